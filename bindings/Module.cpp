@@ -37,16 +37,17 @@ static py::dict emit(const std::vector<MlirOperation> &modules, const std::strin
 
 namespace {
 struct Image {
-  explicit Image(const std::string &object)
-      : image(pmnsImageLoad({object.data(), object.size()}), pmnsImageDestroy) {
+  explicit Image(const std::string &object) {
+    std::string problem;
+    image.reset(pmnsImageLoad({object.data(), object.size()}, append, &problem));
     if (!image)
-      throw std::runtime_error("the object cannot be loaded");
+      throw std::runtime_error(problem);
   }
   uint64_t lookUp(const std::string &symbol) const {
     return pmnsImageLookUp(image.get(), {symbol.data(), symbol.size()});
   }
 
-  std::unique_ptr<PmnsImage, void (*)(PmnsImage *)> image;
+  std::unique_ptr<PmnsImage, void (*)(PmnsImage *)> image{nullptr, pmnsImageDestroy};
 };
 } // namespace
 

@@ -1,7 +1,7 @@
 # Defines llvm_static. Debian's static MLIR archives name the shared libLLVM;
 # with the static components in its place, a wheel needs no LLVM to run.
 llvm_map_components_to_libnames(components passes frontendopenmp coroutines irreader bitwriter linker
-  executionengine runtimedyld
+  jitlink
   x86codegen x86asmparser x86disassembler aarch64codegen aarch64asmparser aarch64disassembler)
 add_library(llvm_static INTERFACE IMPORTED)
 target_link_libraries(llvm_static INTERFACE ${components})

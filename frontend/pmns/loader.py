@@ -1,6 +1,8 @@
 """Calls a compiled object in this process, with no linker."""
 
 import ctypes
+import hashlib
+import resource
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
@@ -14,6 +16,7 @@ from pmns.textfile import printable, quote, read_json
 
 MANIFEST_FORMAT = 1
 MAX_MANIFEST_BYTES = 1 << 26
+INTERPRETER_STACK_BYTES = 1 << 18
 
 C_TYPES = {
     "void": None,
@@ -41,6 +44,12 @@ class Library:
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
         entry = self.manifest["functions"][name]
+        allowed, _ = resource.getrlimit(resource.RLIMIT_STACK)
+        if 0 <= allowed < entry.get("stack_bytes", 0) + INTERPRETER_STACK_BYTES:
+            raise InputError(
+                f"{name} needs {entry['stack_bytes'] >> 10} KiB of stack, and this process has "
+                f"{allowed >> 10} KiB in all: raise that with `ulimit -s`"
+            )
         arguments: list[Any] = [
             C_TYPES.get(parameter["kind"], ctypes.c_void_p) for parameter in entry["parameters"]
         ]
@@ -82,6 +91,26 @@ class Library:
         return int.from_bytes(encoded.raw, "big")
 
 
+def _belongs(library: Library, code: bytes) -> bool:
+    """Whether this is the object of its manifest."""
+    record = library.manifest
+    if "object_sha256" in record:
+        return bool(hashlib.sha256(code).hexdigest() == record["object_sha256"])
+    # The manifests of 0.1.0 have no hash. The object shows its functions, its prime and its elements' size.
+    if not all(library._image.look_up(f"{record['name']}_{name}") for name in record["functions"]):
+        return False
+    if "from_bytes" not in record["functions"]:
+        return True
+    p, degree, sizes = int(record["p"]), record.get("degree", 1), record["sizes"]
+    room = 1 << 16  # More than any element takes.
+    element = ctypes.create_string_buffer(b"\xa5" * room, room)
+    refused = [
+        bool(library["from_bytes"](element, (n.to_bytes(sizes["bytes"] // degree, "big") * degree).ljust(room, b"\xff")))
+        for n in (p, p - 1)
+    ]
+    return refused == [True, False] and not element.raw[sizes["fe"] :].strip(b"\xa5")
+
+
 def load(manifest: str | PathLike[str]) -> Library:
     """Loads `N.o` from beside its manifest `N.json`. The code will run unchecked, so it must be your own."""
     path = Path(manifest)
@@ -90,13 +119,15 @@ def load(manifest: str | PathLike[str]) -> Library:
     try:
         if record["format"] != MANIFEST_FORMAT:
             raise InputError(f"{printable(str(path))}: this pmns reads manifests of format {MANIFEST_FORMAT}")
-        library = Library(code.read_bytes(), record)
-        if not all(library._image.look_up(f"{record['name']}_{name}") for name in record["functions"]):
-            raise InputError(f"{printable(str(code))}: it lacks a function of its manifest")
+        library = Library(content := code.read_bytes(), record)
+        if not _belongs(library, content):
+            raise InputError(
+                f"{printable(str(code))}: it is not the object that {printable(path.name)} describes: compile both again"
+            )
     except OSError as error:
         raise InputError(f"{printable(str(code))}: cannot be read: {error.strerror}") from None
     except RuntimeError as error:
-        raise InputError(f"{printable(str(code))}: {error}") from None
+        raise InputError(f"{printable(str(code))}: cannot be loaded: {printable(str(error))}") from None
     except (LookupError, TypeError):
         raise InputError(f"{printable(str(path))}: this is not a manifest of pmns") from None
     return library

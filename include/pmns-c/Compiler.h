@@ -25,8 +25,8 @@ MLIR_CAPI_EXPORTED bool pmnsEmit(const MlirOperation *modules, size_t count, Mli
 /// An object file in this process's executable memory.
 typedef struct PmnsImage PmnsImage; // NOLINT
 
-/// Returns null if the object cannot be loaded.
-MLIR_CAPI_EXPORTED PmnsImage *pmnsImageLoad(MlirStringRef object);
+/// If the object cannot be loaded, passes the reason to `error` and returns null.
+MLIR_CAPI_EXPORTED PmnsImage *pmnsImageLoad(MlirStringRef object, MlirStringCallback error, void *data);
 /// Returns 0 if there is no such symbol.
 MLIR_CAPI_EXPORTED uint64_t pmnsImageLookUp(PmnsImage *image, MlirStringRef symbol);
 MLIR_CAPI_EXPORTED void pmnsImageDestroy(PmnsImage *image);

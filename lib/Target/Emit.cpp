@@ -1,9 +1,12 @@
 #include "pmns/Target/Emit.h"
+#include "Frames.h"
+#include "Wiping.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
-#include "llvm/IR/Constants.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/InstIterator.h"
@@ -17,6 +20,7 @@
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
+using mlir::pmns::Frames;
 using mlir::pmns::Plan;
 
 bool mlir::pmns::fromJSON(const json::Value &value, Export &result, json::Path path) {
@@ -32,16 +36,10 @@ bool mlir::pmns::fromJSON(const json::Value &value, Plan &result, json::Path pat
 }
 
 namespace {
-/// Keeps LLVM's errors, which would otherwise end the process, and measures the stack.
-///
-/// Every function asks for a warning with its frame size. Constants are emitted after the last
-/// function, so the sizes to wipe can be brought up to date as the warnings arrive.
+/// Keeps LLVM's errors, which would otherwise end the process.
 struct Listener : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &info) override {
-    if (const auto *frame = dyn_cast<DiagnosticInfoStackSize>(&info)) {
-      frames[frame->getFunction().getName()] = frame->getStackSize();
-      updateWipeSizes(*compiling);
-    } else if (info.getSeverity() == DS_Error) {
+    if (info.getSeverity() == DS_Error) {
       raw_string_ostream os(errors);
       DiagnosticPrinterRawOStream printer(os);
       info.print(printer);
@@ -49,39 +47,6 @@ struct Listener : DiagnosticHandler {
     return true;
   }
 
-  void recordCalls(Module &module) {
-    for (Function &function : module)
-      for (Instruction &instruction : instructions(function))
-        if (auto *call = dyn_cast<CallInst>(&instruction))
-          if (Function *callee = call->getCalledFunction(); callee && !callee->isDeclaration())
-            callees[function.getName()].insert(callee->getName());
-  }
-
-  /// An upper limit on the stack that the callees of a function use. The frontend rules out recursion.
-  uint64_t below(StringRef name) const {
-    constexpr uint64_t kRedZone = 128;
-    uint64_t deepest = kRedZone;
-    if (auto found = callees.find(name); found != callees.end())
-      for (StringRef callee : found->second.keys())
-        deepest = std::max(deepest, depth(callee));
-    return alignTo(deepest, 16);
-  }
-
-  uint64_t depth(StringRef name) const {
-    constexpr uint64_t kCallAndAlignment = 8 + 64;
-    return frames.lookup(name) + kCallAndAlignment + below(name);
-  }
-
-  void updateWipeSizes(Module &module) const {
-    for (const mlir::pmns::Export &entry : plan->exports)
-      if (GlobalVariable *size = module.getNamedGlobal(mlir::pmns::wipeSize(entry.name)))
-        size->setInitializer(ConstantInt::get(size->getValueType(), below(entry.name)));
-  }
-
-  const Plan *plan = nullptr;
-  Module *compiling = nullptr;
-  StringMap<uint64_t> frames;
-  StringMap<StringSet<>> callees;
   std::string errors;
 };
 } // namespace
@@ -110,6 +75,24 @@ static bool isWideVector(const Instruction &instruction) {
   return instruction.getType()->isVectorTy() && instruction.getType()->getPrimitiveSizeInBits() > 128;
 }
 
+/// A linker turns a protection off for the whole program unless every object is marked as fit for it.
+static void harden(Module &module) {
+  bool x86 = Triple(module.getTargetTriple()).isX86();
+  for (StringRef flag : x86 ? std::array{"cf-protection-branch", "cf-protection-return"}
+                            : std::array{"branch-target-enforcement", "sign-return-address"})
+    module.addModuleFlag(Module::Min, flag, 1);
+  for (Function &function : module) {
+    if (x86 || function.isDeclaration())
+      continue;
+    function.addFnAttr("branch-target-enforcement");
+    function.addFnAttr("sign-return-address", "non-leaf");
+    function.addFnAttr("sign-return-address-key", "a_key");
+    // x18 is the platform's register, which may point to a shadow call stack.
+    StringRef features = function.getFnAttribute("target-features").getValueAsString();
+    function.addFnAttr("target-features", (features + (features.empty() ? "" : ",") + "+reserve-x18").str());
+  }
+}
+
 /// The code arrives as it is meant to run, so only clean-up passes follow. Those left out are the
 /// ones that turn masks into selects, selects into branches, and loops into library calls.
 static Error cleanUp(Module &module, TargetMachine &machine) {
@@ -121,7 +104,6 @@ static Error cleanUp(Module &module, TargetMachine &machine) {
     function.setDSOLocal(true);
     function.addFnAttr("no-builtins");
     function.addFnAttr("probe-stack", "inline-asm");
-    function.addFnAttr("warn-stack-size", "0");
     // Without a frame pointer LLVM leaves spilled vectors unaligned, and most then straddle cache lines.
     if (any_of(instructions(function), isWideVector))
       function.addFnAttr("frame-pointer", "all");
@@ -147,19 +129,30 @@ static Error cleanUp(Module &module, TargetMachine &machine) {
 }
 
 static Expected<std::string> generate(const Module &module, TargetMachine &machine, CodeGenFileType kind,
-                                      Listener &listener) {
+                                      Frames &frames, const Listener &listener) {
   std::unique_ptr<Module> copy = CloneModule(module);
-  listener.compiling = copy.get();
   SmallString<0> buffer;
   raw_svector_ostream os(buffer);
   legacy::PassManager passes;
-  auto *info = new MachineModuleInfoWrapperPass(&static_cast<LLVMTargetMachine &>(machine)); // For `passes`.
+  auto &generator = static_cast<LLVMTargetMachine &>(machine);
+  // `passes` owns these two.
+  auto *info = new MachineModuleInfoWrapperPass(&generator);
+  TargetPassConfig *pipeline = generator.createPassConfig(passes);
+  passes.add(pipeline);
+  passes.add(info);
+  pipeline->setDisableVerify(true);
+  pipeline->insertPass(&PrologEpilogCodeInserterID, frames.createReader());
   // In a mergeable section each function's constant would need a symbol, which is four times its size.
   // The first request for a section fixes its flags.
   if (kind == CodeGenFileType::ObjectFile)
     info->getMMI().getContext().getELFSection(".rodata.cst8", ELF::SHT_PROGBITS, ELF::SHF_ALLOC);
-  if (machine.addPassesToEmitFile(passes, os, nullptr, kind, /*DisableVerify=*/true, info))
+  if (pipeline->addISelPasses())
+    return createStringError("the target cannot select instructions");
+  pipeline->addMachinePasses();
+  pipeline->setInitialized();
+  if (generator.addAsmPrinter(passes, os, nullptr, kind, info->getMMI().getContext()))
     return createStringError("the target cannot emit this kind of file");
+  passes.add(createFreeMachineFunctionPass());
   passes.run(*copy);
   if (!listener.errors.empty())
     return createStringError(listener.errors);
@@ -173,7 +166,6 @@ Expected<std::map<std::string, std::string>> mlir::pmns::emit(ArrayRef<ModuleOp>
   LLVMContext context;
   auto handler = std::make_unique<Listener>();
   Listener &listener = *handler;
-  listener.plan = &plan;
   context.setDiagnosticHandler(std::move(handler));
 
   Module linked(plan.prefix, context);
@@ -192,25 +184,28 @@ Expected<std::map<std::string, std::string>> mlir::pmns::emit(ArrayRef<ModuleOp>
   }
   if (Error error = defineExports(linked, plan))
     return error;
+  harden(linked);
   if (Error error = cleanUp(linked, **machine))
     return error;
-  listener.recordCalls(linked);
+  Frames frames(linked);
 
   std::map<std::string, std::string> outputs;
-  if (Error error =
-          generate(linked, **machine, CodeGenFileType::ObjectFile, listener).moveInto(outputs["object"]))
+  if (Error error = generate(linked, **machine, CodeGenFileType::ObjectFile, frames, listener)
+                        .moveInto(outputs["object"]))
     return error;
   if (is_contained(plan.extras, "asm"))
-    if (Error error =
-            generate(linked, **machine, CodeGenFileType::AssemblyFile, listener).moveInto(outputs["asm"]))
+    if (Error error = generate(linked, **machine, CodeGenFileType::AssemblyFile, frames, listener)
+                          .moveInto(outputs["asm"]))
       return error;
   if (is_contained(plan.extras, "llvm")) {
-    listener.updateWipeSizes(linked);
+    for (Function &wiper : make_filter_range(linked, isWiper))
+      setWipedBytes(wiper, frames.below(wiper.getName()));
     raw_string_ostream(outputs["llvm"]) << linked;
   }
   json::Object stack;
   for (const Export &entry : plan.exports)
-    stack[entry.name] = listener.depth(entry.name);
+    stack[entry.name] = frames.depth(entry.name);
   raw_string_ostream(outputs["stack"]) << json::Value(std::move(stack));
+  raw_string_ostream(outputs["arrays"]) << json::Value(frames.arrays());
   return outputs;
 }

@@ -1,4 +1,5 @@
-// The exported functions: the choice of path at run time, and stack wiping.
+// The exported functions, and the choice of path at run time.
+#include "Wiping.h"
 #include "pmns/Target/Emit.h"
 
 #include "llvm/AsmParser/Parser.h"
@@ -59,11 +60,12 @@ public:
     }
     if (paths.empty() || module.getNamedValue(entry.name))
       return createStringError("'" + entry.name + "' has no path, or is defined twice");
+    if (entry.wipe)
+      for (Function *&path : paths)
+        path = wiperOf(path);
     Function *function = paths.front();
     if (!all_equal(paths) || exported.contains(function))
       function = defineDispatcher(entry.name + ".dispatch", paths);
-    if (entry.wipe)
-      function = defineWiper(entry.name, function);
     function->setName(entry.name);
     exported.insert(function);
     return Error::success();
@@ -110,13 +112,6 @@ private:
     return blocks;
   }
 
-  CallInst *forward(Function *callee) {
-    SmallVector<Value *> arguments(make_pointer_range(b.GetInsertBlock()->getParent()->args()));
-    return b.CreateCall(callee, arguments);
-  }
-
-  void finish(CallInst *call) { call->getType()->isVoidTy() ? b.CreateRetVoid() : b.CreateRet(call); }
-
   Function *defineDispatcher(const Twine &name, ArrayRef<Function *> paths) {
     Function *function = begin(name, paths.front()->getFunctionType());
     function->addFnAttr("no-jump-tables", "true");
@@ -124,38 +119,16 @@ private:
         all_equal(paths) ? SmallVector<BasicBlock *>{b.GetInsertBlock()} : dispatch(paths.size());
     for (auto [callee, block] : zip(paths, blocks)) {
       b.SetInsertPoint(block);
-      CallInst *call = forward(callee);
+      CallInst *call = b.CreateCall(callee, SmallVector<Value *>(make_pointer_range(function->args())));
       call->setTailCallKind(CallInst::TCK_MustTail);
-      finish(call);
+      call->getType()->isVoidTy() ? b.CreateRetVoid() : b.CreateRet(call);
     }
     return function;
   }
 
-  /// After the call, the space that a dynamic alloca takes is the space that the callee used.
-  Function *defineWiper(const std::string &name, Function *callee) {
-    constexpr int64_t kStep = 16;
-    auto *size = new GlobalVariable(module, b.getInt64Ty(), /*isConstant=*/true, GlobalValue::PrivateLinkage,
-                                    b.getInt64(kStep), mlir::pmns::wipeSize(name));
-    Function *function = begin("wiper", callee->getFunctionType());
-    function->addFnAttr("zero-call-used-regs", "all");
-    CallInst *call = forward(callee);
-    Value *bytes = b.CreateLoad(b.getInt64Ty(), size, /*isVolatile=*/true);
-    AllocaInst *area = b.CreateAlloca(b.getInt8Ty(), bytes);
-    area->setAlignment(Align(kStep));
-
-    BasicBlock *entry = b.GetInsertBlock(), *loop = newBlock(), *done = newBlock();
-    b.CreateBr(loop);
-    b.SetInsertPoint(loop);
-    PHINode *end = b.CreatePHI(b.getInt64Ty(), 2);
-    Value *start = b.CreateSub(end, b.getInt64(kStep));
-    end->addIncoming(bytes, entry);
-    end->addIncoming(start, loop);
-    Constant *zero = Constant::getNullValue(FixedVectorType::get(b.getInt64Ty(), kStep / 8));
-    b.CreateAlignedStore(zero, b.CreateGEP(b.getInt8Ty(), area, start), Align(kStep), /*isVolatile=*/true);
-    b.CreateCondBr(b.CreateIsNull(start), done, loop);
-    b.SetInsertPoint(done);
-    finish(call);
-    return function;
+  Function *wiperOf(Function *callee) {
+    Function *&wiper = wipers[callee];
+    return wiper ? wiper : wiper = mlir::pmns::defineWiper(*callee);
   }
 
   Module &module;
@@ -163,6 +136,7 @@ private:
   GlobalVariable *cache = nullptr;
   Function *detect = nullptr;
   SmallPtrSet<Function *, 32> exported;
+  DenseMap<Function *, Function *> wipers;
 };
 } // namespace
 

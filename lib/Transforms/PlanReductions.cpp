@@ -21,6 +21,17 @@ constexpr unsigned kMaxFusedOps = 32;
 constexpr StringLiteral kReasonAttr = "modarith.reason";
 /// A carry, a fold and a carry reach the reduced bound; any more would mean no progress.
 constexpr unsigned kMaxShrinks = 4;
+/// Each loop that tries two invariants doubles the work on the loops inside it, so only inner ones try.
+constexpr unsigned kMaxTriedLevels = 4;
+
+/// How deep the loops nest in `root`, which may be one.
+unsigned loopLevels(Operation *root) {
+  unsigned inner = 0;
+  for (Region &region : root->getRegions())
+    for (Operation &op : region.getOps())
+      inner = std::max(inner, loopLevels(&op));
+  return inner + isa<scf::ForOp>(root);
+}
 
 unsigned wideTreeSize(Value value) {
   Operation *op = value.getDefiningOp();
@@ -235,7 +246,7 @@ private:
       if (!representationOf(loop.getResult(i)).isRecoverable(loop.getResult(i).getType(), bound))
         bound = floor;
     }
-    if (loose != tight) {
+    if (loose != tight && loopLevels(loop) <= kMaxTriedLevels) {
       FailureOr<scf::ForOp> other = tryLoop(loop, carried, loose, unused);
       if (failed(other))
         return failure();

@@ -1,6 +1,8 @@
 #include "pmns/Analysis/Bounds.h"
 #include "pmns/Transforms/Passes.h"
 
+#include "mlir/IR/Verifier.h"
+
 namespace mlir::pmns {
 #define GEN_PASS_DEF_VERIFYBOUNDS
 #include "pmns/Transforms/Passes.h.inc"
@@ -10,6 +12,9 @@ struct VerifyBounds : impl::VerifyBoundsBase<VerifyBounds> {
   using VerifyBoundsBase::VerifyBoundsBase;
 
   void runOnOperation() override {
+    // The ops' own conditions are part of the proof, and a pass manager may skip them for speed.
+    if (failed(verify(getOperation())))
+      return signalPassFailure();
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       FailureOr<modarith::BoundMap> bounds = modarith::proveBounds(function);
       if (failed(bounds))

@@ -123,6 +123,14 @@ def _run_groups(function: "Function", inputs: list[Rows], outputs: list[Rows], s
                 _each(write, count, _addresses(rows, LANES), _addresses(held))
 
 
+def _run_singly(function: "Function", inputs: list[Rows], outputs: list[Rows], status: Rows) -> None:
+    """For a function with no eight-lane form."""
+    for index in range(len(status)):
+        results, status[index] = function._run([rows[index].tobytes() for rows in inputs])
+        for rows, result in zip(outputs, results, strict=True):
+            rows[index] = np.frombuffer(result, np.uint8)
+
+
 def _call(
     function: "Function",
     values: Sequence[Any],
@@ -136,13 +144,15 @@ def _call(
         found = ", ".join(f"{name} has {count}" for name, count in counts.items()) or "there is none"
         raise InputError(f"{function.name}: a batch needs arrays of one length, but {found}")
     count = max(counts.values())
-    padded = count if function._on_curve else -(-count // LANES) * LANES
+    has_eight = f"x8_{function.name}" in function.library.manifest["functions"]
+    run = _run_curve if function._on_curve else _run_groups if has_eight else _run_singly
+    padded = count if run is not _run_groups else -(-count // LANES) * LANES
     inputs = [np.zeros((padded, rows.shape[1]), np.uint8) for rows in given]
     for array, rows in zip(inputs, given, strict=True):
         array[:count] = rows
     outputs = [np.zeros((padded, slot.size), np.uint8) for slot in function._outputs]
     status = np.zeros(padded, np.uint8)
-    (_run_curve if function._on_curve else _run_groups)(function, inputs, outputs, status)
+    run(function, inputs, outputs, status)
     if not outputs:
         return status[:count] != 0
     results = [restore(slot, rows[:count]) for slot, rows in zip(function._outputs, outputs, strict=True)]

@@ -96,11 +96,19 @@ class Function:
             return [encoded, len(encoded)]
         return [encoded[0] if slot.holds == "bit" else encoded]
 
-    def _result(self, slot: Slot, place: ctypes.Array[ctypes.c_char]) -> Any:
+    def _result(self, slot: Slot, place: ctypes.Array[ctypes.c_char]) -> bytes:
         if slot.holds == "element":
             element, place = place, ctypes.create_string_buffer(slot.size)
             self._write(place, element)
-        return slot.decode(place.raw)
+        return place.raw
+
+    def _run(self, encodings: Sequence[bytes]) -> tuple[list[bytes], int]:
+        """The results' encodings, and the status."""
+        pairs = zip(self._inputs, encodings, strict=True)
+        arguments = [each for slot, encoded in pairs for each in self._arguments(slot, encoded)]
+        places = [self._place(slot) for slot in self._outputs]
+        status = self._code(*places, *arguments) or 0
+        return list(map(self._result, self._outputs, places)), status
 
     def __call__(self, /, *positional: Any, **named: Any) -> Any:
         """The result, or a tuple of several. A test gives a bool.
@@ -109,14 +117,12 @@ class Function:
         An invalid point raises InputError.
         """
         pairs = zip(self._inputs, self._bind(positional, named), strict=True)
-        arguments = [each for slot, value in pairs for each in self._arguments(slot, slot.encode(value))]
-        places = [self._place(slot) for slot in self._outputs]
-        status = self._code(*places, *arguments)
-        if not places:
+        encodings, status = self._run([slot.encode(value) for slot, value in pairs])
+        if not encodings:
             return bool(status)
         if self._on_curve and status == INVALID:
             raise InputError(f"{self.name}: the point is not valid")
-        results = tuple(map(self._result, self._outputs, places))
+        results = tuple(map(Slot.decode, self._outputs, encodings))
         return None if status else results[0] if len(results) == 1 else results
 
     def batch(self, /, *positional: Any, **named: Any) -> Any:

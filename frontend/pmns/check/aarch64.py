@@ -117,14 +117,14 @@ def _pointer_effect(mnemonic: str, operands: list[str], section: int | None) -> 
         return e.Point(targets, total if mnemonic == "add" else total._replace(offset=-total.offset))
     # A prologue aligns the stack pointer, or the limit of its probes in x9.
     if mnemonic == "and" and operands[0] in ("sp", "x9") and re.fullmatch("#0xf{14}[8cef]0", operands[2]):
-        return e.Align(targets, _place(operands[1]))
+        return e.Align(targets, _place(operands[1]), 2**64 - int(operands[2][1:], 16))
     return None
 
 
 def _translate(form: Form, section: int | None) -> Meaning:
     mnemonic, _, rest = form.text.partition(" ")
     operands = rest.split(", ")
-    if mnemonic in ("nop", "bti"):
+    if mnemonic in ("nop", "bti", "paciasp", "autiasp"):  # The last two sign the return address, and undo that.
         return Meaning()
     if mnemonic in ("brk", "udf"):
         return Meaning(flow="trap")
@@ -158,6 +158,8 @@ ARCHITECTURE = e.Architecture(
     locations=_FLAGS + 1,
     stack=(_SP,),
     arguments=tuple(range(_X0, _X0 + 8)),
+    result=(_X0,),
+    names={**{_X0 + n: f"x{n}" for n in range(31)}, **{_V0 + n: f"v{n}" for n in range(32)}, _FLAGS: "the flags"},
     low_parts={},
     link=_PLACES["LR"],
     translate=_translate,

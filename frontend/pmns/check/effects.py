@@ -4,7 +4,7 @@ A location is a register or a flag, by number. `x86` and `aarch64` translate ins
 locations; neither knows about secrets.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -53,10 +53,11 @@ class Point(NamedTuple):
 
 
 class Align(NamedTuple):
-    """A stack address is rounded down."""
+    """A stack address is rounded down to a multiple of `size`."""
 
     targets: Locations
     source: int
+    size: int
 
 
 class Load(NamedTuple):
@@ -107,6 +108,9 @@ class Architecture:
     stack: Locations
     """The stack pointer, then any other location that is written with it."""
     arguments: Locations
+    result: Locations
+    names: Mapping[int, str]
+    """Of the registers and flags, for messages."""
     low_parts: dict[int, int]
     """Registers whose low part is a location of its own, because it can be written alone."""
     link: int | None

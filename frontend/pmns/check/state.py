@@ -25,6 +25,9 @@ class Value(NamedTuple):
 
 SECRET, PUBLIC, FIXED = Value(1), Value(0), Value(0, CONSTANT)
 
+Span = tuple[int, int]
+"""The bytes [start, end), counted from the stack pointer on entry."""
+
 Cell = Value | list[Value]
 """A word of the frame, whole or byte by byte."""
 
@@ -57,6 +60,10 @@ def displaced(value: Value, offset: int) -> Value:
     return Value(value.taint, value.origin, value.offset + offset)
 
 
+def hull(first: Span | None, second: Span | None) -> Span | None:
+    return (min(first[0], second[0]), max(first[1], second[1])) if first and second else first or second
+
+
 def _bytes(cell: Cell) -> list[Value]:
     return cell if isinstance(cell, list) else [narrowed(cell)] * WORD
 
@@ -74,6 +81,8 @@ class State:
         self.architecture, self.registers = architecture, registers
         self.cells = cells
         """By distance in words from the entry stack pointer. A missing word below it is secret."""
+        self.residue: Span | None = None
+        """Where the stack may hold a secret, in this frame or below it."""
 
     @classmethod
     def on_entry(cls, architecture: Architecture) -> Self:
@@ -85,12 +94,16 @@ class State:
         return cls(architecture, registers, {})
 
     def copy(self) -> "State":
-        return State(self.architecture, self.registers.copy(), self.cells.copy())
+        twin = State(self.architecture, self.registers.copy(), self.cells.copy())
+        twin.residue = self.residue
+        return twin
 
     def absorb(self, other: "State") -> bool:
         """Widens this state to cover `other` too. Returns whether it changed."""
         registers = list(map(join, self.registers, other.registers))
-        changed, self.registers = registers != self.registers, registers
+        residue = hull(self.residue, other.residue)
+        changed = registers != self.registers or residue != self.residue
+        self.registers, self.residue = registers, residue
         for index in self.cells.keys() | other.cells.keys():
             mine, theirs = self.cell(index), other.cell(index)
             if mine == theirs:
@@ -144,10 +157,3 @@ class State:
                 self.cells.pop(index, None)
             else:
                 self.cells[index] = value
-
-    def constant_cells(self) -> list[int]:
-        return [
-            index
-            for index, cell in self.cells.items()
-            if any(part.origin == CONSTANT for part in (cell if isinstance(cell, list) else [cell]))
-        ]

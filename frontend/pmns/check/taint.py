@@ -1,10 +1,12 @@
 """Follows secrets through machine code. docs/checking.md says what this assumes.
 
-Whatever is loaded is secret, unless it comes from the object's own data or from a known place in the frame.
+Whatever is loaded is secret, unless it comes from the object's own data or from a known place in the frame
+that is in no array. So a store to an unknown address, which can only be in an array, changes nothing.
 """
 
 import heapq
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,16 +19,20 @@ from pmns.check.state import (
     SECRET,
     WORD,
     WRITABLE,
+    Span,
     State,
     Value,
     displaced,
     entry_value,
+    hull,
     narrowed,
     tainted,
 )
 
 SECRET_VARIABLE = "a secret is stored in the object's own data"
+OUTSIDE_ARRAYS = "the frame is written to outside the arrays that the manifest lists"
 MAX_CALL_DEPTH = 100
+MAX_CLEARING_LOOP = 16
 
 
 class Finding(NamedTuple):
@@ -49,6 +55,10 @@ class Summary:
     """The range of offsets that it writes through each input."""
     results: list[tuple[int, Value]] | None = None
     """The locations that it changes, or None if it never returns."""
+    depth: int = 0
+    """How far below the entry stack pointer it may write, with its callees."""
+    residue: Span | None = None
+    """Where it may leave a secret that it loaded on the stack."""
 
 
 def _inputs(taint: int) -> Iterator[int]:
@@ -60,8 +70,9 @@ def _inputs(taint: int) -> Iterator[int]:
 
 
 class Analysis:
-    def __init__(self, code: Code) -> None:
-        self.code = code
+    def __init__(self, code: Code, arrays: Mapping[str, Sequence[Span]] | None) -> None:
+        """`arrays` is by function. Without it, a finding is still true, but one may be missed."""
+        self.code, self.arrays = code, arrays
         self.findings: set[Finding] = set()
         self.summaries: dict[Function, Summary] = {}
         self.active: list[Function] = []
@@ -70,46 +81,41 @@ class Analysis:
         """Analyses the function and those that it calls."""
         if function not in self.summaries:
             self.active.append(function)
-            # A word that only ever receives constants and secrets may belong to an array, which a callee or
-            # an indexed store can overwrite. Those words show at the end of a run, so the run is repeated.
-            arrays: set[int] = set()
-            while suspects := (run := _Run(self, function, arrays)).exposed - run.spills() - arrays:
-                arrays |= suspects
-            self.summaries[self.active.pop()] = run.summary
+            self.summaries[function] = _Run(self, function).summary
+            self.active.pop()
         return self.summaries[function]
 
 
 class _Run:
     """The fixpoint over one function."""
 
-    def __init__(self, analysis: Analysis, function: Function, arrays: set[int]) -> None:
+    def __init__(self, analysis: Analysis, function: Function) -> None:
         self.summary = Summary()
-        self.exposed: set[int] = set()
-        """Words that held a constant during a call or an indexed store."""
-        self._analysis, self._function, self._arrays = analysis, function, arrays
+        self._analysis, self._function = analysis, function
+        self._arrays = (analysis.arrays or {}).get(function.name, ())
         self._architecture = analysis.code.architecture
         self._sp = self._architecture.stack[0]
         self._return_bytes = WORD if self._architecture.link is None else 0
         self._revealed = 0
-        self._spilled: dict[tuple[int, e.Store], int] = {}
+        self._lowest = min((start for start, _ in self._arrays), default=0)
+        self._padding = 0
         self._exit: State | None = None
         section = function.place[0]
         self._positions = {(section, each.address): n for n, each in enumerate(function.instructions)}
         self._joins = {self._positions.get(each.target) for each in function.instructions if each.target}
         self._states = {0: State.on_entry(self._architecture)}
+        self._states[0].residue = (self._lowest, 0) if self._arrays else None
         self._pending = [0]
         self._current = Instruction(function.place[1], "", None, None)
         while self._pending:
             self._block(heapq.heappop(self._pending))
         self._summarise()
 
-    def spills(self) -> set[int]:
-        """The words that receive a computed value or an address that may be public."""
-        return set(self._spilled.values())
-
     def _summarise(self) -> None:
+        self.summary.depth = self._padding - self._lowest
         if self._exit is None:
             return
+        self.summary.residue = self._exit.residue
         before, after = State.on_entry(self._architecture).registers, self._exit.registers
         for whole, low in self._architecture.low_parts.items():
             if after[whole] == after[low] == before[whole]:  # Saved and restored.
@@ -139,7 +145,43 @@ class _Run:
         if (known is state or known.absorb(state)) and position not in self._pending:
             heapq.heappush(self._pending, position)
 
+    def _clears_stack(self, start: int) -> bool:
+        """Takes in one step a loop that moves the stack pointer down to a limit, and clears all that it passes."""
+        instructions, state = self._function.instructions, self._states[start].copy()
+        body = list(itertools.takewhile(lambda each: each.meaning and each.meaning.flow == "next", instructions[start : start + MAX_CLEARING_LOOP]))
+        end, top = start + len(body), state.registers[self._sp]
+        back = instructions[end] if body and end < len(instructions) else None
+        if not (back and back.meaning and back.meaning.taken_if_equal is False and self._positions.get(back.target) == start):
+            return False
+        compared = body[-1].meaning and body[-1].meaning.compares_stack_with
+        limit = state.registers[compared] if compared else SECRET
+        if top.origin != self._sp or limit.origin != self._sp or limit.offset >= top.offset:
+            return False
+        turns = []
+        for _ in range(2):  # If the second turn repeats the first, so do all the others.
+            before, state.cells = state.registers[self._sp], {}
+            for self._current in body:
+                for effect in self._current.meaning.effects if self._current.meaning else ():
+                    self._apply(effect, state)
+            after = state.registers[self._sp]
+            step = before.offset - after.offset
+            if after.origin != self._sp or step <= 0 or state.read(after.offset, step).taint:
+                return False
+            turns.append((step, [v for n, v in enumerate(state.registers) if n not in self._architecture.stack]))
+        if turns[0] != turns[1] or (top.offset - limit.offset) % step or state.residue != self._states[start].residue:
+            return False
+        for place in self._architecture.stack:
+            state.registers[place] = limit
+        state.cells = {n: cell for n, cell in self._states[start].cells.items() if n * WORD >= top.offset}
+        self._lowest = min(self._lowest, limit.offset)
+        if state.residue and state.residue[1] <= top.offset:
+            state.residue = None if limit.offset <= state.residue[0] else (state.residue[0], limit.offset)
+        self._continue_at(end + 1, state)
+        return True
+
     def _block(self, start: int) -> None:
+        if self._clears_stack(start):
+            return None
         state, instructions, compared = self._states[start].copy(), self._function.instructions, None
         for position in range(start, len(instructions)):
             if position > start and position in self._joins:
@@ -204,6 +246,8 @@ class _Run:
         else:
             value = registers[effect.source]
             # Alignment is taken to skip no byte. Code that works for every padding works for that one.
+            if isinstance(effect, e.Align):
+                self._padding = max(self._padding, effect.size - WORD)
             if not (effect.whole if isinstance(effect, e.Move) else value.origin == self._sp):
                 value = narrowed(value)
         for target in effect.targets:
@@ -222,35 +266,32 @@ class _Run:
     def _store(self, store: e.Store, state: State) -> None:
         address, value = state.address(store.address), state.registers[store.source]
         self._reveal(address.taint, e.SECRET_ADDRESS)
-        if store.size > WORD and not value.taint:
-            value = FIXED  # No counter or address is wider than a word.
-        key = self._current.address, store
-        self._spilled.pop(key, None)
-        if address.origin == self._sp and value.origin != CONSTANT and value is not SECRET:
-            self._spilled[key] = address.offset // WORD
+        terms = (state.registers[place] for place in (store.address.base, *store.address.indices))
+        if store.address.indices and not self._arrays and any(term.origin == self._sp for term in terms):
+            self._fail_outside_arrays()
         self._write(state, address, store.size, value)
+
+    def _fail_outside_arrays(self) -> None:
+        if self._analysis.arrays is not None:
+            self._fail(OUTSIDE_ARRAYS)
 
     def _write(self, state: State, address: Value, size: int, value: Value) -> None:
         origin, start = address.origin, address.offset
         if origin is None or origin == CONSTANT:
-            self._expose(state)
             return
         if origin in (READ_ONLY, WRITABLE):
             self._reveal(value.taint, SECRET_VARIABLE)
             return
         if origin == self._sp:
-            state.write(start, size, value)
+            in_array = any(low < start + size and start < high for low, high in self._arrays)
+            state.write(start, size, SECRET if in_array else value)
+            self._lowest = min(self._lowest, start)
+            if value.taint & 1:
+                state.residue = hull(state.residue, (start, start + size))
             if start + size <= self._return_bytes:
                 return
         low, high = self.summary.writes.get(origin, (start, start + size))
         self.summary.writes[origin] = min(low, start), max(high, start + size)
-
-    def _expose(self, state: State) -> None:
-        """Something may have written to an array of this frame."""
-        for index in state.constant_cells():
-            self.exposed.add(index)
-            if index in self._arrays:
-                state.write(index * WORD, WORD, SECRET)
 
     def _callee(self, state: State) -> Summary | None:
         analysis, target = self._analysis, self._current.target
@@ -292,11 +333,16 @@ class _Run:
 
         for index, finding in callee.reveals.items():
             self._reveal(given(index).taint, finding)
-        written = [(displaced(given(index), low), high - low) for index, (low, high) in callee.writes.items()]
+        written = {n: (displaced(given(n), low), high - low) for n, (low, high) in callee.writes.items()}
+        self._lowest = min(self._lowest, entry - callee.depth)
+        if callee.depth and (callee.residue or any(value.taint & 1 for value in before[e.FIRST_REGISTER :])):
+            state.residue = hull(state.residue, (entry - callee.depth, entry))
         for place, value in callee.results or ():
             state.registers[place] = value if value is SECRET else translated(value)
-        for address, size in written:
+        for index, (address, size) in written.items():
+            start, end = address.offset, address.offset + size
+            if address.origin == self._sp != index and start < 0 and not any(low <= start and end <= high for low, high in self._arrays):
+                self._fail_outside_arrays()
             self._write(state, address, size, SECRET)
         state.cells = {index: cell for index, cell in state.cells.items() if index >= min(0, top // WORD)}
-        self._expose(state)
         return callee.results is not None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pmns.check.code import Code, Function
 from pmns.check.effects import Architecture
+from pmns.check.state import Span
 from pmns.check.taint import Analysis, Finding
 
 PUBLIC_KINDS = ("element", "bytes", "buffer", "size")
@@ -17,6 +18,7 @@ class Verdict(NamedTuple):
     functions: int
     instructions: int
     exempt: list[str]
+    analysis: Analysis
 
 
 def _public_inputs(architecture: Architecture, kinds: Sequence[str]) -> set[int]:
@@ -35,9 +37,9 @@ def _floating(function: Function) -> list[Finding]:
     ][:1]
 
 
-def check(code: Code, signatures: Mapping[str, Sequence[str]], *, floating_point: bool = True) -> Verdict:
+def check(code: Code, signatures: Mapping[str, Sequence[str]], arrays: Mapping[str, Sequence[Span]] | None, *, floating_point: bool = True) -> Verdict:
     """`signatures` gives the kinds of each exported function's parameters, by its symbol."""
-    analysis = Analysis(code)
+    analysis = Analysis(code, arrays)
     exported = {function.name: function for function in code.functions if function.exported}
     problems = [f"{name} is not in the object" for name in signatures if name not in exported]
     problems += [
@@ -53,4 +55,4 @@ def check(code: Code, signatures: Mapping[str, Sequence[str]], *, floating_point
         analysis.findings.update(finding for function in code.functions for finding in _floating(function))
     problems += map(str, sorted(analysis.findings))
     size = sum(len(function.instructions) for function in analysis.summaries)
-    return Verdict(problems, len(analysis.summaries), size, exempt)
+    return Verdict(problems, len(analysis.summaries), size, exempt, analysis)

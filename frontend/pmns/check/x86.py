@@ -94,12 +94,18 @@ def _read(name: str) -> int:
     return _READ[name.upper()]
 
 
+def _reads(name: str) -> Locations:
+    """A vector register's two locations are its low 128 bits and the rest, for SSE writes only the first."""
+    return _both(name.upper()) if name[:3].upper() in ("YMM", "ZMM") else (_read(name),)
+
+
 def _both(name: str) -> Locations:
     return _WHOLE[name], _WHOLE[name] + 1
 
 
 def _address(text: str, section: int | None) -> Address:
-    base, offset, indices = None, 0, []
+    base, offset = None, 0
+    indices: list[int] = []
     for term in text.replace(" - ", " + -").split(" + "):
         if term.lstrip("-").isdigit():
             offset = int(term)
@@ -108,7 +114,7 @@ def _address(text: str, section: int | None) -> Address:
         elif base is None and term.upper() in _QUADWORDS:
             base = _read(term)
         elif "riz" not in term:
-            indices.append(_read(term.rpartition("*")[2]))
+            indices += _reads(term.rpartition("*")[2])
     return Address(IMMEDIATE if base is None else base, offset, tuple(indices))
 
 
@@ -175,7 +181,7 @@ class _Instruction:
         flags = tuple(_FLAGS.values())
         if re.fullmatch(r"-?\d+", other):
             if self.mnemonic == "and" and target[0] == _SP and -4096 <= int(other) < 0:
-                return [e.Mix(flags, (_SP,)), e.Align(target, _SP)]
+                return [e.Mix(flags, (_SP,)), e.Align(target, _SP, -int(other))]
             if self.mnemonic in ("add", "sub"):
                 total = Address(target[0], int(other) if self.mnemonic == "add" else -int(other))
                 return [e.Mix(flags, target[:1]), e.Point(target, total)]
@@ -202,7 +208,7 @@ class _Instruction:
         merges = "{k" in self.form.text and "{z}" not in self.form.text and not operands[0].startswith("K")
         if merges or mnemonic in ("bsf", "bsr"):
             names += [name for name in self.form.defs if name not in _IGNORED]
-        sources = [_read(name) for name in names]
+        sources = [place for name in names for place in _reads(name)]
         keeps_a_byte = mnemonic in ("and", "test") and operands[1].isdigit() and int(operands[1]) < 256
         if keeps_a_byte and operands[0] in _QUADWORDS | _DOUBLEWORDS:
             sources = [_both(operands[0])[1]]
@@ -217,7 +223,9 @@ class _Instruction:
         replaced: list[int] = []
         merged: list[int] = []
         for name in self.form.defs:
-            if name in _LOW_BYTES or (name.startswith("XMM") and not self.mnemonic.startswith("v")):
+            if name.startswith("XMM") and not self.mnemonic.startswith("v"):
+                replaced.append(_read(name))
+            elif name in _LOW_BYTES:
                 replaced.append(_read(name))
                 merged.append(_WHOLE[name])
             elif name in _QUADWORDS or name in _DOUBLEWORDS or name[1:3] == "MM" or name in _MASKS:
@@ -245,7 +253,7 @@ class _Instruction:
                 masks = [self.operands[1 if "maskmov" in self.mnemonic else 2]]
             if masks:
                 low_byte = bool(_EIGHT_LANES.fullmatch(self.mnemonic))
-                found.append(e.Reveal((_read(masks[0]) + low_byte,), e.SECRET_MASK))
+                found.append(e.Reveal(tuple(place + low_byte for place in _reads(masks[0])), e.SECRET_MASK))
             if self.mnemonic.startswith("bt") and self.operands[1] in _READ:
                 address = address._replace(indices=(*address.indices, _read(self.operands[1])))
             if self.form.loads or (masks and self.form.stores):  # A masked store keeps some old bytes.
@@ -280,9 +288,11 @@ def _stack_effects(mnemonic: str, operands: list[str], section: int | None) -> t
 def _translate(form: Form, section: int | None) -> Meaning:
     mnemonic, _, rest = re.sub(r"^\{e?vex\} ", "", form.text).partition(" ")
     operands = rest.upper().split(", ") if rest else []
-    # The x87 pair clears registers that nothing here reads.
-    if mnemonic in ("nop", "endbr64", "vzeroupper", "fldz") or form.text == "fstp st(0)":
+    # With the x87 pair, objects of 0.1.0 clear registers that nothing here reads.
+    if mnemonic in ("nop", "endbr64", "fldz") or form.text == "fstp st(0)":
         return Meaning()
+    if mnemonic == "vzeroupper":
+        return Meaning((e.Mix(tuple(_WHOLE[names[0]] for names in _VECTORS[:16]), ()),))
     if mnemonic in ("ud2", "int3"):
         return Meaning(flow="trap")
     if mnemonic in ("call", "jmp") or form.text == "ret":
@@ -306,6 +316,11 @@ ARCHITECTURE = e.Architecture(
     locations=max(_FLAGS.values()) + 1,
     stack=_both("RSP"),
     arguments=tuple(_WHOLE[name] for name in ("RDI", "RSI", "RDX", "RCX", "R8", "R9")),
+    result=_both("RAX"),
+    names={
+        **{place: names[0].lower() for names in _REGISTERS for place in _both(names[0])},
+        **dict.fromkeys(_FLAGS.values(), "the flags"),
+    },
     low_parts={place: place + 1 for place in _WHOLE.values()},
     link=None,
     translate=_translate,

@@ -14,6 +14,7 @@ from pmns.compiler.lowering import Variant, checked_plan, run_passes
 from pmns.compiler.modules import Module
 from pmns.compiler.request import Request
 from pmns.emit import files, header, manifest, rust, summary
+from pmns.emit.facts import Facts
 from pmns.errors import InputError
 from pmns.interface.function import CFunction, define
 from pmns.loader import Library
@@ -21,6 +22,8 @@ from pmns.textfile import quote
 from pmns.trace.program import Program
 
 SEPARATOR = "// -----\n"
+VARIABLE_TIME = "modarith.variable_time"
+MAX_STACK_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,8 @@ def _labels(layout: Layout) -> dict[Variant, str]:
 
 def _lower(
     request: Request, variant: Variant, label: str, functions: Sequence[CFunction]
-) -> tuple[Program, Module]:
+) -> tuple[Program, Module, dict[str, str]]:
+    """Also the functions whose timing shows a secret, each with a place."""
     plan = request.pipeline(variant) if callable(request.pipeline) else request.pipeline
     plan = None if plan is None else checked_plan(variant, plan)
     program = variant.program()
@@ -83,10 +87,13 @@ def _lower(
             define(program, function, f"{label}.{function.name}")
     run_passes(program, "symbol-dce")
     module = Module(label, variant, tuple(function.name for function in functions), plan, str(program.module))
+    run_passes(program, "analyse-secrecy")
+    marks = {name: program.function(f"{label}.{name}").attributes for name in module.functions}
+    leaks = {name: marks[name][VARIABLE_TIME].value for name in marks if VARIABLE_TIME in marks[name]}
     # A custom plan goes in stages, for each run starts by verifying the ops.
     for passes in [variant.pipeline] if plan is None else variant.stages(plan).values():
         run_passes(program, passes)
-    return program, module
+    return program, module, leaks
 
 
 def build(request: Request) -> Build:
@@ -106,7 +113,7 @@ def build(request: Request) -> Build:
         symbols = [f"{labels[variant]}.{function.name}" for variant in variants]
         exports.append({"name": f"{name}_{function.name}", "paths": symbols, "wipe": function.wipe})
     lowered = [_lower(request, v, labels[v], functions) for v, functions in served.items() if functions]
-    modules = tuple(module for _, module in lowered)
+    modules = tuple(module for _, module, _ in lowered)
 
     plan = {
         "triple": layout.paths[0].target.triple,
@@ -114,12 +121,20 @@ def build(request: Request) -> Build:
         "exports": exports,
         "extras": request.extras,
     }
-    outputs = _pmns.emit([program.module.operation for program, _ in lowered], json.dumps(plan))
-    stack = json.loads(outputs["stack"])
-    record = manifest.content(layout, stack, {m.label: m.custom_plan for m in modules if m.custom_plan})
+    outputs = _pmns.emit([program.module.operation for program, _, _ in lowered], json.dumps(plan))
+    facts = Facts(
+        outputs["object"],
+        {symbol.removeprefix(f"{name}_"): size for symbol, size in json.loads(outputs["stack"]).items()},
+        json.loads(outputs["arrays"]),
+        {function: place for _, _, leaks in lowered for function, place in leaks.items()},
+    )
+    for symbol, size in facts.stack.items():
+        if size > MAX_STACK_BYTES:
+            raise InputError(f"{name}_{symbol} needs {size >> 20} MiB of stack, over the limit of 1 GiB")
+    record = manifest.content(layout, facts, {m.label: m.custom_plan for m in modules if m.custom_plan})
     written = {
         f"{name}.o": outputs["object"],
-        f"{name}.h": header.render(layout, stack).encode(),
+        f"{name}.h": header.render(layout, facts).encode(),
         f"{name}.json": manifest.render(record).encode(),
     }
     for extra, suffix in (("asm", "s"), ("llvm", "ll")):
@@ -133,4 +148,4 @@ def build(request: Request) -> Build:
     if "rust" in request.extras:
         crate = rust.crate(request, record, outputs["object"])
         written |= {f"{name}-rust/{path}": content for path, content in crate.items()}
-    return Build(name, written, summary.render(layout), modules)
+    return Build(name, written, summary.render(layout, facts), modules)

@@ -10,8 +10,8 @@ from pmns.compiler.request import Request
 from pmns.interface import kernels
 from pmns.library.multiply import WINDOW, group_of
 from pmns.targets import AVX512, IFMA
-from pmns.trace import Element, Kernel, Secret, repeat
-from pmns.trace.program import Program, walk
+from pmns.trace import Element, Kernel, repeat
+from pmns.trace.program import Program
 
 # Cycles for one multiply-accumulate on a register, by multiplier, and for any other op. These are
 # rounded throughputs, between those of Ice Lake and Zen 4, or of a Neoverse N1 for aarch64.
@@ -44,8 +44,8 @@ OPERATION_NAMES = {
     "modarith.sub": "additions",
     "modarith.neg": "additions",
     "modarith.frobenius": "Frobenius maps",
-    "scf.for": "loops",
-    "func.call": "calls",
+    "modarith.mul_base": "products by a coefficient",
+    "modarith.int_inverse": "I",
 }
 REDUCTIONS = (
     "pmns.internal_reduce",
@@ -67,14 +67,16 @@ def _packed_slowdown(variant: Variant) -> float:
 
 @dataclass(frozen=True)
 class KernelPlan:
-    """A kernel's own ops, each counted once even in a loop."""
+    """The ops of one call, through the kernel's own calls and loops."""
 
     operations: Mapping[str, int]
+    exact: bool
+    """False if the counts vary from call to call, or a very long loop hides them."""
     product_reductions: int
     inserted_reductions: int
     inserted_carries: int
     word_products: int = 0
-    """Unlike the others, these two cover what the kernel calls, and its loops of known length in full."""
+    """Here a loop counts in full only if its length is a constant, and otherwise once."""
     constant_words: int = 0
 
 
@@ -119,29 +121,27 @@ def _workload(request: Request) -> Sequence[Kernel]:
     return [Kernel("field", elements(2), elements(3), field_calls, "")]
 
 
-def _define(program: Program, kernel: Kernel) -> None:
-    def body(values: Sequence[ir.Value]) -> list[ir.Value]:
-        inputs = [
-            Secret(v) if width else Element(v) for v, (_, width) in zip(values, kernel.inputs, strict=True)
-        ]
-        return [result.value for result in kernels.run(kernel, inputs)]
-
-    types = [Secret.type(width) if width else program.element for _, width in kernel.inputs]
-    program.define(f"priced.{kernel.name}", types, body, public=True)
-
-
 def _priced(program: Program) -> dict[str, ir.Operation]:
     names = ((op.attributes["sym_name"].value, op.operation) for op in program.module.body)
     return {name.removeprefix("priced."): op for name, op in names if name.startswith("priced.")}
 
 
-def _plan(operations: Counter[str], function: ir.Operation) -> KernelPlan:
-    ops = Counter((op.name, "modarith.inserted" in op.attributes) for op in walk(function))
+def _counts(function: ir.Operation, kind: str) -> Counter[str]:
+    entries = ir.DictAttr(ir.DictAttr(function.attributes["modarith.counts"])[kind])
+    return Counter({entry.name: entry.attr.value for entry in entries})
+
+
+def _plan(traced: Counter[str], function: ir.Operation) -> KernelPlan:
+    operations: Counter[str] = Counter()
+    for name, label in OPERATION_NAMES.items():
+        operations[label] += traced[name]
+    written, inserted = _counts(function, "written"), _counts(function, "inserted")
     return KernelPlan(
-        {label: operations[label] for label in OPERATION_NAMES.values() if operations[label]},
-        sum(ops[name, False] for name in REDUCTIONS),
-        sum(ops[name, True] for name in INSERTED_REDUCTIONS),
-        ops["mont.carry", True],
+        dict(+operations),
+        ir.DictAttr(function.attributes["modarith.counts"])["exact"].value,
+        sum(written[name] for name in REDUCTIONS),
+        sum(inserted[name] for name in INSERTED_REDUCTIONS),
+        inserted["mont.carry"],
     )
 
 
@@ -149,14 +149,11 @@ def _price(request: Request, variant: Variant) -> Price:
     program, dialect = variant.program(), variant.system.dialect
     with program.building():
         for kernel in _workload(request):
-            _define(program, kernel)
-    run_passes(program, "canonicalize,cse,canonicalize")
-    operations = {
-        name: Counter(OPERATION_NAMES.get(op.name, "") for op in walk(function))
-        for name, function in _priced(program).items()
-    }
-    run_passes(program, variant.plan)
-    plans = {name: _plan(operations[name], function) for name, function in _priced(program).items()}
+            kernels.define_bare(program, kernel, f"priced.{kernel.name}")
+    run_passes(program, "canonicalize,cse,canonicalize,count-ops")
+    traced = {name: _counts(function, "written") for name, function in _priced(program).items()}
+    run_passes(program, f"{variant.plan},count-ops")
+    plans = {name: _plan(traced[name], function) for name, function in _priced(program).items()}
     run_passes(program, f"outline-products,{dialect}-to-limb{'{packed}' * variant.packed},count-word-ops")
     counts: Counter[str] = Counter()
     for name, function in _priced(program).items():

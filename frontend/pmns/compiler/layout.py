@@ -59,8 +59,9 @@ class Layout:
             functions += field.randomizers(_random_bytes(paths))
         if request.degree > 1:
             functions = extension.functions(request.p, request.degree, request.pow_method, sizes)
+        side_by_side = any(path.choices[8].variant.lanes > 1 for path in paths)
         for kernel in request.kernels:
-            for function in kernels.functions(kernel):
+            for function in kernels.functions(kernel, side_by_side):
                 if function.name in RESERVED | {other.name for other in functions}:
                     raise InputError(
                         f"{request.name}_{function.name} would be defined twice: rename {kernel.name}"

@@ -11,6 +11,7 @@ from pmns import curves, targets
 from pmns.compiler import sources
 from pmns.compiler.lowering import Variant
 from pmns.compiler.tuning import Tuning
+from pmns.compiler.vetting import vetted
 from pmns.errors import InputError
 from pmns.library import power_plans
 from pmns.numbers import abridge, parse_modulus, parse_residue, require_prime
@@ -220,7 +221,7 @@ def make_request(
         if known.setdefault(key, value) != value:
             raise InputError(f"--const {key} contradicts the curve, where {key} = {known[key]}")
     read = [sources.load(Path(path), p, known, inputs, outputs, (m, b)) for path in formulas]
-    every = (*(kernel for kernel, _ in read), *kernels)
+    every = tuple(vetted(kernel, p, m, b) for kernel in (*(kernel for kernel, _ in read), *kernels))
     origin = Origin(
         formulas=tuple(Path(path).name for path in formulas),
         curve=_curve_argument(curve, loaded) if curve and loaded else None,

@@ -16,6 +16,11 @@ from pmns.textfile import printable, read_text
 from pmns.trace import Element, Kernel
 from pmns.trace.program import call, current, element_type, explain, walk
 
+# MLIR's parser recurses on brackets, and reads a number in quadratic time.
+MAX_BRACKETS = 256
+MAX_DIGITS = 5000
+_TOKEN = re.compile(r'//.*|"(?:[^"\\\n]|\\.)*"|->|>=|(?P<open>[(\[{<])|(?P<close>[)\]}>])|(?P<number>\d\w*)')
+
 OPERATIONS: dict[str, Callable[..., Element]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -52,6 +57,20 @@ def _from_formula(source: formula.Formula) -> Kernel:
     return replace(_kernel(source.path, source.inputs, source.outputs, body), formula=source)
 
 
+def _require_limits(path: Path, text: str) -> None:
+    depth = 0
+    for token in _TOKEN.finditer(text):
+        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
+        if depth > MAX_BRACKETS:
+            problem = f"brackets are nested more than {MAX_BRACKETS} deep"
+        elif token.lastgroup == "number" and len(token[0]) > MAX_DIGITS:
+            problem = f"a number has more than {MAX_DIGITS} digits"
+        else:
+            continue
+        line = text.count("\n", 0, token.start()) + 1
+        raise InputError(f"{printable(str(path))}:{line}: {problem}")
+
+
 def _parse(path: Path, text: str) -> ir.Module:
     name = printable(str(path))
     try:
@@ -80,12 +99,6 @@ def _entry(path: Path, module: ir.Module) -> ir.Operation:
             raise InputError(
                 f"{path}: only functions with a body may stand at the top level, not {function.name}"
             )
-        for op in walk(function):
-            if (
-                op.name.partition(".")[0] not in ("modarith", "func", "scf", "arith")
-                or op.name == "func.call_indirect"
-            ):
-                raise InputError(f"{path}: {op.name} is not allowed in a formula")
     try:
         TopologicalSorter({_symbol(f): list(_callees(f)) for f in functions}).prepare()
     except CycleError as cycle:
@@ -103,6 +116,7 @@ def _from_mlir(
     path: Path, element: str, inputs: Sequence[str] | None, outputs: Sequence[str] | None
 ) -> Kernel:
     text = read_text(path)
+    _require_limits(path, text)
     module = _parse(path, text)
     entry = _entry(path, module)
     symbol = _symbol(entry)

@@ -2,11 +2,12 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pmns import __version__
 from pmns.emit import command
+from pmns.emit.facts import Facts
 from pmns.interface.function import CFunction, Parameter
 from pmns.library.points import INFINITY, INVALID, OK
 from pmns.search.systems import PMNS
@@ -25,6 +26,8 @@ EQUATIONS = {
     "edwards": "a x^2 + y^2 = 1 + d x^2 y^2",
     "montgomery": "b y^2 = x^3 + a x^2 + x",
 }
+
+VARIABLE_TIME = """NOT CONSTANT TIME: it is variable-time, for a branch or an address depends on its inputs."""
 
 EIGHT = """Eight at once. Byte strings come eight in a row; an int has bit i for lane i."""
 
@@ -97,7 +100,7 @@ def _about(layout: "Layout") -> Iterator[str]:
             yield f"{path.target.name} abreast: {path.abreast.system}"
 
 
-def _documentation(layout: "Layout", function: CFunction, stack: int) -> str:
+def _documentation(layout: "Layout", function: CFunction, facts: Facts) -> str:
     details, sizes = layout.signatures[function.name].details, []
     for parameter in function.parameters:
         detail = details.get(parameter.name, {})
@@ -107,17 +110,18 @@ def _documentation(layout: "Layout", function: CFunction, stack: int) -> str:
             lanes = "8][" * (function.count == 8 and parameter.kind == "bytes")
             sizes.append(f"{parameter.name}[{lanes}{parameter.size}]")
     eight = f"{layout.request.name}_{function.name.removeprefix('x8_')} on eight lanes."
-    facts = f"Sizes: {', '.join(sizes)}. " * bool(sizes) + f"Stack: at most {stack} bytes"
-    return f"{eight if function.count == 8 else function.doc}\n{facts}{', wiped' * function.wipe}."
+    space = f"Sizes: {', '.join(sizes)}. " * bool(sizes) + f"Stack: at most {facts.stack[function.name]} bytes"
+    warning = f"{VARIABLE_TIME}\n" * (function.name in facts.variable_time)
+    return f"{eight if function.count == 8 else function.doc}\n{warning}{space}{', wiped' * function.wipe}."
 
 
-def render(layout: "Layout", stack: Mapping[str, int]) -> str:
+def render(layout: "Layout", facts: Facts) -> str:
     request = layout.request
     name, upper = request.name, request.name.upper()
 
     def declared(count: int) -> Iterator[str]:
         for function in (function for function in layout.functions if function.count == count):
-            comment = _comment(_documentation(layout, function, stack[f"{name}_{function.name}"]))
+            comment = _comment(_documentation(layout, function, facts))
             yield from ("", comment, f"{prototype(name, function)};")
 
     opening = _comment("\n".join([*_about(layout), RULES]), wrap=False)

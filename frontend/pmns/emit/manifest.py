@@ -1,5 +1,6 @@
 """The manifest: options, parameters, bounds and functions, as JSON."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pmns import __version__
 from pmns.curves import Curve
 from pmns.emit import command, power_costs
+from pmns.emit.facts import Facts
 from pmns.emit.header import prototype
 from pmns.interface.function import CFunction
 from pmns.loader import MANIFEST_FORMAT
@@ -42,7 +44,7 @@ def _choice(choice: "Choice", own_plan: bool) -> dict[str, Any]:
     }
 
 
-def _function(layout: "Layout", function: CFunction, stack: Mapping[str, int]) -> dict[str, Any]:
+def _function(layout: "Layout", function: CFunction, facts: Facts) -> dict[str, Any]:
     name, signature = layout.request.name, layout.signatures[function.name]
     return {
         "prototype": prototype(name, function),
@@ -55,17 +57,19 @@ def _function(layout: "Layout", function: CFunction, stack: Mapping[str, int]) -
             for parameter in function.parameters
         ],
         "wipes_stack": function.wipe,
-        "stack_bytes": stack[f"{name}_{function.name}"],
+        "stack_bytes": facts.stack[function.name],
+        "variable_time": function.name in facts.variable_time,
     }
 
 
-def content(layout: "Layout", stack: Mapping[str, int], pipelines: Mapping[str, str]) -> dict[str, Any]:
-    """`stack` is by symbol, and the custom `pipelines` by module."""
+def content(layout: "Layout", facts: Facts, pipelines: Mapping[str, str]) -> dict[str, Any]:
+    """The custom `pipelines` are by module."""
     request = layout.request
     return {
         "format": MANIFEST_FORMAT,
         "pmns": __version__,
         "name": request.name,
+        "object_sha256": hashlib.sha256(facts.code).hexdigest(),
         "command": command.words(request),
         "p": str(request.p),
         "degree": request.degree,
@@ -102,7 +106,8 @@ def content(layout: "Layout", stack: Mapping[str, int], pipelines: Mapping[str, 
             for kernel in request.kernels
             if kernel.formula
         },
-        "functions": {function.name: _function(layout, function, stack) for function in layout.functions},
+        "functions": {function.name: _function(layout, function, facts) for function in layout.functions},
+        "frame_arrays": facts.arrays,
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pmns.emit import power_costs
+from pmns.emit.facts import Facts
 from pmns.textfile import printable
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ def _describe(request: "Request", target: str, count: int, choice: "Choice") -> 
     if request.pipeline is not None:  # The counts are those of the standard pipeline.
         return
     for name, plan in choice.price.plans.items():
+        if not plan.exact:
+            continue
         carries = (
             f" and {_plural(plan.inserted_carries, 'carry', 'carries')}" if plan.inserted_carries else ""
         )
@@ -39,7 +42,24 @@ def _describe(request: "Request", target: str, count: int, choice: "Choice") -> 
         )
 
 
-def render(layout: "Layout") -> str:
+def _kernels(layout: "Layout", facts: Facts) -> Iterator[str]:
+    prefix, built = layout.request.name, {function.name for function in layout.functions}
+    for kernel in layout.request.kernels:
+        inputs, outputs = (", ".join(name for name, _ in side) for side in (kernel.inputs, kernel.outputs))
+        plan = layout.paths[0].choices[1].price.plans[kernel.name]
+        terms = (f"{count}{' ' * (len(label) > 1)}{label}" for label, count in plan.operations.items())
+        cost = (" + ".join(terms) or "no operation") if plan.exact else "a number of operations that varies"
+        yield f"{prefix}_{kernel.name}: ({outputs}) from ({inputs}) in {cost}"
+        if kernel.name in facts.variable_time:
+            place = printable(facts.variable_time[kernel.name])
+            yield f"  variable-time: a declassified value reaches a branch or an address{place and f' at {place}'}"
+            if not kernel.name.endswith("_vartime"):
+                yield "  `pmns check` will fail it, unless its name ends in _vartime"
+        if kernel.name in built and f"x8_{kernel.name}" not in built:
+            yield "  no eight-lane form: what it declassifies could differ between lanes"
+
+
+def render(layout: "Layout", facts: Facts) -> str:
     request = layout.request
     subject = f"{request.curve.name}, over a" if request.curve else "a"
     if request.degree > 1:
@@ -48,14 +68,9 @@ def render(layout: "Layout") -> str:
         f"{request.name}: {subject} {request.p.bit_length()}-bit prime, {len(layout.functions)} functions"
     ]
     lines += request.notes
-    plans = layout.paths[0].choices[1].price.plans
-    for kernel in request.kernels:
-        inputs, outputs = (", ".join(name for name, _ in side) for side in (kernel.inputs, kernel.outputs))
-        counts = plans[kernel.name].operations.items()
-        cost = (
-            " + ".join(f"{count}{' ' * (len(label) > 1)}{label}" for label, count in counts) or "no operation"
-        )
-        lines.append(f"{request.name}_{kernel.name}: ({outputs}) from ({inputs}) in {cost}")
+    lines += _kernels(layout, facts)
+    kernels = {f"{form}{kernel.name}" for kernel in request.kernels for form in ("", "x8_")}
+    lines += [f"{request.name}_{name}: variable-time" for name in facts.variable_time if name not in kernels]
     for path in layout.paths:
         for count, choice in path.choices.items():
             heading = f"{path.target.name} x{count}"

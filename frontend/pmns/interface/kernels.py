@@ -1,11 +1,16 @@
 """The C functions of formulas and traced kernels."""
 
+import sys
+import traceback
+from collections.abc import Sequence
 from typing import Any
 
+from pmns._mlir import ir
 from pmns.errors import InputError
 from pmns.interface.field import for_eight
 from pmns.interface.function import CFunction, Parameter
-from pmns.trace import Element, Kernel, Secret
+from pmns.trace import Element, Kernel, Secret, places
+from pmns.trace.program import Program, current
 
 
 def _parameter(prefix: str, name: str, width: int | None) -> Parameter:
@@ -13,31 +18,58 @@ def _parameter(prefix: str, name: str, width: int | None) -> Parameter:
     return Parameter(f"{prefix}_{name}", "bytes" if width else "element", (width or 0) // 8, prefix == "out")
 
 
-def run(kernel: Kernel, inputs: list[Element | Secret]) -> list[Element | Secret]:
-    """The kernel's results, checked against its signature."""
+def _results(kernel: Kernel, inputs: list[Element | Secret]) -> list[Element | Secret]:
     returned = kernel(*inputs)
     results = returned if isinstance(returned, tuple) else (returned,)
     if len(results) != len(kernel.outputs):
         raise InputError(
             f"{kernel.name} returns {len(results)} values, but is annotated with {len(kernel.outputs)}"
         )
-    return [
+    checked = [
         Element.of(result) if width is None else Secret.constant(0, width).like(result)
         for result, (_, width) in zip(results, kernel.outputs, strict=True)
     ]
+    return [type(result)(result.value) for result in checked]
 
 
-def functions(kernel: Kernel) -> list[CFunction]:
+def run(kernel: Kernel, inputs: list[Element | Secret]) -> list[Element | Secret]:
+    """The kernel's results, checked against its signature. An InputError gains the user's file and line."""
+    program = current()
+    outer, program.kernel_frame = program.kernel_frame, sys._getframe()
+    try:
+        return _results(kernel, inputs)
+    except InputError as error:
+        place = places.innermost(reversed(list(traceback.walk_tb(error.__traceback__))))
+        error.args = ((f"{place[0]}:{place[1]}: " if place else places.definition(kernel.body)) + str(error),)
+        raise
+    finally:
+        program.kernel_frame = outer
+
+
+def define_bare(program: Program, kernel: Kernel, symbol: str) -> None:
+    """Adds a public function that takes and returns the kernel's values, with no C interface."""
+
+    def body(values: Sequence[ir.Value]) -> list[ir.Value]:
+        pairs = zip(values, kernel.inputs, strict=True)
+        inputs = [Secret(value) if width else Element(value) for value, (_, width) in pairs]
+        return [result.value for result in run(kernel, inputs)]
+
+    types = [Secret.type(width) if width else program.element for _, width in kernel.inputs]
+    program.define(symbol, types, body, public=True)
+
+
+def functions(kernel: Kernel, side_by_side: bool) -> list[CFunction]:
+    """`side_by_side` says whether any path puts the inputs of an eight-lane function in vector lanes."""
     outputs = [_parameter("out", *output) for output in kernel.outputs]
     inputs = [_parameter("in", *entry) for entry in kernel.inputs]
 
-    def body(*places: Any) -> None:
+    def body(*pointers: Any) -> None:
         # Every input is read before any output is written, so they may alias.
         values = [
             place.read(parameter.size) if parameter.size else place.load()
-            for parameter, place in zip(inputs, places[len(outputs) :], strict=True)
+            for parameter, place in zip(inputs, pointers[len(outputs) :], strict=True)
         ]
-        for parameter, place, result in zip(outputs, places, run(kernel, values), strict=False):
+        for parameter, place, result in zip(outputs, pointers, run(kernel, values), strict=False):
             if parameter.size:
                 place.write(result, parameter.size)
             else:
@@ -45,4 +77,4 @@ def functions(kernel: Kernel) -> list[CFunction]:
 
     takes_scalar = any(parameter.size for parameter in inputs)
     function = CFunction(kernel.name, (*outputs, *inputs), kernel.doc, body, wipe=takes_scalar)
-    return [function, for_eight(function)]
+    return [function] if kernel.one_lane and side_by_side else [function, for_eight(function)]

@@ -8,6 +8,7 @@ from typing import Any
 
 from pmns.errors import InputError
 from pmns.formula import Formula
+from pmns.trace import places
 from pmns.trace.values import Element, Secret
 
 
@@ -22,6 +23,8 @@ class Kernel:
     doc: str
     formula: Formula | None = None
     """What the kernel was read from, for the manifest."""
+    one_lane: bool = False
+    """Whether it would mean something else with several inputs side by side. Compiling finds this out."""
 
     def __call__(self, *arguments: Element | Secret) -> Any:
         return self.body(*arguments)
@@ -39,12 +42,12 @@ def _width(hint: Any, where: str) -> int | None:
 def kernel(body: Callable[..., Any]) -> Kernel:
     """Marks a function for `pmns.compile(kernels=[...])`. Its annotations give its C signature."""
     name, hints = body.__name__, typing.get_type_hints(body, include_extras=True)
-    returned = hints.get("return")
+    returned, where = hints.get("return"), f"{places.definition(body)}{name}"
     results = typing.get_args(returned) if typing.get_origin(returned) is tuple else (returned,)
     return Kernel(
         name,
-        tuple((p, _width(hints.get(p), f"{name}: {p}")) for p in inspect.signature(body).parameters),
-        tuple((str(i), _width(hint, f"{name}: the result")) for i, hint in enumerate(results)),
+        tuple((p, _width(hints.get(p), f"{where}: {p}")) for p in inspect.signature(body).parameters),
+        tuple((str(i), _width(hint, f"{where}: the result")) for i, hint in enumerate(results)),
         body,
         inspect.getdoc(body) or "A traced kernel.",
     )

@@ -1,22 +1,36 @@
 """Arrays on the stack, constant tables and byte strings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from pmns._mlir import ir
 from pmns.errors import InputError
-from pmns.trace.program import create, current, word_attribute
-from pmns.trace.values import Element, Pointer, Public, Secret
+from pmns.trace.program import create, current, operation, word_attribute
+from pmns.trace.values import Element, Pointer, Public, Secret, integer
 
 Item = TypeVar("Item", Element, Secret)
+
+MAX_COUNT = 1 << 20
+
+
+def _count(count: int) -> int:
+    if not 0 < (count := integer(count)) <= MAX_COUNT:
+        raise InputError(f"an array has 1 to {MAX_COUNT} entries, not {count}")
+    return count
 
 
 class Array(Generic[Item]):
     """`count` values. A public index reads one of them; a secret index scans them all."""
 
     def __init__(self, base: Pointer, count: int, item: type[Item], kind: ir.Type) -> None:
-        self.base, self.count, self._kind = base, count, kind
+        if not isinstance(base, Pointer):
+            raise InputError(f"expected the `base` of an array, not {type(base).__name__}")
+        self.base, self.count, self.kind = base, _count(count), kind
         self._item: type[Item] = item
+
+    def moved(self, base: Pointer) -> "Array[Item]":
+        """An array like this one at another address."""
+        return Array(base, self.count, self._item, self.kind)
 
     @staticmethod
     def _allocate(count: int, kind: ir.Type) -> Pointer:
@@ -24,7 +38,7 @@ class Array(Generic[Item]):
             create(
                 "modarith.alloca",
                 current().pointer,
-                count=word_attribute(count),
+                count=word_attribute(_count(count)),
                 element=ir.TypeAttr.get(kind),
             )
         )
@@ -47,38 +61,54 @@ class Array(Generic[Item]):
     def constants(values: Sequence[int]) -> "Array[Element]":
         """A read-only table."""
         program = current()
-        entries = ir.Attribute.parse(f"#modarith<ints {[value % program.p for value in values]}>")
+        residues = [integer(value) % program.p for value in values]
+        entries = ir.Attribute.parse(f"#modarith<ints [{', '.join(map(hex, residues))}]>")
         base = create(
             "modarith.table", program.pointer, values=entries, element=ir.TypeAttr.get(program.element)
         )
-        return Array.at(Pointer(base), len(values))
+        return Array.at(Pointer(base), len(residues))
 
     def _address(self, index: Public | int) -> Pointer:
-        if isinstance(index, int) and not 0 <= index < self.count:
+        if isinstance(index, Public):
+            return self.base.advance(index, self.kind, self.count if current().kernel_frame else None)
+        if not 0 <= (index := integer(index, "a Public or an int")) < self.count:
             raise InputError(f"index {index} is outside an array of {self.count}")
-        return self.base.advance(index, self._kind)
+        return self.base.advance(index, self.kind)
 
     def part(self, start: Public | int, count: int) -> "Array[Item]":
-        return Array(self._address(start), count, self._item, self._kind)
+        if not isinstance(start, Public) and integer(start) + _count(count) > self.count:
+            raise InputError(f"{count} entries from {start} are outside an array of {self.count}")
+        if isinstance(start, Public) and current().kernel_frame:
+            self._address(start + (_count(count) - 1))
+        return Array(self._address(start), count, self._item, self.kind)
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[Item]:
+        return (self[index] for index in range(self.count))
 
     def __getitem__(self, index: Public | Secret | int) -> Item:
         if isinstance(index, Secret):
             count = word_attribute(self.count)
             return self._item(
-                create("modarith.lookup", self._kind, self.base.value, index.value, count=count)
+                create("modarith.lookup", self.kind, self.base.value, index.value, count=count)
             )
-        return self._item(create("modarith.load", self._kind, self._address(index).value))
+        return self._item(create("modarith.load", self.kind, self._address(index).value))
 
     def __setitem__(self, index: Public | int, value: Item) -> None:
-        if not isinstance(value, self._item) or value.value.type != self._kind:
-            raise InputError(f"this array holds values of type {self._kind}")
+        if not isinstance(value, self._item) or value.value.type != self.kind:
+            raise InputError(f"this array holds values of type {self.kind}")
         self._address(index).store(value)
 
 
 def public_entry(values: Sequence[int], index: Public) -> Public:
     """`values[index]`, from a table of 32-bit integers."""
-    table = ir.DenseI32ArrayAttr.get(list(values))
-    return Public(create("modarith.public_entry", current().word, index.value, values=table))
+    entries = [integer(value) for value in values]
+    if not all(-(2**31) <= entry < 2**31 for entry in entries):
+        raise InputError("the entries of a public table must be in [-2^31, 2^31)")
+    table = ir.DenseI32ArrayAttr.get(entries)
+    return Public(create("modarith.public_entry", current().word, Public.of(index).value, values=table))
 
 
 class Bytes(NamedTuple):
@@ -101,4 +131,4 @@ class Bytes(NamedTuple):
 
     def write(self, value: Secret, size: int, *, little: bool = False) -> None:
         operands, attributes = self._access(size, little)
-        ir.Operation.create("modarith.write", [], [value.bits(0, 8 * size).value, *operands], attributes)
+        operation("modarith.write", [], [value.bits(0, 8 * size).value, *operands], attributes)

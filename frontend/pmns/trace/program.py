@@ -1,13 +1,22 @@
 """The module under construction."""
 
+import itertools
 import re
+import sys
+import traceback
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
+from types import FrameType
 from typing import Any
 
 from pmns._mlir import ir
 from pmns.errors import InputError
+from pmns.trace import places
+
+MAX_NESTING = 90
+"""Of loops and calls together, which keeps tracing within Python's limit on recursion."""
 
 _current: ContextVar["Program"] = ContextVar("program")
 
@@ -15,6 +24,18 @@ _current: ContextVar["Program"] = ContextVar("program")
 def element_type(p: int, degree: int = 1, nonresidue: int = 0) -> str:
     extension = f", degree = {degree}, nonresidue = {nonresidue}" if degree > 1 else ""
     return f"!modarith.elem<{p}{extension}>"
+
+
+@dataclass(eq=False)
+class Scope:
+    """The body of a loop or a function. It holds its values, so that none outlives it in the user's hands."""
+
+    outer: "Scope | None"
+    """The body around a loop's, whose values it can use."""
+    values: list[ir.Value] = field(default_factory=list)
+
+    def sees(self, other: "Scope") -> bool:
+        return other is self or (self.outer is not None and self.outer.sees(other))
 
 
 class Program:
@@ -34,6 +55,10 @@ class Program:
         self.word = ir.IntegerType.get_signless(64, context)
         self.traced: dict[Hashable, Any] = {}
         """What has been put in the module, so that nothing is put there twice."""
+        self.scopes = [Scope(None)]
+        """The bodies being traced, the innermost last."""
+        self.kernel_frame: FrameType | None = None
+        """While a kernel runs, the frame that called it. Its ops get the user's lines as locations."""
         self._end = ir.InsertionPoint(self.module.body)
         self._symbols = ir.SymbolTable(self.module.operation)
 
@@ -49,6 +74,25 @@ class Program:
                 yield
         finally:
             _current.reset(token)
+
+    @contextmanager
+    def inside(self, block: ir.Block, *, sees_outside: bool) -> Iterator[None]:
+        if len(self.scopes) > MAX_NESTING:
+            raise InputError(f"loops and calls are nested more than {MAX_NESTING} deep")
+        self.scopes.append(Scope(self.scopes[-1] if sees_outside else None))
+        try:
+            with ir.InsertionPoint(block):
+                yield
+        finally:
+            self.scopes.pop().values.clear()
+
+    def location(self) -> ir.Location | None:
+        """None leaves the location that is in force."""
+        if self.kernel_frame is None:
+            return None
+        frames = traceback.walk_stack(sys._getframe())
+        place = places.innermost(itertools.takewhile(lambda each: each[0] is not self.kernel_frame, frames))
+        return place and ir.Location.file(*place, 0)
 
     def define(
         self,
@@ -68,15 +112,20 @@ class Program:
             attributes["sym_visibility"] = ir.StringAttr.get("private")
         if inline:
             attributes["modarith.inline"] = ir.UnitAttr.get()
-        function = ir.Operation.create("func.func", attributes=attributes, regions=1, ip=self._end)
+        function = ir.Operation.create(
+            "func.func", attributes=attributes, regions=1, ip=self._end, loc=self.location()
+        )
         self._symbols.insert(function)
         block = function.regions[0].blocks.append(*types)
-        with ir.InsertionPoint(block):
+        with self.inside(block, sees_outside=False):
             results = body(list(block.arguments))
             ir.Operation.create("func.return", operands=results)
         signature = ir.FunctionType.get(types, [result.type for result in results])
         function.attributes["function_type"] = ir.TypeAttr.get(signature)
         return function
+
+    def function(self, symbol: str) -> ir.Operation:
+        return ir.SymbolTable(self.module.operation)[symbol].operation
 
     def adopt(self, other: ir.Module, entry: str) -> ir.Operation:
         """Takes the functions of another module, as private ones. Returns the one named `entry`."""
@@ -105,14 +154,24 @@ def modulus() -> int:
     return current().p
 
 
+def operation(
+    name: str,
+    results: Sequence[ir.Type],
+    operands: Sequence[ir.Value],
+    attributes: dict[str, ir.Attribute] | None = None,
+    regions: int = 0,
+) -> ir.Operation:
+    return ir.Operation.create(name, results, operands, attributes, regions=regions, loc=current().location())
+
+
 def create(name: str, result: ir.Type, *operands: ir.Value, **attributes: ir.Attribute) -> ir.Value:
-    return ir.Operation.create(name, [result], operands, attributes).result
+    return operation(name, [result], operands, attributes).result
 
 
 def call(function: ir.Operation, operands: Sequence[ir.Value]) -> list[ir.Value]:
     signature = ir.FunctionType(function.attributes["function_type"].value)
     callee = ir.FlatSymbolRefAttr.get(function.attributes["sym_name"].value)
-    return list(ir.Operation.create("func.call", signature.results, operands, {"callee": callee}).results)
+    return list(operation("func.call", signature.results, operands, {"callee": callee}).results)
 
 
 def word_attribute(value: int) -> ir.Attribute:
@@ -133,7 +192,10 @@ def explain(error: ir.MLIRError, file: str | None = None) -> InputError:
     if not error.error_diagnostics:
         return InputError(error.message)
     first = error.error_diagnostics[0]
-    place = re.search(r'"(.*?)":(\d+):(\d+)', str(first.location))
-    name = place and (file if place[1] == "-" else place[1])
-    known = place and name and not name.startswith("#")  # A parsed attribute is its own file name.
-    return InputError(f"{name}:{place[2]}:{place[3]}: {first.message}" if place and known else first.message)
+    place = re.search(r'("(?:[^"\\]|\\.)*"):(\d+):(\d+)', str(first.location))
+    name = place and ir.StringAttr(ir.Attribute.parse(place[1], first.location.context)).value
+    name = file if name == "-" else name
+    if not place or not name or name.startswith("#"):  # A parsed attribute is its own file name.
+        return InputError(first.message)
+    column = f":{place[3]}" if int(place[3]) else ""
+    return InputError(f"{name}:{place[2]}{column}: {first.message}")

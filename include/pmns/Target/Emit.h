@@ -30,12 +30,11 @@ struct Plan {
 bool fromJSON(const llvm::json::Value &value, Export &result, llvm::json::Path path);
 bool fromJSON(const llvm::json::Value &value, Plan &result, llvm::json::Path path);
 
-/// Gives "object", the extras, and "stack": a JSON object with the most bytes that each export uses.
+/// Gives "object", the extras, and two JSON objects: "stack", with the most bytes that each export uses,
+/// and "arrays", with where each function's frame holds arrays.
 /// The public functions of the modules must have distinct names; only the exports stay visible.
 llvm::Expected<std::map<std::string, std::string>> emit(ArrayRef<ModuleOp> modules, const Plan &plan);
 
-/// Defines the exports. One that wipes its stack reads how much from the constant named by `wipeSize`.
 llvm::Error defineExports(llvm::Module &module, const Plan &plan);
-inline std::string wipeSize(StringRef exportName) { return (exportName + ".wipe").str(); }
 
 } // namespace mlir::pmns

@@ -5,6 +5,32 @@ include "mlir/Pass/PassBase.td"
 
 class ModulePass<string name> : Pass<name, "::mlir::ModuleOp">;
 
+def VerifyKernel : ModulePass<"verify-kernel"> {
+  let summary = "Refuse a user's kernel that has an op or a size that is not allowed, or that misuses an array";
+  let description = [{
+    It runs the loops, indices and addresses of each public function. Every access must stay inside a
+    live array of its type, read only what was written, and leave constants alone. No shift, division
+    or loop step may be undefined.
+  }];
+}
+
+def AnalyseSecrecy : ModulePass<"analyse-secrecy"> {
+  let summary = "Mark the public functions whose timing shows a secret, and those that need one lane";
+  let description = [{
+    If the result of `modarith.declassify` or `modarith.to_mask` reaches a branch, an address or an op of
+    variable latency, the function gets `modarith.variable_time`, with the file and line of that op.
+    It gets `modarith.one_lane` if it would mean something else with several inputs side by side.
+  }];
+}
+
+def CountOps : ModulePass<"count-ops"> {
+  let summary = "Record how often a call of each kernel runs each op, as `modarith.counts`";
+  let description = [{
+    It counts through calls and loops, before or after planning. The planner's ops are under `inserted`,
+    and the others under `written`. `exact` is false if the counts vary, or a very long loop hides them.
+  }];
+}
+
 def PackProducts : ModulePass<"pack-products"> {
   let summary = "Run a program for one input in every lane, and give its independent products a lane each";
   let description = [{

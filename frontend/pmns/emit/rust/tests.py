@@ -76,7 +76,7 @@ def kernels(request: "Request", functions: Mapping[str, Entry]) -> Iterator[str]
         identifiers(functions),
     )
     yield "//! The formulas and kernels."
-    for kernel in request.kernels:
+    for kernel in (kernel for kernel in request.kernels if f"x8_{kernel.name}" in names):
         inputs: list[list[Any]] = [
             [rng.randbytes(width // 8) if width else field.random(rng) for _ in range(8)]
             for _, width in kernel.inputs

@@ -29,6 +29,7 @@ def ModArith_PublicEntryOp : ModArith_Op<"public_entry", [NoMemoryEffect]> {
 
 def ModArith_AdvanceOp : ModArith_Op<"advance", [Pure]> {
   let summary = "The address `count` values further on; i8 counts bytes";
+  let description = "With the attribute `modarith.within = N`, `verify-kernel` requires `count` to be in [0, N).";
   let arguments = (ins ModArith_PtrType:$base, I64:$count, TypeAttrOf<AnyTypeOf<[ModArith_Data, I8]>>:$element);
   let results = (outs ModArith_PtrType:$result);
   let assemblyFormat = "$base `by` $count `of` $element attr-dict";

@@ -1,0 +1,125 @@
+"""States and arguments: traced values and arrays, alone or in tuples, beside values known while tracing."""
+
+import dataclasses
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from types import FunctionType, MethodType, ModuleType
+from typing import Any, TypeVar, cast
+
+from pmns._mlir import ir
+from pmns.errors import InputError
+from pmns.trace.memory import Array
+from pmns.trace.values import Traced
+
+Tree = TypeVar("Tree")
+
+
+def _map(change: Callable[[Traced], Traced], tree: Any) -> Any:
+    if isinstance(tree, Traced):
+        return change(tree)
+    if isinstance(tree, Array):
+        return tree.moved(_map(change, tree.base))
+    if not isinstance(tree, tuple):
+        return tree
+    parts = [_map(change, part) for part in tree]
+    return type(tree)(*parts) if hasattr(tree, "_fields") else tuple(parts)
+
+
+def leaves(tree: Any) -> Iterator[Traced]:
+    if isinstance(tree, tuple):
+        for part in tree:
+            yield from leaves(part)
+    elif isinstance(tree, Traced | Array):
+        yield tree if isinstance(tree, Traced) else tree.base
+
+
+def values(tree: Any) -> list[ir.Value]:
+    return [leaf.value for leaf in leaves(tree)]
+
+
+def refill(tree: Tree, fresh: Iterable[ir.Value]) -> Tree:
+    source = iter(fresh)
+    return cast(Tree, _map(lambda leaf: type(leaf)(next(source)), tree))
+
+
+class _Identity:
+    """Equal only to another of the same object, which it keeps alive."""
+
+    def __init__(self, thing: object) -> None:
+        self.thing = thing
+
+    def __hash__(self) -> int:
+        return id(self.thing)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and other.thing is self.thing
+
+
+def _cells(function: FunctionType) -> Iterator[Any]:
+    for cell in function.__closure__ or ():
+        try:
+            yield cell.cell_contents
+        except ValueError:  # The variable has no value yet.
+            yield None
+
+
+def _snapshot(thing: Any, holder: str | None, seen: dict[int, object]) -> Hashable:
+    """What `thing` holds now, as a key that changes if it is changed.
+
+    `holder` is the container around it, or None within a closure, which may hold traced values.
+    """
+    kind = type(thing)
+    if isinstance(thing, Traced | Array):
+        if holder:
+            raise InputError(f"traced values cannot be passed in a {holder}: use a tuple or a NamedTuple")
+        return _Identity(thing)
+    if kind in (int, bool, float, str, bytes, type(None)):
+        return kind, thing
+    if id(thing) in seen or isinstance(thing, type | ModuleType):
+        return _Identity(thing)
+    if not isinstance(thing, tuple):
+        seen[id(thing)] = thing
+
+    def each(parts: Iterable[Any], around: str | None = holder) -> Hashable:
+        return tuple(_snapshot(part, around, seen) for part in parts)
+
+    if isinstance(thing, FunctionType):
+        return thing, each(_cells(thing), None)
+    if isinstance(thing, MethodType):
+        return thing.__func__, each([thing.__self__], None)
+    if isinstance(thing, Mapping):
+        return kind, each(thing.items())
+    if isinstance(thing, Sequence | Set) and not isinstance(thing, range):
+        return kind, each(thing)
+    if hasattr(thing, "tolist"):  # NumPy's arrays and numbers
+        return kind, each([thing.tolist()])
+    if dataclasses.is_dataclass(thing):
+        return kind, each(getattr(thing, field.name) for field in dataclasses.fields(thing))
+    if not isinstance(thing, Hashable):
+        if holder is None:
+            return _Identity(thing)
+        raise InputError(f"a {kind.__name__} cannot be part of a state or an argument: use a tuple")
+    if kind.__module__.partition(".")[0] == "pmns":
+        return kind, thing
+    slots = (getattr(thing, name, None) for name in getattr(kind, "__slots__", ()))
+    return kind, thing, each([getattr(thing, "__dict__", None), *slots])
+
+
+def key(tree: Any) -> Hashable:
+    """Equal for two trees only if code traced for one is right for the other."""
+    if isinstance(tree, Traced):
+        return type(tree), tree.kind
+    if isinstance(tree, Array):
+        return Array, tree.count, tree.kind
+    if isinstance(tree, tuple):
+        return type(tree), *map(key, tree)
+    return _snapshot(tree, type(tree).__name__, {})
+
+
+def alike(first: Any, second: Any) -> bool:
+    """Whether one can take the other's place. A plain tuple goes with a named one by position."""
+    if isinstance(first, Traced) and isinstance(second, Traced):
+        return bool(first.kind == second.kind)
+    if not (isinstance(first, tuple) and isinstance(second, tuple)):
+        return key(first) == key(second)
+    names = {tree._fields for tree in (first, second) if hasattr(tree, "_fields")}
+    return len(names) < 2 and len(first) == len(second) and all(map(alike, first, second))

@@ -1,0 +1,113 @@
+#include "Frames.h"
+#include "Wiping.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using mlir::pmns::Frames;
+
+/// Turns LLVM's offset of a stack object into one from the stack pointer on entry. A prologue that aligns the
+/// stack takes more than the frame's size; `pmns check` fails an object if these sums do not match its code.
+static int64_t entryShift(const MachineFunction &function) {
+  constexpr int64_t kWord = 8, kUsualAlignment = 16;
+  const MachineFrameInfo &frame = function.getFrameInfo();
+  bool aligned = function.getSubtarget().getRegisterInfo()->hasStackRealignment(function);
+  if (!function.getTarget().getTargetTriple().isX86())
+    return aligned ? kUsualAlignment - static_cast<int64_t>(frame.getMaxAlign().value()) : 0;
+  uint64_t locals = frame.getStackSize() - kWord * (1 + frame.getCalleeSavedInfo().size());
+  return kWord - (aligned ? static_cast<int64_t>(offsetToAlignment(locals, frame.getMaxAlign())) : 0);
+}
+
+class Frames::Reader : public MachineFunctionPass {
+public:
+  explicit Reader(Frames &owner) : MachineFunctionPass(id), owner(owner) {}
+
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &function) override {
+    const MachineFrameInfo &layout = function.getFrameInfo();
+    Frame &frame = owner.frames[function.getName()];
+    frame.bytes = layout.getStackSize();
+    frame.arrays.clear();
+    for (int index = 0; index < layout.getObjectIndexEnd(); ++index)
+      if (!layout.isDeadObjectIndex(index) && layout.getObjectAllocation(index)) {
+        int64_t start = layout.getObjectOffset(index) + entryShift(function);
+        frame.arrays.emplace_back(start, start + layout.getObjectSize(index));
+      }
+    // Instructions are selected a function at a time, so the next one can still be changed.
+    if (Function *next =
+            function.getFunction().getParent()->getFunctionList().getNextNode(function.getFunction());
+        next && isWiper(*next))
+      setWipedBytes(*next, owner.below(next->getName()));
+    return false;
+  }
+
+private:
+  static inline char id = 0;
+  Frames &owner;
+};
+
+Frames::Frames(Module &module) {
+  SmallVector<Function *> wipers;
+  for (Function &function : module) {
+    Frame &frame = frames[function.getName()];
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallInst>(&instruction))
+        if (Function *callee = call->getCalledFunction(); callee && !callee->isDeclaration())
+          frame.callees.insert(callee->getName());
+    if (isWiper(function))
+      wipers.push_back(&function);
+  }
+  // The reader sees no declaration, so none may stand just before a wiper.
+  for (Function &function : make_early_inc_range(module))
+    if (function.isDeclaration())
+      module.getFunctionList().splice(module.begin(), module.getFunctionList(), function.getIterator());
+  for (Function *wiper : wipers)
+    module.getFunctionList().splice(module.end(), module.getFunctionList(), wiper->getIterator());
+}
+
+Pass *Frames::createReader() { return new Reader(*this); }
+
+uint64_t Frames::below(StringRef function) {
+  constexpr uint64_t kRedZone = 128;
+  Frame &frame = frames.find(function)->second;
+  if (!frame.below) {
+    uint64_t deepest = kRedZone;
+    for (StringRef callee : frame.callees.keys())
+      deepest = std::max(deepest, depth(callee));
+    frame.below = alignTo(deepest, kWipeStep);
+  }
+  return *frame.below;
+}
+
+uint64_t Frames::depth(StringRef function) {
+  constexpr uint64_t kCallAndAlignment = 8 + 2 * 64;
+  return frames.find(function)->second.bytes + kCallAndAlignment + below(function);
+}
+
+json::Object Frames::arrays() const {
+  json::Object found;
+  for (const auto &[name, frame] : frames) {
+    auto sorted = frame.arrays;
+    llvm::sort(sorted);
+    json::Array runs;
+    for (size_t i = 0; i < sorted.size();) {
+      auto [start, end] = sorted[i];
+      for (++i; i < sorted.size() && sorted[i].first <= end; ++i)
+        end = std::max(end, sorted[i].second);
+      runs.push_back(json::Array{start, end});
+    }
+    if (!runs.empty())
+      found[name.str()] = std::move(runs);
+  }
+  return found;
+}
