@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 from random import Random
 
+from pmns.check import compression
 from pmns.check.cases import Case, Suite
 from pmns.curves import Curve, Point, samples
 from pmns.curves.samples import Affine
@@ -109,27 +110,18 @@ class _Cases:
         members = [Case((code(point),), (), self.in_subgroup(point)) for point in self.points + self.strays]
         yield Suite("is_in_subgroup", members)
 
-    def _compressed(self, point: Affine) -> bytes:
-        (x, y), p, encoding = point, self.curve.p, self.curve.encoding
-        if encoding == "sec1":
-            return bytes([2 + y % 2]) + x.to_bytes(self.size, "big")
-        if encoding == "zcash-bls":
-            return (x + ((4 + (2 * y > p)) << 8 * self.size - 3)).to_bytes(self.size, "big")
-        kept, signed, size = *((y, x) if encoding == "edwards" else (x, y)), p.bit_length() // 8 + 1
-        return (kept + (signed % 2 << 8 * size - 1)).to_bytes(size, "little")
-
     def compressions(self) -> Iterator[Suite]:
         curve = self.curve
-        points = self.points + [point for p in self.points if (point := samples.negate(curve, p))]
-        pairs = [(self.encode(point), self._compressed(point)) for point in points]
-        size = len(pairs[0][1])
-        refusals = [self.refusal((self.encode(stray),), size) for stray in self.strays]
+        points = [*self.points, *compression.sign_boundaries(curve)]
+        points += [point for p in points if (point := samples.negate(curve, p))]
+        pairs = [(self.encode(point), compression.write(curve, point)) for point in dict.fromkeys(points)]
+        refusals = [self.refusal((self.encode(stray),), len(pairs[0][1])) for stray in self.strays]
         yield Suite("compress", [Case((full,), (short,)) for full, short in pairs] + refusals)
-        lift = samples.with_y if curve.form == "edwards" else samples.with_x
-        missing = [kept for kept in range(2, min(curve.p, 12)) if not lift(curve, kept)]
-        wrong = [b"\xff" * size, *(self._compressed((kept, kept)) for kept in missing)]
-        refusals = [self.refusal((short,)) for short in wrong]
-        yield Suite("decompress", [Case((short,), (full,)) for full, short in pairs] + refusals)
+        cases = [Case((short,), (full,)) for full, short in pairs]
+        for short in compression.near_misses(curve, self.ordinary[0]):
+            found = compression.read(curve, short)
+            cases.append(self.outcome((short,), found[0]) if found else self.refusal((short,)))
+        yield Suite("decompress", cases)
 
     def _ladder(self, scalar: bytes, coordinate: bytes) -> Case:
         curve, top = self.curve, 1 << self.curve.p.bit_length() - 1

@@ -8,7 +8,7 @@ from pmns.numbers import inverse
 
 Point = tuple[int, int] | None
 Form = Literal["weierstrass", "edwards", "montgomery"]
-Encoding = Literal["sec1", "zcash-bls", "edwards", "pasta"]
+Encoding = Literal["sec1", "zcash-bls", "edwards", "pasta", "arkworks", "circom"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Curve:
     cofactor: int
     generator: Point
     encoding: Encoding
-    """The standard compressed form of a point."""
+    """The name of a point's compressed form, which `encodings` defines."""
     rfc7748: Literal["x25519", "x448"] | None
 
     @property

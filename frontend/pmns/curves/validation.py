@@ -6,6 +6,7 @@ from itertools import islice
 from flint import fmpz
 
 from pmns.curves.curve import Curve
+from pmns.curves.encodings import require_fitting
 from pmns.errors import InputError
 from pmns.numbers import abridge, require_prime
 
@@ -37,6 +38,7 @@ def validate(curve: Curve) -> None:
         model.generator is None or model.multiply(curve.order, model.generator) is not None
     ):
         raise InputError(f"the generator does not have the stated order {abridge(curve.order)}")
+    require_fitting(curve)
 
 
 def require_field(p: int) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pmns.curves import Curve
+from pmns.curves import Curve, encodings
 from pmns.interface.function import CFunction, Parameter
 from pmns.library import ladder, points
 from pmns.library.endomorphism import endomorphism_of
@@ -238,13 +238,14 @@ def functions(curve: Curve) -> list[CFunction]:
         plain(
             "compress",
             (result(packed), point),
-            f"Writes the point's compressed form ({curve.encoding}).",
+            f"Writes the point's compressed form.\n{encodings.describe(curve)}",
             lambda out, source: _to_int(points.compress(curve, out, source)),
         ),
         plain(
             "decompress",
             (result(), given("in", packed)),
-            "Reads a compressed point, accepting only its canonical form. Does not check the subgroup.",
+            "Reads a compressed point, accepting only its canonical form. Does not check the subgroup.\n"
+            + encodings.describe(curve),
             lambda out, source: _to_int(points.decompress(curve, out, source)),
         ),
     ]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pmns.curves import Curve
+from pmns.curves import Curve, encodings
 from pmns.library.field import canonical_element, element_bytes, invert, read_element, square_root
 from pmns.numbers import inverse
 from pmns.trace import Array, Bytes, Element, Secret, each, function, select
@@ -54,38 +54,18 @@ def write_point(curve: Curve, out: Bytes, point: Affine, status: Secret) -> None
     each(2, lambda i: write_integer(out.skip(i * size), coordinates[i].decode(), status, size))
 
 
-class _Layout(NamedTuple):
-    """A compressed point is one coordinate, the other's sign and some flags, as one integer."""
-
-    size: int
-    little: bool
-    sign_bit: int
-    flags: int = 0
-    infinity: int | None = None
-
-
-def _layout(curve: Curve) -> _Layout:
-    size = element_bytes(curve.p)
-    if curve.encoding == "sec1":
-        return _Layout(size + 1, False, 8 * size, flags=2 << 8 * size)
-    if curve.encoding == "zcash-bls":
-        return _Layout(size, False, 8 * size - 3, flags=4 << 8 * size - 3, infinity=6 << 8 * size - 3)
-    size = curve.p.bit_length() // 8 + 1
-    return _Layout(size, True, 8 * size - 1, infinity=0 if curve.encoding == "pasta" else None)
-
-
 def compressed_bytes(curve: Curve) -> int:
-    return _layout(curve).size
+    return encodings.layout(curve).size
 
 
 def _sign(curve: Curve, value: Element) -> Secret:
-    if curve.encoding == "zcash-bls":
+    if encodings.layout(curve).by_size:
         return ~value.decode().is_below(curve.p // 2 + 1)
     return value.decode().bits(0)
 
 
 def compress(curve: Curve, out: Bytes, source: Bytes) -> Secret:
-    layout = _layout(curve)
+    layout = encodings.layout(curve)
     point, valid = read_point(curve, source)
     kept, dropped = reversed(point) if curve.form == "edwards" else point
     width = 8 * layout.size
@@ -97,7 +77,7 @@ def compress(curve: Curve, out: Bytes, source: Bytes) -> Secret:
 
 def decompress(curve: Curve, out: Bytes, source: Bytes) -> Secret:
     """Accepts one encoding of each point, and no other."""
-    layout = _layout(curve)
+    layout = encodings.layout(curve)
     packed = source.read(layout.size, little=layout.little)
     sign = packed.bits(layout.sign_bit)
     kept, valid = canonical_element(packed.bits(0, layout.sign_bit))
