@@ -36,6 +36,10 @@ FROM_SUPERSCRIPT = str.maketrans("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+-0123456
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a UTF-8, UTF-16 or UTF-32 file, without a byte-order mark and with `\\n` line ends."""
+    return decode_text(read_bytes(path, limit), printable(str(path)))
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with open(path, "rb") as file:
             data = file.read(limit + 1)
@@ -46,9 +50,13 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else "not a valid path"
         raise InputError(f"{printable(str(path))}: cannot be read: {reason}") from None
-    name = printable(str(path))
     if len(data) > limit:
-        raise InputError(f"{name}: the file is over the limit of {limit >> 20} MiB")
+        raise InputError(f"{printable(str(path))}: the file is over the limit of {limit >> 20} MiB")
+    return data
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """What `read_text` makes of a file's bytes. `name` is for messages."""
     encoding = _encoding(data)
     try:
         text = _unix_lines(data.decode(encoding))
@@ -65,12 +73,15 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> object:
     """The value in a JSON file. A repeated key is refused, since either value might be the one meant."""
-    text = read_text(path, limit)
+    return parse_json(read_text(path, limit), printable(str(path)))
+
+
+def parse_json(text: str, name: str) -> object:
     try:
         _screen_json(text)
         return json.loads(text)
     except json.JSONDecodeError as error:
-        place = f"{printable(str(path))}:{error.lineno}:{error.colno}"
+        place = f"{name}:{error.lineno}:{error.colno}"
         raise InputError(f"{place}: not valid JSON: {_json_cause(error)}") from None
 
 

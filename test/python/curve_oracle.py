@@ -99,16 +99,23 @@ class Api:
         return [(status.raw[i], out[i * size : (i + 1) * size]) for i in range(count)]
 
 
-def write_record(directory, form, p, coefficients, order, cofactor, generator):
-    """A curve file in the std-curves schema."""
-    record = {
-        "name": "tiny",
-        "form": form,
-        "field": {"type": "Prime", "p": hex(p), "bits": p.bit_length()},
-        "params": {name: {"raw": hex(value)} for name, value in coefficients.items()},
-        "generator": {name: {"raw": hex(value)} for name, value in zip("xy", generator, strict=True)},
-        "order": hex(order),
-        "cofactor": hex(cofactor),
-    }
-    (path := directory / "tiny.json").write_text(json.dumps(record))
+def record(curve, /, **changes):
+    """A curve in the std-curves schema."""
+
+    def raw(values):
+        return {name: {"raw": hex(value)} for name, value in values}
+
+    return {
+        "name": curve.name,
+        "field": {"type": "Prime", "p": hex(curve.p), "bits": 1},
+        "form": "TwistedEdwards" if curve.form == "edwards" else curve.form.title(),
+        "params": raw(curve.constants.items()),
+        "generator": raw(zip("xy", curve.generator, strict=True)),
+        "order": hex(curve.order),
+        "cofactor": hex(curve.cofactor),
+    } | changes
+
+
+def write_record(directory, curve, **changes):
+    (path := directory / "curve.json").write_text(json.dumps(record(curve, **changes)))
     return str(path)

@@ -5,9 +5,10 @@ import json
 from dataclasses import replace
 
 import pytest
+from curve_oracle import record
 from pmns import curves
 from pmns.curves import Curve
-from pmns.curves.known import name_key
+from pmns.curves.names import name_key
 from pmns.curves.validation import validate
 from pmns.errors import InputError
 from pmns.numbers import parse_modulus
@@ -105,27 +106,14 @@ def test_catalogue_curves_are_valid(curve):
     assert all(0 <= value < curve.p for value in curve.constants.values())
 
 
-def test_names():
-    entries = curves.catalogue()
-    keys = [name_key(name) for entry in entries for name in (entry.name, *entry.aliases)]
-    assert (len(entries), len(set(keys))) == (28, len(keys))
-    for alias, name in {
-        "PRIME256V1": "P-256",
-        "alt_bn128": "BN254",
-        "x448": "Curve448",
-        "bn462": "BN-462",
-    }.items():
-        assert curves.load(alias).name == name
-    with pytest.raises(InputError, match="Did you mean `JubJub`"):
-        curves.load("jubjab")
-    with pytest.raises(InputError, match="use --field KSS16-330"):
-        curves.load("KSS16-330")
-
-
 def test_conventions():
     assert {curve.name: curve.encoding for curve in CURVES if curve.encoding != "sec1"} == {
         "Ed25519": "edwards",
+        "Ed448": "edwards",
         "JubJub": "edwards",
+        "Bandersnatch": "arkworks",
+        "BabyJubjub": "circom",
+        "BLS12-377": "arkworks",
         "Pallas": "pasta",
         "Vesta": "pasta",
         "BLS12-381": "zcash-bls",
@@ -151,21 +139,6 @@ def test_equivalent_forms():
     assert montgomery.weierstrass().generator == ((9 + 486662 * pow(3, -1, p)) % p, montgomery.generator[1])
     with pytest.raises(ValueError, match="Weierstrass curve"):
         curves.load("P-256").montgomery()
-
-
-def record(curve, /, **changes):
-    def raw(values):
-        return {name: {"raw": hex(value)} for name, value in values}
-
-    return {
-        "name": curve.name,
-        "field": {"type": "Prime", "p": hex(curve.p), "bits": 1},
-        "form": "TwistedEdwards" if curve.form == "edwards" else curve.form.title(),
-        "params": raw(curve.constants.items()),
-        "generator": raw(zip("xy", curve.generator, strict=True)),
-        "order": hex(curve.order),
-        "cofactor": hex(curve.cofactor),
-    } | changes
 
 
 @pytest.fixture
@@ -242,6 +215,12 @@ def test_lenient_records(save):
         (record(replace(SMALL, generator=(17, 4))), "not on the curve"),
         (record(replace(SMALL, generator=(0, 1))), "stated order 7"),
         (record(replace(ED25519, generator=(0, 1))), "stated order"),
+        (record(SMALL, encoding="circom"), "must be sec1 or zcash-bls or pasta or arkworks .* not `circom`"),
+        (record(ED25519, encoding="sec1"), "must be edwards or arkworks or circom"),
+        (record(ED25519, encoding=["edwards"]), "`encoding` must be"),
+        (record(P256, encoding="zcash-bls"), "needs 3 free bits .* 256 bits leaves 0"),
+        (record(P256, encoding="pasta"), "has a point with x = 0"),
+        ({"curves": [record(SMALL)], "encoding": "arkworks"}, "belongs in a curve's own object"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -252,7 +231,10 @@ def test_refused_records(save, document, cause):
 
 @needs_shared
 def test_std_curves():
-    known = {name_key(curve.name): curve for curve in CURVES if curve.name != "BN254"}
+    """Its bn254 and its Ed448 are other curves than ours, and its Bandersnatch has no generator."""
+    known = {name_key(curve.name): curve for curve in CURVES if curve.name not in ("BN254", "Ed448")}
+    known["bls12377"] = replace(known["bls12377"], encoding="sec1")
+    known["bandersnatch"] = replace(known["bandersnatch"], encoding="edwards", generator=None)
     refused = set()
     for path in STD_CURVES.glob("*/curves.json"):
         for entry in json.loads(path.read_text())["curves"]:
@@ -264,4 +246,4 @@ def test_std_curves():
                 continue
             assert curve == known.pop(name_key(curve.name), curve)
     assert refused == {"ssc-192"}
-    assert set(known) == {"curve448", "bn462"}
+    assert set(known) == {"curve448", "bn462", "sm2", "frp256v1", "babyjubjub"}

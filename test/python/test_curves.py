@@ -13,6 +13,7 @@ from flint import fmpz
 from harness import HOST_TARGETS, load
 from pmns import curves
 from pmns.compiler import choice
+from pmns.curves import samples
 from pmns.errors import InputError
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.multiply import scalar_bytes
@@ -31,16 +32,8 @@ def check_curve(spec, **options):
     """Edge scalars on a subgroup point and on a random one, singly and in a batch."""
     curve, rng = curves.load(spec), random.Random(1)
     api, oracle, n = Api(load(CURVE_FUNCTIONS, curve=spec, **options)), Oracle(curve), curve.order
-    while True:
-        packed = bytearray(rng.getrandbits(curve.p.bit_length() - 1).to_bytes(api.packed, "big"))
-        packed[0] |= {"sec1": 2, "zcash-bls": 0x80}.get(curve.encoding, 0)
-        status, raw = api(
-            "decompress", bytes(packed[::-1] if curve.encoding in ("edwards", "pasta") else packed)
-        )
-        if status == OK:
-            break
-    stray = int.from_bytes(raw[: api.size], "big"), int.from_bytes(raw[api.size :], "big")
-    assert curve.contains(stray)
+    stray = samples.random_point(curve, rng)
+    raw = api.encode(stray)
     assert api("decompress", api("compress", raw, size=api.packed)[1]) == (OK, raw)
     member = oracle.multiply(curve.cofactor, stray)
     scalars = [0, 1, 2, n - 2, n - 1, n, n + 1, 256**api.scalar_size - 1, rng.randrange(n)]
@@ -129,18 +122,20 @@ EQUATIONS = {
 }
 
 
-def tiny_curve(directory, form, p, a, b):
+def tiny_curve(directory, form, p, a, b, **changes):
     """The curve's file, and all its affine points."""
     points = [(x, y) for x in range(p) for y in range(p) if EQUATIONS[form](a, b, x, y) % p == 0]
     edwards = form == "TwistedEdwards"
     at_infinity = 2 * sum(pow(value, p // 2, p) == 1 for value in (b, a * b)) if edwards else 1
     count = len(points) + at_infinity
     order = int(max(prime for prime, _ in fmpz(count).factor()))
-    oracle = Oracle(curves.Curve("", form.lower().removeprefix("twisted"), p, a, b, 0, 0, None, "sec1", None))
+    oracle = Oracle(
+        curves.Curve("tiny", form.lower().removeprefix("twisted"), p, a, b, 0, 0, None, "sec1", None)
+    )
     identity = oracle.affine(oracle.zero)
     generator = next(g for g in points if g != identity and oracle.multiply(order, g) == identity)
-    coefficients = {"a": a, "d" if edwards else "b": b}
-    return write_record(directory, form, p, coefficients, order, count // order, generator), points
+    curve = replace(oracle.curve, order=order, cofactor=count // order, generator=generator)
+    return write_record(directory, curve, **changes), points
 
 
 @pytest.mark.parametrize("way", ["pmns", "mont", *["abreast"] * HAS_IFMA_TARGET])
@@ -216,10 +211,10 @@ def test_tiny_curve_exhaustively(tmp_path, monkeypatch, form, p, a, b, cofactor,
 )
 def test_every_scalar_in_a_subgroup(tmp_path, p, a, b, order, cofactor):
     """These orders leave some steps incomplete, and every scalar meets every way for the others to fail."""
-    oracle = Oracle(curves.Curve("", "weierstrass", p, a, b, 0, 0, None, "sec1", None))
+    oracle = Oracle(curves.Curve("tiny", "weierstrass", p, a, b, order, cofactor, None, "sec1", None))
     lifts = ((x, pow(x**3 + a * x + b, (p + 1) // 4, p)) for x in range(1, p))
     point = oracle.multiply(cofactor, next(each for each in lifts if oracle.curve.contains(each)))
-    spec = write_record(tmp_path, "Weierstrass", p, {"a": a, "b": b}, order, cofactor, point)
+    spec = write_record(tmp_path, replace(oracle.curve, generator=point))
     name = "scalarmult_subgroup_batch" if cofactor > 1 else "scalarmult_batch"
     api = Api(load({name}, curve=spec, representation="mont"))
     multiples = [oracle.zero, *itertools.accumulate([oracle.lift(point)] * (order - 1), oracle.add)]

@@ -1,6 +1,6 @@
 """Compressed points, byte by byte as each specification has them.
 
-This shares nothing with `curves.encodings`, from which the compiled code is made, so that a slip in one shows.
+This shares nothing with `curves.encodings`, from which the code is made, so that a slip in either shows.
 """
 
 from pmns.curves import Curve, Point, samples

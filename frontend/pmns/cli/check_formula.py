@@ -14,7 +14,7 @@ EXAMPLE = "pmns check-formula add.txt --curve P-256 --coordinates jacobian --ope
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("formula", metavar="FORMULA")
-    add("--curve", required=True, metavar="NAME|FILE.json", help="the curve to test on")
+    add("--curve", required=True, metavar="NAME|FILE", help="the curve to test on")
     add("--coordinates", required=True, metavar="C", help="affine, projective, jacobian, xz or extended")
     add(
         "--operation",

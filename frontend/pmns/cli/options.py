@@ -37,7 +37,7 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add = parser.add_argument
     add("--field", metavar="P", help=FIELD_HELP)
     add_extension_options(parser)
-    add("--curve", metavar="NAME|FILE.json", help="a curve of the catalogue, or a std-curves file")
+    add("--curve", metavar="NAME|FILE", help="a curve of the catalogue, or a JSON, PEM or DER file")
     add("--repr", default="auto", metavar="R", help="auto (default), pmns, mont, rns, sbmm or paff")
     add("--target", default=target, metavar="T", help=f"{', '.join(targets.NAMES)}; default {target}")
     add("--const", action="append", default=[], metavar="a=-3", help="a constant of the formula; repeatable")

@@ -59,7 +59,7 @@ def compile(
     Args:
         formulas: Formula files or `.mlir` files, or one of them.
         field: The prime, as an int or in any spelling of `--field`. Give this or `curve`.
-        curve: A name of the catalogue, `FILE.json` or `FILE.json:NAME`.
+        curve: A name of the catalogue, a JSON, PEM or DER file, or `FILE.json:NAME`.
         kernels: Functions marked with `pmns.trace.kernel`.
         name: The prefix of files and symbols.
         representation: auto, pmns, mont, rns, sbmm or paff.

@@ -139,9 +139,7 @@ def _with_tuning(request: Request, path: Path) -> Request:
 
 
 def _curve_argument(spec: str, curve: curves.Curve) -> str:
-    if not curves.names_file(spec):
-        return curve.name
-    return re.sub(r"(?is)^.*/(?=[^/]*\.json(:|$))", "", spec)
+    return curves.without_directory(spec) if curves.file_of(spec) else curve.name
 
 
 def _random_bits(wanted: int, representation: str, pinned: System | None) -> int:
@@ -234,7 +232,7 @@ def make_request(
         p=p,
         curve=loaded,
         kernels=every,
-        notes=tuple(note for _, notes in read for note in notes),
+        notes=(*(loaded.notes if loaded else ()), *(note for _, notes in read for note in notes)),
         representation=representation,
         target=target,
         pinned=pinned,

@@ -1,16 +1,26 @@
 """Elliptic curves over prime fields, from the catalogue or from a file."""
 
 from pmns.curves.curve import Curve, Point
+from pmns.curves.files import file_of, load_file, names_file, without_directory
 from pmns.curves.known import Entry, catalogue, find
-from pmns.curves.records import load_file, names_file
 from pmns.errors import InputError
 
-__all__ = ["Curve", "Entry", "Point", "catalogue", "find", "load", "names_file"]
+__all__ = [
+    "Curve",
+    "Entry",
+    "Point",
+    "catalogue",
+    "file_of",
+    "find",
+    "load",
+    "names_file",
+    "without_directory",
+]
 
 
 def load(spec: str) -> Curve:
-    """The curve that a catalogue name, `FILE.json` or `FILE.json:NAME` stands for."""
-    if names_file(spec):
+    """The curve that a catalogue name, a JSON, PEM or DER file, or `FILE.json:NAME` stands for."""
+    if file_of(spec):
         return load_file(spec)
     entry = find(spec)
     if entry.curve is None:

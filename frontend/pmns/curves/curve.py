@@ -1,6 +1,6 @@
 """A curve's parameters, its equivalent forms and its group law on public values."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -36,6 +36,8 @@ class Curve:
     encoding: Encoding
     """The name of a point's compressed form, which `encodings` defines."""
     rfc7748: Literal["x25519", "x448"] | None
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What the reader of its file has to tell the user."""
 
     @property
     def constants(self) -> dict[str, int]:

@@ -99,7 +99,7 @@ def require_fitting(curve: Curve) -> None:
 def describe(curve: Curve) -> str:
     """The encoding's name and its bytes, in enough detail to read a point by hand."""
     scheme = _scheme(curve)
-    kept, signed = "yx" if curve.form == "edwards" else "xy"
+    kept, signed = ("y", "x") if curve.form == "edwards" else ("x", "y")
     order, byte = ("little", "last") if scheme.little else ("big", "first")
     sign = 0x100 >> scheme.sign_depth
     condition = f"{signed} > (p-1)/2" if scheme.by_size else f"{signed} is odd"

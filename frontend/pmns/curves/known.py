@@ -1,7 +1,5 @@
 """The catalogue of named curves and fields."""
 
-import difflib
-import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,10 +7,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from pmns.curves import encodings
 from pmns.curves.curve import Curve
+from pmns.curves.names import name_key, suggestion
 from pmns.errors import InputError
 from pmns.numbers import parse_integer
-from pmns.textfile import plain, quote
+from pmns.textfile import quote
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,9 @@ class Entry:
     aliases: tuple[str, ...]
     p: int
     curve: Curve | None
+    oid: str | None = None
+    lends_encoding: bool = False
+    """Whether a JSON file with this curve's equation, and no `encoding`, gets this curve's."""
 
 
 @cache
@@ -32,27 +35,25 @@ def catalogue() -> tuple[Entry, ...]:
     return tuple(_entry(name, table) for name, table in tables.items())
 
 
+def _by_key() -> dict[str, Entry]:
+    return {name_key(name): entry for entry in catalogue() for name in (entry.name, *entry.aliases)}
+
+
+def is_known(name: str) -> bool:
+    return name_key(name) in _by_key()
+
+
 def find(name: str) -> Entry:
     """The entry with this name or alias."""
-    entries = {name_key(n): entry for entry in catalogue() for n in (entry.name, *entry.aliases)}
-    if name_key(name) in entries:
-        return entries[name_key(name)]
-    hint = suggestion(name, {key: entry.name for key, entry in entries.items()})
+    if entry := _by_key().get(name_key(name)):
+        return entry
+    hint = suggestion(
+        name, {each: entry.name for entry in catalogue() for each in (entry.name, *entry.aliases)}
+    )
     raise InputError(
         f"the catalogue has no curve or field {quote(name)}.{hint} "
-        "`pmns curves` lists the names; any other curve can be given as FILE.json."
+        "`pmns curves` lists the names; any other curve can be given as FILE.json, FILE.pem or FILE.der."
     )
-
-
-def name_key(name: str) -> str:
-    """What counts in a curve's name: neither case nor hyphens, underscores and spaces."""
-    return re.sub(r"[-_\s]", "", plain(name)).lower()
-
-
-def suggestion(name: str, names: Mapping[str, str]) -> str:
-    """A question naming the closest of `names`, which are indexed by `name_key`, or nothing."""
-    close = difflib.get_close_matches(name_key(name)[:64], names, n=1)
-    return f" Did you mean {quote(names[close[0]])}?" if close else ""
 
 
 def _entry(name: str, table: Mapping[str, Any]) -> Entry:
@@ -72,7 +73,8 @@ def _entry(name: str, table: Mapping[str, Any]) -> Entry:
             order=number("n"),
             cofactor=number("h"),
             generator=(number("x") % p, number("y") % p),
-            encoding=table.get("encoding", "edwards" if edwards else "sec1"),
+            encoding=table.get("encoding", encodings.names(table["form"])[0]),
             rfc7748=table.get("rfc7748"),
         )
-    return Entry(name, tuple(table.get("aliases", ())), p, curve)
+    aliases = tuple(table.get("aliases", ()))
+    return Entry(name, aliases, p, curve, table.get("oid"), table.get("lends_encoding", False))

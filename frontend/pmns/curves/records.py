@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from pmns.curves.curve import Curve, Form, Point
-from pmns.curves.known import catalogue, name_key, suggestion
+from pmns.curves import encodings
+from pmns.curves.curve import Curve, Encoding, Form, Point
+from pmns.curves.known import catalogue
+from pmns.curves.names import name_key, suggestion
 from pmns.curves.validation import require_field, validate
 from pmns.errors import InputError
 from pmns.numbers import parse_integer
-from pmns.textfile import printable, quote, read_json
+from pmns.textfile import printable, quote
 
-_FILE_SPEC = re.compile(r"(.*\.json)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 # Each form of the schema, with ours and the schema's names for the two coefficients.
 _FORMS: dict[str, tuple[Form, str, str]] = {
     "weierstrass": ("weierstrass", "a", "b"),
@@ -21,33 +22,32 @@ _FORMS: dict[str, tuple[Form, str, str]] = {
 }
 
 
-def names_file(spec: str) -> bool:
-    """Whether `spec` has the shape `FILE.json` or `FILE.json:NAME`."""
-    return _FILE_SPEC.fullmatch(spec) is not None
+def harmless(name: str) -> str:
+    """A curve's name ends up in generated C, so it keeps only characters that do nothing there."""
+    return re.sub(r"[^A-Za-z0-9_.+ -]", "_", name)
 
 
-def load_file(spec: str) -> Curve:
-    """The validated curve of a `spec` for which `names_file` holds."""
-    match = _FILE_SPEC.fullmatch(spec)
-    assert match
-    path = Path(match[1])
-    document, place = read_json(path), printable(str(path))
+def load(document: object, path: Path, pick: str | None) -> Curve:
+    """The validated curve of the document in `path`: its only one, or the one called `pick`."""
+    place = printable(str(path))
     try:
-        record = _select(document, match[2])
-        # The name ends up in generated C, so it keeps only characters that are harmless there.
-        name = re.sub(r"[^A-Za-z0-9_.+ -]", "_", _name(record) or path.stem)
+        record = _select(document, pick)
+        name = harmless(_name(record) or path.stem)
         place += f": curve {quote(name)}"
         curve = _curve(record, name)
+        curve = _with_conventions(curve, _encoding(record, curve.form))
         validate(curve)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
-    return _with_conventions(curve)
+    return curve
 
 
 def _select(document: object, name: str | None) -> object:
     records = document.get("curves", [document]) if isinstance(document, dict) else document
     if not isinstance(records, list) or not records or not all(isinstance(r, dict) for r in records):
         raise InputError("expected a curve object, or an object with a list of them under `curves`")
+    if records[0] is not document and _get(document, "encoding") is not None:
+        raise InputError("`encoding` belongs in a curve's own object, not beside `curves`")
     if name is None:
         if len(records) > 1:
             raise InputError(
@@ -64,7 +64,7 @@ def _select(document: object, name: str | None) -> object:
     if len(found) > 1:
         raise InputError(f"{len(found)} curves are called {quote(name)}")
     if not found:
-        hint = suggestion(name, {name_key(_name(record)): _name(record) for record in records})
+        hint = suggestion(name, {_name(record): _name(record) for record in records})
         raise InputError(f"the file has no curve {quote(name)}.{hint}")
     return found[0]
 
@@ -105,7 +105,7 @@ def _curve(record: object, name: str) -> Curve:
         order=_number(record, "order"),
         cofactor=_number(record, "cofactor"),
         generator=_generator(record, p),
-        encoding="edwards" if form == "edwards" else "sec1",
+        encoding=encodings.names(form)[0],
         rfc7748=None,
     )
 
@@ -117,11 +117,36 @@ def _generator(record: object, p: int) -> Point:
     return _number(record, "generator.x") % p, _number(record, "generator.y") % p
 
 
-def _with_conventions(curve: Curve) -> Curve:
-    """`curve` with the encodings of the catalogue curve that has the same equation."""
-    for known in (entry.curve for entry in catalogue()):
-        if known and (known.form, known.p, known.a, known.b) == (curve.form, curve.p, curve.a, curve.b):
+def _encoding(record: object, form: Form) -> Encoding | None:
+    stated, allowed = _get(record, "encoding"), encodings.names(form)
+    if stated is None:
+        return None
+    for name in allowed:
+        if isinstance(stated, str) and name_key(stated) == name_key(name):
+            return name
+    raise InputError(
+        f"`encoding` must be {' or '.join(allowed)} for a curve in {form.title()} form, "
+        f"not {quote(str(stated))}"
+    )
+
+
+def _with_conventions(curve: Curve, chosen: Encoding | None) -> Curve:
+    """`curve` with the chosen encoding, and what it takes from the catalogue curve of the same equation."""
+    curve = replace(curve, encoding=chosen or curve.encoding)
+    for entry in catalogue():
+        known = entry.curve
+        if not known or (known.form, known.p, known.a, known.b) != (curve.form, curve.p, curve.a, curve.b):
+            continue
+        if chosen or known.encoding == curve.encoding:
+            return replace(curve, rfc7748=known.rfc7748)
+        if entry.lends_encoding:
             return replace(curve, encoding=known.encoding, rfc7748=known.rfc7748)
+        note = (
+            f"warning: compressed points of {curve.name} have the encoding {curve.encoding}, but libraries "
+            f'for {known.name} write {known.encoding}: put "encoding": "{known.encoding}" in the curve file, '
+            f'or "encoding": "{curve.encoding}" to keep them as they are'
+        )
+        return replace(curve, notes=(note,))
     return curve
 
 
