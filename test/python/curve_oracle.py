@@ -4,6 +4,7 @@ import ctypes
 import json
 
 from harness import fenced
+from pmns.curves import Curve
 
 OK, INFINITY, INVALID = range(3)
 
@@ -116,6 +117,14 @@ def record(curve, /, **changes):
     } | changes
 
 
-def write_record(directory, curve, **changes):
+def write_curve(directory, curve, **changes):
     (path := directory / "curve.json").write_text(json.dumps(record(curve, **changes)))
     return str(path)
+
+
+def write_record(directory, form, p, coefficients, order, cofactor, generator):
+    """The same from the numbers, with the schema's name for the form."""
+    model = form.lower().removeprefix("twisted")
+    return write_curve(
+        directory, Curve("tiny", model, p, *coefficients.values(), order, cofactor, generator, "", None)
+    )

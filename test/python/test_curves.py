@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Annotated
 
 import pytest
-from curve_oracle import INFINITY, INVALID, OK, Api, Oracle, write_record
+from curve_oracle import INFINITY, INVALID, OK, Api, Oracle, write_curve
 from flint import fmpz
 from harness import HOST_TARGETS, load
 from pmns import curves
@@ -135,7 +135,7 @@ def tiny_curve(directory, form, p, a, b, **changes):
     identity = oracle.affine(oracle.zero)
     generator = next(g for g in points if g != identity and oracle.multiply(order, g) == identity)
     curve = replace(oracle.curve, order=order, cofactor=count // order, generator=generator)
-    return write_record(directory, curve, **changes), points
+    return write_curve(directory, curve, **changes), points
 
 
 @pytest.mark.parametrize("way", ["pmns", "mont", *["abreast"] * HAS_IFMA_TARGET])
@@ -214,7 +214,7 @@ def test_every_scalar_in_a_subgroup(tmp_path, p, a, b, order, cofactor):
     oracle = Oracle(curves.Curve("tiny", "weierstrass", p, a, b, order, cofactor, None, "sec1", None))
     lifts = ((x, pow(x**3 + a * x + b, (p + 1) // 4, p)) for x in range(1, p))
     point = oracle.multiply(cofactor, next(each for each in lifts if oracle.curve.contains(each)))
-    spec = write_record(tmp_path, replace(oracle.curve, generator=point))
+    spec = write_curve(tmp_path, replace(oracle.curve, generator=point))
     name = "scalarmult_subgroup_batch" if cofactor > 1 else "scalarmult_batch"
     api = Api(load({name}, curve=spec, representation="mont"))
     multiples = [oracle.zero, *itertools.accumulate([oracle.lift(point)] * (order - 1), oracle.add)]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, get_args
 
 from pmns import targets
 from pmns.curves import Curve
 from pmns.curves.curve import Encoding, Form
+from pmns.curves.known import implied_encoding
 from pmns.errors import InputError
 from pmns.formula.model import Op, Step
 from pmns.numbers import MAX_MODULUS_BITS, require_prime
@@ -72,9 +73,11 @@ def _size(value: Any) -> int:
 
 
 def _curve(record: Mapping[str, Any], p: int) -> Curve:
-    _require(record["form"] in get_args(Form) and record["encoding"] in get_args(Encoding), "curve")
+    _require(
+        record["form"] in get_args(Form) and record.get("encoding") in (None, *get_args(Encoding)), "curve"
+    )
     generator = record["generator"]
-    return Curve(
+    curve = Curve(
         name=record["name"],
         form=record["form"],
         p=p,
@@ -83,9 +86,10 @@ def _curve(record: Mapping[str, Any], p: int) -> Curve:
         order=int(record["order"]),
         cofactor=int(record["cofactor"]),
         generator=(int(generator[0]), int(generator[1])) if generator else None,
-        encoding=record["encoding"],
+        encoding=record.get("encoding") or "sec1",
         rfc7748=None,
     )
+    return curve if record.get("encoding") else replace(curve, encoding=implied_encoding(curve))
 
 
 def _path(record: Mapping[str, Any]) -> Path:

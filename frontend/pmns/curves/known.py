@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from pmns.curves import encodings
-from pmns.curves.curve import Curve
+from pmns.curves.curve import Curve, Encoding
 from pmns.curves.names import name_key, suggestion
 from pmns.errors import InputError
 from pmns.numbers import parse_integer
@@ -54,6 +54,23 @@ def find(name: str) -> Entry:
         f"the catalogue has no curve or field {quote(name)}.{hint} "
         "`pmns curves` lists the names; any other curve can be given as FILE.json, FILE.pem or FILE.der."
     )
+
+
+def same_equation(curve: Curve) -> Entry | None:
+    """The entry that is this curve in the same coordinates, whatever its name and generator."""
+    for entry in catalogue():
+        known = entry.curve
+        if known and (known.form, known.p, known.a, known.b) == (curve.form, curve.p, curve.a, curve.b):
+            return entry
+    return None
+
+
+def implied_encoding(curve: Curve) -> Encoding:
+    """The encoding of a curve whose JSON names none."""
+    entry = same_equation(curve)
+    if entry and entry.curve and entry.lends_encoding:
+        return entry.curve.encoding
+    return encodings.names(curve.form)[0]
 
 
 def _entry(name: str, table: Mapping[str, Any]) -> Entry:

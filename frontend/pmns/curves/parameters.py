@@ -4,12 +4,10 @@ These files often hold a private key. So no message quotes the file or repeats o
 may, and a key's secret field is never decoded.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from asn1crypto import keys, pem  # type: ignore[import-untyped, unused-ignore]
+from asn1crypto import core, keys, parser, pem  # type: ignore[import-untyped, unused-ignore]
 
 from pmns.curves import samples
 from pmns.curves.curve import Curve
@@ -24,6 +22,7 @@ _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError,
 _MAX_OID_BYTES = 16
 """A longer one has a damaged length, and has swallowed what follows it."""
 _BINARY_NAMES = ("sect", "c2")
+_DAMAGED = "the file is damaged or cut short, or holds neither EC parameters nor an unencrypted key"
 _PRIME_ONLY = "only curves over prime fields are supported"
 # OpenSSL 3 writes SM2 in place of EC for that curve.
 _PARAMETER_LABELS = ("EC PARAMETERS", "SM2 PARAMETERS")
@@ -54,38 +53,42 @@ def from_pem(text: str, name: str) -> Curve:
 
 def from_der(der: bytes, name: str) -> Curve:
     """A curve of the catalogue keeps its own name; any other gets `name`."""
-    for identifier in _identifiers(der):
-        if isinstance(identifier, keys.SpecifiedECDomain):
-            return _explicit(identifier.native, name)
-        if identifier.native is None:
-            raise InputError("the file names no curve: its parameters are absent, or implicitlyCA")
-        if len(identifier.contents) <= _MAX_OID_BYTES:
-            return _named(identifier)
-    raise InputError(
-        "the file is damaged or cut short, or holds neither EC parameters nor an unencrypted key"
-    )
+    try:
+        identifier = _identifier(der)
+        value = identifier.native  # Parsing is lazy, and this finishes it.
+    except _MALFORMED:
+        raise InputError(_DAMAGED) from None
+    if isinstance(identifier, keys.SpecifiedECDomain):
+        return _explicit(value, name)
+    if value is None:
+        raise InputError("the file names no curve: its parameters are absent, or implicitlyCA")
+    if not isinstance(identifier, core.ObjectIdentifier) or len(identifier.contents) > _MAX_OID_BYTES:
+        raise InputError(_DAMAGED)
+    return _named(identifier)
 
 
-def _identifiers(der: bytes) -> Iterator[Any]:
-    """What says which curve it is, for each structure that `der` can be read as."""
+def _identifier(der: bytes) -> Any:
+    """What says which curve it is. DER has no label, so the types of its first fields tell what it holds."""
+    _, constructed, _, _, rest, _ = parser.parse(der, strict=True)
+    shape: list[int] = []
+    while constructed and rest and len(shape) < 3:
+        shape.append(parser.parse(rest)[2])
+        rest = rest[parser.peek(rest) :]
+    match shape:
+        case [core.Integer.tag, core.OctetString.tag, *_]:
+            found = keys.ECPrivateKey.load(der)["parameters"]
+        case [core.Integer.tag, core.Sequence.tag, core.OctetString.tag]:
+            found = _of_algorithm(keys.PrivateKeyInfo.load(der)["private_key_algorithm"])
+        case [core.Sequence.tag, core.BitString.tag]:
+            found = _of_algorithm(keys.PublicKeyInfo.load(der)["algorithm"])
+        case _:
+            found = keys.ECDomainParameters.load(der)
+    return found.chosen if isinstance(found, keys.ECDomainParameters) else found
 
-    def chosen(parameters: Any) -> Any:
-        return parameters.chosen if isinstance(parameters, keys.ECDomainParameters) else parameters
 
-    def of_algorithm(algorithm: Any) -> Any:
-        # In RFC 8410 the algorithm itself stands for the curve.
-        return algorithm["parameters" if algorithm["algorithm"].native == "ec" else "algorithm"]
-
-    for structure, select in (
-        (keys.ECDomainParameters, chosen),
-        (keys.ECPrivateKey, lambda key: key["parameters"]),
-        (keys.PrivateKeyInfo, lambda key: of_algorithm(key["private_key_algorithm"])),
-        (keys.PublicKeyInfo, lambda key: of_algorithm(key["algorithm"])),
-    ):
-        with suppress(*_MALFORMED):
-            identifier = chosen(select(structure.load(der, strict=True)))
-            _ = identifier.native  # Parsing is lazy: this finds any damage now.
-            yield identifier
+def _of_algorithm(algorithm: Any) -> Any:
+    """In RFC 8410 the algorithm itself stands for the curve."""
+    return algorithm["parameters" if algorithm["algorithm"].native == "ec" else "algorithm"]
 
 
 def _named(oid: Any) -> Curve:

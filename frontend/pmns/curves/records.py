@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pmns.curves import encodings
 from pmns.curves.curve import Curve, Encoding, Form, Point
-from pmns.curves.known import catalogue
+from pmns.curves.known import implied_encoding, same_equation
 from pmns.curves.names import name_key, suggestion
 from pmns.curves.validation import require_field, validate
 from pmns.errors import InputError
@@ -132,22 +132,17 @@ def _encoding(record: object, form: Form) -> Encoding | None:
 
 def _with_conventions(curve: Curve, chosen: Encoding | None) -> Curve:
     """`curve` with the chosen encoding, and what it takes from the catalogue curve of the same equation."""
-    curve = replace(curve, encoding=chosen or curve.encoding)
-    for entry in catalogue():
-        known = entry.curve
-        if not known or (known.form, known.p, known.a, known.b) != (curve.form, curve.p, curve.a, curve.b):
-            continue
-        if chosen or known.encoding == curve.encoding:
-            return replace(curve, rfc7748=known.rfc7748)
-        if entry.lends_encoding:
-            return replace(curve, encoding=known.encoding, rfc7748=known.rfc7748)
+    curve, entry = replace(curve, encoding=chosen or implied_encoding(curve)), same_equation(curve)
+    if not entry or not (known := entry.curve):
+        return curve
+    if not chosen and known.encoding != curve.encoding:
         note = (
-            f"warning: compressed points of {curve.name} have the encoding {curve.encoding}, but libraries "
-            f'for {known.name} write {known.encoding}: put "encoding": "{known.encoding}" in the curve file, '
-            f'or "encoding": "{curve.encoding}" to keep them as they are'
+            f"warning: compressed points of {curve.name} have the encoding {curve.encoding}, but the "
+            f'libraries for this curve write {known.encoding}: put "encoding": "{known.encoding}" in the '
+            f'curve file, or "encoding": "{curve.encoding}" to keep them as they are'
         )
-        return replace(curve, notes=(note,))
-    return curve
+        curve = replace(curve, notes=(note,))
+    return replace(curve, rfc7748=known.rfc7748)
 
 
 def _get(value: object, path: str) -> object:
