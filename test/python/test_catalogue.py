@@ -219,6 +219,7 @@ def test_lenient_records(save):
         (record(ED25519, encoding="sec1"), "must be edwards or arkworks or circom"),
         (record(ED25519, encoding=["edwards"]), "`encoding` must be"),
         (record(P256, encoding="zcash-bls"), "needs 3 free bits .* 256 bits leaves 0"),
+        (record(P256, encoding="sec1", Encoding="arkworks"), "given twice"),
         (record(P256, encoding="pasta"), "has a point with x = 0"),
         ({"curves": [record(SMALL)], "encoding": "arkworks"}, "belongs in a curve's own object"),
     ],

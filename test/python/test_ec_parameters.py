@@ -182,7 +182,7 @@ def damaged(der):
     """Each beginning of `der`, and `der` with each byte changed in several ways."""
     for i, byte in enumerate(der):
         yield der[:i]
-        for other in {byte ^ 1, byte ^ 0x80, 0x06, len(der) - i - 1 & 0xFF} - {byte}:
+        for other in (byte ^ 1, byte ^ 0x80, 0x06, len(der) - i - 1 & 0xFF):
             yield der[:i] + bytes([other]) + der[i + 1 :]
 
 

@@ -143,7 +143,7 @@ def test_the_summary_warns_when_the_libraries_write_another(tmp_path):
 
 def test_a_choice_overrides_the_catalogue(tmp_path):
     known = curves.load("BLS12-381")
-    assert curves.load(write_curve(tmp_path, known, encoding="SEC 1")) == replace(known, encoding="sec1")
+    assert curves.load(write_curve(tmp_path, known, Encoding="SEC 1")) == replace(known, encoding="sec1")
 
 
 @pytest.mark.parametrize(

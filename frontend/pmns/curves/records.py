@@ -46,7 +46,7 @@ def _select(document: object, name: str | None) -> object:
     records = document.get("curves", [document]) if isinstance(document, dict) else document
     if not isinstance(records, list) or not records or not all(isinstance(r, dict) for r in records):
         raise InputError("expected a curve object, or an object with a list of them under `curves`")
-    if records[0] is not document and _get(document, "encoding") is not None:
+    if records[0] is not document and _stated_encoding(document) is not None:
         raise InputError("`encoding` belongs in a curve's own object, not beside `curves`")
     if name is None:
         if len(records) > 1:
@@ -117,8 +117,17 @@ def _generator(record: object, p: int) -> Point:
     return _number(record, "generator.x") % p, _number(record, "generator.y") % p
 
 
+def _stated_encoding(record: object) -> object:
+    """The key may have any case: to pass over it would give points of the wrong sign, with no error."""
+    items = record.items() if isinstance(record, dict) else ()
+    stated = [value for key, value in items if name_key(key) == "encoding"]
+    if len(stated) > 1:
+        raise InputError("`encoding` is given twice")
+    return stated[0] if stated else None
+
+
 def _encoding(record: object, form: Form) -> Encoding | None:
-    stated, allowed = _get(record, "encoding"), encodings.names(form)
+    stated, allowed = _stated_encoding(record), encodings.names(form)
     if stated is None:
         return None
     for name in allowed:
