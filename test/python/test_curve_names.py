@@ -57,6 +57,7 @@ def test_a_field_is_no_curve():
         ("bandersnach", ["Bandersnatch"]),
         ("brainpolP256t1", ["brainpoolP256t1"]),
         ("scep256k1", ["secp256k1"]),
+        ("secp512r1", ["secp521r1"]),
         ("curv25519", ["Curve25519"]),
         ("secp256", ["secp256k1", "secp256r1"]),
         ("BLS12", ["BLS12-377", "BLS12-381"]),

@@ -1,6 +1,7 @@
 """Curves in PEM and DER, as the `openssl` command writes them."""
 
 import base64
+import hashlib
 import json
 import re
 import shutil
@@ -95,6 +96,15 @@ def test_the_compiled_curve_agrees_with_openssl(save):
     assert api("scalarmult_base", api.scalar(5)) == api.outcome(
         Oracle(SECP112R1).multiply(5, SECP112R1.generator)
     )
+
+
+def test_an_ed448_public_key_is_that_of_openssl(save):
+    """RFC 8032, section 5.2.5. In DER, each key is the last 57 bytes."""
+    private = openssl("genpkey -algorithm ED448 -outform DER")
+    public = openssl("pkey -inform DER -pubout -outform DER", private)
+    scalar = int.from_bytes(hashlib.shake_256(private[-57:]).digest(56), "little") & ~3 | 1 << 447
+    api = Api(load({"scalarmult_base", "compress"}, curve=save(public), representation="mont"))
+    assert api("compress", api("scalarmult_base", api.scalar(scalar))[1], size=57) == (OK, public[-57:])
 
 
 @pytest.mark.parametrize("options", ["", "-pubout", "-outform DER", "-pubout -outform DER"])

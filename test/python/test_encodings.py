@@ -151,11 +151,11 @@ def test_a_choice_overrides_the_catalogue(tmp_path):
     [
         (
             "P-224",
-            "sec1: x in 29 big-endian bytes, of which the first has 0x02 set, and 0x01 set if y is odd.",
+            "sec1: x in 29 big-endian bytes, of which byte 0 has 0x02 set, and 0x01 set if y is odd.",
         ),
-        ("BabyJubjub", "circom: y in 32 little-endian bytes, of which the last has 0x80 set if x > (p-1)/2."),
+        ("BabyJubjub", "circom: y in 32 little-endian bytes, of which byte 31 has 0x80 set if x > (p-1)/2."),
         ("BLS12-381", "0x80 set, and 0x20 set if y > (p-1)/2.\nInfinity is 0xc0 in that byte and zero"),
-        ("Pallas", "the last has 0x80 set if y is odd.\nInfinity is all zero."),
+        ("Pallas", "byte 31 has 0x80 set if y is odd.\nInfinity is all zero."),
     ],
 )
 def test_descriptions(name, text):

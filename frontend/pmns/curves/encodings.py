@@ -100,13 +100,14 @@ def describe(curve: Curve) -> str:
     """The encoding's name and its bytes, in enough detail to read a point by hand."""
     scheme = _scheme(curve)
     kept, signed = ("y", "x") if curve.form == "edwards" else ("x", "y")
-    order, byte = ("little", "last") if scheme.little else ("big", "first")
+    size = layout(curve).size
+    order, byte = ("little", size - 1) if scheme.little else ("big", 0)
     sign = 0x100 >> scheme.sign_depth
     condition = f"{signed} > (p-1)/2" if scheme.by_size else f"{signed} is odd"
     always = f"{scheme.flags:#04x} set, and " if scheme.flags else ""
     text = (
-        f"The encoding is {scheme.name}: {kept} in {layout(curve).size} {order}-endian bytes, "
-        f"of which the {byte} has {always}{sign:#04x} set if {condition}."
+        f"The encoding is {scheme.name}: {kept} in {size} {order}-endian bytes, "
+        f"of which byte {byte} has {always}{sign:#04x} set if {condition}."
     )
     if scheme.infinity is None:
         return text

@@ -34,10 +34,11 @@ def suggestion(name: str, names: Mapping[str, str]) -> str:
 
 
 def _misspells(typed: str, key: str) -> bool:
+    """Whether two neighbours are swapped, or else the numbers are right and a long word nearly so."""
+    if any(typed[:i] + typed[i + 1] + typed[i] + typed[i + 2 :] == key for i in range(len(typed) - 1)):
+        return True
     if _NUMBER.findall(typed) != _NUMBER.findall(key):
         return False
     ours, theirs = _NUMBER.sub("", typed), _NUMBER.sub("", key)
-    if len(ours) > 2 and sorted(ours) == sorted(theirs):
-        return True
     long = max(len(ours), len(theirs)) >= _MIN_WORD
     return long and difflib.SequenceMatcher(None, ours, theirs).ratio() >= 0.8
