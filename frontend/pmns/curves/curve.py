@@ -1,6 +1,6 @@
 """A curve's parameters, its equivalent forms and its group law on public values."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -8,7 +8,7 @@ from pmns.numbers import inverse
 
 Point = tuple[int, int] | None
 Form = Literal["weierstrass", "edwards", "montgomery"]
-Encoding = Literal["sec1", "zcash-bls", "edwards", "pasta"]
+Encoding = Literal["sec1", "zcash-bls", "edwards", "pasta", "arkworks", "circom"]
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,10 @@ class Curve:
     cofactor: int
     generator: Point
     encoding: Encoding
-    """The standard compressed form of a point."""
+    """The name of a point's compressed form, which `encodings` defines."""
     rfc7748: Literal["x25519", "x448"] | None
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What the reader of its file has to tell the user."""
 
     @property
     def constants(self) -> dict[str, int]:
