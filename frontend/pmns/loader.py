@@ -105,7 +105,11 @@ def _belongs(library: Library, code: bytes) -> bool:
     room = 1 << 16  # More than any element takes.
     element = ctypes.create_string_buffer(b"\xa5" * room, room)
     refused = [
-        bool(library["from_bytes"](element, (n.to_bytes(sizes["bytes"] // degree, "big") * degree).ljust(room, b"\xff")))
+        bool(
+            library["from_bytes"](
+                element, (n.to_bytes(sizes["bytes"] // degree, "big") * degree).ljust(room, b"\xff")
+            )
+        )
         for n in (p, p - 1)
     ]
     return refused == [True, False] and not element.raw[sizes["fe"] :].strip(b"\xa5")
@@ -122,7 +126,7 @@ def load(manifest: str | PathLike[str]) -> Library:
         library = Library(content := code.read_bytes(), record)
         if not _belongs(library, content):
             raise InputError(
-                f"{printable(str(code))}: it is not the object that {printable(path.name)} describes: compile both again"
+                f"{printable(str(code))}: it is not the object of {printable(path.name)}: compile them again"
             )
     except OSError as error:
         raise InputError(f"{printable(str(code))}: cannot be read: {error.strerror}") from None

@@ -124,7 +124,12 @@ def _pointer_effect(mnemonic: str, operands: list[str], section: int | None) -> 
 def _translate(form: Form, section: int | None) -> Meaning:
     mnemonic, _, rest = form.text.partition(" ")
     operands = rest.split(", ")
-    if mnemonic in ("nop", "bti", "paciasp", "autiasp"):  # The last two sign the return address, and undo that.
+    if mnemonic in (
+        "nop",
+        "bti",
+        "paciasp",
+        "autiasp",
+    ):  # The last two sign the return address, and undo that.
         return Meaning()
     if mnemonic in ("brk", "udf"):
         return Meaning(flow="trap")
@@ -159,7 +164,11 @@ ARCHITECTURE = e.Architecture(
     stack=(_SP,),
     arguments=tuple(range(_X0, _X0 + 8)),
     result=(_X0,),
-    names={**{_X0 + n: f"x{n}" for n in range(31)}, **{_V0 + n: f"v{n}" for n in range(32)}, _FLAGS: "the flags"},
+    names={
+        **{_X0 + n: f"x{n}" for n in range(31)},
+        **{_V0 + n: f"v{n}" for n in range(32)},
+        _FLAGS: "the flags",
+    },
     low_parts={},
     link=_PLACES["LR"],
     translate=_translate,

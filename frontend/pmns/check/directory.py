@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pmns import targets
-from pmns.check import bounds, manifest, timing
+from pmns.check import bounds, manifest, secrets
 from pmns.check.code import Code
 from pmns.check.execution import Tests
 from pmns.check.manifest import Manifest
@@ -43,14 +43,6 @@ def _curve(described: Manifest) -> Iterator[Row]:
         yield _row("curve", "all", "its equation, order and generator", problems)
 
 
-def constant_time(described: Manifest, code: Code) -> timing.Verdict:
-    kinds = {name: [each.kind for each in parameters] for name, parameters in described.functions.items()}
-    if len(described.paths) > 1:
-        kinds |= {"path": [], "force_path": ["size"]}
-    signatures = {f"{described.name}_{name}": parameters for name, parameters in kinds.items()}
-    return timing.check(code, signatures, floating_point=described.floating_point)
-
-
 def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) -> Iterator[Row]:
     here = targets.runnable() if described.paths[0].target.architecture == platform.machine() else []
     tests = Tests(described, content, seed) if described.paths[0].target in here else None
@@ -73,16 +65,14 @@ def check_object(described: Manifest, content: bytes, seed: int = 0) -> Report:
     code = Code(content)
     if any(path.target.architecture != code.architecture_name for path in described.paths):
         raise InputError(f"the object is for {code.architecture_name}, and its manifest is not")
-    verdict, notes = constant_time(described, code), []
+    verdict, notes = secrets.constant_time(described, code), []
     if verdict.exempt:
         notes.append(f"Variable-time by name, and exempt: {', '.join(verdict.exempt)}.")
-    detail = f"{verdict.instructions} instructions in {verdict.functions} functions"
-    paths = " ".join(path.target.name for path in described.paths)
     curve = list(_curve(described))
     rows = [*curve, *_bounds(described)]
     if all(row.result == "pass" for row in curve):
         rows += _values(described, content, seed, notes)
-    rows.append(_row("constant time", "all" if " " in paths else paths, detail, verdict.problems))
+    rows += secrets.rows(described, verdict)
     return Report(described.name, seed, rows, notes)
 
 

@@ -18,9 +18,10 @@ NOT_COVERED = (
 
 @dataclass(frozen=True)
 class Row:
-    check: Literal["values", "bounds", "curve", "constant time"]
+    check: str
+    """One of values, bounds, curve, constant time and wiping."""
     path: str
-    result: Literal["pass", "FAIL", "not run"]
+    result: Literal["pass", "FAIL", "not run", "unproved"]
     detail: str
     problems: list[str] = field(default_factory=list)
 
@@ -50,9 +51,9 @@ class Report:
                 lines.append(f"  and {len(row.problems) - SHOWN_PROBLEMS} more, which --json lists")
         lines += ["", *self.notes, "Not covered:", *(f"  {item}" for item in NOT_COVERED), ""]
         skipped = ", ".join(row.path for row in self.rows if row.result == "not run")
-        verdict = (
-            "FAILED" if not self.passed else f"passed, but did not run on {skipped}" if skipped else "passed"
-        )
+        unproved = " or ".join(row.check for row in self.rows if row.result == "unproved")
+        gaps = [f"run on {skipped}"] * bool(skipped) + [f"prove {unproved}"] * bool(unproved)
+        verdict = ", but did not ".join(["passed", *gaps]) if self.passed else "FAILED"
         return "\n".join(map(printable, [*lines, f"{self.name}: {verdict}"]))
 
 

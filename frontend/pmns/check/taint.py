@@ -5,7 +5,6 @@ that is in no array. So a store to an unknown address, which can only be in an a
 """
 
 import heapq
-import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -32,7 +31,7 @@ from pmns.check.state import (
 SECRET_VARIABLE = "a secret is stored in the object's own data"
 OUTSIDE_ARRAYS = "the frame is written to outside the arrays that the manifest lists"
 MAX_CALL_DEPTH = 100
-MAX_CLEARING_LOOP = 16
+MAX_STACK_LOOP = 16
 
 
 class Finding(NamedTuple):
@@ -145,38 +144,55 @@ class _Run:
         if (known is state or known.absorb(state)) and position not in self._pending:
             heapq.heappush(self._pending, position)
 
+    def _stack_loop(self, start: int) -> tuple[list[Instruction], int] | None:
+        """The body of a loop here that runs until the stack pointer equals a register, and that register."""
+        code = self._function.instructions[start : start + MAX_STACK_LOOP]
+        compared = None
+        for length, each in enumerate(code):
+            if each.meaning is None or each.meaning.flow != "next":
+                repeats = each.meaning and each.meaning.taken_if_equal is False
+                back = each.target == (self._function.place[0], code[0].address)
+                return (code[:length], compared) if repeats and back and compared else None
+            compared = each.meaning.compares_stack_with
+        return None
+
+    def _cleared_by(self, body: list[Instruction], state: State) -> int:
+        """Runs one turn. Gives how far it lowers the stack pointer, if it clears all that it passes, or 0."""
+        before, state.cells = state.registers[self._sp], {}
+        for self._current in body:
+            for effect in self._current.meaning.effects if self._current.meaning else ():
+                self._apply(effect, state)
+        after = state.registers[self._sp]
+        step = before.offset - after.offset
+        return (
+            step if after.origin == self._sp and step > 0 and not state.read(after.offset, step).taint else 0
+        )
+
     def _clears_stack(self, start: int) -> bool:
-        """Takes in one step a loop that moves the stack pointer down to a limit, and clears all that it passes."""
-        instructions, state = self._function.instructions, self._states[start].copy()
-        body = list(itertools.takewhile(lambda each: each.meaning and each.meaning.flow == "next", instructions[start : start + MAX_CLEARING_LOOP]))
-        end, top = start + len(body), state.registers[self._sp]
-        back = instructions[end] if body and end < len(instructions) else None
-        if not (back and back.meaning and back.meaning.taken_if_equal is False and self._positions.get(back.target) == start):
+        """Takes a loop that wipes the stack in one step."""
+        if not (loop := self._stack_loop(start)):
             return False
-        compared = body[-1].meaning and body[-1].meaning.compares_stack_with
-        limit = state.registers[compared] if compared else SECRET
+        before, (body, compared) = self._states[start], loop
+        top, limit, state = before.registers[self._sp], before.registers[compared], before.copy()
         if top.origin != self._sp or limit.origin != self._sp or limit.offset >= top.offset:
             return False
-        turns = []
-        for _ in range(2):  # If the second turn repeats the first, so do all the others.
-            before, state.cells = state.registers[self._sp], {}
-            for self._current in body:
-                for effect in self._current.meaning.effects if self._current.meaning else ():
-                    self._apply(effect, state)
-            after = state.registers[self._sp]
-            step = before.offset - after.offset
-            if after.origin != self._sp or step <= 0 or state.read(after.offset, step).taint:
-                return False
-            turns.append((step, [v for n, v in enumerate(state.registers) if n not in self._architecture.stack]))
-        if turns[0] != turns[1] or (top.offset - limit.offset) % step or state.residue != self._states[start].residue:
+        # If the second turn repeats the first but for the stack pointer, so do all the others.
+        step, second = self._cleared_by(body, state), state.copy()
+        if not step or self._cleared_by(body, second) != step or (top.offset - limit.offset) % step:
             return False
         for place in self._architecture.stack:
-            state.registers[place] = limit
-        state.cells = {n: cell for n, cell in self._states[start].cells.items() if n * WORD >= top.offset}
+            state.registers[place] = second.registers[place] = limit
+        if (
+            state.registers != second.registers
+            or state.registers[compared] != limit
+            or second.residue != before.residue
+        ):
+            return False
+        state.cells = {index: cell for index, cell in before.cells.items() if index * WORD >= top.offset}
         self._lowest = min(self._lowest, limit.offset)
         if state.residue and state.residue[1] <= top.offset:
             state.residue = None if limit.offset <= state.residue[0] else (state.residue[0], limit.offset)
-        self._continue_at(end + 1, state)
+        self._continue_at(start + len(body) + 1, state)
         return True
 
     def _block(self, start: int) -> None:
@@ -341,7 +357,11 @@ class _Run:
             state.registers[place] = value if value is SECRET else translated(value)
         for index, (address, size) in written.items():
             start, end = address.offset, address.offset + size
-            if address.origin == self._sp != index and start < 0 and not any(low <= start and end <= high for low, high in self._arrays):
+            if (
+                address.origin == self._sp != index
+                and start < 0
+                and not any(low <= start and end <= high for low, high in self._arrays)
+            ):
                 self._fail_outside_arrays()
             self._write(state, address, size, SECRET)
         state.cells = {index: cell for index, cell in state.cells.items() if index >= min(0, top // WORD)}

@@ -37,7 +37,13 @@ def _floating(function: Function) -> list[Finding]:
     ][:1]
 
 
-def check(code: Code, signatures: Mapping[str, Sequence[str]], arrays: Mapping[str, Sequence[Span]] | None, *, floating_point: bool = True) -> Verdict:
+def check(
+    code: Code,
+    signatures: Mapping[str, Sequence[str]],
+    arrays: Mapping[str, Sequence[Span]] | None,
+    *,
+    floating_point: bool = True,
+) -> Verdict:
     """`signatures` gives the kinds of each exported function's parameters, by its symbol."""
     analysis = Analysis(code, arrays)
     exported = {function.name: function for function in code.functions if function.exported}

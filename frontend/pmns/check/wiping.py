@@ -21,4 +21,4 @@ def problems(analysis: Analysis, returns: Mapping[str, bool], *, stack: bool = T
             yield f"{function.name} may leave a secret in {', '.join(names)}"
         if stack and summary.residue:
             low, high = summary.residue
-            yield f"{function.name} may leave a secret on the stack, {-high} to {-low} bytes below its caller's"
+            yield f"{function.name} may leave a secret on the stack, {-high} to {-low} bytes down"

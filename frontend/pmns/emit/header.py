@@ -27,7 +27,9 @@ EQUATIONS = {
     "montgomery": "b y^2 = x^3 + a x^2 + x",
 }
 
-VARIABLE_TIME = """NOT CONSTANT TIME: it is variable-time, for a branch or an address depends on its inputs."""
+VARIABLE_TIME = (
+    """NOT CONSTANT TIME: it is variable-time, for a branch or an address depends on its inputs."""
+)
 
 EIGHT = """Eight at once. Byte strings come eight in a row; an int has bit i for lane i."""
 
@@ -110,7 +112,9 @@ def _documentation(layout: "Layout", function: CFunction, facts: Facts) -> str:
             lanes = "8][" * (function.count == 8 and parameter.kind == "bytes")
             sizes.append(f"{parameter.name}[{lanes}{parameter.size}]")
     eight = f"{layout.request.name}_{function.name.removeprefix('x8_')} on eight lanes."
-    space = f"Sizes: {', '.join(sizes)}. " * bool(sizes) + f"Stack: at most {facts.stack[function.name]} bytes"
+    space = (
+        f"Sizes: {', '.join(sizes)}. " * bool(sizes) + f"Stack: at most {facts.stack[function.name]} bytes"
+    )
     warning = f"{VARIABLE_TIME}\n" * (function.name in facts.variable_time)
     return f"{eight if function.count == 8 else function.doc}\n{warning}{space}{', wiped' * function.wipe}."
 

@@ -52,7 +52,8 @@ def _kernels(layout: "Layout", facts: Facts) -> Iterator[str]:
         yield f"{prefix}_{kernel.name}: ({outputs}) from ({inputs}) in {cost}"
         if kernel.name in facts.variable_time:
             place = printable(facts.variable_time[kernel.name])
-            yield f"  variable-time: a declassified value reaches a branch or an address{place and f' at {place}'}"
+            where = f" at {place}" if place else ""
+            yield f"  variable-time: a declassified value reaches a branch or an address{where}"
             if not kernel.name.endswith("_vartime"):
                 yield "  `pmns check` will fail it, unless its name ends in _vartime"
         if kernel.name in built and f"x8_{kernel.name}" not in built:

@@ -58,7 +58,9 @@ def swap(bit: Secret, first: State, second: State) -> tuple[State, State]:
     """`(second, first) if bit else (first, second)`, in constant time."""
     pairs = _choice(bit, first, second)
     results = [operation("modarith.swap", [a.type] * 2, [bit.value, a, b]).results for a, b in pairs]
-    return trees.refill(first, (pair[0] for pair in results)), trees.refill(first, (pair[1] for pair in results))
+    return trees.refill(first, (pair[0] for pair in results)), trees.refill(
+        first, (pair[1] for pair in results)
+    )
 
 
 def _choice(bit: Secret, first: Any, second: Any) -> list[tuple[ir.Value, ir.Value]]:

@@ -91,9 +91,7 @@ class Array(Generic[Item]):
     def __getitem__(self, index: Public | Secret | int) -> Item:
         if isinstance(index, Secret):
             count = word_attribute(self.count)
-            return self._item(
-                create("modarith.lookup", self.kind, self.base.value, index.value, count=count)
-            )
+            return self._item(create("modarith.lookup", self.kind, self.base.value, index.value, count=count))
         return self._item(create("modarith.load", self.kind, self._address(index).value))
 
     def __setitem__(self, index: Public | int, value: Item) -> None:

@@ -65,7 +65,8 @@ def _cells(function: FunctionType) -> Iterator[Any]:
 def _snapshot(thing: Any, holder: str | None, seen: dict[int, object]) -> Hashable:
     """What `thing` holds now, as a key that changes if it is changed.
 
-    `holder` is the container around it, or None within a closure, which may hold traced values.
+    `holder` names the collection around it. It is None within an object or a closure, which may hold
+    traced values that the code does not use.
     """
     kind = type(thing)
     if isinstance(thing, Traced | Array):
@@ -92,16 +93,13 @@ def _snapshot(thing: Any, holder: str | None, seen: dict[int, object]) -> Hashab
         return kind, each(thing)
     if hasattr(thing, "tolist"):  # NumPy's arrays and numbers
         return kind, each([thing.tolist()])
-    if dataclasses.is_dataclass(thing):
-        return kind, each(getattr(thing, field.name) for field in dataclasses.fields(thing))
-    if not isinstance(thing, Hashable):
-        if holder is None:
-            return _Identity(thing)
-        raise InputError(f"a {kind.__name__} cannot be part of a state or an argument: use a tuple")
+    if dataclasses.is_dataclass(thing) and kind.__dataclass_params__.frozen:
+        return kind, each((getattr(thing, field.name) for field in dataclasses.fields(thing)), None)
+    same = thing if isinstance(thing, Hashable) else _Identity(thing)
     if kind.__module__.partition(".")[0] == "pmns":
-        return kind, thing
+        return kind, same
     slots = (getattr(thing, name, None) for name in getattr(kind, "__slots__", ()))
-    return kind, thing, each([getattr(thing, "__dict__", None), *slots])
+    return kind, same, each([getattr(thing, "__dict__", None), *slots], None)
 
 
 def key(tree: Any) -> Hashable:

@@ -17,7 +17,7 @@ MAX_WIDTH = 1 << 16
 
 def integer(value: Any, expected: str = "an int") -> int:
     """Also takes NumPy's integers."""
-    if isinstance(value, Traced) or not hasattr(value, "__index__") or getattr(value, "ndim", 0):
+    if isinstance(value, Traced) or not hasattr(value, "__index__") or getattr(value, "shape", ()) != ():
         raise InputError(f"expected {expected}, not {type(value).__name__}")
     return operator.index(value)
 
@@ -45,7 +45,9 @@ class Traced:
         if self._remake:
             return self._remake()
         if self._scope in scopes:
-            raise InputError("a @function uses a traced value from outside it: pass that as an argument")
+            raise InputError(
+                "a @function uses a traced value from outside it: pass it as an argument, or in a tuple"
+            )
         raise InputError(
             "a traced value is used after the loop, @function or trace that made it has ended: "
             "return it as a state or a result, and keep none in a global or a cache"
@@ -157,7 +159,9 @@ class Secret(Traced):
         return Secret(create("modarith.int_inverse", self.kind, self.value, modulus=_integer(modulus)))
 
     def _count(self, count: "Public | int") -> "Public | int":
-        return count.at_most(self.width) if isinstance(count, Public) else integer(count, "a Public or an int")
+        return (
+            count.at_most(self.width) if isinstance(count, Public) else integer(count, "a Public or an int")
+        )
 
     def __lshift__(self, count: "Public | int") -> "Secret":
         return self.bits(-self._count(count), self.width)
@@ -235,8 +239,8 @@ class Element(Traced):
         program = current()
         if _secret(integer).width > program.integer_bits and places.is_users(sys._getframe(1)):
             warnings.warn(
-                f"Element.encode drops all but the low {program.integer_bits} of this Secret's {integer.width} "
-                "bits: Element.reduce takes them all, and bits() drops them in silence",
+                f"Element.encode keeps the low {program.integer_bits} of this Secret's {integer.width} bits: "
+                "use Element.reduce to take them all, or bits() to drop the rest",
                 stacklevel=2,
             )
         return cls(create("modarith.encode", program.element, integer.bits(0, program.integer_bits).value))
@@ -388,7 +392,9 @@ class Pointer(Traced):
         attributes = {"element": ir.TypeAttr.get(kind)}
         if within is not None:
             attributes["modarith.within"] = word_attribute(within)
-        return Pointer(create("modarith.advance", self.kind, self.value, Public.of(count).value, **attributes))
+        return Pointer(
+            create("modarith.advance", self.kind, self.value, Public.of(count).value, **attributes)
+        )
 
     def __add__(self, count: Public | int) -> "Pointer":
         """Counts bytes."""

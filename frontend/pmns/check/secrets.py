@@ -1,0 +1,55 @@
+"""The rows about secrets: constant time, and wiping."""
+
+from collections.abc import Iterator
+
+from pmns.check import timing, wiping
+from pmns.check.code import Code
+from pmns.check.manifest import Manifest
+from pmns.check.report import Row
+from pmns.check.state import Span
+from pmns.errors import InputError
+
+_TOO_OLD = "nothing found, but a manifest of 0.1.0 does not describe the frames: compile again"
+
+
+def _arrays(described: Manifest) -> dict[str, list[Span]] | None:
+    if "frame_arrays" not in described.record:
+        return None
+    try:
+        listed = described.record["frame_arrays"].items()
+        return {symbol: [(int(start), int(end)) for start, end in spans] for symbol, spans in listed}
+    except (AttributeError, OverflowError, TypeError, ValueError):
+        raise InputError("the manifest's `frame_arrays` is malformed") from None
+
+
+def constant_time(described: Manifest, code: Code) -> timing.Verdict:
+    kinds = {name: [each.kind for each in parameters] for name, parameters in described.functions.items()}
+    if len(described.paths) > 1:
+        kinds |= {"path": [], "force_path": ["size"]}
+    signatures = {f"{described.name}_{name}": parameters for name, parameters in kinds.items()}
+    return timing.check(code, signatures, _arrays(described), floating_point=described.floating_point)
+
+
+def rows(described: Manifest, verdict: timing.Verdict) -> Iterator[Row]:
+    path = "all" if len(described.paths) > 1 else described.paths[0].target.name
+    whole = verdict.analysis.arrays is not None
+    wipers = {
+        f"{described.name}_{name}": entry["returns"] != "void"
+        for name, entry in described.record["functions"].items()
+        if entry["wipes_stack"]
+    }
+    findings = [
+        (
+            "constant time",
+            f"{verdict.instructions} instructions in {verdict.functions} functions",
+            verdict.problems,
+        )
+    ]
+    if wipers:
+        detail = f"the stack and registers after {len(wipers)} function{'s' * (len(wipers) > 1)}"
+        findings.append(("wiping", detail, list(wiping.problems(verdict.analysis, wipers, stack=whole))))
+    for check, detail, problems in findings:
+        if problems or whole:
+            yield Row(check, path, "FAIL" if problems else "pass", detail, problems)
+        else:
+            yield Row(check, path, "unproved", _TOO_OLD)
