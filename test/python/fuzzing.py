@@ -11,7 +11,7 @@ from pmns.check import manifest
 from pmns.check.calls import Caller
 from pmns.check.cases import Case, Suite
 from pmns.check.code import Code
-from pmns.check.directory import constant_time
+from pmns.check.secrets import constant_time
 
 CASES = 24
 

@@ -8,7 +8,7 @@ import pytest
 from harness import NATIVE, compile_only
 from pmns.check import effects, manifest, timing
 from pmns.check.code import Code
-from pmns.check.directory import constant_time
+from pmns.check.secrets import constant_time
 from pmns.check.state import SECRET
 from pmns.check.taint import Analysis
 from pmns.cli import main
@@ -103,9 +103,14 @@ X86_LEAKS = {
     ),
     "array after an indexed store": (
         BRANCH,
-        "mov qword ptr [rsp - 16], 0; {mov [rsp + 8*rdx - 32], rcx|nop};"
-        "cmp qword ptr [rsp - 16], 0; >je 1f; 1:",
+        "mov qword ptr [rsp - {16|8}], 0; mov [rsp + 8*rdx - 32], rcx;"
+        "cmp qword ptr [rsp - {16|8}], 0; >je 1f; 1:",
     ),
+    "counter in an array": (
+        BRANCH,
+        "mov [rsp - {24|40}], rdx; mov [rsp + 8*rdx - 32], rcx; cmp qword ptr [rsp - {24|40}], 0; >je 1f; 1:",
+    ),
+    "array that is not listed": ("outside the arrays", ">mov [{rsp|rdi} + 8*rdx - 32], rcx"),
     "carry past inc": (BRANCH, "add {rcx|rsi}, 1; inc rdx; >jc 1f; 1:"),
     "carry chains": (BRANCH, "xor eax, eax; adcx rax, [rsi]; adox rdx, rdx; >{jc|jo} 1f; 1:"),
     "flags past a shift": (BRANCH, "cmp ecx, 0; mov ecx, edx; shl rdx, {cl|1}; >je 1f; 1:"),
@@ -130,8 +135,8 @@ X86_LEAKS = {
     ),
     "written by a callee": (
         BRANCH,
-        "push rdx; push rdx; mov rdi, rsp; call g; pop rax; pop rax; test rax, rax; >je 1f; 1: ret;"
-        "FUNCTION g; mov [rdi + {8|0}], rcx",
+        "push rdx; push rdx; mov rdi, rsp; call g; pop r8; pop rax; cmp {r8|rax}, 0; >je 1f; 1: ret;"
+        "FUNCTION g; mov [rdi], rcx",
     ),
     "clobbered by a callee": (
         BRANCH,
@@ -186,6 +191,11 @@ ARM_LEAKS = {
     "scalable vectors": (UNKNOWN, ">add {z0.d, z0.d, z0.d|v0.2d, v0.2d, v0.2d}"),
     "return address": ("return address", "mov {x30|x8}, x3; >ret"),
 }
+ARRAYS = {
+    "array after an indexed store": {"f": [(-32, -8)]},
+    "counter in an array": {"f": [(-32, -8)]},
+    "written by a callee": {"f": [(-16, -8)]},
+}
 PREAMBLES = {"x86_64": ".intel_syntax noprefix", "aarch64": ".arch armv8-a+sve"}
 
 
@@ -212,22 +222,24 @@ def function_f(architecture, body, side=0):
 def test_a_planted_leak_is_named_and_its_twin_passes(architecture, name):
     problem, body = (X86_LEAKS if architecture == "x86_64" else ARM_LEAKS)[name]
     leaky, twin = (function_f(architecture, body, side) for side in (0, 1))
-    assert timing.check(Code(twin), {"f": KINDS}).problems == []
+    assert timing.check(Code(twin), {"f": KINDS}, ARRAYS.get(name, {})).problems == []
     listing = subprocess.run(
         ["llvm-nm-19", "-"], input=leaky, capture_output=True, check=True
     ).stdout.decode()
     symbols = {line.split()[-1]: int(line[:16], 16) for line in listing.splitlines() if line[0] != " "}
     home = "g" if symbols["blamed"] >= symbols.get("g", 1 << 32) else "f"
-    (found,) = timing.check(Code(leaky), {"f": KINDS}).problems
+    (found,) = timing.check(Code(leaky), {"f": KINDS}, ARRAYS.get(name, {})).problems
     assert found.startswith(f"{home}+{symbols['blamed'] - symbols[home]:#x}: `") and problem in found
 
 
 def test_exports_exemptions_and_floating_point():
     code = Code(function_f("x86_64", "addsd xmm0, xmm0; ret; FUNCTION g_vartime; .globl g_vartime; div rcx"))
     both = {"f": KINDS, "g_vartime": KINDS}
-    assert timing.check(code, both) == ([], 1, 3, ["g_vartime"])
-    assert "`addsd xmm0, xmm0`: floating-point" in timing.check(code, both, floating_point=False).problems[0]
-    assert timing.check(code, {"f": KINDS, "h": KINDS}).problems == [
+    assert timing.check(code, both, {})[:4] == ([], 1, 3, ["g_vartime"])
+    assert (
+        "`addsd xmm0, xmm0`: floating-point" in timing.check(code, both, {}, floating_point=False).problems[0]
+    )
+    assert timing.check(code, {"f": KINDS, "h": KINDS}, {}).problems == [
         "h is not in the object",
         "g_vartime is exported, but not in the manifest",
     ]
@@ -235,8 +247,8 @@ def test_exports_exemptions_and_floating_point():
 
 def test_parameters_on_the_stack():
     code = Code(function_f("x86_64", "mov rax, [rsp + 16]; mov rax, [rax]"))
-    assert timing.check(code, {"f": ["element"] * 8}).problems == []
-    assert len(timing.check(code, {"f": ["element"] * 7 + ["mask"]}).problems) == 1
+    assert timing.check(code, {"f": ["element"] * 8}, {}).problems == []
+    assert len(timing.check(code, {"f": ["element"] * 7 + ["mask"]}, {}).problems) == 1
 
 
 @pytest.mark.parametrize(
@@ -271,7 +283,7 @@ def test_secrets_reach_the_statuses_of_compiled_code(target):
     names = ("from_bytes", "sqrt", "equal", "scalarmult", "scalarmult_batch")
     built = compile_only(names, curve="brainpoolP160r1", name="f", target=target)
     code = Code(built.files["f.o"])
-    analysis, result = Analysis(code), effects.FIRST_REGISTER
+    analysis, result = Analysis(code, built.manifest["frame_arrays"]), effects.FIRST_REGISTER
     exported = [function for function in code.functions if function.exported]
     assert len(exported) == 8 and all(dict(analysis.summary(f).results)[result] is SECRET for f in exported)
     assert constant_time(manifest.parse(json.loads(built.files["f.json"])), code).problems == []

@@ -1,0 +1,117 @@
+"""The differential fuzzer for traced kernels. Each gives the model's result or a located InputError."""
+
+import os
+import random
+import re
+from collections import Counter, namedtuple
+from typing import Annotated
+
+import numpy as np
+import pmns
+import pytest
+import trace_model as model
+from fuzzing import random_prime, random_value
+from harness import HOST_TARGETS, build_and_load, compile_only
+from pmns import targets, trace
+from pmns.check.code import Code
+from pmns.check.taint import Analysis
+from pmns.compiler.request import make_request
+from random_kernels import random_kernel
+
+FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))
+SHARED = {"np": np, "AB": namedtuple("AB", "a b"), "BA": namedtuple("BA", "b a")}
+SIGNATURE = {
+    "x": trace.Element,
+    "y": trace.Element,
+    "s": Annotated[trace.Secret, 72],
+    "return": tuple[trace.Element, Annotated[trace.Secret, 40]],
+}
+
+
+def defined(source, name, module):
+    names = {**vars(module), **SHARED, "__name__": "users"}
+    exec(compile(source, f"{name}.py", "exec"), names)
+    return names[name]
+
+
+def modelled(source, name, p, rows):
+    """The results, or None for a misuse; and whether the compiler may refuse all the same."""
+    model.P, body = p, defined(source, name, model)
+    model.doubts.clear()
+    try:
+        results = [body(model.Element(x), model.Element(y), model.Secret(s, 72)) for x, y, s in rows]
+    except model.Misuse:
+        return None, True
+    return [(element.n, secret.n) for element, secret in results], bool(model.doubts)
+
+
+def leaks(built, name):
+    """By the machine code alone."""
+    code = Code(built.files["f.o"])
+    analysis = Analysis(code, built.manifest["frame_arrays"])
+    for function in code.functions:
+        if function.name in (f"f_{name}", f"f_x8_{name}"):
+            analysis.summary(function)
+    assert all("depends on a secret" in finding.problem for finding in analysis.findings)
+    return bool(analysis.findings)
+
+
+def fuzz(seed, count):
+    rng, target, tally = random.Random(seed), targets.TARGETS[seed % len(targets.TARGETS)].name, Counter()
+    p = next(p for p in iter(lambda: random_prime(rng), None) if 7 < p < 2**270)
+    rows = [
+        (random_value(rng, p), random_value(rng, p), s)
+        for s in (0, 2**72 - 1, *map(rng.getrandbits, [72] * 9))
+    ]
+    accepted = []
+    for name in (f"k{index}" for index in range(count)):
+        source, kind = random_kernel(rng, name)
+        print(source)
+        expected, doubtful = (None, True) if kind == "misused" else modelled(source, name, p, rows)
+        body = defined(source, name, trace)
+        body.__annotations__ = SIGNATURE
+        try:
+            make_request(field=p, kernels=[trace.kernel(body)])
+        except pmns.InputError as error:
+            assert kind in ("misused", "careless") and doubtful, error
+            assert re.match(rf"{name}\.py:\d+: ", str(error)), error
+            tally["refused"] += 1
+        else:
+            assert expected, f"{name} should have been refused"
+            accepted.append((trace.kernel(body), kind, expected))
+    names = {"from_bytes", "to_bytes", *(kernel.name for kernel, _, _ in accepted)}
+    options = {
+        "kernels": [kernel for kernel, _, _ in accepted],
+        "field": p,
+        "name": "f",
+        "representation": rng.choice(("mont", "pmns", "rns")),
+    }
+    if target in HOST_TARGETS:
+        built, library = build_and_load(names, (), target, **options)
+    else:
+        built, library = compile_only(names, target=target, **options), None
+    for kernel, kind, expected in accepted:
+        marked = built.manifest["functions"][kernel.name]["variable_time"]
+        assert marked == leaks(built, kernel.name) == (kind == "leaking"), kernel.name
+        tally["leaks caught"] += marked
+        if library:
+            function = library.function(kernel.name)
+            assert [function(*row) for row in rows] == expected, kernel.name
+            columns = function.batch(*map(list, zip(*rows, strict=True)))
+            assert list(zip(*(column.tolist() for column in columns), strict=True)) == expected, kernel.name
+        tally["run" if library else "compiled for another architecture"] += 1
+    return tally
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_few_traced_kernels(seed):
+    assert fuzz(seed, 8).total() >= 8
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 250))
+def test_twenty_five_hundred_traced_kernels(seed, record_property):
+    tally = fuzz(seed, 10)
+    for outcome, count in tally.items():
+        record_property(outcome, count)
+    assert tally.total() >= 10
