@@ -112,9 +112,8 @@ private:
           auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(op, typed.getCalleeAttr());
           return call(callee, get(op->getOperands()), op->getLoc());
         })
-        .Case([&](scf::ForOp typed) { return countedLoop(typed); })
-        .Case([&](scf::WhileOp typed) { return openLoop(typed); })
-        .Case<scf::IfOp, scf::IndexSwitchOp, scf::ExecuteRegionOp>([&](auto) { return choice(op); })
+        .Case([&](scf::ForOp typed) { return follow(typed); })
+        .Case([&](scf::IfOp typed) { return choice(typed); })
         .Case([&](DeclassifyOp typed) { return integer(0, largestLowWord(typed.getInput())); })
         .Case([&](ToMaskOp) { return integer(0, 1); }) // A kernel that uses it otherwise has one lane.
         .Case([&](PublicEntryOp typed) { return entry(typed); })
@@ -193,36 +192,25 @@ private:
     return moved;
   }
 
-  SmallVector<Region *> regionsTaken(Operation *op) {
-    SmallVector<Attribute> constants(op->getNumOperands());
-    if (!constants.empty())
-      if (ConstantRange range = known.lookup(op->getOperand(0)).range; range.isSingleElement())
-        constants[0] = IntegerAttr::get(op->getOperand(0).getType(), *range.getSingleElement());
-    SmallVector<RegionSuccessor> successors;
-    cast<RegionBranchOpInterface>(op).getEntrySuccessorRegions(constants, successors);
-    return llvm::map_to_vector(successors, [](const RegionSuccessor &each) { return each.getSuccessor(); });
-  }
+  Result take(Region &region) { return region.empty() ? Result(Values()) : run(region.front(), {}); }
 
-  /// A cell is written if every region that may run writes it. A null region is a missing `else`.
-  Result choice(Operation *op) {
-    SmallVector<Region *> regions = regionsTaken(op);
-    report.exact &= regions.size() == 1;
-    std::optional<Values> results;
-    Arrays::Writes common;
-    for (Region *region : regions) {
-      size_t mark = arrays.mark();
-      Result own = region && !region->empty() ? run(region->front(), {}) : Result(Values());
-      if (failed(own))
-        return failure();
-      Arrays::Writes writes = arrays.undo(mark);
-      llvm::sort(writes);
-      if (results)
-        llvm::erase_if(writes, [&](auto cell) { return !llvm::binary_search(common, cell); });
-      common = std::move(writes);
-      results = results ? join(*results, *own) : *own;
-    }
-    arrays.redo(common);
-    return *results;
+  /// If either side may run, a cell is written only if both write it.
+  Result choice(scf::IfOp op) {
+    ConstantRange condition = known.lookup(op.getCondition()).range;
+    if (const APInt *bit = condition.getSingleElement())
+      return take(bit->isOne() ? op.getThenRegion() : op.getElseRegion());
+    report.exact = false;
+    size_t mark = arrays.mark();
+    Result first = take(op.getThenRegion());
+    Arrays::Writes early = arrays.undo(mark);
+    Result second = failed(first) ? first : take(op.getElseRegion());
+    if (failed(second))
+      return failure();
+    Arrays::Writes both = arrays.undo(mark);
+    llvm::sort(early);
+    llvm::erase_if(both, [&](auto cell) { return !llvm::binary_search(early, cell); });
+    arrays.redo(both);
+    return join(*first, *second);
   }
 
   bool usesArrays(Operation *root) {
@@ -258,7 +246,7 @@ private:
     }
   }
 
-  Result countedLoop(scf::ForOp loop) {
+  Result follow(scf::ForOp loop) {
     Values limits = get({loop.getLowerBound(), loop.getUpperBound(), loop.getStep()});
     const ConstantRange &start = limits[0].range, &end = limits[1].range, &stride = limits[2].range;
     if (!stride.getSignedMin().isStrictlyPositive())
@@ -314,36 +302,6 @@ private:
       return state;
     arrays.undo(*mark);
     return join(results, state);
-  }
-
-  Result openLoop(scf::WhileOp loop) {
-    std::optional<size_t> mark;
-    Values results;
-    bool ended = false;
-    auto iteration = [&](const Values &state) -> Result {
-      Result passed = run(*loop.getBeforeBody(), state);
-      if (failed(passed))
-        return failure();
-      ConstantRange condition = passed->front().range;
-      passed->erase(passed->begin());
-      report.exact &= condition.isSingleElement();
-      if (condition.contains(APInt(1, 0))) {
-        results = mark ? join(results, *passed) : *passed;
-        mark = mark.value_or(arrays.mark());
-      }
-      ended = !condition.contains(APInt(1, 1));
-      return ended ? Result(state) : run(*loop.getAfterBody(), *passed);
-    };
-    Result state = get(loop.getInits());
-    for (uint64_t limit = patience(loop); succeeded(state) && !ended && steps++ < limit;)
-      state = iteration(*state);
-    report.exact &= ended;
-    if (failed(state) || (!ended && failed(settle(*state, iteration))))
-      return failure();
-    if (!mark)
-      return emitError(loop.getLoc()) << "the loop never ends";
-    arrays.undo(*mark);
-    return results;
   }
 
   bool memory;

@@ -95,15 +95,13 @@ private:
       if (!marked.contains(use.get()))
         continue;
       unsigned position = use.getOperandNumber();
-      auto loop = dyn_cast<scf::ForOp>(isa<scf::YieldOp>(op) ? op->getParentOp() : op);
-      unsigned controls = loop == op ? loop.getNumControlOperands() : isa<scf::ConditionOp>(op);
+      Operation *owner = isa<scf::YieldOp>(op) ? op->getParentOp() : op;
+      auto loop = dyn_cast<scf::ForOp>(owner);
+      unsigned controls = loop == op ? loop.getNumControlOperands() : 0;
       if (loop && position >= controls) {
         mark({loop.getRegionIterArg(position - controls), loop.getResult(position - controls)});
-      } else if (isa<scf::YieldOp, scf::ConditionOp, scf::WhileOp>(op) && position >= controls) {
-        Operation *owner = isa<scf::WhileOp>(op) ? op : op->getParentOp();
+      } else if (owner != op) {
         mark(owner->getResults());
-        for (Region &region : owner->getRegions())
-          mark(region.getArguments());
       } else if (takesConstantTime(op)) {
         mark(op->getResults());
         if (isa<func::ReturnOp>(op))

@@ -21,9 +21,7 @@ constexpr unsigned kMaxSecretBits = 16384, kMaxProductBits = 4096;
 bool isAllowed(Operation *op) {
   if (isa_and_present<ModArithDialect>(op->getDialect())) // The rest reach C arguments, or mix lanes.
     return !isa<ReadOp, WriteOp, ReadDigitsOp, MergeLanesOp, SpreadLaneOp>(op);
-  return isPublicArithmetic(op) ||
-         isa<func::CallOp, func::ReturnOp, scf::ForOp, scf::WhileOp, scf::IfOp, scf::IndexSwitchOp,
-             scf::ExecuteRegionOp, scf::YieldOp, scf::ConditionOp>(op);
+  return isPublicArithmetic(op) || isa<func::CallOp, func::ReturnOp, scf::ForOp, scf::IfOp, scf::YieldOp>(op);
 }
 
 LogicalResult verifyType(Operation *op, Type type) {

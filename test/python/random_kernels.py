@@ -1,4 +1,4 @@
-"""Random kernels, as Python source, with secrets, arrays, loops and calls. Some are misused, and some leak."""
+"""Random kernels, as Python source, with secrets, arrays, loops and calls. Some are misused or leak."""
 
 from dataclasses import dataclass, field, replace
 
@@ -106,12 +106,13 @@ class Writer:
             return f"{name}.bits({offset}, {width})"
         a, b = (self.secret(scope, width, depth - 1) for _ in range(2))
         sign, other = rng.choice("+-*&|^"), self.secret(scope, rng.choice(WIDTHS), depth - 1)
+        test, limit = rng.choice(("equals", "is_below")), rng.choice((0, 1, 5, 261, 2**32, 2**99))
         forms = [
             f"({a} {sign} {b})",
             f"({a} {sign} {self.number()})",
             f"({self.number()} {sign} {a})",
             f"({a} {rng.choice(('<<', '>>'))} {rng.choice((1, width, 2**40, self.public(scope)))})",
-            f"{other}.{rng.choice(('equals', 'is_below'))}({rng.choice((0, 1, 5, 261, 2**32, 2**99))}).bits(0, {width})",
+            f"{other}.{test}({limit}).bits(0, {width})",
             f"{self.element(scope, 0)}.decode().bits({rng.randint(0, 9)}, {width})",
             f"select({self.secret(scope, 1, 0)}, {a}, {b})",
             *(self.read(scope, *table) for table in tables[-2:]),

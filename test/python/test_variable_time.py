@@ -1,0 +1,84 @@
+"""A function whose timing shows a secret says so, and `pmns check` fails it unless its name does too."""
+
+import re
+from typing import Annotated
+
+import pmns
+import pytest
+from harness import run_cli
+from pmns.cli import main
+from pmns.trace import Array, Element, Secret, kernel, repeat, select
+
+P = 2**61 - 1
+Word = Annotated[Secret, 32]
+
+
+@kernel
+def counter(x: Element, s: Word) -> Element:
+    """The array holds a public counter, until a store at a public index puts the secret there."""
+    cells = Array.secrets(2, 32)
+
+    def step(i, state):
+        value, count = state
+        cells[0] = cells[1] = count
+        cells[i & 1] = s & 4095
+        return repeat(cells[0].declassify(), lambda _, w: w * w + 1, value), count + 1 & 3
+
+    return repeat(300, step, (x, Secret.constant(0, 32)))[0]
+
+
+@kernel
+def doubled_vartime(x: Element, s: Word) -> Element:
+    return repeat(s.declassify(), lambda _, value: value + value, x)
+
+
+@kernel
+def round_trip(x: Element, s: Word) -> Element:
+    return select(Secret.from_mask(s.bits(0).to_mask()), x * x, x)
+
+
+def test_a_secret_count_is_marked_and_fails_the_check(tmp_path, capsys):
+    built = pmns.compile(field=P, kernels=[counter], target="x86-64", name="f", only=["counter", "mul"])
+    marked = {name for name, entry in built.manifest["functions"].items() if entry["variable_time"]}
+    assert marked == {"counter", "x8_counter"}
+    warned = re.findall(r"NOT CONSTANT TIME.*?\nvoid f_(\w+)", built.files["f.h"].decode(), re.S)
+    assert set(warned) == marked
+    line = counter.body.__code__.co_firstlineno + 9
+    assert (
+        f"variable-time: a declassified value reaches a branch or an address at {__file__}:{line}"
+        in built.summary
+    )
+    built.write(tmp_path)
+    assert main(["check", str(tmp_path)]) == 1
+    assert "the branch depends on a secret" in capsys.readouterr().out
+
+
+def test_a_kernel_that_declassifies_has_its_one_lane_form_on_every_target(tmp_path):
+    built = pmns.compile(field=P, kernels=[doubled_vartime, round_trip], name="f", emit=["rust"])
+    functions = built.manifest["functions"]
+    assert "x8_doubled_vartime" not in functions and "no eight-lane form" in built.summary
+    assert functions["doubled_vartime"]["variable_time"] and not functions["x8_round_trip"]["variable_time"]
+    library = built.load()
+    assert library.function("doubled_vartime").batch(3, range(10)).tolist() == [3 << n for n in range(10)]
+    assert library.function("round_trip").batch(3, range(10)).tolist() == [3, 9] * 5
+    built.write(tmp_path)
+    assert "exempt: f_doubled_vartime" in run_cli("check", tmp_path)
+
+
+def test_tuning_leaves_out_the_missing_form():
+    built = pmns.compile(
+        field=P, kernels=[kernel(short_vartime)], target="native", tune=True, only=["short_vartime"]
+    )
+    assert built.load().function("short_vartime")(3, 6) == 12
+
+
+def short_vartime(x: Element, s: Word) -> Element:
+    return doubled_vartime(x, s & 3)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"), [({"curve": "Curve25519"}, set()), ({"field": 97, "degree": 4}, {"pow_vartime", "x8_pow_vartime"})]
+)
+def test_of_the_built_in_functions_only_those_named_so_are_marked(options, expected):
+    functions = pmns.compile(target="x86-64", **options).manifest["functions"]
+    assert {name for name, entry in functions.items() if entry["variable_time"]} == expected
