@@ -1,11 +1,12 @@
 """pmns run"""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from pmns.cli.options import add_kernel_options, assignments, kernel_options
 from pmns.errors import InputError
-from pmns.textfile import quote
+from pmns.textfile import printable, quote
 
 HELP = "compile a formula and run it once"
 EXAMPLE = """pmns run double.txt --field JubJub U=5 V=0x1f Z=1
@@ -46,6 +47,9 @@ def main(arguments: Namespace) -> int:
         else parse_residue(given[name], request.p, name)
         for name in names
     ]
+    if source := kernel.formula:
+        for choice in source.choices:
+            print(f"pmns: note: {printable(source.path.name)}: {choice}", file=sys.stderr)
     needed = frozenset({"from_bytes", "to_bytes", kernel.name})
     library = build(replace(request, kernels=(kernel,), only=needed)).load()
     results = [library.element() for _ in kernel.outputs]

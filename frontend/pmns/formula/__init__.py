@@ -33,17 +33,21 @@ def load(
     if outputs is not None:
         program.outputs = arguments.from_flag(source, "--outputs", outputs)
     notes: list[str] = []
+    choices: list[str] = []
     known = assumptions.solve(source, program, p, constants, notes)
-    signature = arguments.resolve(source, program, known, notes)
+    if source.is_three_operand:
+        assumptions.derive(program, known, p, choices)
+    signature = arguments.resolve(source, program, p, known, notes)
     built, results = steps.build(source, program, p, known, signature, notes)
     return Formula(
         path=path,
         name=re.sub("[^A-Za-z0-9_]", "_", path.stem),
         inputs=tuple(token.text for token in signature.inputs),
         outputs=signature.outputs,
-        notes=tuple(notes),
+        notes=(*choices, *notes),
         steps=built,
         results=results,
         assumed={**known.values, **known.aliases},
         lines=tuple(source.text.split("\n")),
+        choices=tuple(choices),
     )

@@ -29,9 +29,9 @@ def from_flag(source: Source, flag: str, names: Sequence[str]) -> list[Token]:
     return [Token("name", name, NOWHERE) for name in names]
 
 
-def resolve(source: Source, program: Program, known: Known, notes: list[str]) -> Signature:
+def resolve(source: Source, program: Program, p: int, known: Known, notes: list[str]) -> Signature:
     """The listed or inferred arguments. Afterwards every name that is read has a value."""
-    resolver = _Resolver(source, program, known)
+    resolver = _Resolver(source, program, p, known)
     inputs = resolver.inputs()
     names = [token.text for token in inputs]
     outputs = resolver.outputs(names)
@@ -45,7 +45,9 @@ def resolve(source: Source, program: Program, known: Known, notes: list[str]) ->
 
 
 class _Resolver:
-    def __init__(self, source: Source, program: Program, known: Known) -> None:
+    def __init__(self, source: Source, program: Program, p: int, known: Known) -> None:
+        self._p = p
+        self._constants = known.values
         self._source = source
         self._program = program
         self._usage = program.usage
@@ -123,8 +125,14 @@ class _Resolver:
             return f"Give --const {name}=... or --curve."
         rule = conventions.DERIVED.get(name)
         if rule and (self._has_points or name in ("a24", "half")):
-            if self._source.path.suffix.lower() == ".op3":
+            if self._source.is_three_operand:
                 return f"Give --const {name}=..., or --const {rule.parameter}=... or --curve to derive it."
+            if other := conventions.RFC_7748.get(name):
+                ours, theirs = (each.flag(name, self._constants, self._p) for each in (rule, other))
+                return (
+                    f"It has two conventions: the database's `{name} = {rule.definition}` ({ours}) and "
+                    f"RFC 7748's `{name} = {other.definition}` ({theirs}). Add the line or the flag that fits."
+                )
             return f"Give --const {name}=..., or define it; the database has `{name} = {rule.definition}`."
         return f"Give --const {name}=..." if name in self._program.parameters else None
 

@@ -38,9 +38,23 @@ def solve(source: Source, program: Program, p: int, constants: Mapping[str, int]
         pending = rest
     for assumption in pending:
         solver.equate(assumption)
-    if source.path.suffix.lower() == ".op3":
-        solver.derive()
     return solver.known
+
+
+def derive(program: Program, known: Known, p: int, choices: list[str]) -> None:
+    """Defines the constants that three-operand files use without an `assume` line.
+
+    Only for those files: elsewhere the names may mean something else, as a24 does in RFC 7748.
+    """
+    taken = {*known.values, *known.aliases, *(token.text for token in program.inputs or ())}
+    for name, rule in conventions.DERIVED.items():
+        value = rule.value(known.values, p)
+        if name in program.usage.free and name not in taken and value is not None:
+            known.values[name] = value
+            choices.append(f"Took {name} = {rule.definition}, by the database's convention.")
+            if other := conventions.RFC_7748.get(name):
+                flag = other.flag(name, known.values, p)
+                choices.append(f"For RFC 7748's {name} = {other.definition}, give {flag}")
 
 
 @dataclass
@@ -84,19 +98,6 @@ class _Solver:
             self.known.aliases[name] = kept if target == dropped else target
         self.known.aliases[dropped] = kept
         self._note(assumption, dropped)
-
-    def derive(self) -> None:
-        """Defines the constants that three-operand files use without an `assume` line.
-
-        Elsewhere these names may mean something else: RFC 7748's a24 is (a-2)/4.
-        """
-        values = self.known.values
-        taken = {*values, *self.known.aliases, *(token.text for token in self.program.inputs or ())}
-        for name, rule in conventions.DERIVED.items():
-            if name in self.program.usage.free and name not in taken and rule.parameter in (None, *values):
-                value = rule.scale * values.get(rule.parameter or "", 0) + rule.offset
-                values[name] = value.numerator * inverse(value.denominator, self.p) % self.p
-                self.notes.append(f"Took {name} = {rule.definition}, by the database's convention.")
 
     def _note(self, assumption: Assumption, name: str) -> None:
         listed = any(token.text == name for token in self.program.inputs or ())

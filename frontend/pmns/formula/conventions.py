@@ -1,9 +1,11 @@
 """What names mean in the Explicit-Formulas Database."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
+
+from pmns.numbers import inverse
 
 CURVE_PARAMETERS = ("a", "b", "d")
 
@@ -16,6 +18,19 @@ class Derived(NamedTuple):
     scale: Fraction
     offset: Fraction = Fraction(0)
 
+    def value(self, constants: Mapping[str, int], p: int) -> int | None:
+        """None if the parameter has no value."""
+        if self.parameter and self.parameter not in constants:
+            return None
+        exact = self.scale * constants.get(self.parameter or "", 0) + self.offset
+        return exact.numerator * inverse(exact.denominator, p) % p
+
+    def flag(self, name: str, constants: Mapping[str, int], p: int) -> str:
+        """The option that gives `name` this meaning, with the number if it is short enough to type."""
+        value = self.value(constants, p)
+        nearest = None if value is None else min(value, value - p, key=abs)
+        return f"--const {name}={'...' if nearest is None or nearest.bit_length() > 64 else nearest}"
+
 
 DERIVED = {
     "a24": Derived("(a+2)/4", "a", Fraction(1, 4), Fraction(1, 2)),
@@ -25,6 +40,8 @@ DERIVED = {
     "k": Derived("2*d", "d", Fraction(2)),
     "half": Derived("1/2", None, Fraction(0), Fraction(1, 2)),
 }
+RFC_7748 = {"a24": Derived("(a-2)/4", "a", Fraction(1, 4), Fraction(-1, 2))}
+"""Where the RFC uses one of those names for another value."""
 
 _AXES = "XYZT"
 

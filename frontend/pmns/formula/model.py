@@ -45,6 +45,8 @@ class Formula:
     """The value that each constant or fixed input has on entry, or the name of the input that it equals."""
     lines: tuple[str, ...]
     """The file's text, which steps point into."""
+    choices: tuple[str, ...] = ()
+    """Those of the notes that tell of a meaning which the reader supplied, and which the results depend on."""
 
 
 def evaluate(

@@ -19,6 +19,7 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.is_three_operand = path.suffix.lower() == ".op3"
         self.text = re.sub("[\v\f\x85\u2028\u2029]", "\n", read_text(path))
         if len(self.text) > MAX_CHARACTERS:
             raise self.error(
