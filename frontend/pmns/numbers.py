@@ -1,5 +1,6 @@
 """Integers, primes and residues as people spell them."""
 
+import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
@@ -93,9 +94,24 @@ def literal(text: str) -> int:
     if not re.fullmatch(r"0[xX](_?[0-9a-fA-F])+|0[bB](_?[01])+|[0-9](_?[0-9])*", text):
         hint = "; a hex number begins with 0x" if re.fullmatch("[0-9a-fA-F]+", text) else ""
         raise NumberError(f"{quote(text)} is not a number{hint}")
+    digits, _, base = text.partition("_")
+    if (
+        base in ("2", "8", "10", "16")
+        and digits.isdigit()
+        and len(digits) > 1
+        and int(max(digits)) < int(base)
+    ):
+        raise NumberError(
+            f"{quote(text)} may end in its base as a subscript: write 0b or 0x, or drop the `_`"
+        )
     if text[0] != "0" and len(text.replace("_", "")) > MAX_VALUE_BITS // 3:
         raise NumberError(_TOO_LARGE)
-    return int(_bounded(Fraction(int(text, 0))))
+    return int(bounded(Fraction(int(text, 0))))
+
+
+def may_end_in_subscript(exponent: str) -> bool:
+    """Whether the underscore of an exponent may be that of `X^2_1`, and not that of `65_537` or `1_024`."""
+    return bool(re.fullmatch("[0-9]+_[0-9]{1,2}|[0-9]_[1-9][0-9]{2,}", exponent))
 
 
 def evaluate(text: str, names: Mapping[str, int]) -> Fraction:
@@ -105,7 +121,7 @@ def evaluate(text: str, names: Mapping[str, int]) -> Fraction:
     text = plain(text).strip()
     dumped = _hex_dump(text)
     if dumped is not None:
-        return _bounded(Fraction(dumped))
+        return bounded(Fraction(dumped))
     if re.fullmatch(r"-?[0-9]+([\s,]+[0-9]+)+", text):
         raise NumberError("groups of digits may be decimal or hex: join them, and begin hex with 0x")
     for pattern, replacement in _SPELLINGS:
@@ -127,7 +143,8 @@ def _hex_dump(text: str) -> int | None:
     return None
 
 
-def _bounded(value: Fraction) -> Fraction:
+def bounded(value: Fraction) -> Fraction:
+    """The value, if it is within the limit. Raises NumberError."""
     if _bits(value) > MAX_VALUE_BITS:
         raise NumberError(_TOO_LARGE)
     return value
@@ -143,20 +160,21 @@ def _whole(value: Fraction, what: str) -> int:
     return value.numerator
 
 
-def _power(base: Fraction, exponent: Fraction) -> Fraction:
+def power(base: Fraction, exponent: Fraction) -> Fraction:
+    """The exact power, which is not computed if it is over the limit. Raises NumberError."""
     count = _whole(exponent, "an exponent")
     if (_bits(base) - 1) * abs(count) > MAX_VALUE_BITS:
         raise NumberError(_TOO_LARGE)
     if base == 0 and count < 0:
         raise NumberError("it divides by zero")
-    return _bounded(base**count)
+    return bounded(base**count)
 
 
 class _Expression:
     """A recursive-descent evaluator in which every intermediate value is bounded."""
 
     def __init__(self, text: str, names: Mapping[str, int]) -> None:
-        self._pending: list[str] = re.findall(r"[A-Za-z0-9_]+|<<|\S", text)[::-1]
+        self._pending: list[str] = re.findall(r"[A-Za-z0-9_]+|<<|//|\S", text)[::-1]
         self._names = names
         self._depth = 0
 
@@ -172,28 +190,35 @@ class _Expression:
     def _shift(self) -> Fraction:
         value, is_sum = self._product(), False
         while sign := self._take("+", "-"):
-            value, is_sum = _bounded(value + self._product() * (1 if sign == "+" else -1)), True
+            value, is_sum = bounded(value + self._product() * (1 if sign == "+" else -1)), True
         if not self._take("<<"):
             return value
         count = self._factor()
         # C and Python read 1<<255 - 19 as 1<<236; Go and most people do not.
-        if is_sum or self._take("+", "-", "*", "/", "<<"):
+        if is_sum or self._take("+", "-", "*", "/", "//", "<<"):
             raise NumberError("the reach of << is ambiguous: use parentheses, as in (1 << 255) - 19")
         if count < 0:
             raise NumberError("a shift count is negative")
-        return _bounded(value * _power(Fraction(2), count))
+        return bounded(value * power(Fraction(2), count))
 
     def _product(self) -> Fraction:
         value = self._factor()
-        while operator := self._take("*", "/"):
+        while operator := self._take("*", "/", "//"):
             operand = self._factor()
-            value = _bounded(value * (operand if operator == "*" else _power(operand, Fraction(-1))))
+            value = bounded(value * (operand if operator == "*" else power(operand, Fraction(-1))))
+            if operator == "//":
+                value = Fraction(math.floor(value))
         return value
 
     def _factor(self) -> Fraction:
         sign, value = self._sign(), self._atom()
         if self._take("^"):
-            value = _power(value, self._sign() * self._atom())
+            exponent_sign = self._sign()
+            if self._pending and may_end_in_subscript(self._pending[-1]):
+                raise NumberError(
+                    f"the exponent {quote(self._pending[-1])} may end in a subscript: drop the `_`"
+                )
+            value = power(value, exponent_sign * self._atom())
             if self._take("^"):
                 raise NumberError("a^b^c is ambiguous: write a^(b^c) or (a^b)^c")
         return sign * value

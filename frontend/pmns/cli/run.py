@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pmns.cli.options import add_kernel_options, assignments, kernel_options
@@ -25,14 +26,31 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_kernel_options(parser, "native")
 
 
+def _by_input(words: Sequence[str], inputs: Sequence[str]) -> dict[str, str]:
+    """The values by the input's own name. It may be typed as in the file, and `X1` may stand for `X_1`."""
+    from pmns.formula.names import from_command_line, without_underscore
+
+    joined = {without_underscore(name): name for name in inputs}
+    values: dict[str, str] = {}
+    for typed, value in assignments(words, "an input").items():
+        name = typed if typed in inputs else from_command_line(typed)
+        if name not in inputs:
+            name = joined.get(without_underscore(name), typed)
+        if name in values:
+            raise InputError(f"{quote(name)} is given twice")
+        values[name] = value
+    return values
+
+
 def main(arguments: Namespace) -> int:
     from pmns.compiler.build import build
     from pmns.compiler.request import make_request
     from pmns.numbers import parse_residue
 
     request = make_request([arguments.formula], **kernel_options(arguments))
-    kernel, given = replace(request.kernels[0], name="formula"), assignments(arguments.values, "an input")
+    kernel = replace(request.kernels[0], name="formula")
     names = [name for name, _ in kernel.inputs]
+    given = _by_input(arguments.values, names)
     for problem, wrong in (
         ("no input named", set(given) - set(names)),
         ("no value for", set(names) - set(given)),

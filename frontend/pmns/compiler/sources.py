@@ -139,5 +139,5 @@ def load(
     """Also notes on what was inferred."""
     if path.suffix.lower() == ".mlir":
         return _from_mlir(path, element_type(p, *extension), inputs, outputs), []
-    source = formula.load(path, p, constants=constants, inputs=inputs, outputs=outputs)
+    source = formula.load(path, p, constants=constants, inputs=inputs, outputs=outputs, degree=extension[0])
     return _from_formula(source), [f"{printable(path.name)}: {note}" for note in source.notes]

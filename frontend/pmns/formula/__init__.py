@@ -1,7 +1,13 @@
 """Read formula files. docs/formulas.md describes the language.
 
-The stages are `normalise` (comments, prose, typeset characters), `tokens`, `parser` with `expressions`,
-`assumptions`, `arguments` (what each name stands for) and `steps`.
+| Stage | Does |
+|---|---|
+| `normalise`, with `python`, `latex` and `procedures` | blanks out all but the statements |
+| `tokens`, with `names` | gives each spelling one form |
+| `scripts`, `layout`, `words` | finds whole names, whole statements, and what each word is |
+| `parser`, with `expressions` and `integers` | makes a `program` in `postfix` order |
+| `assumptions`, `arguments` | decides what each name stands for |
+| `steps` | folds constants, and builds the `model` |
 """
 
 import re
@@ -9,8 +15,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
-from pmns.formula import arguments, assumptions, conventions, parser, steps, tokens
+from pmns.formula import (
+    arguments,
+    assumptions,
+    conventions,
+    layout,
+    names,
+    parser,
+    scripts,
+    steps,
+    tokens,
+    words,
+)
 from pmns.formula.model import Formula, Step
+from pmns.formula.normalise import normalise
 from pmns.formula.source import Source
 
 __all__ = ["Formula", "Step", "load"]
@@ -23,17 +41,24 @@ def load(
     constants: Mapping[str, int] = MappingProxyType({}),
     inputs: Sequence[str] | None = None,
     outputs: Sequence[str] | None = None,
+    degree: int = 1,
 ) -> Formula:
-    """The formula in a file, over GF(p). `inputs` and `outputs` override the file's own lists."""
+    """The formula in a file, over GF(p^degree). `inputs` and `outputs` override the file's own lists."""
     source = Source(path)
-    outside_names = {*constants, *(inputs or ()), *(outputs or ()), *conventions.DERIVED}
-    program = parser.parse(source, tokens.respell(tokens.tokenise(source), outside_names), p)
+    notes: list[str] = []
+    choices: list[str] = []
+    constants = {names.from_command_line(name): value for name, value in constants.items()}
+    inputs, outputs = (side and [*map(names.from_command_line, side)] for side in (inputs, outputs))
+    given = {*constants, *(inputs or ()), *(outputs or ())}
+    text, is_latex = normalise(source)
+    found = scripts.attach(source, tokens.scan(source, text), given, is_latex)
+    found = layout.arrange(source, found, is_latex)
+    found = words.resolve(source, found, {*given, *conventions.DERIVED}, is_latex, choices)
+    program = parser.parse(source, found, p, degree, given, choices)
     if inputs is not None:
         program.inputs = arguments.from_flag(source, "--inputs", inputs)
     if outputs is not None:
         program.outputs = arguments.from_flag(source, "--outputs", outputs)
-    notes: list[str] = []
-    choices: list[str] = []
     known = assumptions.solve(source, program, p, constants, notes)
     if source.is_three_operand:
         assumptions.derive(program, known, p, choices)

@@ -8,12 +8,17 @@ from typing import NamedTuple
 from pmns.errors import InputError
 from pmns.formula import conventions
 from pmns.formula.assumptions import Known
-from pmns.formula.parser import Program
+from pmns.formula.program import Program
 from pmns.formula.source import NOWHERE, Source
-from pmns.formula.tokens import Token
+from pmns.formula.tokens import NO_SQUARE_ROOT, Token
 from pmns.textfile import quote
 
 _LIST_IT = "If it is an input, list the inputs on an `inputs` line or with --inputs."
+_NO_FUNCTIONS = "A formula has no functions but pow, inv0, sqr, is_square and CMOV."
+_UNAVAILABLE = {
+    "sqrt": NO_SQUARE_ROOT,
+    "sgn0": "A sign is not field arithmetic. End the formula before it, and take it from the encoded bytes.",
+}
 
 
 class Signature(NamedTuple):
@@ -60,13 +65,14 @@ class _Resolver:
         if program.inputs is None:
             self._defined.update(self._needed)
         self._has_points = any(map(conventions.coordinate, self._needed))
+        self._powers = conventions.power_coordinates(self._needed) if program.inputs is None else set()
 
     def inputs(self) -> list[Token]:
         if self._program.inputs is None:
             for token in self._needed.values():
                 if error := self._suspicion(token):
                     raise error
-            return [self._needed[name] for name in conventions.input_order(self._needed)]
+            return [self._needed[name] for name in conventions.input_order(self._needed, self._powers)]
         listed = self._distinct(self._program.inputs, "inputs")
         for name, token in self._needed.items():
             if name not in listed:
@@ -75,7 +81,7 @@ class _Resolver:
 
     def outputs(self, inputs: list[str]) -> list[str]:
         if self._program.outputs is None:
-            return conventions.outputs(self._usage.assigned, self._usage.unread, inputs)
+            return conventions.outputs(self._usage.assigned, self._usage.unread, inputs, self._powers)
         if not self._program.outputs:
             raise self._source.error(NOWHERE, "--outputs lists no name", "Write --outputs X3,Y3,Z3.")
         available = {*self._usage.assigned, *inputs}
@@ -102,6 +108,8 @@ class _Resolver:
             line, _ = self._source.position(self._usage.assigned[name].offset)
             cause = f"`{name}` is read before line {line} assigns it, and is no input"
             return self._source.error(token.offset, cause, f"Move the assignment up. {_LIST_IT}")
+        if name in _UNAVAILABLE and name not in self._usage.uncalled:
+            return self._source.error(token.offset, f"there is no function `{name}`", _UNAVAILABLE[name])
         if advice := self._constant_advice(name):
             return self._source.error(
                 token.offset, f"the constant `{name}` has no value", f"{advice} {_LIST_IT}"
@@ -115,10 +123,8 @@ class _Resolver:
             if self._is_plausible(name[:cut]) and self._is_plausible(name[cut:]):
                 return self._unknown(token, f"For a product, write {name[:cut]}*{name[cut:]}.")
         if name not in self._usage.uncalled:
-            return self._unknown(
-                token, "A formula has no functions but pow: write x^2, 1/x or a plain number."
-            )
-        return self._unknown(token) if self._has_points else None
+            return self._unknown(token, _NO_FUNCTIONS)
+        return self._unknown(token) if self._has_points and name not in self._powers else None
 
     def _constant_advice(self, name: str) -> str | None:
         if name in conventions.CURVE_PARAMETERS:
@@ -131,7 +137,7 @@ class _Resolver:
                 ours, theirs = (each.flag(name, self._constants, self._p) for each in (rule, other))
                 return (
                     f"It has two conventions: the database's `{name} = {rule.definition}` ({ours}) and "
-                    f"RFC 7748's `{name} = {other.definition}` ({theirs}). Add the line or the flag that fits."
+                    f"RFC 7748's `{name} = {other.definition}` ({theirs}). Use the one that fits."
                 )
             return f"Give --const {name}=..., or define it; the database has `{name} = {rule.definition}`."
         return f"Give --const {name}=..." if name in self._program.parameters else None

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pmns.errors import InputError
 from pmns.formula import conventions
-from pmns.formula.expressions import Expression
-from pmns.formula.parser import Assumption, Program
+from pmns.formula.postfix import Expression
+from pmns.formula.program import Assumption, Program
 from pmns.formula.source import Source
 from pmns.numbers import abridge, inverse
 from pmns.textfile import quote
@@ -32,7 +32,8 @@ def solve(source: Source, program: Program, p: int, constants: Mapping[str, int]
                 f"`{token.text}` is listed as an input, but --const or --curve makes it a constant",
                 "Remove it from the inputs, or rename it.",
             )
-    solver = _Solver(source, program, p, Known({name: v % p for name, v in constants.items()}, {}), notes)
+    values = dict.fromkeys(program.zeros, 0) | {name: value % p for name, value in constants.items()}
+    solver = _Solver(source, program, p, Known(values, {}), notes)
     pending = program.assumptions
     while len(rest := [a for a in pending if not solver.settle(a)]) < len(pending):
         pending = rest

@@ -1,7 +1,7 @@
 """What names mean in the Explicit-Formulas Database."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -52,38 +52,57 @@ class Coordinate(NamedTuple):
     point: tuple[str, bool]
     """The index, and whether the name is in lower case."""
     axis: int
+    power: int = 1
+    """2 for `ZZ1`, which some systems keep beside or in place of `Z1`."""
 
 
-def coordinate(name: str) -> Coordinate | None:
-    """The coordinate that `name` looks like."""
-    match = re.fullmatch("([XYZTxyzt])_?([0-9])", name)
-    return Coordinate((match[2], match[1].islower()), _AXES.index(match[1].upper())) if match else None
+def coordinate(name: str, *, powers: bool = False) -> Coordinate | None:
+    """The coordinate that `name` looks like. Names such as `ZZ1` count only if asked for."""
+    match = re.fullmatch(r"(([XYZTxyzt])\2{0,2})_?([0-9])", name)
+    if not match or (len(match[1]) > 1 and not powers):
+        return None
+    return Coordinate((match[3], match[2].islower()), _AXES.index(match[2].upper()), len(match[1]))
 
 
-def input_order(names: Iterable[str]) -> list[str]:
+def power_coordinates(inputs: Iterable[str]) -> set[str]:
+    """The inputs such as `ZZ1` whose point has a plain coordinate among the inputs too."""
+    found = {name: place for name in inputs if (place := coordinate(name, powers=True))}
+    points = {place.point for place in found.values() if place.power == 1}
+    return {name for name, place in found.items() if place.power > 1 and place.point in points}
+
+
+def input_order(names: Iterable[str], powers: Set[str]) -> list[str]:
     """Coordinates point by point, then other names alphabetically with numbers in numeric order."""
 
     def key(name: str) -> tuple[bool, Coordinate | None, str]:
-        found = coordinate(name)
+        found = coordinate(name, powers=name in powers)
         return found is None, found, re.sub("[0-9]+", lambda digits: digits[0].zfill(64), name)
 
     return sorted(names, key=key)
 
 
-def outputs(assigned: Iterable[str], unread: Iterable[str], inputs: Iterable[str]) -> list[str]:
+def outputs(
+    assigned: Iterable[str], unread: Iterable[str], inputs: Iterable[str], powers: Set[str]
+) -> list[str]:
     """The points with a coordinate whose last value is never read, then the other such names.
 
     A formula may read X3 to compute Y3, so a point's other coordinates are outputs too. But T3 is also a
-    common temporary: if it is read, it is an output only when the inputs have a T.
+    common temporary: if it is read, it is an output only when the inputs have a T. ZZ3 is a coordinate
+    only when the inputs have one like it among their `powers`.
     """
     final = dict.fromkeys(unread)
-    coordinates = {name: found for name in assigned if (found := coordinate(name))}
+    kinds = {found[1:] for name in powers if (found := coordinate(name, powers=True))}
+    coordinates = {
+        name: found
+        for name in assigned
+        if (found := coordinate(name, powers=True)) and (found.power == 1 or found[1:] in kinds)
+    }
     has_t = any(found.axis == _AXES.index("T") for name in inputs if (found := coordinate(name)))
     points = {found.point for name, found in coordinates.items() if name in final}
     points &= {found.point for found in coordinates.values() if found.axis == _AXES.index("X")}
-    chosen = input_order(
+    chosen = [
         name
         for name, found in coordinates.items()
         if found.point in points and (name in final or has_t or found.axis != _AXES.index("T"))
-    )
-    return list(dict.fromkeys([*chosen, *final]))
+    ]
+    return list(dict.fromkeys([*input_order(chosen, coordinates.keys()), *final]))

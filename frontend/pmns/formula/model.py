@@ -46,7 +46,7 @@ class Formula:
     lines: tuple[str, ...]
     """The file's text, which steps point into."""
     choices: tuple[str, ...] = ()
-    """Those of the notes that tell of a meaning which the reader supplied, and which the results depend on."""
+    """Those notes that tell of a meaning which the reader supplied, such as a constant's convention."""
 
 
 def evaluate(

@@ -14,6 +14,11 @@ NOWHERE = -1
 _CONTEXT = 60
 
 
+def blank(text: str) -> str:
+    """Spaces in place of the text, on the same lines."""
+    return re.sub(r"[^\n]", " ", text)
+
+
 class Source:
     """The text as the user sees it. All stages refer to it by character offset."""
 

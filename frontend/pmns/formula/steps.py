@@ -6,12 +6,18 @@ from flint import fmpz
 
 from pmns.formula.arguments import Signature
 from pmns.formula.assumptions import Known
-from pmns.formula.expressions import Expression
 from pmns.formula.model import Op, Step
-from pmns.formula.parser import Program
+from pmns.formula.postfix import Expression, Item
+from pmns.formula.program import Program
 from pmns.formula.source import Source
 from pmns.formula.tokens import Token
 from pmns.numbers import inverse
+
+_OPERANDS = {
+    **dict.fromkeys(("neg", "inv", "pow", "is_zero", "is_square", "not"), 1),
+    **dict.fromkeys(("add", "sub", "mul", "and", "or"), 2),
+    "select": 3,
+}
 
 
 def build(
@@ -59,17 +65,46 @@ class _Builder:
 
     def evaluate(self, expression: Expression) -> int:
         stack: list[int] = []
-        for action, token, value in expression:
+        for item in expression:
+            action, token, value = item
             if action == "name":
                 stack.append(self.read(token))
             elif action == "number":
                 stack.append(self.emit("constant", (), value % self._p, token))
             elif action == "modulus":
                 self._check_modulus(token)
-            else:
-                count = 2 if action in ("add", "sub", "mul") else 1
-                stack[-count:] = [self._apply(action, tuple(stack[-count:]), value, token)]
+            elif count := _OPERANDS.get(action):
+                stack[-count:] = [self._operate(item, *stack[-count:])]
         return stack[0]
+
+    def _operate(self, item: Item, *operands: int) -> int:
+        """Tests and choices become arithmetic on 0 and 1, so that they take constant time like the rest."""
+        action, token, exponent = item
+
+        def step(op: Op, *indices: int) -> int:
+            return self._apply(op, indices, exponent if op == "pow" else 0, token)
+
+        def constant(value: int) -> int:
+            return self.emit("constant", (), value, token)
+
+        x, y = operands[0], operands[-1]
+        match action:
+            case "add" | "sub" | "mul" | "neg" | "inv" | "pow":
+                return step(action, *operands)
+            case "is_zero":  # x/x is 1, except that 0/0 is 0.
+                return step("sub", constant(1), step("mul", x, step("inv", x)))
+            case "is_square":  # Euler's criterion gives s = 1, 0 or -1, and 1 + (s - s^2)/2 is 1, 1 or 0.
+                symbol = step("pow", x)
+                twice = step("sub", symbol, step("mul", symbol, symbol))
+                return step("add", constant(1), step("mul", twice, constant((self._p + 1) // 2)))
+            case "not":
+                return step("sub", constant(1), x)
+            case "and":
+                return step("mul", x, y)
+            case "or":
+                return step("sub", step("add", x, y), step("mul", x, y))
+        assert action == "select"
+        return step("add", x, step("mul", operands[2], step("sub", operands[1], x)))
 
     def _apply(self, op: Op, operands: tuple[int, ...], exponent: int, token: Token) -> int:
         if op == "pow" and exponent < 2:
