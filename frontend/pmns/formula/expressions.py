@@ -321,14 +321,11 @@ class ExpressionParser(Cursor):
         try:
             return self.integers.fold(items)
         except NotExact as failure:
-            if not failure.unknown:
-                raise self.source.error(
-                    operator.offset, f"cannot read {role}: {failure.reason}", advice
-                ) from None
             name, unknown = failure.token.text, failure.unknown
-            reason = "it is" if name == unknown else f"it depends on `{unknown}`, which is"
-            cause = f"`{name}` cannot be in {role}: {reason} no fixed integer"
-            raise self.source.error(failure.token.offset, cause, advice) from None
+            reason = f"`{name}` is" if name == unknown else f"`{name}` depends on `{unknown}`, which is"
+            cause = f"cannot read {role}: {f'{reason} no fixed integer' if unknown else failure.reason}"
+            place = failure.token if unknown and operator.kind not in ("//", ">>") else operator
+            raise self.source.error(place.offset, cause, advice) from None
 
     def _cut(self, start: int) -> Expression:
         items = self._items[start:]

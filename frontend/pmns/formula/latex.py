@@ -5,7 +5,7 @@ import re
 from pmns.formula.source import blank
 
 _ARGUMENT = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-_OPTION = r"(?:\[[^\]\n]*\])?"
+_OPTION = r"(?:\[[^\]\n]{0,80}\])?"
 _MARKUP = re.compile(
     rf"""
       \\(?:label|tag|caption|Comment|COMMENT|tcp|tcc|[hv]space|[hv]?phantom|intertext|documentclass|usepackage

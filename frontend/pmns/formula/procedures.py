@@ -22,7 +22,7 @@ _ENGLISH = re.compile(
       \b (?: an | and | elements? | if | in | is | of | on
         | otherwise | points? | such | the | where | with ) [ ]
     | (?: ^ | [,)] ) [ ]* \b [Aa] [ ] [a-z]{3}
-    | ∈ | \\in\b | = | , [ ]* where$
+    | ∈ | \\in\b | = | , [ ]* where$ | , [ ]* [a-z]+ [ ] [a-z]{3} [^,]* \.$
     """,
     re.VERBOSE,
 )
@@ -46,7 +46,7 @@ def strip(source: Source, text: str) -> str:
     text = _HEADING.sub(heading, text)
     pieces, done = [], 0
     for match in _ARGUMENTS.finditer(text):
-        if match.start() >= done and _ENGLISH.search(match["rest"].rstrip()):
+        if match.start() >= done and _ENGLISH.search(match["rest"].partition(";")[0].rstrip()):
             start, stop = match.start("rest"), _end_of_sentence(text, match)
             _check_not_joined(source, text[start:stop], start)
             # A list that is not at the front, as in `a point P = (X : Y : Z)`, is left to be inferred.

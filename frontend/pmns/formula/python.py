@@ -7,10 +7,14 @@ The arithmetic is left to the formula parser, so that `^` is a power as in Sage.
 import ast
 import re
 import warnings
+from bisect import bisect_left
 from itertools import accumulate
 
 from pmns.formula.source import Source, blank
 
+# A statement becomes one line, or a continuation that begins with `%` or `//` would be taken for a comment.
+_LINE_BREAKS = re.compile(r"#.*|\\?\n")
+_HEADER_MARKS = re.compile(r"->[ (]*\)?|(?<=[(,])\s*+[*/]\s*+(?:,|(?=\)))")
 _FOREIGN = {
     ast.If: "Choose between values with `a if x == y else b`, which takes constant time.",
     ast.For: "Write the rounds out, or trace the function with pmns.trace.",
@@ -40,8 +44,9 @@ class _File:
     def __init__(self, source: Source, text: str, added_lines: int) -> None:
         self._source = source
         self._characters = list(text)
-        self._lines = [*[""] * added_lines, *text.split("\n")]
-        self._starts = list(accumulate((len(line) + 1 for line in self._lines), initial=-added_lines))
+        # `ast` counts in UTF-8 bytes from the start of a line.
+        self._bytes_before = list(accumulate((len(character.encode()) for character in text), initial=0))
+        self._line_starts = [0] * added_lines + [0, *(match.end() for match in re.finditer("\n", text))]
 
     def strip(self, body: list[ast.stmt]) -> str:
         function = next((node for node in body if isinstance(node, ast.FunctionDef)), None)
@@ -68,7 +73,8 @@ class _File:
         start, stop = self._span(function)[0], self._span(function.body[0])[0]
         if function.returns:
             self._erase(*self._span(function.returns))
-        self._join_lines(start, stop, also=r"->[ (]*\)?|(?<=[(,])\s*[*/]\s*(?:,|(?=\)))")
+        self._blank(_LINE_BREAKS, start, stop)
+        self._blank(_HEADER_MARKS, start, stop)
         self._characters[stop - 1] = ";"  # The body may begin on the header's line.
         for node in function.body:
             self._statement(node)
@@ -86,12 +92,11 @@ class _File:
         if isinstance(node, ast.AnnAssign) and node.value:
             target_end, annotation_end = self._span(node.target)[1], self._span(node.annotation)[1]
             self._erase(target_end, annotation_end)
-        self._join_lines(start, stop)
+        self._blank(_LINE_BREAKS, start, stop)
 
-    def _join_lines(self, start: int, stop: int, also: str = "#") -> None:
-        """Makes one line, so that a continuation that begins with `%` or `//` is not taken for a comment."""
+    def _blank(self, pattern: re.Pattern[str], start: int, stop: int) -> None:
         code = "".join(self._characters[start:stop])
-        self._characters[start:stop] = re.sub(rf"#.*|{also}|\\?\n", lambda match: " " * len(match[0]), code)
+        self._characters[start:stop] = pattern.sub(lambda match: " " * len(match[0]), code)
 
     def _erase(self, start: int, stop: int) -> None:
         self._characters[start:stop] = blank("".join(self._characters[start:stop]))
@@ -101,8 +106,7 @@ class _File:
         return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno, node.end_col_offset)
 
     def _offset(self, line: int, byte: int) -> int:
-        text = self._lines[line - 1]
-        return self._starts[line - 1] + (byte if text.isascii() else len(text.encode()[:byte].decode()))
+        return bisect_left(self._bytes_before, self._bytes_before[self._line_starts[line - 1]] + byte)
 
 
 def _is_trial(node: ast.stmt, function: ast.FunctionDef) -> bool:

@@ -100,7 +100,7 @@ class _Splitter:
         name = names.identifier(spelling)
         if name in self._known or names.without_underscore(name) in self._known:
             return True
-        is_marked = len(atoms) == 1 and not spelling.isalnum()
+        is_marked = len(atoms) == 1 and not (spelling.isascii() and spelling.isalnum())
         return is_marked and (self._is_latex or conventions.coordinate(name) is not None)
 
     @staticmethod
