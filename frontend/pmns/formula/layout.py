@@ -104,6 +104,10 @@ class _Page:
             return 0
         ends_sentence = token.kind == "." and self._kind(index + 1) in ("newline", "end")
         if ends_sentence or ((token.kind == "." or token.text == "and") and self._is_assignment(index + 1)):
+            if token.kind == "." and not ends_sentence and last == "number" and self._kind(index - 2) != "^":
+                cause = "it is ambiguous whether this number is an operand or that of the next step"
+                advice = "Complete the step before it, or write one assignment per line."
+                raise self._source.error(self._statement[-1].offset, cause, advice)
             self._close(token)
             return index + 1
         if token.apart and last != "," and token.kind == "name" and self._kind(index + 1) == "=":

@@ -67,6 +67,7 @@ _ADVICE = {
     **dict.fromkeys("[]", "Group with parentheses; there are no arrays."),
     **dict.fromkeys("<>≤≥", "Field elements have no order; compare them with == or !=."),
     **dict.fromkeys(("\\sqrt", "√"), NO_SQUARE_ROOT),
+    "\x1b": "It begins a terminal's colour code. Save the text without colours.",
     ".": "Write * for a product; there are no methods or decimal fractions.",
 }
 
@@ -98,7 +99,7 @@ def name(source: Source, spelling: str, offset: int, apart: bool = False) -> Tok
 
 
 def meaningless(source: Source, spelling: str, offset: int) -> InputError:
-    code = "" if spelling.isascii() else f" (U+{ord(spelling[-1]):04X})"
+    code = "" if spelling.isascii() and spelling.isprintable() else f" (U+{ord(spelling[-1]):04X})"
     advice = _ADVICE.get(spelling, "The operators are + - * / and ^; a comment begins with #.")
     return source.error(offset, f"{quote(spelling)}{code} has no meaning in a formula", advice)
 
