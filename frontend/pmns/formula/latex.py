@@ -29,7 +29,7 @@ _PERCENT = re.compile(
 
 
 def is_used(text: str) -> bool:
-    return bool(re.search(r"\\[A-Za-z\\(\[]|\$", text))
+    return bool(re.search(r"\\[A-Za-z\\(\[]|\$|[_^]\{", text))
 
 
 def strip(text: str) -> str:

@@ -136,6 +136,7 @@ class _Page:
         if token.kind in _BRACKETS:
             before = self._statement[-1] if self._statement else token
             is_index = before.kind in ("name", ")", "]") and before.text != "return"
+            is_index &= self._kind(index + 1) != "("  # Papers put square brackets around round ones.
             if token.kind == "[" and (is_index or self._kind(index + 2) == "]"):  # x[i], or the multiple [2]P
                 raise meaningless(self._source, token.text, token.offset)
             self._opened.append(len(self._statement))

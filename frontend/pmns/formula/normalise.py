@@ -30,7 +30,7 @@ _SKIPPED = re.compile(
 _ASSIGNMENT_IN_PROSE = re.compile(r"\bZ[12] ?= ?1\b|(=|←|<-)")
 # Where statements begin with a keyword or a sentence, a citation may quote any equation.
 _STATEMENT_IN_CITATION = re.compile(r"\bZ[12] ?= ?1\b|(?:\bcompute|\bassume|[.:])[ \t]+\w+[ \t]*(=)")
-_DATABASE_FORM = re.compile(r"^[ \t]*(?:compute[ \t]+\w|[-*•◦]?[ \t]*Explicit formulas:)", re.MULTILINE)
+_DATABASE_FORM = re.compile(r"^[ \t]*+(?:compute[ \t]+\w|[-*•◦]?[ \t]*Explicit formulas:)", re.MULTILINE)
 
 
 class Text(NamedTuple):

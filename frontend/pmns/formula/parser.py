@@ -93,7 +93,13 @@ class _Parser(ExpressionParser):
         if sign.kind in UPDATES:
             self._assign(targets, [self.update(start, sign)])
         elif len(targets) == 1:
-            self._assign(targets, [self.expression(trailing_numbers=trailing_numbers)])
+            # Only a program chains assignments. On paper, a = b = c may be a derivation.
+            while self._has_header and self.looks_at("name", "="):
+                targets.append(self.advance())
+                self.advance()
+            self._assign(targets[:1], [self.expression(trailing_numbers=trailing_numbers)])
+            for target in targets[1:]:
+                self._assign([target], [[Item("name", start)]])
         elif not self._unpack(targets):
             self._assign(targets, self._values(len(targets)))
 

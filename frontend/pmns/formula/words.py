@@ -18,8 +18,8 @@ FUNCTIONS = {
 }
 _KEYWORDS = ("and", "or", "not", "if", "else", "AND", "OR", "NOT")
 _ATOM = re.compile(names.ATOM)
-# Typed as `Y_1` or `Y₁`; in `x1n` or `Y1Z1` a digit is no sign that a name ends.
-_INDEXED = re.compile(r"_\{?[0-9]|[₀-₉]")
+# Typed as `Y_1`, `Y₁`, `Y_n` or `y_P`. In `x1n` or `Y1Z1` a digit is no sign that a name ends.
+_INDEXED = re.compile(r"_\{?[0-9]|[₀-₉]|[XYZT]_[a-z]|[xyzt]_[A-Z]")
 
 
 def declared(tokens: list[Token], outside: Set[str]) -> set[str]:
