@@ -81,10 +81,18 @@ PAPERS = [
     ("r = Z_1[(X_1 - Z_1)X_1 + 1]^2", "X_1 Z_1", "Z_1*((X_1 - Z_1)*X_1 + 1)**2"),
     ("λ = x + 1\nr = λx", "x", "(x + 1)*x"),
     (r"r = \lambda_x + x_\lambda", "lambda_x x_lambda", "lambda_x + x_lambda"),
-    (r"r = x'^2 + x′ x'' - x^{\prime 3}x^\prime", "x_prime x_prime_prime", "x_prime**2 + x_prime*x_prime_prime - x_prime**4"),
+    (
+        r"r = x'^2 + x′ x'' - x^{\prime 3}x^\prime",
+        "x_prime x_prime_prime",
+        "x_prime**2 + x_prime*x_prime_prime - x_prime**4",
+    ),
     (r"r = \bar{x}_1 \hat y - \bar{x_1}^2", "x_1_bar y_hat", "x_1_bar*y_hat - x_1_bar**2"),
     (r"r = \frac12 x + \frac1y + {x \over y + 1}", "x y", "x*inv(2) + inv(y) + x*inv(y + 1)"),
-    (r"r = 2[x + y]^2 + x\left[x - 1\right] + \{x + 3\}{(y + 1)}^2", "x y", "2*(x+y)**2 + x*(x-1) + (x+3)*(y+1)**2"),
+    (
+        r"r = 2[x + y]^2 + x\left[x - 1\right] + \{x + 3\}{(y + 1)}^2",
+        "x y",
+        "2*(x+y)**2 + x*(x-1) + (x+3)*(y+1)**2",
+    ),
     ("r = x*y (mod p)", "x y", "x*y"),
     ("r ≡ x/y (mod 2^127 − 1)", "x y", "x*inv(y)"),
     (r"t \equiv x^2 \pmod{p}, r = t \ (\text{mod } p)", "x", "x*x"),
@@ -114,11 +122,15 @@ PAPERS = [
         "X_1*Z_1 + Z_1, 5*X_1*Z_1",
     ),
     (r"\Function{Step}{$y, x$} \State \textbf{return} $x - y$ \EndFunction", "y x", "x - y"),
-]  # fmt: skip
+]
 STEPS = [
     ("1. u ← X1 · X2   2. v ← Y1 · Y2", "X1 Y1 X2 Y2", "X1*X2, Y1*Y2"),
     ("1. t = x + 1  2. t = t*y\n3. t = t + 2 4. t = t^2", "x y", "((x + 1)*y + 2)**2"),
-    ("1. t = x + 1  4. t = t^2\n2. t = t*y    5. t = t - x\n3. t = t + 2\nreturn t", "x y", "((x+1)*y + 2)**2 - x"),
+    (
+        "1. t = x + 1  4. t = t^2\n2. t = t*y    5. t = t - x\n3. t = t + 2\nreturn t",
+        "x y",
+        "((x+1)*y + 2)**2 - x",
+    ),
     ("1: t = x + 1; 2: t = 2 t;\n3: return t", "x", "2*x + 2"),
     ("Step 1: t = x + 1\nStep 2: t = t^2", "x", "(x + 1)**2"),
     ("(1) t = x + 1\n(2) t = t^2", "x", "(x + 1)**2"),
@@ -128,17 +140,33 @@ STEPS = [
     ("inv = x + 1\nr = inv(x + 2)", "x", "(x + 1)*(x + 2)"),
     ("Input: v, an element of F.\nOutput: w, its double.\n1. w = 2 * v", "v", "2*v"),
     ("Input: v and u, elements of F, where u != 0.\n1. return v / u", "v u", "v*inv(u)"),
-    ("Input: (t, s), a point on\n       the curve.\nOutput: (n, m) such that\n  n / m is its slope.\n1. m = s\n2. n = t", "t s", "t, s"),
+    (
+        "Input: (t, s), a point on\n       the curve.\nOutput: (n, m) such that\n"
+        "  n / m is its slope.\n1. m = s\n2. n = t",
+        "t s",
+        "t, s",
+    ),
     ("Algorithm 2: Twice\nInput: a point P = (X1 : Z1) on E.\n1. X3 = 2 X1\n2. Z3 = Z1", "X1 Z1", "2*X1, Z1"),
     ("inputs: y, x; r = x - y", "y x", "x - y"),
+    ("Output: v, u in F\nu = x^2\nv = x^3", "x", "x**3, x**2"),
+    ("Output: w, v, and u, elements of F.\nu = x^2\nv = x^3\nw = 1", "x", "1, x**3, x**2"),
+    ("Output: u, an element of F, and v, its cube.\nu = x^2\nv = x^6", "x", "x**2, x**6"),
     ("Input: y, x ∈ F\nr = x - y", "y x", "x - y"),
-    ("c = (p - 3) / 4\nd1 = 2*c + 1\nr = x^c + x^d1 * c", "x", "pow(x, (p-3)//4, p) + pow(x, (p-1)//2, p)*((p-3)//4)"),
+    (
+        "c = (p - 3) / 4\nd1 = 2*c + 1\nr = x^c + x^d1 * c",
+        "x",
+        "pow(x, (p-3)//4, p) + pow(x, (p-1)//2, p)*((p-3)//4)",
+    ),
     ("e = p + 2\nr = x^e", "x", "x**3"),
     ("source 2031 Nobody, with u/v = w and a=-3\ncompute X3 = X1^2", "X1", "X1**2"),
     ("Source: 2031 Nobody, with u/v = w.\nExplicit formulas:\nX3 = X1^2", "X1", "X1**2"),
-    ("ZZZ3 = ZZZ1*Y2\nZZ3 = ZZ1*X2\nX3 = X1*ZZ3\nY3 = Y1", "X1 Y1 ZZ1 ZZZ1 X2 Y2", "X1*ZZ1*X2, Y1, ZZ1*X2, ZZZ1*Y2"),
+    (
+        "ZZZ3 = ZZZ1*Y2\nZZ3 = ZZ1*X2\nX3 = X1*ZZ3\nY3 = Y1",
+        "X1 Y1 ZZ1 ZZZ1 X2 Y2",
+        "X1*ZZ1*X2, Y1, ZZ1*X2, ZZZ1*Y2",
+    ),
     ("ZZ3 = Z1^2\nX3 = X1*ZZ3\nZ3 = Z1", "X1 Z1", "X1*Z1**2, Z1"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("text", "inputs", "meaning"), PAPERS + STEPS, ids=lambda text: ascii(text[:24]))
@@ -207,7 +235,8 @@ FUNCTIONS = {
     "integers": "def f(x, z):\n    return pow(x, (p + 1) // 4, p), z * ((p + 1) >> 1), x << 3, -7 // 2",
     "updates": "def f(x, z):\n    x **= 3\n    x %= p\n    (x, z) = (z, p - x)\n    return x, z",
     "chain": "def f(x, z):\n    x = t = x*z\n    x += 1\n    return x, t",
-    "choices": "def f(x, z):\n    e = x != z\n    return x if e and not z == 0 else z, 1 if x == z else 2 if e else 3",
+    "choices": "def f(x, z):\n    e = x != z\n"
+    "    return x if e and not z == 0 else z, 1 if x == z else 2 if e else 3",
     "constants": "Q = (1 << 127) - 1\nE = Q - 2\ndef f(x, z):\n    return pow(x, E, Q) * z % Q",
     "whole file": '''#!/usr/bin/env python3
 \'\'\'Slope λ = x/z.\'\'\'
@@ -241,7 +270,7 @@ if __name__ == "__main__":
     for i in range(2):
         f(i, 1)
 ''',
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("text", FUNCTIONS.values(), ids=FUNCTIONS)
@@ -280,6 +309,7 @@ REFUSALS = [
     ("r = X_1^2_2", "1:10", "has a subscript already"),
     ("r = X₁_2", "1:7", "has a subscript already"),
     ("r = x_{i*j}", "1:5", "cannot read the subscript"),
+    ("r = x₍₁₎", "1:5", "cannot read the subscript"),
     ("r = x^{(2)}", "1:7", "as an index"),
     ("r = x⁽²⁾", "1:6", "as an index"),
     ("r = (x + y)'", "1:12", "prime is not on a name"),
@@ -343,9 +373,44 @@ def test_refusals(load, text, place, cause):
         load(text)
 
 
+def test_a_constant_from_a_flag_is_no_exponent(load):
+    with pytest.raises(InputError, match="`e` is no fixed integer"):
+        load("r = x^e", constants={"e": 3})
+
+
 def test_numbers_in_flags():
     assert parse_residue("(p + 1) // 4", 103, "c") == 26
     assert parse_integer("-7 // 2 + 2^1_024", "n") == -7 // 2 + 2**1024
     for text in ("2^2_1", "2**3_12", "1011_2", "17_16"):
         with pytest.raises(InputError, match="subscript"):
             parse_integer(text, "n")
+
+
+def test_random_markup_is_read_or_refused_with_a_place(load):
+    pieces = [
+        *"xy12+-*/^_'=,.:;%&$(){}[]\n²₁",
+        "  ",
+        "X_1",
+        "1. ",
+        "t = ",
+        "==",
+        "//",
+        "<<",
+        " if ",
+        " else ",
+    ]
+    pieces += [r"\\", r"\frac", r"\bar", r"^{\prime", "CMOV(", "pow(", "\nreturn ", "\nInput: ", " mod ", "p"]
+    rng, read = random.Random(3), 0
+    for _ in range(4000):
+        text = rng.choice(["", "r = ", "1. r = x", "def f(x, y):\n  return x"])
+        text += "".join(rng.choices(pieces, k=rng.randrange(1, 7)))
+        try:
+            loaded = load(text)
+        except InputError as error:
+            assert re.search(r"f\.txt:\d+:\d+: ", str(error)), text
+        else:
+            read += 1
+            assert all(name.isascii() and name.isidentifier() for name in loaded.inputs + loaded.outputs), (
+                text
+            )
+    assert read > 100

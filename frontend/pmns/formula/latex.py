@@ -13,8 +13,7 @@ _MARKUP = re.compile(
     | \\(?:Require|REQUIRE|Ensure|ENSURE)\b (?: (?!\\(?:State|STATE)\b) . )*
     | \\(?:notag|displaystyle|textstyle|hfill|hline|centering|item|End(?:Function|Procedure))(?![A-Za-z])
     | \{{\}} | ~
-    | (?P<kept> \\\\ ) \*? (?: \[ -?[0-9.]+[a-z]{{2}} \] )?
-    | (?P<row> \\(?:State|STATE)x?\b
+    | (?P<row> \\\\ \*? (?: \[ -?[0-9.]+[a-z]{{2}} \] )? | \\(?:State|STATE)x?\b
         | \\begin\{{(?:array|tabular|align(?:ed)?at\*?|IEEEeqnarray\*?|multicols)\}} {_OPTION} {_ARGUMENT}
         | \\begin\{{[a-z]+\*?\}} \[ [A-Za-z0-9!]+ \] )
     | \\(?:Function|Procedure) \{{ [^{{}}]* \}} (?P<parameters> {_ARGUMENT} )
@@ -23,9 +22,7 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
-_PERCENT = re.compile(
-    r"%(?:[ \t]*(?P<word>\w+)[ \t]*(?:(?P<operator>[-+*/)}\\$;,])|(?P<last>$)))?", re.MULTILINE
-)
+_PERCENT = re.compile(r"%(?:[ \t]*(?P<word>\w+)[ \t]*(?:(?P<operator>[-+*/)}\\$;,])|$))?")
 
 
 def is_used(text: str) -> bool:
@@ -43,9 +40,8 @@ def _without_comments(text: str) -> str:
 
     def cut(line: str) -> str:
         for match in _PERCENT.finditer(line):
-            if not (
-                match["operator"] or (match["word"] and (match["word"] in moduli or match["word"].isdigit()))
-            ):
+            word = match["word"] or ""
+            if not (match["operator"] or word in moduli or word.isdigit()):
                 return line[: match.start()].ljust(len(line))
         return line
 
@@ -54,7 +50,7 @@ def _without_comments(text: str) -> str:
 
 def _rewrite(match: re.Match[str]) -> str:
     width = len(match[0])
-    if match["kept"] or match["row"]:
+    if match["row"]:
         return "\\\\" + blank(match[0][2:])
     if match["parameters"]:
         return f"def f({match['parameters'][1:-1]})".rjust(width)

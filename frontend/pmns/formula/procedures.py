@@ -26,10 +26,16 @@ _ENGLISH = re.compile(
     """,
     re.VERBOSE,
 )
+# The names at the front of a description: `u, an element`, `x, y in F`, `(x, y) such that`.
 _LIST = re.compile(
     r"""
-    [ \t$]* (?: \( [^()=]* \) | [\w\\{}'′]++ (?: [ $]* (?: , | \band\b ) [ $]* [\w\\{}'′]++ )*? )
-    (?= [ $]* (?: , [ ]* [A-Za-z]+ (?: [ ][\w(-] | $ ) | ∈ | \\in\b | \b (?:such|in|where|with) \b | \.? $ ) )
+    [ \t$]* (?: \( [^()=]* \)
+        | [\w\\{}'′]++ (?: [ $]* (?: ,?[ ]*\band\b | , ) [ $]* [\w\\{}'′]++ )*? )
+    (?= [ $]* (?:
+          , [ ]* (?: an? | the | its | two | [a-z]{4,} ) [ ] (?! (?:and|in|on|such)\b | \\in\b ) \w
+        | ,? [ ]* (?: ∈ | \\in\b | \b (?:in|on|such|where|with) \b )
+        | \.? $ ) )
+    (?! .* \band [ ] \w+ , )   # `u, an element of F, and v, another` goes on with the list
     """,
     re.VERBOSE,
 )
@@ -51,7 +57,7 @@ def strip(source: Source, text: str) -> str:
             _check_not_joined(source, text[start:stop], start)
             # A list that is not at the front, as in `a point P = (X : Y : Z)`, is left to be inferred.
             listed = _LIST.match(match["rest"].rstrip())
-            kept = text[match.start() : start] + re.sub(r"\band\b", ",  ", listed[0]) if listed else ""
+            kept = text[match.start() : start] + _with_commas(listed[0]) if listed else ""
             pieces += [text[done : match.start()], kept, blank(text[match.start() + len(kept) : stop])]
             done = stop
     return "".join([*pieces, text[done:]])
@@ -60,6 +66,10 @@ def strip(source: Source, text: str) -> str:
 def joined_line(source: Source, offset: int) -> InputError:
     advice = "Move the assignment to its own line, or begin the line with #."
     return source.error(offset, "this line of prose may hold an assignment", advice)
+
+
+def _with_commas(names: str) -> str:
+    return re.sub(r"(?:,[ ]*)?\band\b", lambda word: ",".ljust(len(word[0])), names)
 
 
 def _end_of_sentence(text: str, match: re.Match[str]) -> int:

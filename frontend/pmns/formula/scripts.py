@@ -71,8 +71,7 @@ class _Joiner:
             else:
                 break
         if spelling.endswith("_") and (self._is_latex or self._pending[0].kind == "{"):
-            advice = "A subscript holds letters, digits, commas, + and -."
-            raise self._source.error(name.offset, f"cannot read the subscript of {quote(spelling)}", advice)
+            raise tokens.unreadable_subscript(self._source, spelling, name.offset)
         if spelling + primes != name.spelling:
             name = tokens.name(self._source, spelling + primes, name.offset, name.apart)
         return [name, *power]

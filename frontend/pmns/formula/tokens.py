@@ -95,7 +95,14 @@ def name(source: Source, spelling: str, offset: int, apart: bool = False) -> Tok
         raise source.error(
             offset, f"this name is over the limit of {MAX_NAME_LENGTH} characters", "Shorten it."
         )
+    if not (text.isascii() and text.isidentifier()) and not text.isdigit():  # `scripts` joins a lone `₁`.
+        raise unreadable_subscript(source, spelling, offset)
     return Token("name", text, offset, spelling, apart)
+
+
+def unreadable_subscript(source: Source, spelling: str, offset: int) -> InputError:
+    advice = "A subscript holds letters, digits, commas, + and -."
+    return source.error(offset, f"cannot read the subscript of {quote(spelling)}", advice)
 
 
 def meaningless(source: Source, spelling: str, offset: int) -> InputError:
