@@ -14,11 +14,17 @@ NOWHERE = -1
 _CONTEXT = 60
 
 
+def blank(text: str) -> str:
+    """Spaces in place of the text, on the same lines."""
+    return re.sub(r"[^\n]", " ", text)
+
+
 class Source:
     """The text as the user sees it. All stages refer to it by character offset."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.is_three_operand = path.suffix.lower() == ".op3"
         self.text = re.sub("[\v\f\x85\u2028\u2029]", "\n", read_text(path))
         if len(self.text) > MAX_CHARACTERS:
             raise self.error(
