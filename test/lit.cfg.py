@@ -15,3 +15,4 @@ config.test_exec_root = str(root / "build" / "lit")
 tools = [root / "build/_mlir/_mlir_libs", root / ".venv/bin", "/usr/lib/llvm-19/bin", os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, tools))
 config.substitutions.append(("%examples", str(root / "examples")))
+config.excludes = ["released"]

@@ -12,16 +12,17 @@
 using namespace llvm;
 using mlir::pmns::Frames;
 
-/// Turns LLVM's offset of a stack object into one from the stack pointer on entry. A prologue that aligns the
-/// stack takes more than the frame's size; `pmns check` fails an object if these sums do not match its code.
+/// Turns LLVM's offset of a stack object into one from the stack pointer on entry. On x86 a prologue that
+/// aligns the stack rounds up the space for locals. `pmns check` fails an object if this sum is wrong.
 static int64_t entryShift(const MachineFunction &function) {
-  constexpr int64_t kWord = 8, kUsualAlignment = 16;
-  const MachineFrameInfo &frame = function.getFrameInfo();
-  bool aligned = function.getSubtarget().getRegisterInfo()->hasStackRealignment(function);
+  constexpr int64_t kWord = 8;
   if (!function.getTarget().getTargetTriple().isX86())
-    return aligned ? kUsualAlignment - static_cast<int64_t>(frame.getMaxAlign().value()) : 0;
+    return 0;
+  if (!function.getSubtarget().getRegisterInfo()->hasStackRealignment(function))
+    return kWord;
+  const MachineFrameInfo &frame = function.getFrameInfo();
   uint64_t locals = frame.getStackSize() - kWord * (1 + frame.getCalleeSavedInfo().size());
-  return kWord - (aligned ? static_cast<int64_t>(offsetToAlignment(locals, frame.getMaxAlign())) : 0);
+  return kWord - static_cast<int64_t>(offsetToAlignment(locals, frame.getMaxAlign()));
 }
 
 class Frames::Reader : public MachineFunctionPass {

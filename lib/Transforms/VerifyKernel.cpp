@@ -16,7 +16,7 @@ namespace {
 constexpr uint64_t kMaxArray = 1 << 20;
 constexpr unsigned kMaxNesting = 64;
 /// Ops on secrets are unrolled, so the time to compile them grows faster than their width.
-constexpr unsigned kMaxSecretBits = 16384, kMaxProductBits = 4096;
+constexpr unsigned kMaxSecretBits = 16384;
 
 bool isAllowed(Operation *op) {
   if (isa_and_present<ModArithDialect>(op->getDialect())) // The rest reach C arguments, or mix lanes.
@@ -26,11 +26,9 @@ bool isAllowed(Operation *op) {
 
 LogicalResult verifyType(Operation *op, Type type) {
   if (auto secret = dyn_cast<SecretType>(type)) {
-    unsigned limit = isa<IntMulOp, IntInverseOp>(op) ? kMaxProductBits : kMaxSecretBits;
-    if (secret.getWidth() > limit)
-      return emitError(op->getLoc()) << (limit == kMaxSecretBits ? "a secret"
-                                                                 : "a product or inverse of secrets")
-                                     << " has at most " << limit << " bits, not " << secret.getWidth();
+    if (secret.getWidth() > kMaxSecretBits)
+      return emitError(op->getLoc()) << "a secret has at most " << kMaxSecretBits << " bits, not "
+                                     << secret.getWidth();
   } else if (!isa<ElemType, PtrType>(type) && !(type.isSignlessIntOrIndex() && publicWidth(type) - 1 < 64)) {
     return emitError(op->getLoc()) << "the type " << type << " is not allowed in a formula";
   }

@@ -52,7 +52,7 @@ def leaks(built, name):
     for function in code.functions:
         if function.name in (f"f_{name}", f"f_x8_{name}"):
             analysis.summary(function)
-    assert all("depends on a secret" in finding.problem for finding in analysis.findings)
+    assert not [finding for finding in analysis.findings if "depends on a secret" not in finding.problem]
     return bool(analysis.findings)
 
 

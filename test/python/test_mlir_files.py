@@ -36,8 +36,7 @@ def written(directory, body):
 # The results for a = 4 and a = 5, with b = 5.
 RIGHT = {
     "a mask as control": (
-        MASK
-        + "%r = scf.if %set -> !f {\n%w = modarith.mul %a, %b : !f\n"
+        MASK + "%r = scf.if %set -> !f {\n%w = modarith.mul %a, %b : !f\n"
         "scf.yield %w : !f\n} else {\nscf.yield %a : !f\n}",
         [4, 25],
     ),

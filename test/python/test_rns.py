@@ -13,11 +13,15 @@ import pmns
 import pytest
 from curve_oracle import write_record
 from flint import fmpz
-from harness import HOST_TARGETS, RING, ROOT, both, load, run, run_cli
+from harness import HOST_TARGETS, RING, ROOT, both, compile_only, load, run, run_cli
+from pmns._mlir import ir
+from pmns._mlir.passmanager import PassManager
 from pmns.curves import Curve
 from pmns.errors import InputError
 from pmns.search import rns
+from pmns.search.attributes import context
 from pmns.trace import Element, kernel
+from pmns.trace.program import walk
 from test_bounds import stress
 from test_curves import check_curve
 from test_field import BP256, check_field, check_ring
@@ -204,3 +208,20 @@ def test_the_ladder_example():
     printed = run(sys.executable, ROOT / "examples/rns-ladder/ladder.py", 192)
     # Table 7 counts 13 reductions in a step, with each sum of products fused.
     assert len(re.findall(r"\(\d+\) +1[23] and \d+ inserted; the ladder is right", printed)) == 2
+
+
+def test_the_proof_runs_the_op_verifiers_on_what_was_planned():
+    """Another product's quotient is within every bound: only the verifier of `rns.divide` objects to it."""
+
+    @kernel
+    def fifth(x: Element) -> Element:
+        return x**5
+
+    built = compile_only({"fifth"}, kernels=[fifth], field=2**61 - 1, representation="rns", target="x86-64")
+    module = ir.Module.parse(built.ir("planned", "fifth"), context())
+    first, second, *_ = (op for op in walk(module.operation) if op.name == "rns.divide")
+    second.operands[1] = first.operands[1]
+    manager = PassManager.parse("builtin.module(verify-bounds)", context())
+    manager.enable_verifier(False)
+    with pytest.raises(ir.MLIRError, match="divides exactly only"):
+        manager.run(module.operation)

@@ -220,7 +220,6 @@ REFUSED = [
     (lambda x, s: s.equals(-1), "unsigned"),
     (lambda x, s: s.bits(0, 0), "1 to 65536 bits"),
     (lambda x, s: s.bits(0, 65536) + 1, "at most 16384 bits"),
-    (lambda x, s: s.bits(0, 8192) * s.bits(1, 8192), "at most 4096 bits"),
     (lambda x, s: s.bits(s), "expected a Public or an int, not Secret"),
     (lambda x, s: x * 1.5, "not float"),
     (lambda x, s: x * [1, 2][s], "no int while tracing"),

@@ -77,7 +77,8 @@ def short_vartime(x: Element, s: Word) -> Element:
 
 
 @pytest.mark.parametrize(
-    ("options", "expected"), [({"curve": "Curve25519"}, set()), ({"field": 97, "degree": 4}, {"pow_vartime", "x8_pow_vartime"})]
+    ("options", "expected"),
+    [({"curve": "Curve25519"}, set()), ({"field": 97, "degree": 4}, {"pow_vartime", "x8_pow_vartime"})],
 )
 def test_of_the_built_in_functions_only_those_named_so_are_marked(options, expected):
     functions = pmns.compile(target="x86-64", **options).manifest["functions"]
