@@ -11,6 +11,7 @@ Cells = list[list[str]]
 """The header, then the rows."""
 
 _NUMBER = re.compile(r"[-+]?\d[\d,]*(\.\d+)?(e[-+]?\d+)?[x%]?")
+_FORMULA_START = re.compile(r"\s*[-+=@－＋＝＠]")
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -53,8 +54,15 @@ def _text(cells: Cells) -> str:
     return "\n".join("  ".join(row).rstrip() for row in _padded(_escaped(cells, str), _numeric(cells)))
 
 
+def _inert(cell: str) -> str:
+    """An apostrophe before it makes a spreadsheet show as text what it would run as a formula."""
+    runs = _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell)
+    # With "\n" as the line end, `csv` would not quote a lone "\r", which starts a row when it is read.
+    return "'" * bool(runs) + re.sub("\r\n?", "\n", cell)
+
+
 def _csv(cells: Cells) -> str:
-    csv.writer(out := io.StringIO(), lineterminator="\n").writerows(cells)
+    csv.writer(out := io.StringIO(), lineterminator="\n").writerows(map(_inert, row) for row in cells)
     return out.getvalue().removesuffix("\n")
 
 

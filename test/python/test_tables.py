@@ -20,6 +20,16 @@ def test_csv_reads_back():
     assert list(csv.reader(io.StringIO(render(["x", "y"], rows, "csv")))) == [["x", "y"], *rows]
 
 
+@pytest.mark.parametrize("cell", ["=1+1", "+ x*y", "-Y1", "- 2", "-2+3", "@SUM(A1)", " =A1", "\t=A1", "＝A1"])
+def test_csv_keeps_a_formula_as_text(cell):
+    assert list(csv.reader(io.StringIO(render([cell], [[cell]], "csv")))) == [[f"'{cell}"]] * 2
+
+
+def test_csv_keeps_numbers_as_numbers_and_a_cell_in_its_row():
+    text = render(["a", "b", "c"], [[-3, "+1.5e-07", "x\r=A1"]], "csv")
+    assert list(csv.reader(io.StringIO(text, newline="")))[1:] == [["-3", "+1.5e-07", "x\n=A1"]]
+
+
 def test_latex_keeps_text_as_text():
     lines = render(["a_b", "µs"], [[r"[2^8] & 5% \input{x} --repr", 3]], "latex").splitlines()
     assert lines[0] == r"\begin{tabular}{lr}"
