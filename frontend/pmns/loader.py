@@ -10,6 +10,7 @@ from pmns import targets
 from pmns._mlir._mlir_libs import _pmns
 from pmns.calls import Function
 from pmns.errors import InputError
+from pmns.manifest_keys import require_keys
 from pmns.textfile import printable, quote, read_json
 
 MANIFEST_FORMAT = 1
@@ -90,6 +91,7 @@ def load(manifest: str | PathLike[str]) -> Library:
     try:
         if record["format"] != MANIFEST_FORMAT:
             raise InputError(f"{printable(str(path))}: this pmns reads manifests of format {MANIFEST_FORMAT}")
+        require_keys(record, f"{printable(str(path))}: ")
         library = Library(code.read_bytes(), record)
         if not all(library._image.look_up(f"{record['name']}_{name}") for name in record["functions"]):
             raise InputError(f"{printable(str(code))}: it lacks a function of its manifest")

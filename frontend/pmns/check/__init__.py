@@ -3,6 +3,7 @@
 directory                       `pmns check`, which gathers the next three into a `report`
 bounds                          each number system, derived again from the `manifest`
 execution, calls, *cases        values, against FLINT
+storage, carries                the words of an element, and operands that are extreme in them
 timing, taint, state            constant time, over the `effects` of `x86` and `aarch64` `code`
 group_law, coordinates          `pmns check-formula`
 """

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from pmns.check.cases import Argument, Case, Field, Suite
+from pmns.check.cases import Argument, Case, Field, Stored, Suite
 from pmns.check.manifest import Manifest, Parameter
+from pmns.check.storage import Storage
 from pmns.loader import Library
+from pmns.textfile import quote
 
 SEQUENCE_LENGTH = 400
 _GUARD = b"\xa5" * 64
@@ -32,18 +34,28 @@ class _Buffer:
         return whole[len(_GUARD) : -len(_GUARD)]
 
 
+def _show(value: Argument) -> str:
+    text = value.hex() if isinstance(value, bytes) else str(int(value))
+    if isinstance(value, Stored):
+        text += f" stored as [{' '.join(map(hex, value.words))}]"
+    return text if len(text) <= 1100 else f"{text[:64]}..."
+
+
 def _shown(values: Sequence[Argument]) -> str:
-    texts = (value.hex() if isinstance(value, bytes) else str(int(value)) for value in values)
-    return f"({', '.join(text if len(text) <= 1100 else f'{text[:64]}...' for text in texts)})"
+    return f"({', '.join(map(_show, values))})"
 
 
 class Caller:
-    """The functions for one lane, or for eight."""
+    """The functions for one lane, or for eight. With `storage`, it also writes and reads elements' words."""
 
-    def __init__(self, library: Library, manifest: Manifest, lanes: int) -> None:
-        self._manifest, self._lanes = manifest, lanes
+    def __init__(
+        self, library: Library, manifest: Manifest, lanes: int, storage: Storage | None = None
+    ) -> None:
+        self._manifest, self._lanes, self._storage = manifest, lanes, storage
         self.prefix = "x8_" * (lanes == 8)
         self._width, self._stride = manifest.sizes["bytes"], manifest.sizes[f"{self.prefix}fe"]
+        if storage and storage.size > self._stride:
+            raise Mismatch(f"{self.prefix}fe has {self._stride} bytes, but its words take {storage.size}")
         self._functions = {name: library[self.prefix + name] for name in manifest.functions if self.has(name)}
 
     def has(self, function: str) -> bool:
@@ -64,6 +76,9 @@ class Caller:
         if kind != "element":
             ctypes.memmove(buffer.address, b"".join(lanes), buffer.size)
             return buffer
+        if self._storage and all(isinstance(lane, Stored) for lane in lanes):
+            ctypes.memmove(buffer.address, self._storage.write([a.words for a in lanes]), self._storage.size)
+            return buffer
         for index, start in enumerate(range(0, len(lanes[0]), self._width)):
             encodings = b"".join(lane[start : start + self._width] for lane in lanes)
             self._functions["from_bytes"](buffer.address + index * self._stride, encodings)
@@ -78,11 +93,19 @@ class Caller:
         table.read()
         return table
 
+    def _require_reduced(self, content: bytes) -> None:
+        """`to_bytes` may well mend a form on which the next function would overflow."""
+        if self._storage:
+            for words in self._storage.read(content):
+                if self._storage.form.coefficients(words) is None:
+                    raise Mismatch(f"it left words outside the reduced bound: {quote(str(list(words)))}")
+
     def _get(self, kind: str, buffer: _Buffer) -> list[bytes]:
         rows = [buffer.read()]
         if kind == "element":
-            rows, encodings = [], self._allocate("bytes", self._width)
+            content, rows, encodings = rows[0], [], self._allocate("bytes", self._width)
             for start in range(0, buffer.size, self._stride):
+                self._require_reduced(content[start : start + self._stride])
                 self._functions["to_bytes"](encodings.address, buffer.address + start)
                 rows.append(encodings.read())
         size = len(rows[0]) // self._lanes if rows else 0
@@ -93,7 +116,7 @@ class Caller:
         parameters = self._manifest.functions[self.prefix + function]
         inputs, outputs = ([each for each in parameters if each.output == side] for side in (False, True))
         if (len(inputs), len(outputs)) != (len(cases[0].inputs), len(cases[0].outputs)):
-            raise Mismatch(f"{self.prefix}{function} does not have the expected parameters")
+            raise Mismatch("it does not have the expected parameters")
         given = [self._argument(each, [case.inputs[i] for case in cases]) for i, each in enumerate(inputs)]
         places = [
             self._allocate(p.kind, len(value)) for p, value in zip(outputs, cases[0].outputs, strict=True)
@@ -135,7 +158,12 @@ class Caller:
         for turn, start in enumerate(range(0, max(len(cases), 2 * self._lanes), self._lanes)):
             chunk = [cases[(start + lane) % len(cases)] for lane in range(self._lanes)]
             alias = turn // 2 if turn % 2 else None
-            for case, got in zip(chunk, self.call(suite.function, chunk, alias), strict=True):
+            try:
+                results = self.call(suite.function, chunk, alias)
+            except Mismatch as mismatch:
+                given = _shown(chunk[0].inputs) if self._lanes == 1 else ""
+                raise Mismatch(f"{self.prefix}{suite.function}{given}: {mismatch}") from None
+            for case, got in zip(chunk, results, strict=True):
                 if got.returns != case.returns or got.outputs not in (case.outputs, case.also_right):
                     raise Mismatch(
                         f"{self.prefix}{suite.function}{_shown(case.inputs)}{' in place' * (turn % 2)} gave "

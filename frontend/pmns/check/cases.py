@@ -10,6 +10,13 @@ Argument = bytes | int
 """For an element parameter, the encodings of one or more elements in a row."""
 
 
+class Stored(bytes):
+    """The encoding of an element that is to be given in these very words, not through `from_bytes`."""
+
+    words: tuple[int, ...]
+    element: Any
+
+
 class Case(NamedTuple):
     inputs: tuple[Argument, ...]
     outputs: tuple[bytes, ...] = ()
@@ -31,6 +38,7 @@ class Field:
         self.p, self.degree, self.width = p, degree, (p.bit_length() + 7) // 8
         modulus = fmpz_mod_poly_ctx(p)([-nonresidue, *[0] * (degree - 1), 1])
         self.of = fq_default_ctx(modulus=modulus, check_prime=False)
+        self._edges = self.edges()
 
     def pack(self, coefficients: Sequence[int]) -> bytes:
         return b"".join(coefficient.to_bytes(self.width, "big") for coefficient in coefficients)
@@ -48,13 +56,10 @@ class Field:
         """The ends and the middle of the range, and values on either side of a carry."""
         p, top = self.p, 1 << (self.p.bit_length() - 1)
         values = [0, 1, 2, p - 1, p - 2, p // 2, p // 2 + 1, top, top - 1, 2**32, 2**52 - 1, 2**64 - 1, 2**64]
-        # This is all ones, and -1, in Montgomery form with 64-bit limbs.
-        unit = pow(2, -64 * -(-p.bit_length() // 64), p)
-        values = list(dict.fromkeys(value % p for value in [*values, (top - 1) * unit, -unit]))
+        values = list(dict.fromkeys(value % p for value in values))
         spread = [[value] * self.degree for value in values[1:5]] if self.degree > 1 else []
         return [self.of(value) for value in values] + [self.of(coefficients) for coefficients in spread]
 
     def samples(self, rng: Random, count: int) -> list[Any]:
         """Edge values and random ones, mixed."""
-        edges = self.edges()
-        return [rng.choice(edges) if rng.random() < 0.3 else self.random(rng) for _ in range(count)]
+        return [rng.choice(self._edges) if rng.random() < 0.3 else self.random(rng) for _ in range(count)]

@@ -58,6 +58,8 @@ def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) ->
         if tests and path.target in here:
             cases, problems = tests.run(index)
             detail = f"{cases} known-answer, edge and random cases agree with FLINT"
+            if problems:
+                detail = f"{len(problems)} problem{'s' * (len(problems) > 1)}, listed below"
             yield _row("values", path.target.name, detail, problems)
         else:
             yield Row("values", path.target.name, "not run", "this CPU cannot run it")

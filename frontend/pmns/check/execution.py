@@ -4,15 +4,20 @@ import faulthandler
 import multiprocessing
 import signal
 from collections.abc import Iterator
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from random import Random
 from typing import NamedTuple
 
-from pmns.check import curve_cases, field_cases
+from pmns.check import curve_cases, field_cases, stored_cases
 from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
 from pmns.check.cases import Case, Field, Suite
 from pmns.check.manifest import Manifest
+from pmns.check.storage import Storage
+from pmns.errors import InputError
 from pmns.loader import Library
+from pmns.search import files
+from pmns.search.systems import System
 
 TIME_LIMIT = 600
 """Seconds for one suite of cases."""
@@ -23,13 +28,17 @@ _PATH_FUNCTIONS = {
 }
 
 
+Storages = dict[int, Storage | None]
+"""For one element, and for eight."""
+
+
 class Outcome(NamedTuple):
     cases: int
     problems: list[str]
 
 
 class Tests:
-    """The cases are the same for every path."""
+    """The cases are the same for every path, but for those that are made for a number system."""
 
     def __init__(self, manifest: Manifest, content: bytes, seed: int) -> None:
         self._manifest, self._content, self._seed, rng = manifest, content, seed, Random(seed)
@@ -39,9 +48,7 @@ class Tests:
         if manifest.curve:
             suites += curve_cases.suites(manifest.curve, rng, set(functions))
         suites = [suite for suite in suites if suite.function not in manifest.formulas]
-        for name, program in manifest.formulas.items():
-            arity = sum(not parameter.output for parameter in functions[name])
-            suites.append(field_cases.formula_suite(field, rng, name, program, arity))
+        suites += (field_cases.formula_suite(field, rng, *each) for each in manifest.formulas.items())
         self.suites = [suite for suite in suites if suite.function in functions]
         names = {suite.function for suite in self.suites}
         names |= {"pow_prepare"} if "pow_fixed" in names else set()
@@ -50,6 +57,22 @@ class Tests:
         """Functions whose meaning the manifest does not give. Their lanes and paths must agree."""
         answered |= {prefix + name for name in self.compared for prefix in ("", "x8_")}
         self.untested = [name for name in functions if name not in answered]
+        self._stored: dict[System, list[Suite]] = {}
+
+    def _storage(self, path: int, count: int) -> Storage | None:
+        """None if the number system is refused, which the check of bounds reports."""
+        manifest, use = self._manifest, f"x{count}"
+        with suppress(InputError):
+            system = files.from_json(manifest.paths[path].systems[use], manifest.p)
+            storage = Storage(system, count, *manifest.paths[path].shapes[use])
+            if system not in self._stored:
+                making = self._field, storage.form, Random(self._seed)
+                own = [
+                    suite for suite in stored_cases.suites(*making) if suite.function not in manifest.formulas
+                ]
+                self._stored[system] = [*own, *stored_cases.formula_suites(*making, manifest.formulas)]
+            return storage
+        return None
 
     def _is_plain(self, name: str) -> bool:
         parameters = self._manifest.functions[name]
@@ -71,47 +94,51 @@ class Tests:
                 cases += reference.call(name, [Case(tuple(sides[0]), tuple(sides[1]))])
             yield Suite(name, cases)
 
-    def _work(self, path: int, pipe: Connection) -> None:
+    def _work(self, path: int, storages: Storages, pipe: Connection) -> None:
         """Sends what it is about to do, then the number of cases that passed or a Mismatch."""
         manifest, rng = self._manifest, Random(self._seed)
         record, several = manifest.record, len(manifest.paths) > 1
         pipe.send("loading the object")
         functions = {**record["functions"], **_PATH_FUNCTIONS}
         library = Library(self._content, {**record, "functions": functions})
-        callers = [Caller(library, manifest, lanes) for lanes in (1, 8)]
         if several:
             library["force_path"](0)
-        suites = [*self.suites, *self._comparisons(callers[0], rng)]
+        suites = [*self.suites, *self._comparisons(Caller(library, manifest, 1), rng)]
         if several:
             library["force_path"](path)
             if library["path"]() != path:
                 raise Mismatch("force_path did not select the path")
-        for caller in callers:
-            for suite in filter(lambda suite: caller.has(suite.function), suites):
+        for count, storage in storages.items():
+            caller, wrong = Caller(library, manifest, count, storage), set()
+            for suite in suites + (self._stored[storage.system] if storage else []):
+                if suite.function in wrong or not caller.has(suite.function):
+                    continue
                 pipe.send(caller.prefix + suite.function)
                 try:
                     caller.run(suite)
                     pipe.send(len(suite.cases))
                 except Mismatch as mismatch:
+                    wrong.add(suite.function)
                     pipe.send(mismatch)
-            if all(map(caller.has, ("add", "sub", "mul"))):
+            if all(map(caller.has, ("add", "sub", "mul"))) and not wrong:
                 pipe.send("a sequence of calls")
                 caller.run_sequence(self._field, rng)
                 pipe.send(SEQUENCE_LENGTH)
 
-    def _child(self, path: int, pipe: Connection) -> None:
+    def _child(self, path: int, storages: Storages, pipe: Connection) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         faulthandler.disable()  # The parent reports a crash.
         try:
-            self._work(path, pipe)
+            self._work(path, storages, pipe)
         except Exception as error:  # A damaged object or manifest can fail in any way, and none may pass.
             pipe.send(error if isinstance(error, Mismatch) else Mismatch(f"the tests stopped: {error!r}"))
         pipe.send(None)
 
     def run(self, path: int) -> Outcome:
+        storages = {count: self._storage(path, count) for count in (1, 8)}
         context = multiprocessing.get_context("fork")
         receiver, sender = context.Pipe(duplex=False)
-        child = context.Process(target=self._child, args=(path, sender))
+        child = context.Process(target=self._child, args=(path, storages, sender))
         child.start()
         sender.close()
         cases, problems, doing = 0, [], "starting"

@@ -72,10 +72,9 @@ def suites(field: Field, rng: Random) -> Iterator[Suite]:
     yield from _powers(field, rng)
 
 
-def formula_suite(field: Field, rng: Random, name: str, program: Program, arity: int) -> Suite:
-    rows = [[edge] * arity for edge in field.edges()] + [
-        field.samples(rng, arity) for _ in range(FORMULA_CASES)
-    ]
+def formula_suite(field: Field, rng: Random, name: str, program: Program) -> Suite:
+    rows = [[edge] * program.arity for edge in field.edges()]
+    rows += [field.samples(rng, program.arity) for _ in range(FORMULA_CASES)]
     answers = [evaluate(program.steps, program.results, row, field.of) for row in rows]
     return Suite(
         name,

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple, get_args
 
 from pmns import targets
 from pmns.curves import Curve
-from pmns.curves.curve import Encoding, Form
+from pmns.curves.curve import Encoding
 from pmns.errors import InputError
 from pmns.formula.model import Op, Step
-from pmns.numbers import MAX_MODULUS_BITS, require_prime
+from pmns.manifest_keys import require_keys
+from pmns.numbers import require_prime
+from pmns.search import binomials
 from pmns.textfile import quote
 
-FORMAT = 1
 MAX_SIZE = 1 << 24
 
 _ARITY = {"input": 0, "constant": 0, "add": 2, "sub": 2, "mul": 2, "neg": 1, "inv": 1, "pow": 1}
@@ -33,12 +34,15 @@ class Parameter(NamedTuple):
 class Program(NamedTuple):
     steps: list[Step]
     results: list[int]
+    arity: int
 
 
 class Path(NamedTuple):
     target: targets.Target
     systems: dict[str, Any]
     """The parameter sets for one lane and for eight, as `pmns search --json` prints them."""
+    shapes: dict[str, tuple[int, bool]]
+    """For one lane and for eight: how many elements are interleaved, and whether they are packed."""
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,13 @@ def _word(text: str) -> str:
     return text
 
 
-def _size(value: Any) -> int:
-    _require(isinstance(value, int) and 0 <= value <= MAX_SIZE, f"size {quote(str(value))}")
-    return int(value)
+def _size(value: int) -> int:
+    _require(0 <= value <= MAX_SIZE, f"size {quote(str(value))}")
+    return value
 
 
 def _curve(record: Mapping[str, Any], p: int) -> Curve:
-    _require(record["form"] in get_args(Form) and record["encoding"] in get_args(Encoding), "curve")
+    _require(record["encoding"] in get_args(Encoding), "curve encoding")
     generator = record["generator"]
     return Curve(
         name=record["name"],
@@ -88,16 +92,23 @@ def _curve(record: Mapping[str, Any], p: int) -> Curve:
     )
 
 
-def _path(record: Mapping[str, Any]) -> Path:
+def _path(record: Mapping[str, Any], extension: tuple[int, int]) -> Path:
     known = {target.name: target for target in targets.TARGETS}
-    _require(record["target"] in known, "target")
-    uses = ["x1", "x8", *["abreast"] * bool(record.get("abreast"))]
-    return Path(known[record["target"]], {use: dict(record[use]["parameters"]) for use in uses})
+    _require(record["target"] in known, f"target {quote(record['target'])}")
+    systems = {use: record[use]["parameters"] for use in ("x1", "x8", "abreast") if record[use]}
+    for system in systems.values():
+        own = (system["degree"], int(system["nonresidue"])) if system["representation"] == "paff" else (1, 0)
+        _require(
+            own == extension, "pair of `degree` and `nonresidue`, which its number systems do not share,"
+        )
+    shapes = {use: (record[use]["lanes"], record[use]["packed"]) for use in ("x1", "x8")}
+    _require(shapes["x1"][0] == 1 and shapes["x8"][0] in (1, 2, 4, 8), "number of lanes")
+    return Path(known[record["target"]], systems, shapes)
 
 
 def _parameter(record: Mapping[str, Any]) -> Parameter:
     size = record["size"]
-    return Parameter(_word(record["kind"]), size if isinstance(size, str) else _size(size), record["output"])
+    return Parameter(record["kind"], size if isinstance(size, str) else _size(size), record["output"])
 
 
 def _program(record: Mapping[str, Any], parameters: list[Parameter]) -> Program:
@@ -109,42 +120,48 @@ def _program(record: Mapping[str, Any], parameters: list[Parameter]) -> Program:
         _require(step.op != "input" or step.value < len(parameters) - outputs, "formula")
     results = list(record["results"])
     _require(len(results) == outputs and all(index in range(len(steps)) for index in results), "formula")
-    return Program(steps, results)
+    _require(all(each.kind == "element" and not each.is_table for each in parameters), "formula")
+    return Program(steps, results, len(parameters) - outputs)
 
 
-def _manifest(record: Any) -> Manifest:
-    if record["format"] != FORMAT:
-        raise InputError(f"this pmns reads manifests of format {FORMAT}, not {quote(str(record['format']))}")
-    p, degree = int(record["p"]), _size(record.get("degree") or 1)
-    _require(p.bit_length() <= MAX_MODULUS_BITS, "p")
+def _extension(record: Mapping[str, Any], p: int) -> tuple[int, int]:
+    degree, given = record["degree"], record["nonresidue"]
+    _require(degree in range(1, binomials.MAX_DEGREE + 1), "`degree`")
+    _require((given is None) == (degree == 1), "`nonresidue`")
+    if degree == 1:
+        return 1, 0
+    _require(p.bit_length() <= binomials.MAX_PRIME_BITS, "`degree`")
+    try:
+        return degree, binomials.nonresidue(p, degree, int(given))
+    except InputError as error:
+        raise InputError(f"the manifest's `degree` and `nonresidue` give no field: {error}") from None
+
+
+def parse(record: Any) -> Manifest:
+    require_keys(record)
+    p = int(record["p"])
     require_prime(p, "the manifest's p")
-    sizes = {key: _size(value) for key, value in record["sizes"].items()}
+    degree, nonresidue = _extension(record, p)
+    sizes = {key: _size(record["sizes"][key]) for key in ("bytes", "fe", "x8_fe")}
     _require(sizes["bytes"] == degree * ((p.bit_length() + 7) // 8), "length of an element")
-    _require(min(sizes["fe"], sizes["x8_fe"] // 8) >= sizes["bytes"] // 2, "size of an element")
+    _require(min(sizes["fe"], sizes["x8_fe"] // 8) >= max(8, sizes["bytes"] // 2), "size of an element")
     _require(record["paths"], "list of paths")
     functions = {
         _word(name): [_parameter(each) for each in entry["parameters"]]
         for name, entry in record["functions"].items()
     }
+    for name in record["formulas"]:
+        _require(name in functions, f"formula {quote(name)}, which is not among its functions,")
     return Manifest(
         record=record,
         name=_word(record["name"]),
         p=p,
         degree=degree,
-        nonresidue=int(record.get("nonresidue") or 0),
+        nonresidue=nonresidue,
         curve=_curve(record["curve"], p) if record["curve"] else None,
-        floating_point=bool(record["options"]["floating_point"]),
+        floating_point=record["options"]["floating_point"],
         sizes=sizes,
-        paths=[_path(each) for each in record["paths"]],
+        paths=[_path(each, (degree, nonresidue)) for each in record["paths"]],
         functions=functions,
-        formulas={name: _program(each, functions[name]) for name, each in record.get("formulas", {}).items()},
+        formulas={name: _program(each, functions[name]) for name, each in record["formulas"].items()},
     )
-
-
-def parse(record: object) -> Manifest:
-    try:
-        return _manifest(record)
-    except KeyError as error:
-        raise InputError(f"the manifest lacks {quote(str(error.args[0]))}") from None
-    except (TypeError, ValueError, AttributeError, IndexError) as error:
-        raise InputError(f"the manifest is malformed: {quote(str(error))}") from None
