@@ -1,11 +1,14 @@
 """x86-64 objects whose product or square has lost one carry."""
 
+import ctypes
+import itertools
 import json
 import re
 import subprocess
 from typing import NamedTuple
 
-from harness import compile_only
+from harness import ROOT, compile_only, run
+from pmns.loader import Library
 
 READS_CARRY = re.compile(r"\t(adc|adox|sbb|set(b|ae)\t|cmov(b|ae)[lq]\t)")
 CLEAR_OVERFLOW = "leaq -128(%rsp), %rsp; pushfq; andq $~0x800, (%rsp); popfq; leaq 128(%rsp), %rsp"
@@ -41,12 +44,36 @@ class Subject:
             if READS_CARRY.match(self.lines[i])
         ]
 
-    def write(self, directory, mutant=None):
+    def assemble(self, mutant=None):
         """The mutant's instruction finds its flag clear, and the other flags as they were."""
         lines = list(self.lines)
         if mutant:
             lines.insert(mutant.line, CLEAR_OVERFLOW if mutant.text.startswith("adox") else "clc")
-        directory.mkdir(exist_ok=True)
+        command = ["llvm-mc-19", "-filetype=obj", "-o", "-"]
+        return subprocess.run(command, input="\n".join(lines).encode(), capture_output=True, check=True).stdout
+
+    def write(self, directory, mutant=None):
         (directory / "f.json").write_text(json.dumps(self.manifest))
-        command = ["llvm-mc-19", "-filetype=obj", "-o", directory / "f.o"]
-        subprocess.run(command, input="\n".join(lines).encode(), check=True)
+        (directory / "f.o").write_bytes(self.assemble(mutant))
+
+    def load(self, mutant=None):
+        return Library(self.assemble(mutant), self.manifest)
+
+    def search(self, mutants, scratch, rounds):
+        """Those for which c/carry_search.c finds operands with a wrong result."""
+
+        def address(function):
+            return ctypes.cast(function, ctypes.c_void_p).value
+
+        run("cc", "-O2", "-shared", "-fPIC", ROOT / "test/python/c/carry_search.c", "-o", scratch / "search.so")
+        searcher, original = ctypes.CDLL(str(scratch / "search.so")), self.load()
+        p = ctypes.create_string_buffer(self.p.to_bytes(8 * self.words, "little"))
+        functions = (address(original[name]) for name in ("mul", "sqr", "inv", "sqrt"))
+        field, wrong = (ctypes.c_size_t * 6)(self.words, ctypes.addressof(p), *functions), []
+        for name, search in (("mul", searcher.search_products), ("sqr", searcher.search_squares)):
+            group = [mutant for mutant in mutants if mutant.function == name]
+            codes, found = [self.load(mutant)[name] for mutant in group], (ctypes.c_uint8 * len(group))()
+            addresses = (ctypes.c_size_t * len(group))(*map(address, codes))
+            search(field, addresses, ctypes.c_size_t(len(group)), ctypes.c_size_t(rounds), found)
+            wrong += itertools.compress(group, found)
+        return wrong

@@ -83,7 +83,7 @@ def test_code_for_another_architecture_is_checked_but_not_run(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("function", "pattern", "replacement", "problem"),
     [
-        ("mul", r"\tadcq", r"\taddq", r"^mul\(.*\) gave"),
+        ("mul", r"\tadcq", r"\taddq", r"^mul\(.*\)( gave|: it left words outside the reduced bound)"),
         ("neg", r"\tretq", r"\tmovq $0, -8(%rdi)\n\tretq", "outside its buffer"),
         ("sub", r"\tretq", r"\tud2", "crashed in sub: Illegal instruction"),
         ("x8_cube", r"cmpq\t\$[78]", r"cmpq $6", r"^x8_cube\("),

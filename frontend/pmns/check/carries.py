@@ -10,6 +10,7 @@ All integers are stored ones. With R = 2^(64 n), the product of a and b is (a b 
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from random import Random
 
 from flint import fmpz
@@ -17,21 +18,33 @@ from flint import fmpz
 from pmns.check.storage import Limbs
 from pmns.numbers import inverse
 
+CHEAP_ROOT_WORDS = 12
+"""A modular square root takes cubic time, so longer primes get fewer of them."""
+
 
 def _target(form: Limbs, rng: Random) -> int:
     """A residue that is extreme either as it is, or before p is taken off it."""
-    if rng.random() < 0.3:  # Far below R, a product reaches p only if what is left is short.
+    if rng.random() < 0.3:  # If p is far below R, a product reaches p only when what is left is short.
         return form.pattern(rng) % (1 << rng.randrange(form.p.bit_length())) % form.p
     return form.integer(rng) if rng.random() < 0.5 else form.pattern(rng) % form.p
 
 
-def factors(form: Limbs, rng: Random) -> Iterator[tuple[int, int]]:
-    """Without end, pairs for which the sum is extreme after one of the rows, most often the last."""
-    p = form.p
-    while True:
-        b, bits = form.integer(rng), 64 * rng.choice((form.n, rng.randint(1, form.n)))
-        a = (_target(form, rng) << bits) * inverse(b % (1 << bits), p) % p
-        yield (a, b) if rng.random() < 0.7 else (b, a)
+def _boundaries(form: Limbs) -> list[int]:
+    """Sums on either side of R and of p, where a carry or a borrow runs through every word."""
+    return [edge + step for edge in (1 << 64 * form.n, form.p) for step in (-1, 0, 1)]
+
+
+def factors(form: Limbs, rng: Random, count: int) -> Iterator[tuple[int, int]]:
+    """Pairs whose sum meets each boundary after each row, and `count` more for which it is extreme."""
+
+    def pair(target: int, rows: int, b: int) -> tuple[int, int]:
+        return (target << 64 * rows) * inverse(b % (1 << 64 * rows), form.p) % form.p, b
+
+    for rows, target in product(range(1, form.n + 1), _boundaries(form)):
+        yield from (pair(target, rows, rng.randrange(form.p)) for _ in range(2))
+    for _ in range(count):
+        b = form.integer(rng) if rng.random() < 0.5 else rng.randrange(form.p)
+        yield pair(_target(form, rng), rng.choice((form.n, rng.randint(1, form.n))), b)
 
 
 def _root_modulo_power(square: int, bits: int) -> int:
@@ -42,16 +55,18 @@ def _root_modulo_power(square: int, bits: int) -> int:
     return square * reciprocal & mask >> 1
 
 
-def roots(form: Limbs, rng: Random) -> Iterator[int]:
-    """Without end, integers whose square has an extreme result, high half, low half or quotient."""
+def roots(form: Limbs, rng: Random, count: int) -> Iterator[int]:
+    """About `count` integers whose square has an extreme result, high half, low half or quotient."""
     p, bits = form.p, 64 * form.n
-    while True:
-        square = (_target(form, rng) << bits) % p
-        if fmpz(square).jacobi(p) == 1:
-            root = int(fmpz(square).sqrtmod(p))
+    # Half of all residues have no root, so each boundary comes with its neighbours.
+    targets = [edge + step for edge in _boundaries(form)[1::3] for step in range(-8, 8)]
+    targets += [_target(form, rng) for _ in range(count // 3 // math.ceil(form.n / CHEAP_ROOT_WORDS) ** 2)]
+    for square in (fmpz((target << bits) % p) for target in targets):
+        if square.jacobi(p) == 1:
+            root = int(square.sqrtmod(p))
             yield from (root, p - root)
-        high = math.isqrt(form.pattern(rng) << bits | form.pattern(rng))
-        yield high if high < p else math.isqrt(high * high % (p * p))
+    for _ in range(count // 3):
+        yield math.isqrt((form.pattern(rng) << bits | form.pattern(rng)) % (1 << 2 * p.bit_length())) % p
         low = rng.choice((1, -p)) * form.pattern(rng)
-        root = _root_modulo_power(low + (1 - low) % 8 * rng.choice((1, p * p)), bits)
+        root = _root_modulo_power(low + (1 - low) % 8, bits)
         yield rng.choice((root, -root)) % (1 << p.bit_length() - rng.getrandbits(1)) % p

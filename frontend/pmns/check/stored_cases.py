@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -41,9 +41,9 @@ def _carry_suites(maker: _Maker, form: Limbs, rng: Random) -> Iterator[Suite]:
 
     blind = [operand(form.integer(rng)) for _ in range(CARRY_CASES)]
     pairs = [(a, rng.choice(blind)) for a in blind]
-    pairs += [(operand(a), operand(b)) for a, b in islice(carries.factors(form, rng), CARRY_CASES)]
+    pairs += [(operand(a), operand(b)) for a, b in carries.factors(form, rng, CARRY_CASES)]
     yield maker.suite("mul", pairs, operator.mul)
-    singles = [*blind, *map(operand, islice(carries.roots(form, rng), CARRY_CASES))]
+    singles = [*blind, *map(operand, carries.roots(form, rng, CARRY_CASES))]
     yield maker.suite("sqr", [(a,) for a in singles], lambda a: a * a)
 
 
