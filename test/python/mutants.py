@@ -50,7 +50,9 @@ class Subject:
         if mutant:
             lines.insert(mutant.line, CLEAR_OVERFLOW if mutant.text.startswith("adox") else "clc")
         command = ["llvm-mc-19", "-filetype=obj", "-o", "-"]
-        return subprocess.run(command, input="\n".join(lines).encode(), capture_output=True, check=True).stdout
+        return subprocess.run(
+            command, input="\n".join(lines).encode(), capture_output=True, check=True
+        ).stdout
 
     def write(self, directory, mutant=None):
         (directory / "f.json").write_text(json.dumps(self.manifest))
@@ -65,7 +67,15 @@ class Subject:
         def address(function):
             return ctypes.cast(function, ctypes.c_void_p).value
 
-        run("cc", "-O2", "-shared", "-fPIC", ROOT / "test/python/c/carry_search.c", "-o", scratch / "search.so")
+        run(
+            "cc",
+            "-O2",
+            "-shared",
+            "-fPIC",
+            ROOT / "test/python/c/carry_search.c",
+            "-o",
+            scratch / "search.so",
+        )
         searcher, original = ctypes.CDLL(str(scratch / "search.so")), self.load()
         p = ctypes.create_string_buffer(self.p.to_bytes(8 * self.words, "little"))
         functions = (address(original[name]) for name in ("mul", "sqr", "inv", "sqrt"))

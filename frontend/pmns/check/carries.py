@@ -1,16 +1,19 @@
 """Operands that make a Montgomery product on full words take its rare carries.
 
-A carry into a word that is all ones, or a final subtraction that only just borrows, has a chance of about
-2^-64 on random operands. Extreme operands reach the first rows of the product, but the later ones add a
-multiple of p that looks random. So these operands are solved for: one of the values inside the product is
-given extreme words, and an operand is whatever leads to it.
+A carry into a word that is all ones, or a borrow from one that is zero, has a chance of about 2^-64 on random
+operands. Extreme operands reach those of the first row of a product, but the later rows add a multiple of p
+that looks random. So these operands are solved for: the sum after some row is given a run of zeros or ones,
+and an operand is whatever leads to that sum.
 
-All integers are stored ones. With R = 2^(64 n), the product of a and b is (a b + q p) / R, less p if need be.
+All integers are stored ones. With R = 2^(64 n), the sum after i rows is congruent to a (b mod 2^(64 i)) /
+2^(64 i), and is below 2p. A square is made whole, and the rows then reduce its low half alone.
+test/python/test_mutation.py shows that these operands, with the blind ones, reach every carry that is ever set.
 """
 
 import math
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import islice
 from random import Random
 
 from flint import fmpz
@@ -18,33 +21,81 @@ from flint import fmpz
 from pmns.check.storage import Limbs
 from pmns.numbers import inverse
 
-CHEAP_ROOT_WORDS = 12
-"""A modular square root takes cubic time, so longer primes get fewer of them."""
+UNROLLED_ROWS = 9
+"""A longer product loops over its rows, so that the last stands for all, and it serves as the square too."""
+ONES = 2**64 - 1
+
+Draw = Callable[[], int]
 
 
-def _target(form: Limbs, rng: Random) -> int:
-    """A residue that is extreme either as it is, or before p is taken off it."""
-    if rng.random() < 0.3:  # If p is far below R, a product reaches p only when what is left is short.
-        return form.pattern(rng) % (1 << rng.randrange(form.p.bit_length())) % form.p
-    return form.integer(rng) if rng.random() < 0.5 else form.pattern(rng) % form.p
+def _rows(form: Limbs) -> range:
+    return range(1 if form.n <= UNROLLED_ROWS else form.n, form.n + 1)
 
 
-def _boundaries(form: Limbs) -> list[int]:
-    """Sums on either side of R and of p, where a carry or a borrow runs through every word."""
-    return [edge + step for edge in (1 << 64 * form.n, form.p) for step in (-1, 0, 1)]
+def _sums(form: Limbs, rng: Random, excess: int) -> list[tuple[Draw, int]]:
+    """Ways to draw a sum below p + excess, each with the number of operands that it is worth."""
+    p, whole = form.p, 1 << 64 * form.n
+
+    def beside(edge: int, bits: int, below: bool) -> int:
+        return edge + (rng.getrandbits(bits) ^ -below)
+
+    def at_multiple(base: int, start: int, span: int, bits: int, below: bool) -> int:
+        return base + beside(rng.randrange(start, start + span) >> bits << bits, 4, below)
+
+    kinds: list[tuple[Draw, int]] = []
+    for below in (False, True):
+        kinds += [(partial(beside, edge, 4, below), 2) for edge in (p, whole) if edge < p + excess]
+        for bits in range(64, 64 * form.n, 64):
+            # A multiple of 2^bits that is below p; one that is above; and one that is left once p is taken off.
+            places = [(0, 0, p), (0, p, excess), (p, 0, excess)][: 3 if excess >> bits else 1]
+            kinds += [(partial(at_multiple, *place, bits, below), 2) for place in places]
+    if whole < p + excess:  # Under ADX either of two chains may carry into word n + 1, so this takes luck.
+        kinds.append((partial(beside, whole, 64 * (form.n - 1), False), 24))
+    return kinds
 
 
-def factors(form: Limbs, rng: Random, count: int) -> Iterator[tuple[int, int]]:
-    """Pairs whose sum meets each boundary after each row, and `count` more for which it is extreme."""
+def _solutions(solve: Callable[[int], int | None], draw: Draw, count: int, tries: int) -> Iterator[int]:
+    """Up to `count`. `solve` fails on most sums, and on all those of a kind that p rules out."""
+    found = (solve(draw()) for _ in range(count * tries))
+    return islice((each for each in found if each is not None), count)
 
-    def pair(target: int, rows: int, b: int) -> tuple[int, int]:
-        return (target << 64 * rows) * inverse(b % (1 << 64 * rows), form.p) % form.p, b
 
-    for rows, target in product(range(1, form.n + 1), _boundaries(form)):
-        yield from (pair(target, rows, rng.randrange(form.p)) for _ in range(2))
-    for _ in range(count):
-        b = form.integer(rng) if rng.random() < 0.5 else rng.randrange(form.p)
-        yield pair(_target(form, rng), rng.choice((form.n, rng.randint(1, form.n))), b)
+@cache
+def _negated_inverse(p: int, rows: int) -> int:
+    return pow(-p, -1, 1 << 64 * rows)
+
+
+def _sum_after(p: int, product: int, rows: int) -> int:
+    return (product + product * _negated_inverse(p, rows) % (1 << 64 * rows) * p) >> 64 * rows
+
+
+def _cofactor(p: int, b: int, rows: int, target: int) -> int | None:
+    low = b % (1 << 64 * rows)
+    a = (target << 64 * rows) * inverse(low, p) % p
+    return a if _sum_after(p, a * low, rows) == target else None
+
+
+def _overflowing(form: Limbs, rng: Random, rows: int) -> tuple[int, int]:
+    """Factors for which the row after `rows` only just carries out of n + 1 words, if p is nearly R.
+
+    With a = p - d and d b = k p modulo 2^(64 rows), the sum after those rows is about p + k p / 2^(64 rows).
+    """
+    p, unit, rest = form.p, 1 << 64 * rows, 64 * (form.n - 1)
+    d = rng.getrandbits(rest - 1) | 1
+    target = (1 << 64 * (form.n + 1)) - (p - d) * ONES + rng.getrandbits(rest + 1)
+    low = (target - p) * unit // p * p * pow(d, -1, unit) % unit
+    return p - d, form.cut(ONES * unit + low)
+
+
+def factors(form: Limbs, rng: Random) -> Iterator[tuple[int, int]]:
+    p = form.p
+    for rows in _rows(form):
+        for draw, count in _sums(form, rng, min(p, p * p >> 64 * rows)):
+            # Only large factors lead to a large sum.
+            b = form.cut(ONES << 64 * (rows - 1) | rng.getrandbits(64 * rows))
+            yield from ((a, b) for a in _solutions(partial(_cofactor, p, b, rows), draw, count, 12))
+        if rows > 1 and p >> 64 * (form.n - 1) == ONES:
+            yield from (_overflowing(form, rng, rows - 1) for _ in range(48))
 
 
 def _root_modulo_power(square: int, bits: int) -> int:
@@ -55,18 +106,40 @@ def _root_modulo_power(square: int, bits: int) -> int:
     return square * reciprocal & mask >> 1
 
 
+def _with_low_half(form: Limbs, low: int) -> int | None:
+    """An operand whose square agrees with `low` in as many low bits as p has room for, if there is one."""
+    half = ((low & -low).bit_length() - 1) // 2
+    if not low or (low >> 2 * half) % 8 != 1:
+        return None
+    bits = min(64 * form.n, form.p.bit_length() + 1)
+    root = (_root_modulo_power(low >> 2 * half, bits) << half) % (1 << bits - 1)
+    return min(root, (1 << bits - 1) - root)
+
+
+def _root_of_result(form: Limbs, target: int) -> int | None:
+    p, square = form.p, fmpz((target << 64 * form.n) % form.p)
+    if square.jacobi(p) != 1:
+        return None
+    root = int(square.sqrtmod(p))
+    return next((a for a in (root, p - root) if _sum_after(p, a * a, form.n) == target), None)
+
+
+def _root_of_row(form: Limbs, rows: int, target: int) -> int | None:
+    low = (target << 64 * rows) % form.p
+    return _with_low_half(form, low) if _sum_after(form.p, low, rows) == target else None
+
+
 def roots(form: Limbs, rng: Random, count: int) -> Iterator[int]:
-    """About `count` integers whose square has an extreme result, high half, low half or quotient."""
+    """Operands of a square for each kind of sum, and `count` whose square has an extreme half or quotient."""
     p, bits = form.p, 64 * form.n
-    # Half of all residues have no root, so each boundary comes with its neighbours.
-    targets = [edge + step for edge in _boundaries(form)[1::3] for step in range(-8, 8)]
-    targets += [_target(form, rng) for _ in range(count // 3 // math.ceil(form.n / CHEAP_ROOT_WORDS) ** 2)]
-    for square in (fmpz((target << bits) % p) for target in targets):
-        if square.jacobi(p) == 1:
-            root = int(square.sqrtmod(p))
-            yield from (root, p - root)
-    for _ in range(count // 3):
+    if form.n <= UNROLLED_ROWS:
+        for draw, _ in _sums(form, rng, p * p >> bits):
+            yield from _solutions(partial(_root_of_result, form), draw, 2, 24)
+        for rows in _rows(form):
+            for draw, _ in _sums(form, rng, 1 << bits - 64 * rows):
+                yield from _solutions(partial(_root_of_row, form, rows), draw, 2, 64)
+    for _ in range(count // 2):
         yield math.isqrt((form.pattern(rng) << bits | form.pattern(rng)) % (1 << 2 * p.bit_length())) % p
-        low = rng.choice((1, -p)) * form.pattern(rng)
-        root = _root_modulo_power(low + (1 - low) % 8, bits)
-        yield rng.choice((root, -root)) % (1 << p.bit_length() - rng.getrandbits(1)) % p
+    yield from _solutions(
+        partial(_with_low_half, form), lambda: rng.choice((1, -p)) * form.pattern(rng) & -8 | 1, count // 2, 1
+    )

@@ -87,16 +87,17 @@ class Limbs(Form):
             integer |= word << shift
         return integer
 
-    def integer(self, rng: Random) -> int:
-        """A pattern within the bound: its top is cut off, or else replaced by that of the largest value."""
-        integer = self.pattern(rng)
-        if rng.random() < 0.5:
-            integer &= (1 << self.largest.bit_length()) - 1
+    def cut(self, integer: int) -> int:
+        """Within the bound: as many of its top limbs as it takes become those of the largest value."""
         for shift in reversed(self._shifts):
             if integer <= self.largest:
                 break
             integer = self.largest >> shift << shift | integer & (1 << shift) - 1
         return integer
+
+    def integer(self, rng: Random) -> int:
+        mask = rng.choice((-1, (1 << self.largest.bit_length()) - 1))
+        return self.cut(self.pattern(rng) & mask)
 
     def extreme(self, rng: Random) -> Words:
         return self.split(self.integer(rng))

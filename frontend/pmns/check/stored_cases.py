@@ -13,7 +13,7 @@ from pmns.check.storage import Form, Limbs, Words
 from pmns.formula.model import evaluate
 
 EXTREME_FORMS = 96
-CARRY_CASES = 400
+CARRY_CASES = 300
 """Of each kind, for a product or a square on full words."""
 COSTLY_CASES = 8
 FORMULA_CASES = 48
@@ -41,7 +41,7 @@ def _carry_suites(maker: _Maker, form: Limbs, rng: Random) -> Iterator[Suite]:
 
     blind = [operand(form.integer(rng)) for _ in range(CARRY_CASES)]
     pairs = [(a, rng.choice(blind)) for a in blind]
-    pairs += [(operand(a), operand(b)) for a, b in carries.factors(form, rng, CARRY_CASES)]
+    pairs += [(operand(a), operand(b)) for a, b in carries.factors(form, rng)]
     yield maker.suite("mul", pairs, operator.mul)
     singles = [*blind, *map(operand, carries.roots(form, rng, CARRY_CASES))]
     yield maker.suite("sqr", [(a,) for a in singles], lambda a: a * a)
