@@ -94,6 +94,13 @@ def test_wrong_code_fails(directory, capsys, function, pattern, replacement, pro
     assert any(re.search(problem, each) for each in failures(check(capsys, directory))["values"])
 
 
+def test_a_failed_row_claims_no_agreement(directory, capsys):
+    edit_manifest(directory, lambda record: record["formulas"]["norm"]["steps"][-1].__setitem__(0, "sub"))
+    assert main(["check", str(directory)]) == 1
+    text = capsys.readouterr().out
+    assert re.search(r"^values .* FAIL +2 problems, listed below$", text, re.M) and "agree" not in text
+
+
 def test_a_formula_is_tested_against_its_steps(directory, capsys):
     edit_manifest(directory, lambda record: record["formulas"]["norm"]["steps"][-1].__setitem__(0, "sub"))
     assert [each.partition("(")[0] for each in failures(check(capsys, directory))["values"]] == [
@@ -121,6 +128,10 @@ def test_wrong_bounds_fail(directory, capsys, key, value, problem):
         (lambda record: record.update(functions=[1]), "malformed"),
         (lambda record: record["sizes"].update(fe=-1), "size `-1`"),
         (lambda record: record["formulas"]["norm"].update(results=[99]), "formula"),
+        (lambda record: record["functions"].pop("norm"), "formula `norm`"),
+        (lambda record: record["paths"][0]["x8"].update(lanes=3), "number of lanes"),
+        (lambda record: record["paths"][0]["x1"]["parameters"].pop("G"), r"lacks `paths.0..x1.parameters.G`"),
+        (lambda record: record["options"].update(floating_point="no"), "point` must be true or false"),
     ],
 )
 def test_a_malformed_manifest_is_bad_input(directory, capsys, change, message):

@@ -7,7 +7,7 @@ and an operand is whatever leads to that sum.
 
 All integers are stored ones. With R = 2^(64 n), the sum after i rows is congruent to a (b mod 2^(64 i)) /
 2^(64 i), and is below 2p. A square is made whole, and the rows then reduce its low half alone.
-test/python/test_mutation.py shows that these operands, with the blind ones, reach every carry that is ever set.
+test/python/test_mutation.py drops each carry in turn, to show that these and the blind operands suffice.
 """
 
 import math
@@ -46,7 +46,7 @@ def _sums(form: Limbs, rng: Random, excess: int) -> list[tuple[Draw, int]]:
     for below in (False, True):
         kinds += [(partial(beside, edge, 4, below), 2) for edge in (p, whole) if edge < p + excess]
         for bits in range(64, 64 * form.n, 64):
-            # A multiple of 2^bits that is below p; one that is above; and one that is left once p is taken off.
+            # A multiple of 2^bits: below p, above p, and once p is taken off.
             places = [(0, 0, p), (0, p, excess), (p, 0, excess)][: 3 if excess >> bits else 1]
             kinds += [(partial(at_multiple, *place, bits, below), 2) for place in places]
     if whole < p + excess:  # Under ADX either of two chains may carry into word n + 1, so this takes luck.

@@ -29,8 +29,8 @@ static uint64_t next(void) {
   return state;
 }
 
-/* Takes p off a, unless a is below p. Returns whether it did. */
-static int subtract(const Field *f, Element *a) {
+/* Takes p off a, unless a is below p. */
+static void subtract(const Field *f, Element *a) {
   Element less = *a;
   uint64_t borrow = 0;
   for (size_t j = 0; j < f->n; ++j) {
@@ -39,7 +39,6 @@ static int subtract(const Field *f, Element *a) {
   }
   if (!borrow)
     *a = less;
-  return !borrow;
 }
 
 static Element draw(const Field *f) {
@@ -59,13 +58,16 @@ static Element draw(const Field *f) {
   return a;
 }
 
-/* The low rows of b as the top rows of an element: a whole product by it ends on the sum after those rows. */
-static Element raised(const Field *f, const Element *b, size_t rows) {
-  Element top = {{0}};
-  memcpy(top.w + f->n - rows, b->w, 8 * rows);
-  while (subtract(f, &top))
-    ;
-  return top;
+/* The element which, times a sum, gives the factor that leads to that sum after so many rows with b. */
+static Element solver(const Field *f, const Element *b, size_t rows) {
+  Element low = {{0}}, shift = {{0}};
+  memcpy(low.w, b->w, 8 * rows);
+  f->inv(&low, &low);
+  if (rows < f->n) {
+    shift.w[rows] = 1;
+    f->mul(&low, &low, &shift);
+  }
+  return low;
 }
 
 /* found[i] becomes 1 if products[i] is wrong. */
@@ -74,8 +76,7 @@ void search_products(const Field *f, const Binary *products, size_t count, size_
   for (size_t round = 0; round < rounds; ++round) {
     if (round % PRODUCTS_PER_INVERSE == 0) {
       b = draw(f);
-      Element top = raised(f, &b, 1 + next() % f->n);
-      f->inv(&inverse, &top);
+      inverse = solver(f, &b, 1 + next() % f->n);
     }
     Element a = draw(f);
     if (round % 2)
