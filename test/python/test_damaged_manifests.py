@@ -15,12 +15,14 @@ BUILDS = {
     "pmns": {"field": 2**61 - 1, "representation": "pmns"},
     "rns": {"field": 2**61 - 1, "representation": "rns"},
 }
-RELEASED = """format pmns name command p degree nonresidue powers curve options tuning sizes paths formulas functions
-form a d order cofactor generator encoding rfc7748 repr target pinned floating_point pipelines bytes fe x8_fe
-scalar_bytes compressed_bytes pow_table x1 x8 abreast parameters instructions lanes packed modelled_cycles kernels
-representation radix n gamma E G rho phi_bits delta random_bits w bounds width first second extensions word socle
-reduce incomplete_steps karatsuba_levels reduced_below steps results prototype group doc returns wipes_stack
-stack_bytes kind size output holds""".split()  # noqa: SIM905
+RELEASED = """
+format pmns name command p degree nonresidue powers curve options tuning sizes paths formulas functions form
+a d order cofactor generator encoding rfc7748 repr target pinned floating_point pipelines bytes fe x8_fe
+scalar_bytes compressed_bytes pow_table x1 x8 abreast parameters instructions lanes packed modelled_cycles
+kernels representation radix n gamma E G rho phi_bits delta random_bits w bounds width first second
+extensions word socle reduce incomplete_steps karatsuba_levels reduced_below steps results prototype group
+doc returns wipes_stack stack_bytes kind size output holds
+""".split()  # noqa: SIM905
 """The keys of format 1. Those that a later pmns adds must stay optional, for older manifests lack them."""
 FREE = ("powers", "kernels")
 """Figures for the reader, on which nothing depends."""

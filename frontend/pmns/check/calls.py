@@ -161,7 +161,7 @@ class Caller:
             try:
                 results = self.call(suite.function, chunk, alias)
             except Mismatch as mismatch:
-                given = _shown(chunk[0].inputs) if self._lanes == 1 else ""
+                given = _shown(chunk[0].inputs) if self._lanes == 1 else "(...)"
                 raise Mismatch(f"{self.prefix}{suite.function}{given}: {mismatch}") from None
             for case, got in zip(chunk, results, strict=True):
                 if got.returns != case.returns or got.outputs not in (case.outputs, case.also_right):

@@ -23,6 +23,8 @@ from pmns.numbers import inverse
 
 UNROLLED_ROWS = 9
 """A longer product loops over its rows, so that the last stands for all, and it serves as the square too."""
+ROOT_EFFORT = 6400
+"""A square root modulo p is slow. Past ten words, this leaves a square only the first few kinds of result."""
 ONES = 2**64 - 1
 
 Draw = Callable[[], int]
@@ -42,13 +44,14 @@ def _sums(form: Limbs, rng: Random, excess: int) -> list[tuple[Draw, int]]:
     def at_multiple(base: int, start: int, span: int, bits: int, below: bool) -> int:
         return base + beside(rng.randrange(start, start + span) >> bits << bits, 4, below)
 
-    kinds: list[tuple[Draw, int]] = []
-    for below in (False, True):
-        kinds += [(partial(beside, edge, 4, below), 2) for edge in (p, whole) if edge < p + excess]
-        for bits in range(64, 64 * form.n, 64):
-            # A multiple of 2^bits: below p, above p, and once p is taken off.
-            places = [(0, 0, p), (0, p, excess), (p, 0, excess)][: 3 if excess >> bits else 1]
-            kinds += [(partial(at_multiple, *place, bits, below), 2) for place in places]
+    edges, sides = [edge for edge in (p, whole) if edge < p + excess], (False, True)
+    kinds: list[tuple[Draw, int]] = [
+        (partial(beside, edge, 4, below), 2) for edge in edges for below in sides
+    ]
+    for bits in range(64, 64 * form.n, 64):
+        # A multiple of 2^bits: below p, above p, and once p is taken off.
+        places = [(0, 0, p), (0, p, excess), (p, 0, excess)][: 3 if excess >> bits else 1]
+        kinds += [(partial(at_multiple, *place, bits, below), 2) for place in places for below in sides]
     if whole < p + excess:  # Under ADX either of two chains may carry into word n + 1, so this takes luck.
         kinds.append((partial(beside, whole, 64 * (form.n - 1), False), 24))
     return kinds
@@ -132,12 +135,11 @@ def _root_of_row(form: Limbs, rows: int, target: int) -> int | None:
 def roots(form: Limbs, rng: Random, count: int) -> Iterator[int]:
     """Operands of a square for each kind of sum, and `count` whose square has an extreme half or quotient."""
     p, bits = form.p, 64 * form.n
-    if form.n <= UNROLLED_ROWS:
-        for draw, _ in _sums(form, rng, p * p >> bits):
-            yield from _solutions(partial(_root_of_result, form), draw, 2, 24)
-        for rows in _rows(form):
-            for draw, _ in _sums(form, rng, 1 << bits - 64 * rows):
-                yield from _solutions(partial(_root_of_row, form, rows), draw, 2, 64)
+    for draw, _ in _sums(form, rng, p * p >> bits)[: max(4, ROOT_EFFORT // form.n**2)]:
+        yield from _solutions(partial(_root_of_result, form), draw, 2, 24)
+    for rows in _rows(form) if form.n <= UNROLLED_ROWS else ():
+        for draw, _ in _sums(form, rng, 1 << bits - 64 * rows):
+            yield from _solutions(partial(_root_of_row, form, rows), draw, 2, 64)
     for _ in range(count // 2):
         yield math.isqrt((form.pattern(rng) << bits | form.pattern(rng)) % (1 << 2 * p.bit_length())) % p
     yield from _solutions(

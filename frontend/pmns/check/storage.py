@@ -77,12 +77,12 @@ class Limbs(Form):
 
     def pattern(self, rng: Random) -> int:
         """An integer of n extreme limbs, which may be too large. Carries run far where limbs repeat."""
-        integer = word = 0
+        integer, word, change = 0, 0, rng.choice((0.15, 0.7))
         for shift, choices in zip(self._shifts, self._choices, strict=True):
             draw = rng.random()
-            if draw < 0.1:
+            if draw < change / 7:
                 word = rng.getrandbits(self.radix)
-            elif draw < 0.7 or not shift:
+            elif draw < change or not shift:
                 word = rng.choice(choices)
             integer |= word << shift
         return integer

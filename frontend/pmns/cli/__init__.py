@@ -1,4 +1,4 @@
-"""The `pmns` command. Exit status: 0 success, 1 a check failed, 2 bad input.
+"""The `pmns` command. Exit status: 0 success, 1 a check failed, 2 bad input or unwritable output.
 
 Each command is a module with `HELP`, `EXAMPLE`, `add_arguments` and `main`. They import the
 compiler inside `main`, so that help and usage errors need not wait for MLIR.
@@ -12,7 +12,7 @@ from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormat
 from collections.abc import Sequence
 
 from pmns import __version__
-from pmns.cli import bench, check, check_formula, compile, curves, explain, run, search
+from pmns.cli import bench, check, check_formula, compile, curves, explain, run, search, streams
 from pmns.errors import InputError
 
 COMMANDS = (compile, run, search, explain, check, check_formula, bench, curves)
@@ -70,20 +70,21 @@ def _parse(argv: Sequence[str]) -> Namespace:
     return parser.parse_args(words)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    arguments = _parse(sys.argv[1:] if argv is None else argv)
+def _run(argv: Sequence[str]) -> int:
     try:
+        arguments = _parse(argv)
         status: int = arguments.main(arguments)
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"pmns: error: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    return status
+        return status
+    finally:
+        sys.stdout.flush()  # Also after `--help`, which leaves by SystemExit.
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    with streams.guarded():
+        try:
+            return _run(sys.argv[1:] if argv is None else argv)
+        except (InputError, streams.OutputError) as error:
+            print(f"pmns: error: {error}", file=sys.stderr)
+            return 141 if isinstance(error, streams.OutputError) and error.closed_pipe else 2
+        except KeyboardInterrupt:
+            return 130

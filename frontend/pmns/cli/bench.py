@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from pmns import tables
+from pmns import inputs, tables
 from pmns.cli.options import assignments, comma_list
+from pmns.cli.streams import warn
 from pmns.errors import InputError
 from pmns.textfile import printable
 
@@ -52,10 +53,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="DIR", help="also write every format there, and SVG plots")
 
 
-def _warn(message: str) -> None:
-    print(f"pmns: warning: {message}", file=sys.stderr)
-
-
 def main(arguments: Namespace) -> int:
     from pmns import bench
     from pmns.bench import drivers, peers, report, sheets
@@ -83,7 +80,9 @@ def main(arguments: Namespace) -> int:
     )
     heats = bench.heats(settings)
     drivers.own("ours")  # Without a C compiler, fail now.
-    if arguments.output:
+    read = [*inputs.of_files(arguments.formulas), *inputs.of_specs([*arguments.field, *arguments.curve])]
+    if arguments.output:  # Refuse before the races, not minutes later.
+        inputs.require_spared(arguments.output, [f"bench.{each}" for each in report.SUFFIXES.values()], read)
         existing = next(
             path for path in (arguments.output, *arguments.output.absolute().parents) if path.exists()
         )
@@ -97,7 +96,7 @@ def main(arguments: Namespace) -> int:
                 peer.install(partial(progress.say, f"installing {peer.name}"))
             except InputError as error:
                 progress.clear()
-                _warn(str(error))
+                warn(str(error))
                 failed = True
         for number, heat in enumerate(heats, 1):
             races.append(heat.run(settings, partial(progress.say, f"[{number}/{len(heats)}] {heat.subject}")))
@@ -111,13 +110,13 @@ def main(arguments: Namespace) -> int:
     print(result.render(arguments.format, with_races=False), end="", flush=True)
     for peer in entered:
         if result.peers[peer.name] is None:
-            _warn(f"{peer.name} was not measured: {peer.remedy}")
+            warn(f"{peer.name} was not measured: {peer.remedy}")
     for race in races:
         for contender in race.contenders:
             if contender.wrong:
                 print(f"pmns: {race.title}: {contender.name} gave a wrong result", file=sys.stderr)
     if arguments.output:
-        write_all(arguments.output, result.files())
+        write_all(arguments.output, result.files(), read)
     for race in races:
         if not any(own.compiled for own in race.ours):
             raise InputError(f"{race.subject}: {race.ours[0].note}")

@@ -1,6 +1,7 @@
 """Traces each variant's functions, lowers them and links them into one object."""
 
 import json
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
@@ -34,6 +35,7 @@ class Build:
     """What `pmns compile` prints."""
     modules: Sequence[Module] = field(default=(), repr=False)
     """From the least target to the best."""
+    _request: Request | None = field(default=None, repr=False, compare=False)
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -54,8 +56,10 @@ class Build:
         return holders[-1].ir(stage)
 
     def write(self, directory: str | PathLike[str]) -> None:
-        """Writes all the files or, on any failure, none."""
-        files.write_all(Path(directory), self.files)
+        """Writes all the files or, on any failure, none. It refuses to replace a file that they came from."""
+        files.write_all(Path(directory), self.files, self._request.read if self._request else ())
+        for message in self._request.warnings if self._request else ():
+            warnings.warn(message, stacklevel=2)
 
     def load(self) -> Library:
         """Loads the object into this process."""
@@ -133,4 +137,4 @@ def build(request: Request) -> Build:
     if "rust" in request.extras:
         crate = rust.crate(request, record, outputs["object"])
         written |= {f"{name}-rust/{path}": content for path, content in crate.items()}
-    return Build(name, written, summary.render(layout), modules)
+    return Build(name, written, summary.render(layout), modules, request)

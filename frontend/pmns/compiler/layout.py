@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from pmns.compiler.choice import Path
+from pmns.compiler.names import RESERVED
 from pmns.compiler.request import Request
 from pmns.emit.signatures import Signature, describe
 from pmns.errors import InputError
@@ -15,24 +16,6 @@ from pmns.library.field import element_bytes
 from pmns.library.multiply import scalar_bytes
 from pmns.library.points import compressed_bytes
 from pmns.textfile import quote
-
-RESERVED = frozenset(
-    (
-        "fe",
-        "x8_fe",
-        "path",
-        "force_path",
-        "H",
-        "BYTES",
-        "SCALAR_BYTES",
-        "RANDOM_BYTES",
-        "COMPRESSED_BYTES",
-        "POW_TABLE",
-        "OK",
-        "INFINITY",
-        "INVALID",
-    )
-)
 
 
 def _random_bytes(paths: list[Path]) -> int:

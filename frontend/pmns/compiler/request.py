@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pmns import curves, targets
-from pmns.compiler import sources
+from pmns.compiler import names, sources
 from pmns.compiler.lowering import Variant
 from pmns.compiler.tuning import Tuning
 from pmns.errors import InputError
+from pmns.inputs import Input, of_files, of_specs
 from pmns.library import power_plans
 from pmns.numbers import abridge, parse_modulus, parse_residue, require_prime
 from pmns.search import binomials, files
@@ -21,7 +22,6 @@ from pmns.trace import Kernel
 
 REPRESENTATIONS = ("auto", "pmns", "mont", "rns", "sbmm", "paff")
 EXTRAS = ("so", "asm", "llvm", "mlir", "rust")
-IDENTIFIER = re.compile("[A-Za-z][A-Za-z0-9_]{0,99}")
 
 File = str | PathLike[str]
 Pipeline = str | Callable[[Variant], str]
@@ -63,6 +63,10 @@ class Request:
     """If not None, what takes the place of each variant's `plan`."""
     tuning: Tuning | None = None
     origin: Origin = Origin()  # noqa: RUF009
+    read: tuple[Input, ...] = ()
+    """The files that it was made from."""
+    warnings: tuple[str, ...] = ()
+    """For whoever writes its files."""
 
     @property
     def paths(self) -> list[targets.Target]:
@@ -72,17 +76,6 @@ class Request:
 def require_choice(flag: str, value: str, choices: Sequence[str]) -> None:
     if value not in choices:
         raise InputError(f"{flag} must be one of {', '.join(choices)}, not {quote(value)}")
-
-
-def _name(given: str | None, default: str) -> str:
-    if given is None:
-        cleaned = re.sub("[^A-Za-z0-9_]", "_", default)[:99]
-        return cleaned if IDENTIFIER.fullmatch(cleaned) else f"f{cleaned}"
-    if not IDENTIFIER.fullmatch(given):
-        raise InputError(
-            f"--name must be a letter, then up to 99 letters, digits or underscores, not {quote(given)}"
-        )
-    return given
 
 
 def _prime(field: int | str | None, curve: curves.Curve | None) -> int:
@@ -135,7 +128,9 @@ def _with_tuning(request: Request, path: Path) -> Request:
             raise InputError(f"{path}: it was tuned for another --degree or --nonresidue")
         if (system.random_bits if isinstance(system, PMNS) else 0) != request.random_bits:
             raise InputError(f"{path}: it was tuned for another --randomize")
-    return replace(request, tuning=tuning)
+    # The new manifest records the same tuning.
+    manifest = Input(path.absolute(), renewed_as=f"{request.name}.json")
+    return replace(request, tuning=tuning, read=(*request.read, manifest))
 
 
 def _curve_argument(spec: str, curve: curves.Curve) -> str:
@@ -229,8 +224,9 @@ def make_request(
         inputs=None if inputs is None else tuple(inputs),
         outputs=None if outputs is None else tuple(outputs),
     )
+    named = [*formulas, params] if isinstance(params, str | PathLike) else formulas
     request = Request(
-        name=_name(name, loaded.name if loaded else every[0].name if every else "fp"),
+        name=names.prefix(name, loaded.name if loaded else every[0].name if every else "fp"),
         p=p,
         curve=loaded,
         kernels=every,
@@ -246,5 +242,7 @@ def make_request(
         extras=tuple(extra for extra in EXTRAS if extra in emit),
         pipeline=pipeline,
         origin=origin,
+        read=(*of_files(named), *of_specs([field, curve])),
     )
+    request = names.settle(request, chosen=name is not None)
     return request if tuned is None else _with_tuning(request, Path(tuned))

@@ -6,11 +6,12 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pmns.errors import InputError
+from pmns.inputs import Input, require_spared
 from pmns.targets import Target
 
 
@@ -55,8 +56,9 @@ def _install(staging: Path, directory: Path, names: Collection[str]) -> None:
             raise
 
 
-def write_all(directory: Path, files: Mapping[str, bytes]) -> None:
+def write_all(directory: Path, files: Mapping[str, bytes], inputs: Iterable[Input] = ()) -> None:
     """Writes every file aside before it replaces any, so that a failure leaves the directory as it was."""
+    require_spared(directory, files, inputs)
     folders = {directory, *(parent for name in files for parent in (directory / name).parents)}
     created = sorted((path for path in folders if not os.path.lexists(path)), key=lambda p: -len(p.parts))
     try:

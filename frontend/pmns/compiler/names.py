@@ -1,0 +1,104 @@
+"""The names of an object's files and symbols.
+
+A name that pmns derived gives way when it collides. One that the user chose is refused.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pmns.compiler import c_names
+from pmns.errors import InputError
+from pmns.interface import curve, extension, field
+from pmns.textfile import printable, quote
+
+if TYPE_CHECKING:
+    from pmns.compiler.request import Request
+
+IDENTIFIER = re.compile("[A-Za-z][A-Za-z0-9_]{0,99}")
+TYPES = ("fe", "x8_fe")
+CONSTANTS = ("BYTES", "SCALAR_BYTES", "RANDOM_BYTES", "COMPRESSED_BYTES", "POW_TABLE")
+STATUSES = ("OK", "INFINITY", "INVALID")
+RESERVED = frozenset((*TYPES, *CONSTANTS, *STATUSES, "path", "force_path", "H"))
+SUFFIX = "_formula"
+
+
+def prefix(given: str | None, default: str) -> str:
+    if given is None:
+        cleaned = re.sub("[^A-Za-z0-9_]", "_", default)[:99]
+        return cleaned if IDENTIFIER.fullmatch(cleaned) else f"f{cleaned}"
+    if not IDENTIFIER.fullmatch(given):
+        raise InputError(
+            f"--name must be a letter, then up to 99 letters, digits or underscores, not {quote(given)}"
+        )
+    return given
+
+
+def _standard_functions(request: "Request") -> set[str]:
+    """Those that the object has whatever its formulas. Their names depend on no size."""
+    sizes = {1: 0, 8: 0}
+    if request.degree > 1:
+        functions = extension.functions(request.p, request.degree, request.pow_method, sizes)
+    else:
+        functions = field.functions(request.p, sizes) + (field.randomizers(0) if request.random_bits else [])
+    return {each.name for each in functions + (curve.functions(request.curve) if request.curve else [])}
+
+
+def _prefix_faults(request: "Request", standard: set[str]) -> Iterator[str]:
+    name = request.name
+    if name in c_names.INCLUDED_HEADERS:
+        yield f"{name}.h would hide the <{name}.h> that it needs"
+    constants = [f"{name.upper()}_{each}" for each in (*STATUSES * bool(request.curve), *CONSTANTS)]
+    for symbol in [f"{name}_{each}" for each in sorted(standard)] + constants:
+        if owner := c_names.owner(symbol):
+            yield f"{symbol} is {owner}"
+    for kernel in request.kernels:
+        for word, _ in {"in": kernel.inputs, "out": kernel.outputs}.get(name, ()):
+            if word in TYPES:
+                yield f"the parameter {name}_{word} would hide the type {name}_{word}"
+
+
+def _function_fault(name: str, function: str, standard: set[str]) -> str | None:
+    for each in (function, f"x8_{function}"):
+        symbol = f"{name}_{each}"
+        if each in standard or each in RESERVED or symbol == f"PMNS_{name}_H":
+            return f"{symbol} would be defined twice"
+        if owner := c_names.owner(symbol):
+            return f"{symbol} is {owner}"
+    return None
+
+
+def _warnings(name: str) -> Iterator[str]:
+    advice = "choose another prefix with --name"
+    if name == "secp256k1":
+        yield (
+            "secp256k1.h and secp256k1_ecdh are also names of libsecp256k1, and would replace its own in a "
+            f"program that uses both: {advice}, such as --name k256"
+        )
+    if name in c_names.OTHER_HEADERS:
+        yield f"{name}.h will hide the standard <{name}.h> wherever its directory is given to -I: {advice}"
+
+
+def settle(request: "Request", *, chosen: bool) -> "Request":
+    """The request with names that can be used. `chosen` says whether the user gave its prefix."""
+    standard, notes = _standard_functions(request), list(request.notes)
+    if fault := next(_prefix_faults(request, standard), None):
+        if chosen:
+            raise InputError(f"--name {request.name} cannot be used, because {fault}")
+        request = replace(request, name=f"f{request.name}")
+        notes.append(f"the prefix is {request.name}, because {fault}")
+    kernels, files = list(request.kernels), request.origin.formulas
+    for index, kernel in enumerate(kernels):
+        if fault := _function_fault(request.name, kernel.name, standard):
+            if index >= len(files):
+                raise InputError(f"{fault}: rename {kernel.name}")
+            renamed = kernel.name + SUFFIX
+            while any(renamed == other.name for other in request.kernels):
+                renamed += SUFFIX
+            kernels[index] = replace(kernel, name=renamed)
+            notes.append(
+                f"{printable(files[index])}: its function is {request.name}_{renamed}, because {fault}"
+            )
+    warnings = () if chosen else tuple(_warnings(request.name))
+    return replace(request, kernels=tuple(kernels), notes=tuple(notes), warnings=warnings)
