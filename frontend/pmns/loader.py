@@ -9,6 +9,7 @@ from typing import Any
 from pmns import targets
 from pmns._mlir._mlir_libs import _pmns
 from pmns.calls import Function
+from pmns.calls.foreign import foreign_function
 from pmns.errors import InputError
 from pmns.manifest_keys import require_keys
 from pmns.textfile import printable, quote, read_json
@@ -45,8 +46,8 @@ class Library:
         arguments: list[Any] = [
             C_TYPES.get(parameter["kind"], ctypes.c_void_p) for parameter in entry["parameters"]
         ]
-        signature = ctypes.CFUNCTYPE(C_TYPES[entry["returns"]], *arguments)
-        function: Any = signature(self._image.look_up(f"{self.manifest['name']}_{name}"))
+        address = self._image.look_up(f"{self.manifest['name']}_{name}")
+        function: Any = foreign_function(address, C_TYPES[entry["returns"]], arguments)
         function.image = self._image  # The code must outlive the function.
         return function  # type: ignore[no-any-return]
 

@@ -9,7 +9,6 @@ from pmns import cli
 ELEMENT = "!modarith.elem<101>"
 FILES = {
     "bad.txt": "inputs x\ny = (x + 1\n",
-    "add.txt": "inputs x\ny = x + 1\n",
     "good.txt": "inputs x\ny = x + 1\n",
     "syntax.mlir": f"func.func @f(%a: {ELEMENT}) -> {ELEMENT} {{\n  %0 = modarith.frob %a\n}}",
     "types.mlir": "func.func @f(%a: i64) -> i64 { return %a : i64 }",
@@ -40,7 +39,7 @@ FILES = {
         ("compile --curve P-256 good.txt --const a=1", "contradicts the curve"),
         ("compile --field 101 missing.txt", "missing.txt"),
         ("compile --field 101 bad.txt", "bad.txt:2:"),
-        ("compile --field 101 add.txt", "add_add would be defined twice"),
+        ("compile --field 101 good.txt good.txt", "good_good would be defined twice"),
         ("compile --field 101 syntax.mlir", "syntax.mlir:2:8: .*modarith.frob"),
         ("compile --field 101 types.mlir", "must take and return !modarith.elem<101>, not i64"),
         ("compile --field 101 loop.mlir", "recursive"),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from pmns.calls.foreign import is_callable
 from pmns.check.cases import Argument, Case, Field, Stored, Suite
 from pmns.check.manifest import Manifest, Parameter
 from pmns.check.storage import Storage
@@ -59,7 +60,8 @@ class Caller:
         self._functions = {name: library[self.prefix + name] for name in manifest.functions if self.has(name)}
 
     def has(self, function: str) -> bool:
-        return self.prefix + function in self._manifest.functions
+        parameters = self._manifest.functions.get(self.prefix + function)
+        return parameters is not None and is_callable(len(parameters))
 
     def _allocate(self, kind: str, length: int) -> _Buffer:
         """Room for a value whose encoding has `length` bytes in each lane."""

@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from random import Random
 from typing import NamedTuple
 
+from pmns.calls.foreign import is_callable
 from pmns.check import curve_cases, field_cases, stored_cases
 from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
 from pmns.check.cases import Case, Field, Suite
@@ -43,7 +44,7 @@ class Tests:
     def __init__(self, manifest: Manifest, content: bytes, seed: int) -> None:
         self._manifest, self._content, self._seed, rng = manifest, content, seed, Random(seed)
         self._field = field = Field(manifest.p, manifest.degree, manifest.nonresidue)
-        functions = manifest.functions
+        functions = {name: each for name, each in manifest.functions.items() if is_callable(len(each))}
         suites = list(field_cases.suites(field, rng))
         if manifest.curve:
             suites += curve_cases.suites(manifest.curve, rng, set(functions))
@@ -56,7 +57,7 @@ class Tests:
         self.compared = [name for name in functions if name not in answered and self._is_plain(name)]
         """Functions whose meaning the manifest does not give. Their lanes and paths must agree."""
         answered |= {prefix + name for name in self.compared for prefix in ("", "x8_")}
-        self.untested = [name for name in functions if name not in answered]
+        self.untested = [name for name in manifest.functions if name not in answered]
         self._stored: dict[System, list[Suite]] = {}
 
     def _storage(self, path: int, count: int) -> Storage | None:

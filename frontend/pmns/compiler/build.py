@@ -16,6 +16,7 @@ from pmns.compiler.modules import Module
 from pmns.compiler.request import Request
 from pmns.emit import files, header, manifest, rust, summary
 from pmns.errors import InputError
+from pmns.inputs import Input
 from pmns.interface.function import CFunction, define
 from pmns.loader import Library
 from pmns.textfile import quote
@@ -35,7 +36,8 @@ class Build:
     """What `pmns compile` prints."""
     modules: Sequence[Module] = field(default=(), repr=False)
     """From the least target to the best."""
-    _request: Request | None = field(default=None, repr=False, compare=False)
+    _read: Sequence[Input] = field(default=(), repr=False, compare=False)
+    _warnings: Sequence[str] = field(default=(), repr=False, compare=False)
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -57,8 +59,8 @@ class Build:
 
     def write(self, directory: str | PathLike[str]) -> None:
         """Writes all the files or, on any failure, none. It refuses to replace a file that they came from."""
-        files.write_all(Path(directory), self.files, self._request.read if self._request else ())
-        for message in self._request.warnings if self._request else ():
+        files.write_all(Path(directory), self.files, self._read)
+        for message in self._warnings:
             warnings.warn(message, stacklevel=2)
 
     def load(self) -> Library:
@@ -137,4 +139,4 @@ def build(request: Request) -> Build:
     if "rust" in request.extras:
         crate = rust.crate(request, record, outputs["object"])
         written |= {f"{name}-rust/{path}": content for path, content in crate.items()}
-    return Build(name, written, summary.render(layout), modules, request)
+    return Build(name, written, summary.render(layout), modules, request.read, request.warnings)

@@ -1,0 +1,41 @@
+"""C functions through ctypes, with any number of arguments."""
+
+import ctypes
+import platform
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pmns.errors import InputError
+
+MAX_ARGUMENTS = 1024
+"""The most that ctypes passes."""
+_SEPARATE = 16
+
+
+def is_callable(arguments: int) -> bool:
+    return arguments <= MAX_ARGUMENTS or platform.machine() == "x86_64"
+
+
+def foreign_function(address: int, returns: Any, arguments: Sequence[Any]) -> Callable[..., Any]:
+    """Only a formula or a kernel can be over the limit of ctypes, and all their arguments are pointers.
+
+    x86-64 copies a large structure onto the stack, just where those would lie one by one.
+    """
+    if len(arguments) <= MAX_ARGUMENTS:
+        return ctypes.CFUNCTYPE(returns, *arguments)(address)
+    if not is_callable(len(arguments)):
+        raise InputError(
+            f"on {platform.machine()}, only C can call a function with {len(arguments)} inputs and outputs: "
+            f"the limit is {MAX_ARGUMENTS}"
+        )
+    pointers = ctypes.c_void_p * (len(arguments) - _SEPARATE)
+    rest = type("Rest", (ctypes.Structure,), {"_fields_": [("pointers", pointers)]})
+    code = ctypes.CFUNCTYPE(returns, *arguments[:_SEPARATE], rest)(address)
+
+    def call(*given: Any) -> Any:
+        if len(given) != len(arguments):
+            raise TypeError(f"this function takes {len(arguments)} arguments ({len(given)} given)")
+        stacked = pointers(*(ctypes.cast(each, ctypes.c_void_p) for each in given[_SEPARATE:]))
+        return code(*given[:_SEPARATE], rest(stacked))
+
+    return call
