@@ -3,11 +3,13 @@
 import os
 import re
 import shutil
+import subprocess
 from typing import Annotated
 
 import pmns
 import pytest
 from harness import ROOT, run, run_cli
+from pmns.emit import rust
 from pmns.emit.files import write_all
 from pmns.emit.rust.archive import static_library
 from pmns.trace import Element, Secret, kernel, select
@@ -87,6 +89,46 @@ def test_crates_with_every_path(tmp_path, cargo, curve):
     tests = passed(cargo(tmp_path / "K-rust", "test", "--release"))
     assert batches and {f"batches::batch_{name}" for name in batches} <= tests
     cargo(tmp_path / "K-rust", "doc", "--no-deps")
+
+
+SUITED = {
+    "x86-64": ["x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"],
+    "aarch64": ["aarch64-unknown-linux-gnu", "aarch64-unknown-linux-musl"],
+}
+UNSUITED = [
+    *("x86_64-unknown-none", "x86_64-unknown-uefi", "x86_64-unknown-linux-gnux32", "x86_64-pc-windows-gnu"),
+    *("aarch64-unknown-none", "aarch64-unknown-none-softfloat", "aarch64_be-unknown-linux-gnu"),
+    "aarch64-apple-darwin",
+]
+
+
+@needs_cargo
+@pytest.mark.parametrize("target", SUITED)
+def test_the_crate_refuses_the_targets_that_its_object_does_not_suit(tmp_path, target):
+    """No target's `core` need be installed: under the crate's own condition stands a module with no file."""
+    built = pmns.compile(field=7, representation="mont", target=target, emit="rust")
+    (condition,) = re.findall(r"(.*)\ncompile_error!", built.files["fp-rust/src/lib.rs"].decode())
+    (tmp_path / "lib.rs").write_text(f"#![feature(no_core)]\n#![no_core]\n{condition}\nmod refused;")
+    for triple in (*SUITED["x86-64"], *SUITED["aarch64"], *UNSUITED):
+        command = ["rustc", "--crate-type=lib", "--emit=dep-info", "--target", triple, "lib.rs"]
+        environment = {**os.environ, "RUSTC_BOOTSTRAP": "1"}
+        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        refused = triple not in SUITED[target]
+        assert (done.returncode, "module `refused`" in done.stderr) == (refused, refused), triple
+
+
+@needs_cargo
+def test_a_workspace_may_pin_an_older_subtle(tmp_path, cargo):
+    pmns.compile(
+        curve="brainpoolP160r1", representation="mont", name="k", target="native", emit="rust"
+    ).write(tmp_path)
+    (tmp_path / "Cargo.toml").write_text(
+        '[package]\nname = "user"\nversion = "0.1.0"\nedition = "2021"\n[lib]\npath = "lib.rs"\n'
+        f'[dependencies]\npmns-k = {{ path = "k-rust" }}\nsubtle = "={rust.SUBTLE}"\n'
+    )
+    (tmp_path / "lib.rs").write_text("pub fn f() -> subtle::Choice { pmns_k::Fe::one().is_zero() }")
+    cargo(tmp_path, "check")
+    assert f'name = "subtle"\nversion = "{rust.SUBTLE}"' in (tmp_path / "Cargo.lock").read_text()
 
 
 def test_the_archive_has_an_index(tmp_path):

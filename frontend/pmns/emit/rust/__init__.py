@@ -16,9 +16,11 @@ from pmns.emit.rust.text import ascii_line, doc
 if TYPE_CHECKING:
     from pmns.compiler.request import Request
 
-SUBTLE = "2.6.1"
+SUBTLE = "2.2.3"
+"""The oldest that is tested. Cargo may take any later 2.x, which a workspace must share."""
 RUST = "1.81"
 
+NEEDS = {"x86_64": ("sse2", "the red zone"), "aarch64": ("neon", "unaligned accesses")}
 LENGTHS = {
     "bytes": "The length of an encoded element.",
     "pow_table": "The elements in a `PowTable`.",
@@ -50,7 +52,7 @@ rust-version = "{rust}"
 links = "{library}"
 
 [dependencies]
-subtle = {{ version = "={subtle}", default-features = false }}"""
+subtle = {{ version = "{subtle}", default-features = false }}"""
 
 
 def _source(name: str) -> str:
@@ -73,15 +75,31 @@ def _about(request: "Request", manifest: Entry) -> Iterator[str]:
         yield from ("//!", "//! ```text", f"//! {ascii_line(line)} --emit rust -o DIR", "//! ```")
 
 
+def _guard(architecture: str) -> Iterator[str]:
+    """Targets with no operating system forbid what the object does, and nothing else would say so."""
+    vectors, habit = NEEDS[architecture]
+    settings = {
+        "arch": architecture,
+        "os": "linux",
+        "pointer_width": 64,
+        "endian": "little",
+        "feature": vectors,
+    }
+    conditions = ", ".join(f'target_{key} = "{value}"' for key, value in settings.items())
+    yield f"#[cfg(not(all({conditions})))]"
+    yield (
+        f'compile_error!("this crate holds an object for 64-bit little-endian Linux on {architecture}, '
+        f'which uses {vectors.upper()} and {habit}: see `pmns compile --target`");'
+    )
+
+
 def _root(request: "Request", manifest: Entry, optional: Iterable[str]) -> Iterator[str]:
-    sizes, architecture = manifest["sizes"], request.paths[0].architecture
+    sizes = manifest["sizes"]
     yield from _about(request, manifest)
     yield from ("", "#![no_std]", "#![deny(missing_docs)]")
     yield "#![allow(non_snake_case, clippy::too_many_arguments, clippy::type_complexity)]"
     yield ""
-    systems = 'any(target_os = "linux", target_os = "none")'
-    yield f'#[cfg(not(all(target_arch = "{architecture}", target_pointer_width = "64", {systems})))]'
-    yield f'compile_error!("this crate holds an ELF object for {architecture}: see `pmns compile --target`");'
+    yield from _guard(request.paths[0].architecture)
     yield from ("", "pub mod ffi;", "mod field;", *(f"mod {name};" for name in optional))
     yield from ("pub mod curve;", "mod status;") if request.curve else ()
     yield from ("pub mod formulas;",) if request.kernels else ()
