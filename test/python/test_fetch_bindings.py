@@ -35,8 +35,8 @@ def publish(root, name, signer, suites, tarball):
     (root / name / "pool").mkdir(parents=True)
     (root / name / "pool" / ARCHIVE).write_bytes(tarball)
     sources = (
-        "Package: llvm-toolchain-19\nBinary: llvm-19\nVersion: 1:19.1.7-3\nArchitecture: any\nDirectory: pool\n"
-        f"Checksums-Sha256:\n{entry(tarball, ARCHIVE)}"
+        "Package: llvm-toolchain-19\nBinary: llvm-19\nVersion: 1:19.1.7-3\nArchitecture: any\n"
+        f"Directory: pool\nChecksums-Sha256:\n{entry(tarball, ARCHIVE)}"
     )
     indexes = {
         "main/source/Sources": sources.encode(),
@@ -82,7 +82,8 @@ def line(name, suite="bookworm"):
 
 
 def stanza(suites):
-    return f"Types: deb\nURIs: file:ROOT/debian\nSuites: {suites}\nComponents: main\nSigned-By: ROOT/Debian.gpg\n"
+    fields = "Types: deb\nURIs: file:ROOT/debian\nComponents: main\nSigned-By: ROOT/Debian.gpg\n"
+    return f"{fields}Suites: {suites}\n"
 
 
 def fetch(world, machine, sources, *, updated=False):
