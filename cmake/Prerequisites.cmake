@@ -25,8 +25,17 @@ if(NOT MLIR_DIR AND NOT DEFINED ENV{MLIR_DIR})
 endif()
 pmns_require(libzstd-dev find_file zstd.h)
 pmns_require(zlib1g-dev find_file zlib.h)
-if(NOT PMNS_LLVM_SOURCE_DIR AND NOT DEFINED ENV{PMNS_LLVM_SOURCE_DIR})
+if(NOT PMNS_LLVM_SOURCE_DIR OR NOT EXISTS "${PMNS_LLVM_SOURCE_DIR}/mlir/lib/Bindings/Python")
+  # An attempt that failed has left its value in the cache, which must not outlast a better one.
+  if(DEFINED ENV{PMNS_LLVM_SOURCE_DIR})
+    set(PMNS_LLVM_SOURCE_DIR "$ENV{PMNS_LLVM_SOURCE_DIR}" CACHE PATH "An llvm-project 19.1 source tree." FORCE)
+  endif()
+endif()
+if(NOT PMNS_LLVM_SOURCE_DIR)
   pmns_require(xz-utils find_program xz)
+elseif(NOT EXISTS "${PMNS_LLVM_SOURCE_DIR}/mlir/lib/Bindings/Python")
+  message(FATAL_ERROR "PMNS_LLVM_SOURCE_DIR must be the top of llvm-project 19.1, but "
+    "${PMNS_LLVM_SOURCE_DIR} has no mlir/lib/Bindings/Python.")
 endif()
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
 execute_process(COMMAND ${Python_EXECUTABLE} -c "import sysconfig; print(sysconfig.get_path('include'))"

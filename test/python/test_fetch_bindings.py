@@ -136,3 +136,21 @@ def test_without_debian_it_says_what_to_do(world, tmp_path, text, cause):
         done.returncode == 1 and re.search(cause, done.stderr) and "set PMNS_LLVM_SOURCE_DIR" in done.stderr
     )
     assert not list((tmp_path / "cache").iterdir())
+
+
+def test_the_variable_counts_after_an_attempt_that_failed(tmp_path):
+    (tmp_path / "llvm/mlir/lib/Bindings/Python").mkdir(parents=True)
+    (tmp_path / "CMakeLists.txt").write_text(
+        f'cmake_minimum_required(VERSION 3.24)\nproject(p NONE)\ninclude("{ROOT}/cmake/Prerequisites.cmake")\n'
+        'message(STATUS "sources: <${PMNS_LLVM_SOURCE_DIR}>")\n'
+    )
+
+    def configure(value):
+        command = ["cmake", "-S", tmp_path, "-B", tmp_path / "build"]
+        environment = {**os.environ, "PMNS_LLVM_SOURCE_DIR": str(value)}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        return done.stdout + done.stderr
+
+    assert "sources: <>" in configure("")
+    assert "must be the top of llvm-project" in configure(tmp_path / "llvm/mlir")
+    assert f"sources: <{tmp_path}/llvm>" in configure(tmp_path / "llvm")
