@@ -11,7 +11,9 @@ from typing import Any
 from pmns import targets
 from pmns._mlir._mlir_libs import _pmns
 from pmns.calls import Function
+from pmns.calls.foreign import foreign_function
 from pmns.errors import InputError
+from pmns.manifest_keys import require_keys
 from pmns.textfile import printable, quote, read_json
 
 MANIFEST_FORMAT = 1
@@ -53,8 +55,8 @@ class Library:
         arguments: list[Any] = [
             C_TYPES.get(parameter["kind"], ctypes.c_void_p) for parameter in entry["parameters"]
         ]
-        signature = ctypes.CFUNCTYPE(C_TYPES[entry["returns"]], *arguments)
-        function: Any = signature(self._image.look_up(f"{self.manifest['name']}_{name}"))
+        address = self._image.look_up(f"{self.manifest['name']}_{name}")
+        function: Any = foreign_function(address, C_TYPES[entry["returns"]], arguments)
         function.image = self._image  # The code must outlive the function.
         return function  # type: ignore[no-any-return]
 
@@ -123,6 +125,7 @@ def load(manifest: str | PathLike[str]) -> Library:
     try:
         if record["format"] != MANIFEST_FORMAT:
             raise InputError(f"{printable(str(path))}: this pmns reads manifests of format {MANIFEST_FORMAT}")
+        require_keys(record, f"{printable(str(path))}: ")
         library = Library(content := code.read_bytes(), record)
         if not _belongs(library, content):
             raise InputError(

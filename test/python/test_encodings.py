@@ -196,15 +196,6 @@ def test_check_tests_the_encoding_that_the_manifest_names(tmp_path, capsys, curv
     assert failed(capsys, out) == CODEC
 
 
-def test_a_manifest_without_an_encoding_means_the_usual_one(tmp_path, capsys):
-    for encoding, wrong in (("edwards", set()), ("circom", CODEC)):
-        path = small_object(tmp_path, *EDWARDS, encoding) / "tiny.json"
-        manifest = json.loads(path.read_text())
-        del manifest["curve"]["encoding"]
-        path.write_text(json.dumps(manifest))
-        assert failed(capsys, path.parent) == wrong
-
-
 @pytest.mark.parametrize("slip", [{"infinity": None}, {"infinity": 0xC0}])
 def test_check_finds_a_wrong_infinity(tmp_path, capsys, monkeypatch, slip):
     monkeypatch.setattr(encodings, "SCHEMES", [replace(scheme, **slip) for scheme in encodings.SCHEMES])

@@ -7,6 +7,8 @@ import random
 import re
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pmns
@@ -106,6 +108,20 @@ def test_dispatch_asks_whether_the_system_saves_the_registers(tmp_path):
     assert [classify(every, ~(1 << bit), 0xE7) for bit in (16, 17, 30, 31)] == [1] * 4  # F, DQ, BW, VL
     assert [classify(every, ~(1 << bit), 0xE7) for bit in (5, 8, 19)] == [0] * 3  # AVX2, BMI2, ADX
     assert [classify(~(1 << bit), every, 0xE7) for bit in (12, 28)] == [0] * 2  # FMA, AVX
+
+
+def test_threads_may_race_to_the_first_call(everywhere):
+    curve = curves.load("brainpoolP256r1")
+    expected = [Oracle(curve).multiply(k, curve.generator) for k in range(1, 5)]
+    for _ in range(10):
+        multiply, start = pmns.load(everywhere / "k.json").function("scalarmult"), threading.Barrier(4)
+
+        def work(k, multiply=multiply, start=start):
+            start.wait()
+            return {multiply(k, curve.generator) for _ in range(20)}
+
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(work, range(1, 5))) == [{point} for point in expected]
 
 
 def run_emulated(directory, architecture, emulator, *flags):

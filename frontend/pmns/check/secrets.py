@@ -6,20 +6,8 @@ from pmns.check import timing, wiping
 from pmns.check.code import Code
 from pmns.check.manifest import Manifest
 from pmns.check.report import Row
-from pmns.check.state import Span
-from pmns.errors import InputError
 
 _TOO_OLD = "nothing found, but a manifest of 0.1.0 does not describe the frames: compile again"
-
-
-def _arrays(described: Manifest) -> dict[str, list[Span]] | None:
-    if "frame_arrays" not in described.record:
-        return None
-    try:
-        listed = described.record["frame_arrays"].items()
-        return {symbol: [(int(start), int(end)) for start, end in spans] for symbol, spans in listed}
-    except (AttributeError, OverflowError, TypeError, ValueError):
-        raise InputError("the manifest's `frame_arrays` is malformed") from None
 
 
 def constant_time(described: Manifest, code: Code) -> timing.Verdict:
@@ -27,7 +15,9 @@ def constant_time(described: Manifest, code: Code) -> timing.Verdict:
     if len(described.paths) > 1:
         kinds |= {"path": [], "force_path": ["size"]}
     signatures = {f"{described.name}_{name}": parameters for name, parameters in kinds.items()}
-    return timing.check(code, signatures, _arrays(described), floating_point=described.floating_point)
+    return timing.check(
+        code, signatures, described.record.get("frame_arrays"), floating_point=described.floating_point
+    )
 
 
 def rows(described: Manifest, verdict: timing.Verdict) -> Iterator[Row]:

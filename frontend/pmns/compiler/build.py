@@ -1,6 +1,7 @@
 """Traces each variant's functions, lowers them and links them into one object."""
 
 import json
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
@@ -16,6 +17,7 @@ from pmns.compiler.request import Request
 from pmns.emit import files, header, manifest, rust, summary
 from pmns.emit.facts import Facts
 from pmns.errors import InputError
+from pmns.inputs import Input
 from pmns.interface.function import CFunction, define
 from pmns.loader import Library
 from pmns.textfile import quote
@@ -37,6 +39,8 @@ class Build:
     """What `pmns compile` prints."""
     modules: Sequence[Module] = field(default=(), repr=False)
     """From the least target to the best."""
+    _read: Sequence[Input] = field(default=(), repr=False, compare=False)
+    _warnings: Sequence[str] = field(default=(), repr=False, compare=False)
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -57,8 +61,10 @@ class Build:
         return holders[-1].ir(stage)
 
     def write(self, directory: str | PathLike[str]) -> None:
-        """Writes all the files or, on any failure, none."""
-        files.write_all(Path(directory), self.files)
+        """Writes all the files or, on any failure, none. It refuses to replace a file that they came from."""
+        files.write_all(Path(directory), self.files, self._read)
+        for message in self._warnings:
+            warnings.warn(message, stacklevel=2)
 
     def load(self) -> Library:
         """Loads the object into this process."""
@@ -148,4 +154,4 @@ def build(request: Request) -> Build:
     if "rust" in request.extras:
         crate = rust.crate(request, record, outputs["object"])
         written |= {f"{name}-rust/{path}": content for path, content in crate.items()}
-    return Build(name, written, summary.render(layout, facts), modules)
+    return Build(name, written, summary.render(layout, facts), modules, request.read, request.warnings)
