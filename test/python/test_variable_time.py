@@ -50,7 +50,8 @@ def test_a_secret_count_is_marked_and_fails_the_check(tmp_path, capsys):
     )
     built.write(tmp_path)
     assert main(["check", str(tmp_path)]) == 1
-    assert "the branch depends on a secret" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "the branch depends on a secret" in printed and "f_counter is marked variable-time" in printed
 
 
 def test_a_kernel_that_declassifies_has_its_one_lane_form_on_every_target(tmp_path):

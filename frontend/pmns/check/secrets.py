@@ -28,11 +28,16 @@ def rows(described: Manifest, verdict: timing.Verdict) -> Iterator[Row]:
         for name, entry in described.record["functions"].items()
         if entry["wipes_stack"]
     }
+    marked = [
+        f"{described.name}_{name} is marked variable-time, and its name does not end in {timing.EXEMPT_SUFFIX}"
+        for name, entry in described.record["functions"].items()
+        if entry.get("variable_time") and not name.endswith(timing.EXEMPT_SUFFIX)
+    ]
     findings = [
         (
             "constant time",
             f"{verdict.instructions} instructions in {verdict.functions} functions",
-            verdict.problems,
+            marked + verdict.problems,
         )
     ]
     if wipers:
