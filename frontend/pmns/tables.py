@@ -11,7 +11,8 @@ Cells = list[list[str]]
 """The header, then the rows."""
 
 _NUMBER = re.compile(r"[-+]?\d[\d,]*(\.\d+)?(e[-+]?\d+)?[x%]?")
-_FORMULA_START = re.compile(r"\s*[-+=@－＋＝＠]")
+_FORMULA = re.compile(r"(?![-+](\d+(\.\d+)?(e[-+]?\d+)?%?)?\Z)\s*[-+=@－＋＝＠]")
+"""What a spreadsheet would run: a cell that starts so, and is no signed number or lone sign."""
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -56,9 +57,8 @@ def _text(cells: Cells) -> str:
 
 def _inert(cell: str) -> str:
     """An apostrophe before it makes a spreadsheet show as text what it would run as a formula."""
-    runs = _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell)
     # With "\n" as the line end, `csv` would not quote a lone "\r", which starts a row when it is read.
-    return "'" * bool(runs) + re.sub("\r\n?", "\n", cell)
+    return "'" * bool(_FORMULA.match(cell)) + re.sub("\r\n?", "\n", cell)
 
 
 def _csv(cells: Cells) -> str:

@@ -141,7 +141,8 @@ def test_without_debian_it_says_what_to_do(world, tmp_path, text, cause):
 def test_the_variable_counts_after_an_attempt_that_failed(tmp_path):
     (tmp_path / "llvm/mlir/lib/Bindings/Python").mkdir(parents=True)
     (tmp_path / "CMakeLists.txt").write_text(
-        f'cmake_minimum_required(VERSION 3.24)\nproject(p NONE)\ninclude("{ROOT}/cmake/Prerequisites.cmake")\n'
+        "cmake_minimum_required(VERSION 3.24)\nproject(p NONE)\n"
+        f'include("{ROOT}/cmake/Prerequisites.cmake")\n'
         'message(STATUS "sources: <${PMNS_LLVM_SOURCE_DIR}>")\n'
     )
 

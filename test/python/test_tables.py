@@ -2,6 +2,7 @@ import csv
 import io
 
 import pytest
+from harness import run_cli
 from pmns.errors import InputError
 from pmns.tables import FORMATS, render
 
@@ -20,7 +21,9 @@ def test_csv_reads_back():
     assert list(csv.reader(io.StringIO(render(["x", "y"], rows, "csv")))) == [["x", "y"], *rows]
 
 
-@pytest.mark.parametrize("cell", ["=1+1", "+ x*y", "-Y1", "- 2", "-2+3", "@SUM(A1)", " =A1", "\t=A1", "＝A1"])
+@pytest.mark.parametrize(
+    "cell", ["=1+1", "+ x*y", "-Y1", "- 2", "-2+3", "-2x", "@SUM(A1)", " =A1", "\t=A1", "＝A1"]
+)
 def test_csv_keeps_a_formula_as_text(cell):
     assert list(csv.reader(io.StringIO(render([cell], [[cell]], "csv")))) == [[f"'{cell}"]] * 2
 
@@ -28,6 +31,13 @@ def test_csv_keeps_a_formula_as_text(cell):
 def test_csv_keeps_numbers_as_numbers_and_a_cell_in_its_row():
     text = render(["a", "b", "c"], [[-3, "+1.5e-07", "x\r=A1"]], "csv")
     assert list(csv.reader(io.StringIO(text, newline="")))[1:] == [["-3", "+1.5e-07", "x\n=A1"]]
+
+
+def test_a_continued_line_of_a_formula_stays_text(tmp_path):
+    (tmp_path / "f.txt").write_text("y = x*x \\\n  - x*z \\\n  + z*z\n")
+    printed = run_cli("explain", tmp_path / "f.txt", "--field", 103, "--format", "csv")
+    cells = [cell for row in csv.reader(io.StringIO(printed)) for cell in row]
+    assert any(cell.startswith("'- x*z") for cell in cells) and "'+ z*z" in cells
 
 
 def test_latex_keeps_text_as_text():
