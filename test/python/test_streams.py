@@ -27,7 +27,7 @@ def test_a_closed_pipe():
     reader, writer = os.pipe()
     os.close(reader)
     with open(writer) as pipe:
-        assert shell("curves", stdout=pipe) == (141, FAILURE.format("Broken pipe"))
+        assert shell("curves", stdout=pipe) == (141, "")
 
 
 def test_no_standard_output_at_all():

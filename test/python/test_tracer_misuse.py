@@ -92,6 +92,16 @@ def closure_changed_between_calls(x, s):
     return before + times(x)
 
 
+def changed_by_the_function(x, s):
+    @function
+    def next_multiple(value, counter):
+        counter[0] += 1
+        return value * counter[0]
+
+    first, second = [1], [1]
+    return sum(next_multiple(x, counter) for counter in (first, second, second))
+
+
 def double_buffer(x, s):
     def step(i, buffers):
         buffers[1][0] = buffers[0][0] * 2
@@ -120,6 +130,7 @@ RIGHT = {
     "a list that changes": (lambda x, s: changed_between_calls(x, [2], lambda k: k.insert(0, 10)), 36),
     "an object that changes": (lambda x, s: changed_between_calls(x, Knob(2), lambda k: k.__init__(10)), 36),
     "a closure that changes": (closure_changed_between_calls, 36),
+    "a list that the function changes": (changed_by_the_function, 21),
     "equal to a wider int": (lambda x, s: s.equals(261), 0),
     "below a wider int": (lambda x, s: s.is_below(2**100000), 1),
     "a mask as a count": (lambda x, s: repeat(s.bits(0).to_mask(), lambda i, v: v + x, x), 6),
@@ -212,6 +223,7 @@ REFUSED = [
     (kept_from_another_trace, "or trace that made it has ended"),
     (lambda x, s: function(lambda v: v * x)(x), "pass it as an argument"),
     (lambda x, s: repeat(2, lambda i, v: [v[0] * v[0]], [x])[0], "use a tuple"),
+    (lambda x, s: repeat(2, lambda i, v: v.append(0) or v, []), "traced once"),
     (lambda x, s: scaled(x, {0: x}), "use a tuple"),
     (lambda x, s: select(s.bits(0), AB(x, x * x), BA(x, x * x)).a, "same types"),
     (lambda x, s: repeat(2, lambda i, v: BA(*v), AB(x, x * x)).a, "same types"),

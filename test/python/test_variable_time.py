@@ -84,3 +84,9 @@ def short_vartime(x: Element, s: Word) -> Element:
 def test_of_the_built_in_functions_only_those_named_so_are_marked(options, expected):
     functions = pmns.compile(target="x86-64", **options).manifest["functions"]
     assert {name for name, entry in functions.items() if entry["variable_time"]} == expected
+
+
+def test_a_name_alone_exempts_nothing(tmp_path):
+    (tmp_path / "cube_vartime.txt").write_text("y = x^3\n")
+    run_cli("compile", tmp_path / "cube_vartime.txt", "--field", 101, "--target", "x86-64", "-o", tmp_path)
+    assert "exempt" not in run_cli("check", tmp_path)

@@ -15,8 +15,14 @@ def constant_time(described: Manifest, code: Code) -> timing.Verdict:
     if len(described.paths) > 1:
         kinds |= {"path": [], "force_path": ["size"]}
     signatures = {f"{described.name}_{name}": parameters for name, parameters in kinds.items()}
+    entries = described.record["functions"].items()
+    promised = {f"{described.name}_{name}" for name, entry in entries if entry.get("variable_time") is False}
     return timing.check(
-        code, signatures, described.record.get("frame_arrays"), floating_point=described.floating_point
+        code,
+        signatures,
+        described.record.get("frame_arrays"),
+        floating_point=described.floating_point,
+        promised=promised,
     )
 
 

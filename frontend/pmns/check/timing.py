@@ -1,6 +1,6 @@
 """The constant-time check of a whole object."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from pmns.check.code import Code, Function
@@ -43,15 +43,19 @@ def check(
     arrays: Mapping[str, Sequence[Span]] | None,
     *,
     floating_point: bool = True,
+    promised: Collection[str] = (),
 ) -> Verdict:
-    """`signatures` gives the kinds of each exported function's parameters, by its symbol."""
+    """`signatures` gives the kinds of each exported function's parameters, by its symbol.
+
+    A name with the exempt suffix is checked all the same if it is `promised` to be constant-time.
+    """
     analysis = Analysis(code, arrays)
     exported = {function.name: function for function in code.functions if function.exported}
     problems = [f"{name} is not in the object" for name in signatures if name not in exported]
     problems += [
         f"{name} is exported, but not in the manifest" for name in exported if name not in signatures
     ]
-    exempt = [name for name in exported if name.endswith(EXEMPT_SUFFIX)]
+    exempt = [name for name in exported if name.endswith(EXEMPT_SUFFIX) and name not in promised]
     for name, function in exported.items():
         if name in signatures and name not in exempt:
             public = _public_inputs(code.architecture, signatures[name])

@@ -84,7 +84,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         try:
             return _run(sys.argv[1:] if argv is None else argv)
         except (InputError, streams.OutputError) as error:
+            if isinstance(error, streams.OutputError) and error.closed_pipe:
+                return 141  # As `head` leaves it, which is no fault.
             print(f"pmns: error: {error}", file=sys.stderr)
-            return 141 if isinstance(error, streams.OutputError) and error.closed_pipe else 2
+            return 2
         except KeyboardInterrupt:
             return 130

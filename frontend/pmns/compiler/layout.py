@@ -9,7 +9,7 @@ from pmns.compiler.names import RESERVED
 from pmns.compiler.request import Request
 from pmns.emit.signatures import Signature, describe
 from pmns.errors import InputError
-from pmns.interface import curve, extension, field, kernels
+from pmns.interface import curve, kernels, standard
 from pmns.interface.function import CFunction
 from pmns.library import power_plans
 from pmns.library.field import element_bytes
@@ -37,11 +37,7 @@ class Layout:
     def of(cls, request: Request, paths: list[Path]) -> Self:
         sizes = {count: max(path.choices[count].variant.size(count) for path in paths) for count in (1, 8)}
         on_curve = curve.functions(request.curve) if request.curve else []
-        functions = field.functions(request.p, sizes) + on_curve
-        if request.random_bits:
-            functions += field.randomizers(_random_bytes(paths))
-        if request.degree > 1:
-            functions = extension.functions(request.p, request.degree, request.pow_method, sizes)
+        functions = standard.functions(request, sizes, _random_bytes(paths))
         side_by_side = any(path.choices[8].variant.lanes > 1 for path in paths)
         for kernel in request.kernels:
             for function in kernels.functions(kernel, side_by_side):

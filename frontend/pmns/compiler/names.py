@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pmns.compiler import c_names
 from pmns.errors import InputError
-from pmns.interface import curve, extension, field
+from pmns.interface.standard import functions as standard_functions
 from pmns.textfile import printable, quote
 
 if TYPE_CHECKING:
@@ -33,16 +33,6 @@ def prefix(given: str | None, default: str) -> str:
             f"--name must be a letter, then up to 99 letters, digits or underscores, not {quote(given)}"
         )
     return given
-
-
-def _standard_functions(request: "Request") -> set[str]:
-    """Those that the object has whatever its formulas. Their names depend on no size."""
-    sizes = {1: 0, 8: 0}
-    if request.degree > 1:
-        functions = extension.functions(request.p, request.degree, request.pow_method, sizes)
-    else:
-        functions = field.functions(request.p, sizes) + (field.randomizers(0) if request.random_bits else [])
-    return {each.name for each in functions + (curve.functions(request.curve) if request.curve else [])}
 
 
 def _prefix_faults(request: "Request", standard: set[str]) -> Iterator[str]:
@@ -82,7 +72,8 @@ def _warnings(name: str) -> Iterator[str]:
 
 def settle(request: "Request", *, chosen: bool) -> "Request":
     """The request with names that can be used. `chosen` says whether the user gave its prefix."""
-    standard, notes = _standard_functions(request), list(request.notes)
+    standard = {each.name for each in standard_functions(request, {1: 0, 8: 0}, 0)}  # No size alters a name.
+    notes = list(request.notes)
     if fault := next(_prefix_faults(request, standard), None):
         if chosen:
             raise InputError(f"--name {request.name} cannot be used, because {fault}")

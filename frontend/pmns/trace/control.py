@@ -23,7 +23,7 @@ def _require_alike(first: Any, second: Any, what: str) -> None:
 
 def repeat(count: Public | int, body: Callable[[Public, State], State], state: State) -> State:
     """A loop: `for i in range(count): state = body(i, state)`. The body is traced once."""
-    trees.key(state)
+    before = trees.key(state)
     if not isinstance(count, Public):
         count = integer(count, "a Public or an int")
         if count > MAX_COUNT:
@@ -39,6 +39,10 @@ def repeat(count: Public | int, body: Callable[[Public, State], State], state: S
         index, *carried = block.arguments
         after = body(Public(index), trees.refill(state, carried))
         _require_alike(state, after, "a loop's state before and after an iteration")
+        if trees.key(state) != before:
+            raise InputError(
+                "the body is traced once, so it cannot change a part of the state that is not traced"
+            )
         operation("scf.yield", [], trees.values(after))
     return trees.refill(state, loop.results)
 
@@ -99,6 +103,10 @@ def function(body: Callable[Arguments, State]) -> Callable[Arguments, State]:
         if program.traced[key] is None:
             raise InputError(f"{body.__name__} calls itself: use repeat")
         callee, template = program.traced[key]
+        if (
+            trees.key((body, given, tuple(keywords))) != key
+        ):  # The body changed it, so every call must run it.
+            del program.traced[key]
         return cast(State, trees.refill(template, call(callee, operands)))
 
     return caller

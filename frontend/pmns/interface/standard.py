@@ -1,0 +1,18 @@
+"""The functions that an object has whatever its formulas."""
+
+from typing import TYPE_CHECKING
+
+from pmns.interface import curve, extension, field
+from pmns.interface.function import CFunction
+
+if TYPE_CHECKING:
+    from pmns.compiler.request import Request
+
+
+def functions(request: "Request", sizes: dict[int, int], random_bytes: int) -> list[CFunction]:
+    """`sizes` has the bytes of the type that holds one element, and eight."""
+    if request.degree > 1:
+        return extension.functions(request.p, request.degree, request.pow_method, sizes)
+    on_curve = curve.functions(request.curve) if request.curve else []
+    randomizers = field.randomizers(random_bytes) if request.random_bits else []
+    return field.functions(request.p, sizes) + on_curve + randomizers
