@@ -66,6 +66,14 @@ def test_options_reach_the_compiler_and_a_change_rebuilds(tmp_path):
     assert failed.returncode and "not valid JSON" in failed.stderr
 
 
+def test_a_pem_curve_file_is_followed(tmp_path):
+    project(tmp_path, "C", "pmns_add_library(k CURVE curve.pem TARGET x86-64)")
+    for name, bits in (("secp112r1", 112), ("secp128r1", 128)):
+        run("openssl", "ecparam", "-name", name, "-param_enc", "explicit", "-out", tmp_path / "curve.pem")
+        assert configure(tmp_path).returncode == 0 and compiles(tmp_path)
+        assert int(json.loads((tmp_path / "build/pmns/k/k.json").read_text())["p"]).bit_length() == bits
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [("", "either CURVE or FIELD"), ("FIELD 7 COLOUR red", "unknown arguments"), ("CURVE", "no value for")],

@@ -35,7 +35,7 @@ def rows(described: Manifest, verdict: timing.Verdict) -> Iterator[Row]:
         if entry["wipes_stack"]
     }
     marked = [
-        f"{described.name}_{name} is marked variable-time, and its name does not end in {timing.EXEMPT_SUFFIX}"
+        f"{described.name}_{name} is marked variable-time, but its name lacks {timing.EXEMPT_SUFFIX}"
         for name, entry in described.record["functions"].items()
         if entry.get("variable_time") and not name.endswith(timing.EXEMPT_SUFFIX)
     ]
