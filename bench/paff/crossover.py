@@ -5,10 +5,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from pmns import targets
 from pmns.compiler.build import build
 from pmns.compiler.request import make_request
-from pmns.search.systems import PAFF
+from pmns.ir import targets
+from pmns.representations.systems import PAFF
 
 LARGE, SMALL, GOLDILOCKS = 4086122041, 637116481, 2**64 - 2**32 + 1
 FUNCTIONS = frozenset({"from_bytes", "mul", "x8_from_bytes", "x8_mul"})

@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 import pmns
+from pmns.calls.loader import Library
 from pmns.curves import Curve
-from pmns.loader import Library
-from pmns.search import rns
+from pmns.representations import rns
 from pmns.trace import Element, kernel
 
 # Tables 2 and 7, for n channels: modular products of words (EMM) in one multiplication and in a ladder

@@ -10,7 +10,7 @@
 
 from typing import TYPE_CHECKING
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 
 __all__ = [
     "Build",
@@ -28,15 +28,15 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from pmns.calls import Function
+    from pmns.calls.loader import Library, load
     from pmns.compiler import Build, Module, Variant, compile
-    from pmns.finder import System, find_system
-    from pmns.loader import Library, load
+    from pmns.compiler.finder import System, find_system
 else:
     _HOMES = {
         "calls": ("Function",),
         "compiler": ("Build", "Module", "Variant", "compile"),
-        "finder": ("System", "find_system"),
-        "loader": ("Library", "load"),
+        "compiler.finder": ("System", "find_system"),
+        "calls.loader": ("Library", "load"),
     }
 
     def __getattr__(name):

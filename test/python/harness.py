@@ -13,9 +13,10 @@ from pathlib import Path
 
 import pytest
 import retarget
-from pmns import cli, targets
+from pmns import cli
 from pmns.compiler.build import build
 from pmns.compiler.request import make_request
+from pmns.ir import targets
 from shared_data import SHARED
 
 ROOT = Path(__file__).resolve().parents[2]

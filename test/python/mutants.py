@@ -8,7 +8,7 @@ import subprocess
 from typing import NamedTuple
 
 from harness import ROOT, compile_only, run
-from pmns.loader import Library
+from pmns.calls.loader import Library
 
 READS_CARRY = re.compile(r"\t(adc|adox|sbb|set(b|ae)\t|cmov(b|ae)[lq]\t)")
 CLEAR_OVERFLOW = "leaq -128(%rsp), %rsp; pushfq; andq $~0x800, (%rsp); popfq; leaq 128(%rsp), %rsp"

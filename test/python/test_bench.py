@@ -10,13 +10,14 @@ from xml.etree import ElementTree
 
 import pytest
 from harness import run_cli
-from pmns import cli, targets
+from pmns import cli
+from pmns.base.errors import InputError
 from pmns.bench import Settings, heats, model, ours, peers, recipes, report, rows, sheets
 from pmns.bench.flow import Flow
 from pmns.bench.race import Contender, Race, Timer
 from pmns.compiler.build import build
 from pmns.compiler.request import make_request
-from pmns.errors import InputError
+from pmns.ir import targets
 
 x86_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86-64")
 QUICK = ("--seconds", "0", "--target", "native")

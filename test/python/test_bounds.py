@@ -9,9 +9,9 @@ import struct
 import pytest
 from flint import fmpz, fmpz_mat
 from harness import HOST_TARGETS, NATIVE, RING, both, load
-from pmns.numbers import parse_modulus
-from pmns.search import mont, pmns
-from pmns.search.systems import PMNS
+from pmns.base.numbers import parse_modulus
+from pmns.representations import mont, pmns
+from pmns.representations.systems import PMNS
 from pmns.trace import Element, kernel
 
 BP256 = parse_modulus("brainpoolP256r1")

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 from curve_oracle import record
 from pmns import curves
+from pmns.base.errors import InputError
+from pmns.base.numbers import parse_modulus
 from pmns.curves import Curve
 from pmns.curves.names import name_key
 from pmns.curves.validation import validate
-from pmns.errors import InputError
-from pmns.numbers import parse_modulus
 from shared_data import SHARED, needs_shared
 
 CURVES = [entry.curve for entry in curves.catalogue() if entry.curve]

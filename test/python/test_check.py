@@ -8,12 +8,13 @@ import subprocess
 
 import pytest
 from harness import NATIVE, RING, compile_only
-from pmns import curves, targets
+from pmns import curves
+from pmns.base.errors import InputError
 from pmns.check.code import Code
 from pmns.cli import main
 from pmns.compiler.request import REPRESENTATIONS
-from pmns.errors import InputError
-from pmns.search import rns
+from pmns.ir import targets
+from pmns.representations import rns
 from pmns.trace import Element, kernel
 
 needs_x86 = pytest.mark.skipif("x86-64" not in NATIVE, reason="changes and runs x86-64 code")

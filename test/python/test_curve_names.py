@@ -5,9 +5,9 @@ import re
 
 import pytest
 from pmns import curves
+from pmns.base.errors import InputError
 from pmns.curves.known import is_known
 from pmns.curves.names import name_key
-from pmns.errors import InputError
 from shared_data import SHARED, needs_shared
 
 

@@ -12,9 +12,9 @@ from curve_oracle import INFINITY, INVALID, OK, Api, Oracle, write_curve
 from flint import fmpz
 from harness import HOST_TARGETS, load
 from pmns import curves
+from pmns.base.errors import InputError
 from pmns.compiler import choice
 from pmns.curves import samples
-from pmns.errors import InputError
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.multiply import scalar_bytes
 from pmns.trace import Secret, kernel

@@ -14,10 +14,10 @@ from asn1crypto import core, keys, pem
 from curve_oracle import OK, Api, Oracle
 from harness import compile_only, load
 from pmns import curves
+from pmns.base.errors import InputError
+from pmns.base.numbers import parse_modulus
 from pmns.cli import main
 from pmns.curves import Curve
-from pmns.errors import InputError
-from pmns.numbers import parse_modulus
 
 pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="needs the openssl command")
 

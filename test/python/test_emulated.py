@@ -9,7 +9,7 @@ from harness import RING, ROOT, compile_only
 from pmns.check import manifest
 from pmns.check.cases import Suite
 from pmns.check.execution import Tests as Cases
-from pmns.search import rns
+from pmns.representations import rns
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
 every_target = pytest.mark.parametrize("target", bochs.CPUS)

@@ -8,7 +8,7 @@ import shutil
 import pytest
 from harness import ROOT, compile_only, run, run_cli
 from pmns import cli
-from pmns.search import rns
+from pmns.representations import rns
 
 JACOBIAN = ROOT / "examples/extension-field/weierstrass_double.txt"
 DOUBLES = ("--field", "P-256", "--repr", "pmns", "--target", "avx2", "--x8")

@@ -13,9 +13,9 @@ from harness import ROOT, compile_only
 from pmns import InputError
 from pmns._mlir import ir
 from pmns.compiler.request import make_request
+from pmns.ir.attributes import context
 from pmns.library import exponentiation, power_plans
-from pmns.search import binomials, files
-from pmns.search.attributes import context
+from pmns.representations import binomials, files
 from pmns.trace import Array, Element
 from pmns.trace.program import Program
 

@@ -6,8 +6,8 @@ import random
 
 import pytest
 from harness import HOST_TARGETS, RING, both, fenced, load, mask, samples
-from pmns.numbers import parse_modulus
-from pmns.search import mont, pmns
+from pmns.base.numbers import parse_modulus
+from pmns.representations import mont, pmns
 
 BP256 = parse_modulus("brainpoolP256r1")
 SECP256K1 = 2**256 - 2**32 - 977

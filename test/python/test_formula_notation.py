@@ -7,9 +7,9 @@ import re
 import pytest
 from flint import fmpz_mod_ctx, fq_default_ctx
 from pmns import formula
-from pmns.errors import InputError
+from pmns.base.errors import InputError
+from pmns.base.numbers import parse_integer, parse_residue
 from pmns.formula.model import evaluate
-from pmns.numbers import parse_integer, parse_residue
 
 P = 2**127 - 1
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from flint import fmpz_mod_ctx
 from pmns import formula
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from shared_data import SHARED, needs_shared
 
 P = 2**127 - 1

@@ -15,12 +15,13 @@ import pytest
 from flint import fmpz
 from fuzzing import RandomFormula, Ring, compare, random_extension, random_prime, random_value
 from harness import HOST_TARGETS, NATIVE
-from pmns import formula, targets
+from pmns import formula
+from pmns.base.errors import InputError
 from pmns.check.cases import Field
 from pmns.compiler.request import REPRESENTATIONS
-from pmns.errors import InputError
 from pmns.formula.model import evaluate
-from pmns.search import rns
+from pmns.ir import targets
+from pmns.representations import rns
 
 FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))
 

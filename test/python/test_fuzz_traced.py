@@ -12,10 +12,11 @@ import pytest
 import trace_model as model
 from fuzzing import random_prime, random_value
 from harness import HOST_TARGETS, build_and_load, compile_only
-from pmns import targets, trace
+from pmns import trace
 from pmns.check.code import Code
 from pmns.check.taint import Analysis
 from pmns.compiler.request import make_request
+from pmns.ir import targets
 from random_kernels import random_kernel
 
 FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))

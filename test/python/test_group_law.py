@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from harness import load
 from pmns import curves, formula
+from pmns.base.errors import InputError
 from pmns.check import group_law
 from pmns.cli import main
-from pmns.errors import InputError
 from shared_data import SHARED, needs_shared
 
 CHORD = "s = (y2 - y1)/(x2 - x1)\nx3 = s^2 - x1 - x2\ny3 = s*(x1 - x3) - y1"

@@ -12,9 +12,9 @@ import pmns
 import pytest
 from harness import HOST_TARGETS, RING, both, load
 from pmns.bench import prime_of_size
-from pmns.search import large, lattice
-from pmns.search import pmns as search
-from pmns.search.systems import PMNS
+from pmns.representations import large, lattice
+from pmns.representations import pmns as search
+from pmns.representations.systems import PMNS
 from test_bounds import FMA_TARGET, Words, check_extremes, extremes
 from test_field import BP256, check_field, check_ring
 

@@ -4,8 +4,8 @@ import platform
 
 import pytest
 from harness import compile_only, run_cli
+from pmns.base.errors import InputError
 from pmns.calls import foreign
-from pmns.errors import InputError
 
 P, INPUTS = 65537, [f"x{i}" for i in range(1024)]
 READ = (0, 4, 5, 14, 15, 16, 500, 1022, 1023)

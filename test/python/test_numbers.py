@@ -4,9 +4,9 @@ import random
 from pathlib import Path
 
 import pytest
-from pmns.errors import InputError
-from pmns.numbers import parse_integer, parse_modulus, parse_residue, require_prime
-from pmns.textfile import MAX_FILE_BYTES, read_json, read_text
+from pmns.base.errors import InputError
+from pmns.base.numbers import parse_integer, parse_modulus, parse_residue, require_prime
+from pmns.base.textfile import MAX_FILE_BYTES, read_json, read_text
 
 P25519 = 2**255 - 19
 P256 = 2**256 - 2**224 + 2**192 + 2**96 - 1

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 from harness import compile_only
+from pmns.base.errors import InputError
 from pmns.emit.files import write_all
-from pmns.errors import InputError
 
 OLD = {"f.o": b"old object", "f.h": b"old header"}
 NEW = {"f.o": b"new object", "f.s": b"new listing", "f.h": b"new header" * 1000}

@@ -14,7 +14,7 @@ import pytest
 from harness import ROOT, run, run_cli
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
-from pmns.search.attributes import context
+from pmns.ir.attributes import context
 
 RELEASES = sorted((ROOT / "test/released").iterdir())
 P = 2**61 - 1

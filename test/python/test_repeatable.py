@@ -10,10 +10,11 @@ from pathlib import Path
 import pmns
 import pytest
 from harness import NATIVE, run, run_cli
-from pmns import cli, targets
+from pmns import cli
 from pmns.compiler import tune
-from pmns.search import files
-from pmns.search.pmns import of_degree
+from pmns.ir import targets
+from pmns.representations import files
+from pmns.representations.pmns import of_degree
 
 PMNS = Path(sys.executable).parent / "pmns"
 TOY = {

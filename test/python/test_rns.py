@@ -16,10 +16,10 @@ from flint import fmpz
 from harness import HOST_TARGETS, RING, ROOT, both, compile_only, load, run, run_cli
 from pmns._mlir import ir
 from pmns._mlir.passmanager import PassManager
+from pmns.base.errors import InputError
 from pmns.curves import Curve
-from pmns.errors import InputError
-from pmns.search import rns
-from pmns.search.attributes import context
+from pmns.ir.attributes import context
+from pmns.representations import rns
 from pmns.trace import Element, kernel
 from pmns.trace.program import walk
 from test_bounds import stress

@@ -5,9 +5,9 @@ import json
 import pytest
 from flint import fmpz_mat, fmpz_poly
 from harness import RING, load, run_cli
-from pmns.errors import InputError
-from pmns.numbers import parse_modulus
-from pmns.search import files, lattice, pmns
+from pmns.base.errors import InputError
+from pmns.base.numbers import parse_modulus
+from pmns.representations import files, lattice, pmns
 from shared_data import SHARED, needs_shared
 from test_field import check_ring
 

@@ -10,7 +10,7 @@ from pmns.check.calls import Caller, Mismatch
 from pmns.check.cases import Case, Field, Suite
 from pmns.check.directory import check_object
 from pmns.check.storage import Storage, form_of
-from pmns.search import mont, paff, pmns, rns
+from pmns.representations import mont, paff, pmns, rns
 
 P = 2**130 - 5
 SYSTEMS = {

@@ -3,8 +3,8 @@ import io
 
 import pytest
 from harness import run_cli
-from pmns.errors import InputError
-from pmns.tables import FORMATS, render
+from pmns.base.errors import InputError
+from pmns.base.tables import FORMATS, render
 
 
 def test_text_aligns_numbers_on_the_right():

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 
 CHAINS, BATCH = 4, 64
 """As in c/driver.h."""

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from pmns import targets
 from pmns.bench import drivers, rows
 from pmns.bench.race import Limit, Timer
 from pmns.bench.rows import Row
@@ -15,7 +14,8 @@ from pmns.compiler.choice import choose
 from pmns.compiler.cost import Price, Pricer
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
-from pmns.targets import Target
+from pmns.ir import targets
+from pmns.ir.targets import Target
 from pmns.trace import Kernel
 
 ROUND = 12

@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pmns import targets
+from pmns.base.errors import InputError
 from pmns.bench import drivers, limits, model, rows
 from pmns.bench.drivers import BATCH, CHAINS
 from pmns.bench.problems import CHECKED_ROUNDS, Field, Multiples
 from pmns.bench.race import Contender, Timer, rotating
 from pmns.bench.rows import Row
+from pmns.calls.loader import Buffer, Library
 from pmns.compiler.build import build
 from pmns.compiler.request import Request
-from pmns.errors import InputError
 from pmns.formula.model import evaluate
-from pmns.loader import Buffer, Library
+from pmns.ir import targets
 from pmns.trace import Kernel
 
 ARITIES = (3, 6, 12, 24, 96)

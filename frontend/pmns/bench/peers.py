@@ -9,12 +9,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pmns import machine
+from pmns.base import machine
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.bench import drivers, recipes
 from pmns.bench.drivers import Driver
-from pmns.errors import InputError
-from pmns.search.cache import root
-from pmns.textfile import quote
+from pmns.representations.cache import root
 
 
 @dataclass(frozen=True)

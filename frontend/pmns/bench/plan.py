@@ -9,17 +9,17 @@ from typing import Any
 
 from flint import fmpz
 
-from pmns import targets
+from pmns.base.errors import InputError
+from pmns.base.numbers import MAX_MODULUS_BITS
+from pmns.base.textfile import printable
 from pmns.bench import ours, problems, rows, theirs
 from pmns.bench.limits import Units
 from pmns.bench.peers import Peer
 from pmns.bench.race import Contender, Race
 from pmns.bench.rows import Row
 from pmns.compiler.request import REPRESENTATIONS, Request, make_request, require_choice
-from pmns.errors import InputError
-from pmns.numbers import MAX_MODULUS_BITS
-from pmns.search import rns
-from pmns.textfile import printable
+from pmns.ir import targets
+from pmns.representations import rns
 
 CURVES = {
     "brainpoolP256r1": "bp256",

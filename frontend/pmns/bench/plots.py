@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from pmns import machine
+from pmns.base import machine
 from pmns.bench import sheets
 from pmns.bench.race import Contender, Race
 from pmns.bench.sheets import Sheet

@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from pmns import curves
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 
 SOURCES = Path(__file__).parent
 FIXED_FIELDS = (

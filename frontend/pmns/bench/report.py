@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pmns import __version__, machine, tables
+from pmns import __version__
+from pmns.base import machine, tables
 from pmns.bench import plots, sheets
 from pmns.bench.race import Contender, Race, ratio
 from pmns.bench.sheets import NOT_MEASURED, Sheet

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pmns.base.errors import InputError
 from pmns.calls.slots import Slot
-from pmns.errors import InputError
 
 if TYPE_CHECKING:
     from pmns.calls.function import Function

@@ -5,7 +5,7 @@ import platform
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 
 MAX_ARGUMENTS = 1024
 """The most that ctypes passes."""

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.calls.slots import Slot
-from pmns.errors import InputError
-from pmns.textfile import quote
 
 if TYPE_CHECKING:
-    from pmns.loader import Library
+    from pmns.calls.loader import Library
 
 INVALID = 2
 

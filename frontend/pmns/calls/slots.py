@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from pmns.errors import InputError
-from pmns.numbers import abridge
+from pmns.base.errors import InputError
+from pmns.base.numbers import abridge
 
 Value = int | bytes | tuple[int, ...]
 

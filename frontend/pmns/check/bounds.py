@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from pmns.errors import InputError
-from pmns.search import files
-from pmns.textfile import quote
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
+from pmns.representations import files
 
 
 def rederive(record: dict[str, Any], p: int) -> tuple[str, list[str]]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from pmns.base.textfile import quote
 from pmns.calls.foreign import is_callable
+from pmns.calls.loader import Library
 from pmns.check.cases import Argument, Case, Field, Stored, Suite
 from pmns.check.manifest import Manifest, Parameter
 from pmns.check.storage import Storage
-from pmns.loader import Library
-from pmns.textfile import quote
 
 SEQUENCE_LENGTH = 400
 _GUARD = b"\xa5" * 64

@@ -18,8 +18,8 @@ from random import Random
 
 from flint import fmpz
 
+from pmns.base.numbers import inverse
 from pmns.check.storage import Limbs
-from pmns.numbers import inverse
 
 UNROLLED_ROWS = 9
 """A longer product loops over its rows, so that the last stands for all, and it serves as the square too."""

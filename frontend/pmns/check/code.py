@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pmns._mlir._mlir_libs import _pmns
+from pmns.base.errors import InputError
 from pmns.check import aarch64, x86
 from pmns.check.effects import CONSTANTS, VARIABLES, Form, Meaning, UnknownInstruction
-from pmns.errors import InputError
 
 Place = tuple[int, int]
 """A section, and an address in it."""

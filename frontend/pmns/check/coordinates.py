@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.curves import Curve, Point
-from pmns.errors import InputError
 from pmns.formula import conventions
-from pmns.textfile import quote
 
 
 class System(NamedTuple):

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pmns import targets
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable, read_json
 from pmns.check import bounds, manifest, secrets
 from pmns.check.code import Code
 from pmns.check.execution import Tests
 from pmns.check.manifest import Manifest
 from pmns.check.report import Report, Row
 from pmns.curves.validation import validate
-from pmns.errors import InputError
-from pmns.textfile import printable, read_json
+from pmns.ir import targets
 
 MAX_OBJECT_BYTES = 1 << 28
 MAX_MANIFEST_BYTES = 1 << 26

@@ -9,16 +9,16 @@ from multiprocessing.connection import Connection
 from random import Random
 from typing import NamedTuple
 
+from pmns.base.errors import InputError
 from pmns.calls.foreign import is_callable
+from pmns.calls.loader import Library
 from pmns.check import curve_cases, field_cases, stored_cases
 from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
 from pmns.check.cases import Case, Field, Suite
 from pmns.check.manifest import Manifest
 from pmns.check.storage import Storage
-from pmns.errors import InputError
-from pmns.loader import Library
-from pmns.search import files
-from pmns.search.systems import System
+from pmns.representations import files
+from pmns.representations.systems import System
 
 TIME_LIMIT = 600
 """Seconds for one suite of cases."""

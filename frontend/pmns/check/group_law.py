@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from flint import fmpz_mod_ctx
 
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.check import coordinates
 from pmns.curves import Curve, Point, samples
-from pmns.errors import InputError
 from pmns.formula import Formula
 from pmns.formula.model import evaluate
-from pmns.textfile import quote
 
 RANDOM_TRIALS = 16
 SPECIAL_TRIALS = 3

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, get_args
 
-from pmns import targets
+from pmns.abi.manifest_keys import require_keys
+from pmns.base.errors import InputError
+from pmns.base.numbers import require_prime
+from pmns.base.textfile import quote
 from pmns.curves import Curve
 from pmns.curves.curve import Encoding
-from pmns.errors import InputError
 from pmns.formula.model import Op, Step
-from pmns.manifest_keys import require_keys
-from pmns.numbers import require_prime
-from pmns.search import binomials
-from pmns.textfile import quote
+from pmns.ir import targets
+from pmns.representations import binomials
 
 MAX_SIZE = 1 << 24
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from pmns.textfile import printable
+from pmns.base.textfile import printable
 
 SHOWN_PROBLEMS = 10
 

@@ -12,8 +12,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
 
-from pmns.search.rns import RNS
-from pmns.search.systems import PAFF, PMNS, Montgomery, System
+from pmns.representations.rns import RNS
+from pmns.representations.systems import PAFF, PMNS, Montgomery, System
 
 Words = tuple[int, ...]
 PACKED_WORDS = 8

@@ -12,8 +12,8 @@ from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormat
 from collections.abc import Sequence
 
 from pmns import __version__
+from pmns.base.errors import InputError
 from pmns.cli import bench, check, check_formula, compile, curves, explain, run, search, streams
-from pmns.errors import InputError
 
 COMMANDS = (compile, run, search, explain, check, check_formula, bench, curves)
 

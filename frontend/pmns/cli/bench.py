@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from pmns import inputs, tables
+from pmns.base import inputs, tables
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable
 from pmns.cli.options import assignments, comma_list
 from pmns.cli.streams import warn
-from pmns.errors import InputError
-from pmns.textfile import printable
 
 HELP = "time kernels beside their peers"
 EXAMPLE = "pmns bench --curve brainpoolP256r1 --row product,batch"

@@ -4,8 +4,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from pmns.base.errors import InputError
 from pmns.cli.options import assignments, comma_list
-from pmns.errors import InputError
 
 HELP = "test a formula against a curve's group law, and show where it fails"
 EXAMPLE = "pmns check-formula add.txt --curve P-256 --coordinates jacobian --operation addition"
@@ -31,10 +31,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     from pmns import curves, formula
+    from pmns.base.numbers import parse_residue
+    from pmns.base.textfile import printable
     from pmns.check import group_law
     from pmns.check.report import table
-    from pmns.numbers import parse_residue
-    from pmns.textfile import printable
 
     curve, path = curves.load(arguments.curve), Path(arguments.formula)
     constants = dict(curve.constants)

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from pmns.base.errors import InputError
+from pmns.base.tables import FORMATS
 from pmns.cli.options import add_kernel_options, comma_list, kernel_options
-from pmns.errors import InputError
-from pmns.tables import FORMATS
 
 HELP = "show a formula's budget, its inserted reductions and the rejected candidates"
 EXAMPLE = """pmns explain double.txt --field JubJub --repr pmns --target avx2 --x8

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from pmns import inputs
-from pmns.errors import InputError
+from pmns.base import inputs
+from pmns.base.errors import InputError
 
 
 def _require_input_spared(words: Sequence[str]) -> None:

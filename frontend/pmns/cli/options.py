@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any
 
-from pmns import targets
-from pmns.errors import InputError
-from pmns.textfile import quote
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
+from pmns.ir import targets
 
 FIELD_HELP = "the prime: decimal, hex, an expression such as '2^255 - 19', a curve's name, or NAME.order"
 

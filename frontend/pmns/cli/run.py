@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable, quote
 from pmns.cli.options import add_kernel_options, assignments, kernel_options
-from pmns.errors import InputError
-from pmns.textfile import printable, quote
 
 HELP = "compile a formula and run it once"
 EXAMPLE = """pmns run double.txt --field JubJub U=5 V=0x1f Z=1
@@ -43,9 +43,9 @@ def _by_input(words: Sequence[str], inputs: Sequence[str]) -> dict[str, str]:
 
 
 def main(arguments: Namespace) -> int:
+    from pmns.base.numbers import parse_residue
     from pmns.compiler.build import build
     from pmns.compiler.request import make_request
-    from pmns.numbers import parse_residue
 
     request = make_request([arguments.formula], **kernel_options(arguments))
     kernel = replace(request.kernels[0], name="formula")

@@ -5,13 +5,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pmns.base.errors import InputError
+from pmns.base.tables import FORMATS
+from pmns.base.textfile import printable
 from pmns.cli.options import FIELD_HELP, add_extension_options, comma_list
-from pmns.errors import InputError
-from pmns.tables import FORMATS
-from pmns.textfile import printable
 
 if TYPE_CHECKING:
-    from pmns.search.systems import System
+    from pmns.representations.systems import System
 
 HELP = "find a number system for a prime, or a prime for a number system"
 EXAMPLE = """pmns search --field JubJub --delta 3 --json
@@ -79,7 +79,7 @@ def _print_table(named: "Sequence[tuple[str, System]]", arguments: Namespace) ->
 
 
 def _propose_extensions(arguments: Namespace) -> None:
-    from pmns.search import binomials, paff
+    from pmns.representations import binomials, paff
 
     if arguments.degree is not None or arguments.nonresidue is not None or arguments.phi is not None:
         raise InputError("--bits takes no --degree, --nonresidue or --phi")
@@ -98,8 +98,8 @@ def _propose_extensions(arguments: Namespace) -> None:
 
 
 def _search(kind: str, field: str | None, arguments: Namespace) -> "System":
-    from pmns.finder import find_system
-    from pmns.search import rns
+    from pmns.compiler.finder import find_system
+    from pmns.representations import rns
 
     if field is None:
         return rns.find_prime(arguments.bits, arguments.phi or 52)
@@ -108,7 +108,7 @@ def _search(kind: str, field: str | None, arguments: Namespace) -> "System":
 
 
 def main(arguments: Namespace) -> int:
-    from pmns.search.systems import PAFF
+    from pmns.representations.systems import PAFF
 
     kind = _kind(arguments)
     if kind == "paff" and arguments.bits is not None:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.compiler import choice
 from pmns.compiler import tune as tuner
 from pmns.compiler.build import Build, build
@@ -11,9 +13,7 @@ from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
 from pmns.compiler.request import File, Pipeline, Request, make_request
-from pmns.errors import InputError
-from pmns.search.systems import System
-from pmns.textfile import quote
+from pmns.representations.systems import System
 from pmns.trace import Kernel
 
 __all__ = ["Build", "Module", "Variant", "compile"]

@@ -9,6 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from pmns._mlir._mlir_libs import _pmns
+from pmns.abi.function import CFunction, define
+from pmns.base.errors import InputError
+from pmns.base.inputs import Input
+from pmns.base.textfile import quote
+from pmns.calls.loader import Library
 from pmns.compiler import choice
 from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant, checked_plan, run_passes
@@ -16,11 +21,6 @@ from pmns.compiler.modules import Module
 from pmns.compiler.request import Request
 from pmns.emit import files, header, manifest, rust, summary
 from pmns.emit.facts import Facts
-from pmns.errors import InputError
-from pmns.inputs import Input
-from pmns.interface.function import CFunction, define
-from pmns.loader import Library
-from pmns.textfile import quote
 from pmns.trace.program import Program
 
 SEPARATOR = "// -----\n"

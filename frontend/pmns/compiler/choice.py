@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from pmns.base.errors import InputError
 from pmns.compiler.cost import Price, Pricer
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
-from pmns.errors import InputError
-from pmns.search import mont, paff, pmns, rns
-from pmns.search.systems import PAFF, PMNS, System
-from pmns.targets import IFMA, Target
+from pmns.ir.targets import IFMA, Target
+from pmns.representations import mont, paff, pmns, rns
+from pmns.representations.systems import PAFF, PMNS, System
 
 MAX_SIDE_BY_SIDE = 28
 """Longer PMNS and RNS elements fill registers by themselves, so eight of them go one after another."""

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pmns._mlir import ir
+from pmns.abi import kernels
 from pmns.compiler.lowering import Variant, run_passes
 from pmns.compiler.request import Request
-from pmns.interface import kernels
+from pmns.ir.targets import AVX512, IFMA
 from pmns.library.multiply import WINDOW, group_of
-from pmns.targets import AVX512, IFMA
 from pmns.trace import Element, Kernel, repeat
 from pmns.trace.program import Program
 

@@ -4,18 +4,18 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
+from pmns.abi import curve, kernels, standard
+from pmns.abi.function import CFunction
+from pmns.abi.signatures import Signature, describe
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.compiler.choice import Path
 from pmns.compiler.names import RESERVED
 from pmns.compiler.request import Request
-from pmns.emit.signatures import Signature, describe
-from pmns.errors import InputError
-from pmns.interface import curve, kernels, standard
-from pmns.interface.function import CFunction
 from pmns.library import power_plans
 from pmns.library.field import element_bytes
 from pmns.library.multiply import scalar_bytes
 from pmns.library.points import compressed_bytes
-from pmns.textfile import quote
 
 
 def _random_bytes(paths: list[Path]) -> int:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from pmns._mlir import ir
 from pmns._mlir.passmanager import PassManager
-from pmns.errors import InputError
-from pmns.search.attributes import attribute, context
-from pmns.search.systems import PAFF, System
-from pmns.targets import Target
-from pmns.textfile import quote
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
+from pmns.ir.attributes import attribute, context
+from pmns.ir.targets import Target
+from pmns.representations.systems import PAFF, System
 from pmns.trace.program import Program, explain
 
 # Passes that leave the representation's dialect, the only one in which bounds can be proved.

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from pmns._mlir import ir
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.compiler.lowering import Variant, run_on
-from pmns.errors import InputError
-from pmns.search.attributes import context
-from pmns.textfile import quote
+from pmns.ir.attributes import context
 
 STAGES = ("modarith", "planned", "limb", "llvm")
 

@@ -6,18 +6,19 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from pmns import curves, targets
+from pmns import curves
+from pmns.base.errors import InputError
+from pmns.base.inputs import Input, of_files, of_specs
+from pmns.base.numbers import abridge, parse_modulus, parse_residue, require_prime
+from pmns.base.textfile import quote
 from pmns.compiler import names, sources
 from pmns.compiler.lowering import Variant
 from pmns.compiler.tuning import Tuning
 from pmns.compiler.vetting import vetted
-from pmns.errors import InputError
-from pmns.inputs import Input, of_files, of_specs
+from pmns.ir import targets
 from pmns.library import power_plans
-from pmns.numbers import abridge, parse_modulus, parse_residue, require_prime
-from pmns.search import binomials, files
-from pmns.search.systems import PAFF, PMNS, System
-from pmns.textfile import quote
+from pmns.representations import binomials, files
+from pmns.representations.systems import PAFF, PMNS, System
 from pmns.trace import Kernel
 
 REPRESENTATIONS = ("auto", "pmns", "mont", "rns", "sbmm", "paff")

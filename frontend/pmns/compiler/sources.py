@@ -9,10 +9,10 @@ from pathlib import Path
 
 from pmns import formula
 from pmns._mlir import ir
-from pmns.errors import InputError
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable, read_text
+from pmns.ir.attributes import context
 from pmns.library import invert, power
-from pmns.search.attributes import context
-from pmns.textfile import printable, read_text
 from pmns.trace import Element, Kernel
 from pmns.trace.program import call, current, element_type, explain, walk
 

@@ -9,20 +9,20 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
-from pmns import targets
+from pmns.abi import kernels
+from pmns.base.errors import InputError
+from pmns.base.machine import cpu_name
 from pmns.compiler import choice
 from pmns.compiler.build import build
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
 from pmns.compiler.tuning import Timing, Tuning
 from pmns.curves import samples
-from pmns.errors import InputError
-from pmns.interface import kernels
+from pmns.ir import targets
 from pmns.library.field import element_bytes
-from pmns.machine import cpu_name
-from pmns.search import paff
-from pmns.search.progress import progress
-from pmns.search.systems import PAFF
+from pmns.representations import paff
+from pmns.representations.progress import progress
+from pmns.representations.systems import PAFF
 from pmns.trace import Element, Kernel, Secret, function, repeat
 
 ROUNDS = 40

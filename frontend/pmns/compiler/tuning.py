@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from pmns.errors import InputError
-from pmns.loader import MAX_MANIFEST_BYTES
-from pmns.search import files
-from pmns.search.systems import System
-from pmns.textfile import printable, read_json
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable, read_json
+from pmns.calls.loader import MAX_MANIFEST_BYTES
+from pmns.representations import files
+from pmns.representations.systems import System
 
 FORMAT = 1
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from pmns.abi.kernels import define_bare
 from pmns.compiler.lowering import run_passes
-from pmns.interface.kernels import define_bare
-from pmns.search.attributes import context
+from pmns.ir.attributes import context
 from pmns.trace import Kernel
 from pmns.trace.program import Program
 

@@ -1,9 +1,9 @@
 """Elliptic curves over prime fields, from the catalogue or from a file."""
 
+from pmns.base.errors import InputError
 from pmns.curves.curve import Curve, Point
 from pmns.curves.files import file_of, load_file, names_file, without_directory
 from pmns.curves.known import Entry, catalogue, find
-from pmns.errors import InputError
 
 __all__ = [
     "Curve",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from pmns.numbers import inverse
+from pmns.base.numbers import inverse
 
 Point = tuple[int, int] | None
 Form = Literal["weierstrass", "edwards", "montgomery"]

@@ -7,9 +7,9 @@ Above them lie the sign of the other coordinate and some flags.
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.curves.curve import Curve, Encoding, Form
-from pmns.errors import InputError
-from pmns.textfile import quote
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
+from pmns.base.errors import InputError
+from pmns.base.textfile import decode_text, parse_json, printable, read_bytes
 from pmns.curves import records
 from pmns.curves.curve import Curve
 from pmns.curves.known import is_known
-from pmns.errors import InputError
-from pmns.textfile import decode_text, parse_json, printable, read_bytes
 
 _JSON = re.compile(r"(.*\.json)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 # A SEQUENCE with a length that is not text, an OID or a NULL. `openssl ecparam -text` puts lines before it.

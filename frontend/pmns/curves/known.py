@@ -7,12 +7,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from pmns.base.errors import InputError
+from pmns.base.numbers import parse_integer
+from pmns.base.textfile import quote
 from pmns.curves import encodings
 from pmns.curves.curve import Curve, Encoding
 from pmns.curves.names import name_key, suggestion
-from pmns.errors import InputError
-from pmns.numbers import parse_integer
-from pmns.textfile import quote
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 
-from pmns.textfile import plain, quote
+from pmns.base.textfile import plain, quote
 
 _MAX_SUGGESTIONS = 3
 # A size with its variant, as in 256k1. One character of it changed names another curve.

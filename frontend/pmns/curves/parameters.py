@@ -9,13 +9,13 @@ from typing import Any
 
 from asn1crypto import core, keys, parser, pem  # type: ignore[import-untyped, unused-ignore]
 
+from pmns.base.errors import InputError
+from pmns.base.numbers import require_prime
+from pmns.base.textfile import quote
 from pmns.curves import samples
 from pmns.curves.curve import Curve
 from pmns.curves.known import catalogue
 from pmns.curves.validation import require_field, validate
-from pmns.errors import InputError
-from pmns.numbers import require_prime
-from pmns.textfile import quote
 
 # What asn1crypto raises on bytes that do not have the expected structure.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)

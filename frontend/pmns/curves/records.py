@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from pmns.base.errors import InputError
+from pmns.base.numbers import parse_integer
+from pmns.base.textfile import printable, quote
 from pmns.curves import encodings
 from pmns.curves.curve import Curve, Encoding, Form, Point
 from pmns.curves.known import implied_encoding, same_equation
 from pmns.curves.names import name_key, suggestion
 from pmns.curves.validation import require_field, validate
-from pmns.errors import InputError
-from pmns.numbers import parse_integer
-from pmns.textfile import printable, quote
 
 # Each form of the schema, with ours and the schema's names for the two coefficients.
 _FORMS: dict[str, tuple[Form, str, str]] = {

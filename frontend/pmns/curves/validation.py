@@ -5,10 +5,10 @@ from itertools import islice
 
 from flint import fmpz
 
+from pmns.base.errors import InputError
+from pmns.base.numbers import abridge, require_prime
 from pmns.curves.curve import Curve
 from pmns.curves.encodings import require_fitting
-from pmns.errors import InputError
-from pmns.numbers import abridge, require_prime
 
 # In a small field several counts in the Hasse interval can kill every point, so the points are counted.
 _COUNTING_LIMIT = 1 << 14

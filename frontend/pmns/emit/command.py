@@ -6,7 +6,7 @@ It leaves out `-o` and `--emit`, which change neither the object, the header nor
 import shlex
 from typing import TYPE_CHECKING
 
-from pmns.textfile import printable
+from pmns.base.textfile import printable
 
 if TYPE_CHECKING:
     from pmns.compiler.request import Request

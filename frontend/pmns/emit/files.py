@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pmns.errors import InputError
-from pmns.inputs import Input, require_spared
-from pmns.targets import Target
+from pmns.base.errors import InputError
+from pmns.base.inputs import Input, require_spared
+from pmns.ir.targets import Target
 
 
 @contextmanager

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pmns import __version__
+from pmns.abi.function import CFunction, Parameter
 from pmns.emit import command
 from pmns.emit.facts import Facts
-from pmns.interface.function import CFunction, Parameter
 from pmns.library.points import INFINITY, INVALID, OK
-from pmns.search.systems import PMNS
+from pmns.representations.systems import PMNS
 
 if TYPE_CHECKING:
     from pmns.compiler.layout import Layout

@@ -7,12 +7,12 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from pmns import __version__
+from pmns.abi.function import CFunction
+from pmns.calls.loader import MANIFEST_FORMAT
 from pmns.curves import Curve
 from pmns.emit import command, power_costs
 from pmns.emit.facts import Facts
 from pmns.emit.header import prototype
-from pmns.interface.function import CFunction
-from pmns.loader import MANIFEST_FORMAT
 
 if TYPE_CHECKING:
     from pmns.compiler.choice import Choice

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from pmns.base.textfile import printable
 from pmns.emit import power_costs
 from pmns.emit.facts import Facts
-from pmns.textfile import printable
 
 if TYPE_CHECKING:
     from pmns.compiler.choice import Choice

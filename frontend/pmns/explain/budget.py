@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from pmns.base.textfile import printable
 from pmns.explain.limits import Limit, Limits
 from pmns.explain.plan import Node
 from pmns.explain.table import Table, figure
-from pmns.textfile import printable
 
 MAX_SOURCE = 60
 

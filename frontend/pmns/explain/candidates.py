@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pmns.compiler.choice import Choice
 from pmns.compiler.request import Request
 from pmns.explain.table import Table
-from pmns.search import pmns
-from pmns.search.systems import PMNS, System, polynomial_text
+from pmns.representations import pmns
+from pmns.representations.systems import PMNS, System, polynomial_text
 
 Row = tuple[object, ...]
 SEARCH_HEADER = ("log2 φ", "n", "E", "δ", "outcome")

@@ -3,12 +3,12 @@
 from functools import cached_property
 from pathlib import Path
 
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable, read_text
 from pmns.compiler.choice import choose
 from pmns.compiler.request import Request
-from pmns.errors import InputError
 from pmns.explain import budget, candidates, graph, limits, parameters, plan
 from pmns.explain.table import Table
-from pmns.textfile import printable, read_text
 
 
 class Explanation:

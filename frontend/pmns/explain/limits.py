@@ -10,8 +10,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pmns._mlir import ir
+from pmns.base.errors import InputError
 from pmns.compiler.lowering import Variant, run_passes
-from pmns.errors import InputError
 from pmns.explain import plan
 from pmns.explain.plan import Node
 from pmns.trace import Element

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from pmns.explain.table import Table
-from pmns.search.systems import PAFF, PMNS, Montgomery, System, polynomial_text
+from pmns.representations.systems import PAFF, PMNS, Montgomery, System, polynomial_text
 
 
 def _columns(system: System) -> dict[str, object]:

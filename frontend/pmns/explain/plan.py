@@ -7,8 +7,8 @@ from functools import cache
 from typing import Literal
 
 from pmns._mlir import ir
+from pmns.abi import kernels
 from pmns.compiler.lowering import Variant, run_passes
-from pmns.interface import kernels
 from pmns.trace import Element, Kernel
 from pmns.trace.program import Program, walk
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pmns import tables
+from pmns.base import tables
 
 
 class Table(NamedTuple):

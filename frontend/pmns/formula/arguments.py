@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.formula import conventions
 from pmns.formula.assumptions import Known
 from pmns.formula.program import Program
 from pmns.formula.source import NOWHERE, Source
 from pmns.formula.tokens import NO_SQUARE_ROOT, Token
-from pmns.textfile import quote
 
 _LIST_IT = "If it is an input, list the inputs on an `inputs` line or with --inputs."
 _NO_FUNCTIONS = "A formula has no functions but pow, inv0, sqr, is_square and CMOV."

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
+from pmns.base.numbers import abridge, inverse
+from pmns.base.textfile import quote
 from pmns.formula import conventions
 from pmns.formula.postfix import Expression
 from pmns.formula.program import Assumption, Program
 from pmns.formula.source import Source
-from pmns.numbers import abridge, inverse
-from pmns.textfile import quote
 
 # The coefficient of each unknown, with the constant term under "". No coefficient is zero.
 _Linear = dict[str, int]

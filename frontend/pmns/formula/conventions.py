@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from typing import NamedTuple
 
-from pmns.numbers import inverse
+from pmns.base.numbers import inverse
 
 CURVE_PARAMETERS = ("a", "b", "d")
 

@@ -1,9 +1,9 @@
 """A position in a formula's tokens."""
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.formula.source import Source
 from pmns.formula.tokens import Token
-from pmns.textfile import quote
 
 
 class Cursor:

@@ -2,14 +2,14 @@
 
 from typing import get_args
 
-from pmns import numbers
+from pmns.base import numbers
+from pmns.base.textfile import quote
 from pmns.formula.cursor import Cursor
 from pmns.formula.integers import Integers, NotExact
 from pmns.formula.postfix import Action, Expression, Item, Test
 from pmns.formula.source import Source
 from pmns.formula.tokens import Token
 from pmns.formula.words import FUNCTIONS
-from pmns.textfile import quote
 
 MAX_OPERATIONS = 20_000
 MAX_NESTING = 100

@@ -7,7 +7,7 @@ of integers, while `c*x` needs its residue. This module keeps the first, and `st
 from fractions import Fraction
 from typing import NamedTuple
 
-from pmns import numbers
+from pmns.base import numbers
 from pmns.formula.postfix import Expression, Item
 from pmns.formula.tokens import Token
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from pmns.textfile import plain
+from pmns.base.textfile import plain
 
 _GREEK_NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu "

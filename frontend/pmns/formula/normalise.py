@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from pmns.base.textfile import plain
 from pmns.formula import latex, procedures, python
 from pmns.formula.source import Source, blank
-from pmns.textfile import plain
 
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~)\w*[ \t]*$", re.MULTILINE)
 # Prose is recognised by its opening words, never by failing to parse: a damaged assignment must not vanish.

@@ -3,14 +3,14 @@
 from collections.abc import Set
 from typing import get_args
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.formula.expressions import ExpressionParser
 from pmns.formula.postfix import Arithmetic, Expression, Item
 from pmns.formula.program import Assignment, Assumption, Program
 from pmns.formula.source import Source
 from pmns.formula.tokens import UPDATES, Token
 from pmns.formula.words import declared
-from pmns.textfile import quote
 
 MAX_ASSUMPTIONS = 64
 MAX_ASSUMPTION_LENGTH = 200

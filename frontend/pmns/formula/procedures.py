@@ -2,7 +2,7 @@
 
 import re
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from pmns.formula.source import Source, blank
 
 _HEADING = re.compile(

@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Set
 from itertools import pairwise
 
-from pmns import numbers
+from pmns.base import numbers
+from pmns.base.textfile import quote
 from pmns.formula import names, tokens
 from pmns.formula.source import Source
 from pmns.formula.tokens import ENDS_VALUE, Token
-from pmns.textfile import quote
 
 _SUBSCRIPT = re.compile(names.SUBSCRIPT)
 _SUBSCRIPTED = re.compile(rf".{names.SUBSCRIPT}$")

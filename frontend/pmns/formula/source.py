@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from pathlib import Path
 
-from pmns.errors import InputError
-from pmns.textfile import printable, read_text
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable, read_text
 
 MAX_CHARACTERS = 1 << 20
 NOWHERE = -1

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from flint import fmpz
 
+from pmns.base.numbers import inverse
 from pmns.formula.arguments import Signature
 from pmns.formula.assumptions import Known
 from pmns.formula.model import Op, Step
@@ -11,7 +12,6 @@ from pmns.formula.postfix import Expression, Item
 from pmns.formula.program import Program
 from pmns.formula.source import Source
 from pmns.formula.tokens import Token
-from pmns.numbers import inverse
 
 _OPERANDS = {
     **dict.fromkeys(("neg", "inv", "pow", "is_zero", "is_square", "not"), 1),

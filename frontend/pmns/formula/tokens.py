@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.formula import names
 from pmns.formula.source import Source
-from pmns.textfile import quote
 
 MAX_TOKENS = 200_000
 MAX_NAME_LENGTH = 64

@@ -4,10 +4,10 @@ The formulas are from Hisil, Wong, Carter and Dawson, "Twisted Edwards curves re
 An addend is (X, Y, dT, Z).
 """
 
+from pmns.base.numbers import inverse
 from pmns.curves import Curve
 from pmns.library.field import is_square
 from pmns.library.group import Addend, Group, Point
-from pmns.numbers import inverse
 from pmns.trace import Element, Secret, function, repeat
 
 

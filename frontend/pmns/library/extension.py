@@ -6,7 +6,7 @@ from functools import cache
 
 from flint import nmod_poly
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from pmns.library import power_plans
 from pmns.library.exponentiation import power_of_digits, words_of
 from pmns.trace import Array, Bytes, Element, Public, Secret, each, function, public_entry, repeat, select

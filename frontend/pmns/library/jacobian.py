@@ -7,8 +7,8 @@ The identity is any point with Z = 0. Formula names are those of the Explicit-Fo
 from dataclasses import dataclass
 from typing import Self
 
+from pmns.base.numbers import inverse
 from pmns.library.group import Addend, Group, Point
-from pmns.numbers import inverse
 from pmns.trace import Array, Element, Public, Secret, function, repeat, select
 
 Pair = tuple[Element, Element]

@@ -1,9 +1,9 @@
 """X25519 and X448, as RFC 7748 defines them."""
 
+from pmns.base.numbers import inverse
 from pmns.curves import Curve
 from pmns.library.field import element_bytes, invert
 from pmns.library.points import INFINITY, write_integer
-from pmns.numbers import inverse
 from pmns.trace import Bytes, Element, Public, Secret, repeat, swap
 
 Pair = tuple[Element, Element]

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from pmns.base.numbers import inverse
 from pmns.curves import Curve, encodings
 from pmns.library.field import canonical_element, element_bytes, invert, read_element, square_root
-from pmns.numbers import inverse
 from pmns.trace import Array, Bytes, Element, Secret, each, function, select
 
 OK, INFINITY, INVALID = 0, 1, 2

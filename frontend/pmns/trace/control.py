@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeVar, cast
 
 from pmns._mlir import ir
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from pmns.trace import trees
 from pmns.trace.program import call, create, current, operation
 from pmns.trace.values import Element, Public, Secret, integer

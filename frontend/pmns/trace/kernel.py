@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from pmns.formula import Formula
 from pmns.trace import places
 from pmns.trace.values import Element, Secret

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from pmns._mlir import ir
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from pmns.trace.program import create, current, operation, word_attribute
 from pmns.trace.values import Element, Pointer, Public, Secret, integer
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any
 
-from pmns.textfile import printable
+from pmns.base.textfile import printable
 
 _NOT_THE_USERS = frozenset({"pmns", "numpy", *sys.stdlib_module_names})
 

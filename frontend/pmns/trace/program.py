@@ -12,7 +12,7 @@ from types import FrameType
 from typing import Any
 
 from pmns._mlir import ir
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from pmns.trace import places
 
 MAX_NESTING = 90

@@ -6,7 +6,7 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar, cast
 
 from pmns._mlir import ir
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from pmns.trace.memory import Array
 from pmns.trace.values import Traced
 

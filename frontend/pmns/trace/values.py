@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
 from pmns._mlir import ir
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 from pmns.trace import places
 from pmns.trace.program import create, current, operation, word_attribute
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from flint import fmpz_mod_poly_ctx, fmpz_poly
 
-from pmns.errors import InputError
-from pmns.search import large, lattice
-from pmns.search.systems import PMNS
+from pmns.base.errors import InputError
+from pmns.representations import large, lattice
+from pmns.representations.systems import PMNS
 
 PHI_BITS = (64, 52, 32, 0)
 MAX_EXHAUSTIVE_BITS = 768

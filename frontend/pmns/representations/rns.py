@@ -10,10 +10,10 @@ from typing import Any, ClassVar
 
 from flint import fmpz
 
-from pmns.errors import InputError
-from pmns.numbers import MAX_MODULUS_BITS
-from pmns.search.attributes import FORMAT, derive
-from pmns.search.progress import progress
+from pmns.base.errors import InputError
+from pmns.base.numbers import MAX_MODULUS_BITS
+from pmns.ir.attributes import FORMAT, derive
+from pmns.representations.progress import progress
 
 EXTENSIONS = ("bajard_imbert", "kawamura", "shenoy_kumaresan", "mixed_radix")
 DEFAULT_EXTENSIONS = ("bajard_imbert", "kawamura")

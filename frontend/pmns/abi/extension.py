@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from pmns.interface import field
-from pmns.interface.field import A, R
-from pmns.interface.function import CFunction, Parameter
+from pmns.abi import field
+from pmns.abi.field import A, R
+from pmns.abi.function import CFunction, Parameter
 from pmns.library import exponentiation, extension, power_plans
 from pmns.library.exponentiation import read_digits
 from pmns.library.field import element_bytes

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from pmns.errors import InputError
-from pmns.search.systems import PAFF
-from pmns.targets import AVX2, IFMA, Target
+from pmns.base.errors import InputError
+from pmns.ir.targets import AVX2, IFMA, Target
+from pmns.representations.systems import PAFF
 
 MAX_IFMA_PRIME_BITS = 50
 MIN_PACKED_DEGREE = 3

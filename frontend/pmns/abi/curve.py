@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from pmns.abi.function import CFunction, Parameter
 from pmns.curves import Curve, encodings
-from pmns.interface.function import CFunction, Parameter
 from pmns.library import ladder, points
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.field import SharedInversion, element_bytes, invert

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 
 Cells = list[list[str]]
 """The header, then the rows."""

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from pmns.errors import InputError
-from pmns.search.systems import Montgomery
+from pmns.base.errors import InputError
+from pmns.representations.systems import Montgomery
 
 NARROW_RADICES = range(24, 31)
 

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import replace
 
-from pmns.interface.function import CFunction, Parameter
+from pmns.abi.function import CFunction, Parameter
 from pmns.library import field
 from pmns.trace import Bytes, Element, Pointer, Public, Secret, select
 from pmns.trace.program import current

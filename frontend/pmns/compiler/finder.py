@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from pmns.base.errors import InputError
 from pmns.compiler.request import REPRESENTATIONS, extension_of, prime_of, require_choice
-from pmns.errors import InputError
-from pmns.search import mont, paff, pmns, rns
-from pmns.search.systems import System
+from pmns.representations import mont, paff, pmns, rns
+from pmns.representations.systems import System
 
 __all__ = ["System", "find_system"]
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pmns.errors import InputError
-from pmns.textfile import printable
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable
 
 
 class Input(NamedTuple):

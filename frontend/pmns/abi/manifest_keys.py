@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pmns.errors import InputError
-from pmns.numbers import abridge
-from pmns.textfile import quote
+from pmns.base.errors import InputError
+from pmns.base.numbers import abridge
+from pmns.base.textfile import quote
 
 FORMAT = 1
 

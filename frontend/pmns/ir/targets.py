@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 
 
 @dataclass(frozen=True)

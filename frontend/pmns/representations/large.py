@@ -14,10 +14,10 @@ from contextlib import suppress
 
 from flint import fmpz_mod_poly_ctx, fmpz_poly
 
-from pmns.errors import InputError
-from pmns.search import cache, lattice
-from pmns.search.progress import QUIET_SECONDS, progress
-from pmns.search.systems import PMNS
+from pmns.base.errors import InputError
+from pmns.representations import cache, lattice
+from pmns.representations.progress import QUIET_SECONDS, progress
+from pmns.representations.systems import PMNS
 
 MAX_DEGREE = 256
 CACHE_VERSION = 1

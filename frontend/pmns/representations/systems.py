@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from pmns.search.attributes import FORMAT, derive
-from pmns.search.rns import RNS
+from pmns.ir.attributes import FORMAT, derive
+from pmns.representations.rns import RNS
 
 
 def polynomial_text(coefficients: tuple[int, ...]) -> str:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 
 MAX_FILE_BYTES = 4 << 20
 MAX_JSON_DEPTH = 64

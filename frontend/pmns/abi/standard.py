@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from pmns.interface import curve, extension, field
-from pmns.interface.function import CFunction
+from pmns.abi import curve, extension, field
+from pmns.abi.function import CFunction
 
 if TYPE_CHECKING:
     from pmns.compiler.request import Request

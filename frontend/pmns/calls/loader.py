@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pmns import targets
 from pmns._mlir._mlir_libs import _pmns
+from pmns.abi.manifest_keys import require_keys
+from pmns.base.errors import InputError
+from pmns.base.textfile import printable, quote, read_json
 from pmns.calls import Function
 from pmns.calls.foreign import foreign_function
-from pmns.errors import InputError
-from pmns.manifest_keys import require_keys
-from pmns.textfile import printable, quote, read_json
+from pmns.ir import targets
 
 MANIFEST_FORMAT = 1
 MAX_MANIFEST_BYTES = 1 << 26

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from pmns._mlir import ir
-from pmns.errors import InputError
-from pmns.interface.field import for_eight
-from pmns.interface.function import CFunction, Parameter
+from pmns.abi.field import for_eight
+from pmns.abi.function import CFunction, Parameter
+from pmns.base.errors import InputError
 from pmns.trace import Element, Kernel, Secret, places
 from pmns.trace.program import Program, current
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from flint import fmpz
 
-from pmns.errors import InputError
-from pmns.textfile import FROM_SUPERSCRIPT, SUPERSCRIPT, plain, quote
+from pmns.base.errors import InputError
+from pmns.base.textfile import FROM_SUPERSCRIPT, SUPERSCRIPT, plain, quote
 
 MAX_MODULUS_BITS = 4096
 MAX_VALUE_BITS = 8192

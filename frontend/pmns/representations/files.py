@@ -4,14 +4,14 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pmns.errors import InputError
-from pmns.numbers import abridge, parse_integer
-from pmns.search import lattice
-from pmns.search.attributes import FORMAT
-from pmns.search.large import MAX_DEGREE
-from pmns.search.rns import RNS
-from pmns.search.systems import PAFF, PMNS, Montgomery, System
-from pmns.textfile import read_json
+from pmns.base.errors import InputError
+from pmns.base.numbers import abridge, parse_integer
+from pmns.base.textfile import read_json
+from pmns.ir.attributes import FORMAT
+from pmns.representations import lattice
+from pmns.representations.large import MAX_DEGREE
+from pmns.representations.rns import RNS
+from pmns.representations.systems import PAFF, PMNS, Montgomery, System
 
 
 def _integer(value: Any, what: str) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from flint import fmpz, nmod_poly
 
-from pmns.errors import InputError
+from pmns.base.errors import InputError
 
 MAX_DEGREE = 128
 MAX_PRIME_BITS = 64

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from pmns.interface.function import CFunction, Parameter
+from pmns.abi.function import CFunction, Parameter
 from pmns.library.field import element_bytes
 
 if TYPE_CHECKING:
