@@ -3,6 +3,9 @@ project(pmns NONE)
 include(cmake/Prerequisites.cmake)
 enable_language(C CXX) # LLVMConfig.cmake runs C checks.
 
+# Each is a folder of lib/Dialect.
+set(PMNS_REPRESENTATIONS Mont PMNS RNS PAFF)
+
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

@@ -24,7 +24,8 @@ endfunction()
 set(core IRCore IRAttributes IRAffine IRTypes IRInterfaces IRModule MainModule Pass Rewrite)
 list(TRANSFORM core REPLACE ".+" "${upstream}/mlir/lib/Bindings/Python/\\0.cpp")
 pmns_extension(_mlir ${core})
-pmns_extension(_pmns Module.cpp)
+file(GLOB own CONFIGURE_DEPENDS *.cpp)
+pmns_extension(_pmns ${own})
 
 foreach(file ir.py passmanager.py rewrite.py _mlir_libs/__init__.py extras/types.py extras/meta.py
     dialects/_ods_common.py dialects/builtin.py dialects/func.py dialects/arith.py dialects/scf.py)
@@ -40,6 +41,7 @@ set(dialects ${PMNS_PACKAGE_DIR}/dialects)
 file(GLOB names RELATIVE ${PROJECT_SOURCE_DIR}/include/pmns/Dialect CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/include/pmns/Dialect/*)
 list(REMOVE_ITEM names ModArith)
+list(APPEND names ${PMNS_REPRESENTATIONS})
 list(TRANSFORM names TOLOWER)
 foreach(name ${names})
   file(CONFIGURE OUTPUT ${dialects}/${name}.py CONTENT "\"\"\"Python builds no op of this dialect.\"\"\"\n")

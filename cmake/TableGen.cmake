@@ -3,7 +3,8 @@ function(pmns_tablegen list input output)
   cmake_path(GET output PARENT_PATH directory)
   cmake_path(GET output FILENAME name)
   file(MAKE_DIRECTORY ${directory})
-  set(depfile ${CMAKE_CURRENT_BINARY_DIR}/${name}.d)
+  string(MD5 unique ${output})
+  set(depfile ${CMAKE_CURRENT_BINARY_DIR}/${name}.${unique}.d)
   list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
   add_custom_command(OUTPUT ${output} DEPENDS ${input} DEPFILE ${depfile}
     COMMAND mlir-tblgen ${ARGN} ${includes} -I${PROJECT_SOURCE_DIR}/include ${input}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes this directory's pages from the TableGen files in include/. Run it after changing one."""
+"""Writes this directory's pages from the TableGen files. Run it after changing one."""
 
 import re
 import shutil
@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-INCLUDE = HERE.parents[1] / "include"
-NOTICE = "<!-- Written by docs/reference/generate.py. Edit the TableGen files in include/pmns instead. -->"
+ROOT = HERE.parents[1]
+INCLUDE = ROOT / "include"
+SOURCES = sorted([*INCLUDE.rglob("*.td"), *(ROOT / "lib").rglob("*.td")], key=lambda path: path.parts[-2:])
+NOTICE = "<!-- Written by docs/reference/generate.py. Edit the TableGen files instead. -->"
 
 
 def find_tblgen() -> Path | None:
@@ -19,7 +21,7 @@ def find_tblgen() -> Path | None:
 
 def _tidy(text: str) -> str:
     """mlir-tblgen writes for MLIR's own site. This makes it plain Markdown."""
-    sources = "".join(path.read_text() for path in INCLUDE.rglob("*.td"))
+    sources = "".join(path.read_text() for path in SOURCES)
 
     def summary(match: re.Match[str]) -> str:
         # A summary gets a capital, which would turn the variable w into W.
@@ -38,13 +40,14 @@ def pages(tblgen: Path) -> dict[str, str]:
         return _tidy(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout)
 
     found, index = {}, ["# Reference", "", "| Page | Subject |", "|---|---|"]
-    for directory in sorted((INCLUDE / "pmns/Dialect").iterdir()):
-        name = directory.name.lower()
-        text = run(directory / f"{directory.name}.td", "-gen-dialect-doc", f"-dialect={name}")
+    for source in (path for path in SOURCES if path.stem == path.parent.name):
+        name = source.stem.lower()
+        text = run(source, "-gen-dialect-doc", f"-dialect={name}")
         title, _, subject, rest = text.split("\n", 3)
         found[f"{name}.md"] = f"{title}\n\n{subject}.\n\n{rest.lstrip()}"
         index.append(f"| [`{name}`]({name}.md) | {subject} |")
-    found["passes.md"] = "# Passes\n\n" + run(INCLUDE / "pmns/Transforms/Passes.td", "-gen-pass-doc")
+    passes = (run(path, "-gen-pass-doc") for path in SOURCES if path.name == "Passes.td")
+    found["passes.md"] = "\n\n".join(["# Passes", *passes])
     index.append("| [Passes](passes.md) | Each pass of [`pmns-opt`](../pmns-opt.md), with its options |")
     found["README.md"] = "\n".join(index)
     return {name: f"{NOTICE}\n\n{text}\n" for name, text in found.items()}

@@ -1,7 +1,7 @@
-# pmns_dialect(<Name> <kind>...) generates Dialect/<Name>/<Name>-<kind>.{h,cpp}.inc.
-macro(pmns_dialect name)
+# pmns_dialect(<root> <Name> <kind>...) generates Dialect/<Name>/<Name>-<kind>.{h,cpp}.inc.
+macro(pmns_dialect root name)
   string(TOLOWER ${name} dialect)
-  set(input ${CMAKE_CURRENT_SOURCE_DIR}/Dialect/${name}/${name}.td)
+  set(input ${root}/Dialect/${name}/${name}.td)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/Dialect/${name}/${name})
   set(flags -dialect=${dialect} -typedefs-dialect=${dialect} -attrdefs-dialect=${dialect})
   foreach(kind ${ARGN})
@@ -10,12 +10,24 @@ macro(pmns_dialect name)
   endforeach()
 endmacro()
 
-pmns_dialect(ModArith dialect attrdef typedef op)
-pmns_dialect(PMNS dialect attrdef typedef op)
-pmns_dialect(Mont dialect attrdef typedef op)
-pmns_dialect(RNS dialect enum attrdef typedef op)
-pmns_dialect(PAFF dialect attrdef typedef op)
-pmns_dialect(Limb dialect enum op)
+# pmns_passes(<root> <folder> <Group>) generates <folder>/Passes.h.inc.
+macro(pmns_passes root folder group)
+  pmns_tablegen(generated ${root}/${folder}/Passes.td ${CMAKE_CURRENT_BINARY_DIR}/${folder}/Passes.h.inc
+    -gen-pass-decls -name ${group})
+endmacro()
+
+pmns_dialect(${CMAKE_CURRENT_SOURCE_DIR} ModArith dialect attrdef typedef op)
+pmns_dialect(${CMAKE_CURRENT_SOURCE_DIR} Limb dialect enum op)
+pmns_passes(${CMAKE_CURRENT_SOURCE_DIR} Transforms Shared)
+pmns_passes(${CMAKE_CURRENT_SOURCE_DIR} Conversion Conversion)
+
+# A representation's headers are its own, so they lie beside its sources.
+foreach(representation ${PMNS_REPRESENTATIONS})
+  pmns_dialect(${PROJECT_SOURCE_DIR}/lib ${representation} dialect enum attrdef typedef op)
+  pmns_passes(${PROJECT_SOURCE_DIR}/lib Dialect/${representation} ${representation})
+  string(APPEND registrations "PMNS_REPRESENTATION(${representation})\n")
+endforeach()
+file(CONFIGURE OUTPUT Representations.inc CONTENT "${registrations}")
 
 set(input ${CMAKE_CURRENT_SOURCE_DIR}/Dialect/ModArith/Interfaces.td)
 foreach(kind attr type op)
@@ -23,8 +35,5 @@ foreach(kind attr type op)
   pmns_tablegen(generated ${input} ${stem}.h.inc -gen-${kind}-interface-decls)
   pmns_tablegen(generated ${input} ${stem}.cpp.inc -gen-${kind}-interface-defs)
 endforeach()
-
-pmns_tablegen(generated ${CMAKE_CURRENT_SOURCE_DIR}/Transforms/Passes.td
-  ${CMAKE_CURRENT_BINARY_DIR}/Transforms/Passes.h.inc -gen-pass-decls -name PMNS)
 
 add_custom_target(pmns_headers DEPENDS ${generated})

@@ -1,5 +1,5 @@
 // Runs an object in this process. JITLink puts its sections in one block, and checks every relocation.
-#include "pmns-c/Compiler.h"
+#include "pmns-c/Target.h"
 
 #include "mlir/CAPI/Support.h"
 #include "llvm/ExecutionEngine/JITLink/ELF.h"

@@ -1,4 +1,4 @@
-#include "FieldLowering.h"
+#include "pmns/Conversion/FieldLowering.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

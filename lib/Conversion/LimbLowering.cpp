@@ -1,64 +1,78 @@
-#include "LimbLowering.h"
 #include "Divsteps.h"
+#include "pmns/Conversion/LimbRules.h"
+#include "pmns/Conversion/Registration.h"
+#include "pmns/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::modarith;
 using pmns::LimbLowering;
 
+LimbLowering::LimbLowering(ModuleOp module, bool packed) : Rebuilder(module), packed(packed), arrays(b) {}
+
+LimbLowering::~LimbLowering() = default;
+
 SmallVector<Type> LimbLowering::convert(Type type) {
   if (auto secret = dyn_cast<SecretType>(type))
     return {arrays.integers(llvm::divideCeil(secret.getWidth(), kSecretRadix))};
-  return {type};
+  return isa<EncodedType>(type) ? rulesOf(type).convert(type) : SmallVector<Type>{type};
 }
 
-Value LimbLowering::add(Type, Value lhs, Value rhs) { return arrays.add(lhs, rhs); }
-
-Value LimbLowering::subtract(Type, Value lhs, Value rhs) { return arrays.subtract(lhs, rhs); }
-
-Value LimbLowering::scale(Type, Value input, int64_t factor) { return arrays.scale(input, factor); }
+pmns::LimbRules &LimbLowering::rulesOf(Type encoded) {
+  std::unique_ptr<LimbRules> &found = rules[&encoded.getDialect()];
+  if (!found)
+    found = findRepresentation(encoded.getDialect().getNamespace())->rules(*this);
+  return *found;
+}
 
 LogicalResult LimbLowering::setEach(Value result, function_ref<Value(unsigned)> build) {
   return set(result, llvm::map_to_vector(llvm::seq<unsigned>(convert(result.getType()).size()), build));
 }
 
 LogicalResult LimbLowering::lower(Operation *op) {
-  // What is left of other representations, or of none, cannot be lowered here.
   SmallVector<Type> types(op->getOperandTypes());
   llvm::append_range(types, op->getResultTypes());
   if (auto table = dyn_cast<TableOp>(op))
     types.push_back(table.getElement());
-  for (Type type : types)
-    if (isa<ElemType, EncodedType>(type) && convert(type).front() == type)
-      return op->emitOpError() << "has the type " << type << ", which this pass does not lower";
+  if (auto read = dyn_cast<ReadDigitsOp>(op))
+    types.push_back(read.getField());
+  if (auto *plain = llvm::find_if(types, llvm::IsaPred<ElemType>); plain != types.end())
+    return op->emitOpError() << "has the type " << *plain << ", which this pass does not lower";
+  auto *encoded = llvm::find_if(types, llvm::IsaPred<EncodedType>);
+  return encoded == types.end() ? lowerShared(op) : rulesOf(*encoded).lower(op);
+}
 
+LogicalResult LimbLowering::lowerShared(Operation *op) {
   auto select = [&](Value result, Value bit, Value ifSet, Value ifClear) {
     return setEach(result,
                    [&](unsigned k) { return b.create<SelectOp>(one(bit), all(ifSet)[k], all(ifClear)[k]); });
   };
   auto scaleBy = [&](int64_t factor) {
     Value input = op->getOperand(0);
-    return setEach(op->getResult(0),
-                   [&](unsigned k) { return scale(input.getType(), all(input)[k], factor); });
+    return setEach(op->getResult(0), [&](unsigned k) {
+      return rulesOf(input.getType()).scale(input.getType(), all(input)[k], factor);
+    });
   };
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case([&](ConstantOp constant) {
         Type type = constant.getType();
         BigInt value = constant.getValue().getValue();
-        BigVector words = isEncoded(constant) ? encode(type, value)
+        BigVector words = isEncoded(constant) ? rulesOf(type).encode(type, value)
                                               : limb::toBig(value.digits(kSecretRadix, secretWords(type)));
         return set(constant, arrays.constant(convert(type).front(), words));
       })
       .Case([&](TableOp table) { return lowerTable(table); })
       .Case([&](AddOp sum) {
-        return setEach(
-            sum, [&](unsigned k) { return add(sum.getType(), all(sum.getLhs())[k], all(sum.getRhs())[k]); });
+        return setEach(sum, [&](unsigned k) {
+          return rulesOf(sum.getType()).add(sum.getType(), all(sum.getLhs())[k], all(sum.getRhs())[k]);
+        });
       })
       .Case([&](SubOp sum) {
         return setEach(sum, [&](unsigned k) {
-          return subtract(sum.getType(), all(sum.getLhs())[k], all(sum.getRhs())[k]);
+          return rulesOf(sum.getType()).subtract(sum.getType(), all(sum.getLhs())[k], all(sum.getRhs())[k]);
         });
       })
       .Case([&](NegOp) { return scaleBy(-1); })
@@ -88,7 +102,7 @@ LogicalResult LimbLowering::lowerTable(TableOp op) {
   for (const BigInt &value : op.getValues().getValues()) {
     if (llvm::Error error = system.requireReduced(system.constant(value), "an entry"))
       return op.emitOpError(llvm::toString(std::move(error)));
-    rows.push_back(encode(type, value));
+    rows.push_back(rulesOf(type).encode(type, value));
   }
   auto array = cast<ShapedType>(convert(type).front());
   return set(
@@ -160,28 +174,18 @@ Value LimbLowering::canonicalInteger(Value limbs, unsigned radix, unsigned round
   return arrays.repack(b.create<SelectOp>(negative, value, less), radix, kSecretRadix, secretWords(secret));
 }
 
-// Each 26-bit digit of a word takes a constant below p. With k digits in all, the sum is below
-// (k 2^26 + 1) p and a limb below k 2^52 + 2^26. The systems' limits on their sizes keep k below 2^10,
-// so nothing overflows, and two rounds of Montgomery's reduction bring the sum below 2p.
-Value LimbLowering::weightedSum(ArrayRef<Weighted> terms, const BigInt &offset, const BigInt &p,
-                                Type secret) {
-  constexpr unsigned kRadix = 26, kRounds = 2;
-  int64_t size = llvm::divideCeil(p.length() + 1, kRadix) + kRounds;
-  auto limbsOf = [&](const BigInt &value, unsigned shift) {
-    return limb::toBig(((value << (shift + kRadix * kRounds)) % p).digits(kRadix, size));
-  };
-  Value sum = arrays.constant(arrays.integers(size), limbsOf(offset, 0));
-  for (const Weighted &term : terms) {
-    Value words = arrays.resize(term.words, limb::sizeOf(term.words));
-    for (unsigned shift = 0; shift < term.bits; shift += kRadix) {
-      BigMatrix rows;
-      for (const BigInt &weight : term.weights)
-        rows.push_back(limbsOf(weight, shift));
-      Value shifted = b.create<arith::ShRUIOp>(words, arrays.splat(words.getType(), shift));
-      Value digits =
-          b.create<arith::AndIOp>(shifted, arrays.splat(words.getType(), BigInt::power2(kRadix) - 1));
-      sum = arrays.matvec(limb::Multiplier::Unsigned32, sum, digits, rows);
-    }
+namespace mlir::pmns {
+#define GEN_PASS_DEF_ENCODEDTOLIMB
+#include "pmns/Transforms/Passes.h.inc"
+
+namespace {
+struct EncodedToLimb : impl::EncodedToLimbBase<EncodedToLimb> {
+  using EncodedToLimbBase::EncodedToLimbBase;
+
+  void runOnOperation() override {
+    if (failed(LimbLowering(getOperation(), packed).run()))
+      signalPassFailure();
   }
-  return canonicalInteger(sum, kRadix, kRounds, p, secret);
-}
+};
+} // namespace
+} // namespace mlir::pmns

@@ -27,18 +27,18 @@ bool isLongProduct(Operation *op) {
 }
 
 bool endsUnit(Operation *op) {
-  return op->hasTrait<Costly>() || (isLongProduct(op) && !llvm::all_of(op->getUsers(), isLongProduct));
+  return op->hasTrait<Outlined>() || (isLongProduct(op) && !llvm::all_of(op->getUsers(), isLongProduct));
 }
 
 class Unit {
 public:
   explicit Unit(Operation *root) {
     add(root);
-    if (!root->hasTrait<Costly>())
+    if (!root->hasTrait<Outlined>())
       return;
     Operation *user = root->hasOneUse() ? *root->user_begin() : nullptr;
     if (user && user->getDialect() == root->getDialect() && user->getBlock() == root->getBlock() &&
-        !user->hasTrait<Costly>() && user->getResultTypes() == root->getResultTypes())
+        !user->hasTrait<Outlined>() && user->getResultTypes() == root->getResultTypes())
       ops.insert(user);
   }
 

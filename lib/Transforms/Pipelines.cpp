@@ -1,15 +1,56 @@
+#include "pmns/Transforms/Pipelines.h"
+#include "pmns/Conversion/Passes.h"
+#include "pmns/Conversion/Registration.h"
 #include "pmns/Transforms/Passes.h"
 
-#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
-#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
-#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
-#include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 
 namespace mlir::pmns {
 namespace {
 #define GEN_PASS_REGISTRATION
 #include "pmns/Transforms/Passes.h.inc"
+
+void simplify(OpPassManager &pm, const PipelineChoice &) {
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
+  pm.addPass(createCanonicalizerPass()); // CSE turns products into squares.
+}
+
+void convert(OpPassManager &pm, const PipelineChoice &choice) {
+  if (choice.abreast)
+    pm.addPass(createPackProducts({choice.lanes}));
+  for (StringRef dialect : choice.dialects)
+    pm.addPass(findRepresentation(dialect)->conversion(choice.packed));
+}
+
+void place(OpPassManager &pm, const PipelineChoice &choice) {
+  if (choice.plan)
+    pm.addPass(createPlanReductions());
+}
+
+void expand(OpPassManager &pm, const PipelineChoice &choice) {
+  for (StringRef dialect : choice.dialects)
+    if (auto expansion = findRepresentation(dialect)->expansion)
+      pm.addPass(expansion());
+}
+
+void outline(OpPassManager &pm, const PipelineChoice &) {
+  pm.addPass(createVerifyBounds());
+  pm.addPass(createOutlineProducts());
+}
+
+void toLimb(OpPassManager &pm, const PipelineChoice &choice) {
+  pm.addPass(createEncodedToLimb({choice.packed}));
+}
+
+void toLLVM(OpPassManager &pm, const PipelineChoice &choice) {
+  pm.addPass(createPlaceBuffers());
+  addBackEnd(pm, choice.target, choice.lanes);
+}
+
+constexpr Stage kStages[] = {{"simplified", simplify}, {"converted", convert}, {"placed", place},
+                             {"planned", expand},      {"outlined", outline},  {"limb", toLimb},
+                             {"llvm", toLLVM}};
 
 struct Options : PassPipelineOptions<Options> {
   Option<std::string> target{*this, "target", llvm::cl::desc("The instruction set"),
@@ -18,95 +59,56 @@ struct Options : PassPipelineOptions<Options> {
   Option<bool> packed{*this, "packed", llvm::cl::desc("Vectorise across the words of one element")};
   Option<bool> abreast{*this, "abreast", llvm::cl::desc("Use the lanes for the products of one input")};
   Option<bool> plan{*this, "plan", llvm::cl::desc("Run the planner"), llvm::cl::init(true)};
+  ListOption<std::string> with{*this, "with", llvm::cl::desc("The dialects of the module's other fields")};
 };
 
-void addPlanning(OpPassManager &pm, const Options &options, std::unique_ptr<Pass> conversion,
-                 std::unique_ptr<Pass> expansion = nullptr) {
-  pm.addPass(createCanonicalizerPass());
-  pm.addPass(createCSEPass());
-  pm.addPass(createCanonicalizerPass()); // CSE turns products into squares.
-  if (options.abreast)
-    pm.addPass(createPackProducts({options.lanes}));
-  pm.addPass(std::move(conversion));
-  if (options.plan)
-    pm.addPass(createPlanReductions());
-  if (expansion)
-    pm.addPass(std::move(expansion));
-  pm.addPass(createVerifyBounds());
-}
-
-void planPMNS(OpPassManager &pm, const Options &options) {
-  // Packed, a square or a split would save no instruction.
-  addPlanning(
-      pm, options,
-      createModArithToPMNS({/*toeplitz=*/true, /*squares=*/!options.packed, /*split=*/!options.packed}));
-}
-
-void planMont(OpPassManager &pm, const Options &options) { addPlanning(pm, options, createModArithToMont()); }
-
-void planRNS(OpPassManager &pm, const Options &options) {
-  addPlanning(pm, options, createModArithToRNS(), createRNSExpand());
-}
-
-void planPAFF(OpPassManager &pm, const Options &options) {
-  addPlanning(pm, options, createModArithToPAFF());
-  pm.addPass(createPlaceIncompleteReductions());
-  pm.addPass(createVerifyBounds());
-}
-
-void limbToLLVM(OpPassManager &pm, const Options &options) {
-  pm.addPass(createPlaceBuffers());
-  pm.addPass(createLimbToVector({options.target, options.lanes}));
-  pm.addPass(createConvertSCFToCFPass());
-  pm.addPass(createConvertFuncToLLVMPass());
-  pm.addPass(createReconcileUnrealizedCastsPass());
-}
-
-void registerPipeline(StringRef name, StringRef description,
-                      void (*build)(OpPassManager &, const Options &)) {
-  PassPipelineRegistration<Options>(name, description, build);
+/// Registers the stages from `first` to `last`. One that stops at "planned" ends with the proof.
+void registerPipeline(const Twine &name, const Twine &description, StringRef dialect, StringRef first,
+                      StringRef last) {
+  auto build = [=](OpPassManager &pm, StringRef text, function_ref<LogicalResult(const Twine &)> fail) {
+    Options options;
+    if (failed(options.parseFromString(text)))
+      return failure();
+    PipelineChoice choice{{dialect.str()}, options.target,  options.lanes,
+                          options.packed,  options.abreast, options.plan};
+    for (const std::string &other : options.with) {
+      if (!findRepresentation(other))
+        return fail("there is no representation '" + other + "'\n");
+      choice.dialects.push_back(other);
+    }
+    for (const Stage &stage : stages().drop_while([&](const Stage &each) { return each.name != first; })) {
+      stage.add(pm, choice);
+      if (stage.name == last)
+        break;
+    }
+    if (last == "planned")
+      pm.addPass(createVerifyBounds());
+    return success();
+  };
+  registerPassPipeline(name.str(), description.str(), build,
+                       [](function_ref<void(const detail::PassOptions &)> visit) { visit(Options()); });
 }
 } // namespace
 
+ArrayRef<Stage> stages() { return kStages; }
+
 void registerPassesAndPipelines() {
-  registerPMNSPasses();
+  registerSharedPasses();
+  registerBackEndPasses();
   registerCanonicalizerPass();
   registerCSEPass();
   registerSymbolDCEPass();
-
-  registerPipeline("pmns-plan", "From modarith to pmns, with reductions placed and bounds proved", planPMNS);
-  registerPipeline("mont-plan", "From modarith to mont, with reductions placed and bounds proved", planMont);
-  registerPipeline("rns-plan", "From modarith to rns, with reductions placed and bounds proved", planRNS);
-  registerPipeline("rns-pipeline", "From modarith through rns to the LLVM dialect",
-                   [](OpPassManager &pm, const Options &options) {
-                     planRNS(pm, options);
-                     pm.addPass(createOutlineProducts());
-                     pm.addPass(createRNSToLimb({options.packed}));
-                     limbToLLVM(pm, options);
-                   });
-  registerPipeline("paff-plan", "From modarith to paff, with reductions placed and bounds proved", planPAFF);
-  registerPipeline("paff-pipeline", "From modarith through paff to the LLVM dialect",
-                   [](OpPassManager &pm, const Options &options) {
-                     planPAFF(pm, options);
-                     pm.addPass(createOutlineProducts());
-                     pm.addPass(createPAFFToLimb({options.packed}));
-                     limbToLLVM(pm, options);
-                   });
-  registerPipeline("limb-to-llvm", "From limb to the LLVM dialect", limbToLLVM);
-  registerPipeline("pmns-pipeline", "From modarith through pmns to the LLVM dialect",
-                   [](OpPassManager &pm, const Options &options) {
-                     planPMNS(pm, options);
-                     pm.addPass(createOutlineProducts());
-                     pm.addPass(createPMNSToLimb({options.packed}));
-                     limbToLLVM(pm, options);
-                   });
-  registerPipeline("mont-pipeline", "From modarith through mont to the LLVM dialect",
-                   [](OpPassManager &pm, const Options &options) {
-                     planMont(pm, options);
-                     pm.addPass(createOutlineProducts());
-                     pm.addPass(createMontToLimb());
-                     limbToLLVM(pm, options);
-                   });
+  registerPipeline("limb-to-llvm", "From limb to the LLVM dialect", "", "llvm", "llvm");
+  for (const Registration &each : representations()) {
+    StringRef name = each.dialect;
+    each.registerPasses();
+    registerPipeline(name + "-plan",
+                     "From modarith to " + name + ", with reductions placed and bounds proved", name,
+                     "simplified", "planned");
+    registerPipeline(name + "-to-limb", "From " + name + " to limb", name, "limb", "limb");
+    registerPipeline(name + "-pipeline", "From modarith through " + name + " to the LLVM dialect", name,
+                     "simplified", "llvm");
+  }
 }
 
 } // namespace mlir::pmns

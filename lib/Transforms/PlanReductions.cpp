@@ -48,7 +48,7 @@ unsigned insertedCost(Operation *root) {
   unsigned cost = 0;
   root->walk([&](Operation *op) {
     if (op->hasAttr(kInsertedAttr) && !op->use_empty())
-      cost += op->hasTrait<Costly>() ? 2 : 1;
+      cost += op->hasTrait<Outlined>() ? 2 : 1;
   });
   return cost;
 }
@@ -151,7 +151,7 @@ private:
     for (Value operand : op->getOperands()) {
       Operation *source = operand.getDefiningOp();
       if (!source || !operand.hasOneUse() || source->getBlock() != op->getBlock() ||
-          !source->hasTrait<Costly>() || !isWide(source->getOperand(0)))
+          !source->hasTrait<Delayable>())
         return false;
       reductions.push_back(source);
       products.push_back(source->getOperand(0));

@@ -214,7 +214,7 @@ def test_a_custom_pipeline_runs_and_is_recorded():
     [
         ("modarith-to-pmns", "overflow|reduce"),
         ("pmns-plan{plan=false}", "overflow|reduce"),
-        ("modarith-to-pmns,pmns-to-limb", "must stop before pmns-to-limb"),
+        ("modarith-to-pmns,pmns-to-limb", "must stop before encoded-to-limb"),
         ("pmns-pipeline", "must stop before outline-products"),
         ("cse", "one conversion, modarith-to-pmns"),
         ("", "one conversion"),

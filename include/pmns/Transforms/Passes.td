@@ -1,9 +1,7 @@
 #ifndef PMNS_PASSES_TD
 #define PMNS_PASSES_TD
 
-include "mlir/Pass/PassBase.td"
-
-class ModulePass<string name> : Pass<name, "::mlir::ModuleOp">;
+include "pmns/Transforms/PassBase.td"
 
 def VerifyKernel : ModulePass<"verify-kernel"> {
   let summary = "Refuse a user's kernel that has an op or a size that is not allowed, or that misuses an array";
@@ -41,39 +39,6 @@ def PackProducts : ModulePass<"pack-products"> {
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
-def ModArithToPMNS : ModulePass<"modarith-to-pmns"> {
-  let summary = "Turn field elements into the polynomials of the module's #pmns.system";
-  let description = "The module attribute `modarith.representation` names the system.";
-  let options = [
-    Option<"toeplitz", "toeplitz", "bool", "true", "Merge the external reduction into the product">,
-    Option<"squares", "squares", "bool", "true", "Give squares their own product">,
-    Option<"split", "split", "bool", "true", "Split long Toeplitz products in three">,
-  ];
-  let dependentDialects = ["::mlir::pmns::PMNSDialect"];
-}
-
-def ModArithToMont : ModulePass<"modarith-to-mont"> {
-  let summary = "Turn field elements into the limbs of the module's #mont.system";
-  let dependentDialects = ["::mlir::mont::MontDialect"];
-}
-
-def ModArithToPAFF : ModulePass<"modarith-to-paff"> {
-  let summary = "Turn field elements into the coefficients of the module's #paff.system";
-  let dependentDialects = ["::mlir::paff::PAFFDialect"];
-}
-
-def PlaceIncompleteReductions : ModulePass<"place-incomplete-reductions"> {
-  let summary = "Turn each `paff.reduce` into `paff.barrett`, after only those steps that its input needs";
-}
-
-def PAFFToLimb : ModulePass<"paff-to-limb"> {
-  let summary = "Lower coefficients and secret integers to arrays of words";
-  let options = [
-    Option<"packed", "packed", "bool", "false", "Vectorise across the coefficients; needs a word below 64">,
-  ];
-  let dependentDialects = ["::mlir::limb::LimbDialect", "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
-}
-
 def PlanReductions : ModulePass<"plan-reductions"> {
   let summary = "Spend the budget: fuse sums of products, and reduce only where a bound requires it";
   let description = [{
@@ -82,21 +47,6 @@ def PlanReductions : ModulePass<"plan-reductions"> {
     values as `modarith.invariant`.
   }];
   let options = [Option<"fuse", "fuse", "bool", "true", "Give a sum of products one reduction">];
-}
-
-def ModArithToRNS : ModulePass<"modarith-to-rns"> {
-  let summary = "Turn field elements into the residues of the module's #rns.system";
-  let dependentDialects = ["::mlir::rns::RNSDialect"];
-}
-
-def RNSExpand : ModulePass<"rns-expand"> {
-  let summary = "Spell out Montgomery's reduction in RNS, with the system's two base extensions";
-}
-
-def RNSToLimb : ModulePass<"rns-to-limb"> {
-  let summary = "Lower residues and secret integers to arrays of words";
-  let options = [Option<"packed", "packed", "bool", "false", "Vectorise across the channels">];
-  let dependentDialects = ["::mlir::limb::LimbDialect", "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
 }
 
 def VerifyBounds : ModulePass<"verify-bounds"> {
@@ -109,16 +59,12 @@ def OutlineProducts : ModulePass<"outline-products"> {
   let description = "Run it after `verify-bounds`. Functions marked `modarith.inline` keep their products.";
 }
 
-def PMNSToLimb : ModulePass<"pmns-to-limb"> {
-  let summary = "Lower polynomials and secret integers to arrays of words";
+def EncodedToLimb : ModulePass<"encoded-to-limb"> {
+  let summary = "Lower the elements of every representation, and secret integers, to arrays of words";
+  let description = "Each representation also gives it a name of its own, such as `mont-to-limb`.";
   let options = [
-    Option<"packed", "packed", "bool", "false", "Vectorise across the coefficients; needs phi = 2^52">,
+    Option<"packed", "packed", "bool", "false", "Vectorise across the words of each element that can be packed">,
   ];
-  let dependentDialects = ["::mlir::limb::LimbDialect", "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
-}
-
-def MontToLimb : ModulePass<"mont-to-limb"> {
-  let summary = "Lower Montgomery limbs and secret integers to arrays of words";
   let dependentDialects = ["::mlir::limb::LimbDialect", "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
 }
 
@@ -134,15 +80,6 @@ def CountWordOps : ModulePass<"count-word-ops"> {
 def PlaceBuffers : ModulePass<"place-buffers"> {
   let summary = "Pass arrays between functions by address, results first, as the C interface does";
   let dependentDialects = ["::mlir::modarith::ModArithDialect", "::mlir::arith::ArithDialect"];
-}
-
-def LimbToVector : ModulePass<"limb-to-vector"> {
-  let summary = "Put arrays in the registers of a target";
-  let options = [
-    Option<"target", "target", "std::string", "\"x86-64\"", "x86-64, avx2, avx512, avx512-ifma or aarch64">,
-    Option<"lanes", "lanes", "unsigned", "1", "How many inputs run side by side: 1, 2, 4 or 8">,
-  ];
-  let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
 }
 
 #endif

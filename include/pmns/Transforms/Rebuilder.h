@@ -16,7 +16,6 @@ public:
   virtual ~Rebuilder() = default;
   LogicalResult run();
 
-protected:
   /// What a value of `type` becomes.
   virtual SmallVector<Type> convert(Type type) = 0;
   /// Builds what replaces `op`, and sets its results.

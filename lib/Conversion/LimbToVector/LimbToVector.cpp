@@ -1,6 +1,6 @@
 // The pass, the shape of arrays in registers, and the elementwise ops.
 #include "VectorLowering.h"
-#include "pmns/Transforms/Passes.h"
+#include "pmns/Conversion/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -11,7 +11,7 @@
 
 namespace mlir::pmns {
 #define GEN_PASS_DEF_LIMBTOVECTOR
-#include "pmns/Transforms/Passes.h.inc"
+#include "pmns/Conversion/Passes.h.inc"
 
 /// If half a register holds every packed array, it is the quicker choice.
 int64_t VectorLowering::wordsToPack(ModuleOp module) {

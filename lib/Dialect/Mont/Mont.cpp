@@ -1,4 +1,4 @@
-#include "pmns/Dialect/Mont/Mont.h"
+#include "Mont.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

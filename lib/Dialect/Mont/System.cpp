@@ -1,6 +1,6 @@
 // The proofs: for each op, the bound of its result and the conditions under
-// which MontToLimb.cpp computes it exactly.
-#include "pmns/Dialect/Mont/Mont.h"
+// which ToLimb.cpp computes it exactly.
+#include "Mont.h"
 
 using namespace mlir;
 using namespace mlir::mont;

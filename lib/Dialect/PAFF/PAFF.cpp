@@ -1,4 +1,4 @@
-#include "pmns/Dialect/PAFF/PAFF.h"
+#include "PAFF.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

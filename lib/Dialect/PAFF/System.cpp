@@ -1,5 +1,5 @@
 // Conversion/PAFFToLimb builds the code whose exactness these bounds prove.
-#include "pmns/Dialect/PAFF/PAFF.h"
+#include "PAFF.h"
 
 using namespace mlir;
 using namespace mlir::paff;

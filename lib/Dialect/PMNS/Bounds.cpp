@@ -1,6 +1,6 @@
 // The proofs: for each op, the bound of its result and the conditions under
-// which PMNSToLimb.cpp computes it exactly.
-#include "pmns/Dialect/PMNS/PMNS.h"
+// which ToLimb.cpp computes it exactly.
+#include "PMNS.h"
 
 using namespace mlir;
 using namespace mlir::pmns;

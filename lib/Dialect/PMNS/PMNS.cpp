@@ -1,4 +1,4 @@
-#include "pmns/Dialect/PMNS/PMNS.h"
+#include "PMNS.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

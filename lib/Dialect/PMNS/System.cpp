@@ -1,5 +1,5 @@
 // Checks a parameter set, and derives its matrices and its budget.
-#include "pmns/Dialect/PMNS/System.h"
+#include "System.h"
 
 #include <cmath>
 #include <numeric>

@@ -1,7 +1,7 @@
 // The proofs: for each op, the bound of its result and the conditions under
-// which RNSToLimb.cpp computes it exactly. Channels work modulo M1 M2, so a sum
+// which ToLimb.cpp computes it exactly. Channels work modulo M1 M2, so a sum
 // or a product needs no condition: only what is extended must be in range.
-#include "pmns/Dialect/RNS/RNS.h"
+#include "RNS.h"
 
 using namespace mlir;
 using namespace mlir::rns;

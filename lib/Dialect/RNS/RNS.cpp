@@ -1,4 +1,4 @@
-#include "pmns/Dialect/RNS/RNS.h"
+#include "RNS.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

@@ -1,5 +1,5 @@
 // Bases, and the checks that both kinds of system share.
-#include "pmns/Dialect/RNS/RNS.h"
+#include "RNS.h"
 
 using namespace mlir;
 using namespace mlir::rns;

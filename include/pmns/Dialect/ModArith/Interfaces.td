@@ -36,11 +36,21 @@ def BoundedOpInterface : OpInterface<"BoundedOp"> {
   ];
 }
 
+class ModArith_Trait<string name> : NativeOpTrait<name> { let cppNamespace = "::mlir::modarith"; }
+
 // The op multiplies words, so it is worth a function of its own.
-def Costly : NativeOpTrait<"Costly"> { let cppNamespace = "::mlir::modarith"; }
+def Outlined : ModArith_Trait<"Outlined">;
+// The op multiplies two elements.
+def Multiplies : ModArith_Trait<"Multiplies">;
+// The op counts as one reduction in a summary.
+def Reduces : ModArith_Trait<"Reduces">;
+// The op only moves carries between words.
+def Carries : ModArith_Trait<"Carries">;
+// The op takes a wide value to an element, and is linear modulo p: it can be moved past a sum.
+def Delayable : ModArith_Trait<"Delayable">;
 
 // The operands and results share one representation, and secret ones are as wide as its prime.
-def OneRepresentation : NativeOpTrait<"OneRepresentation"> { let cppNamespace = "::mlir::modarith"; }
+def OneRepresentation : ModArith_Trait<"OneRepresentation">;
 
 defvar Bounded = DeclareOpInterfaceMethods<BoundedOpInterface>;
 

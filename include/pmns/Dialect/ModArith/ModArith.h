@@ -27,8 +27,17 @@ constexpr unsigned kSecretRadix = 32;
 bool isBit(Type type);
 LogicalResult verifyOneRepresentation(Operation *op);
 
+// Interfaces.td says what these traits mean.
 template <typename Op>
-struct Costly : OpTrait::TraitBase<Op, Costly> {};
+struct Outlined : OpTrait::TraitBase<Op, Outlined> {};
+template <typename Op>
+struct Multiplies : OpTrait::TraitBase<Op, Multiplies> {};
+template <typename Op>
+struct Reduces : OpTrait::TraitBase<Op, Reduces> {};
+template <typename Op>
+struct Carries : OpTrait::TraitBase<Op, Carries> {};
+template <typename Op>
+struct Delayable : OpTrait::TraitBase<Op, Delayable> {};
 
 template <typename Op>
 struct OneRepresentation : OpTrait::TraitBase<Op, OneRepresentation> {

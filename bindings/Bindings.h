@@ -1,0 +1,13 @@
+// Each header of pmns-c has a file here that gives it a Python face.
+#pragma once
+
+#include "mlir/Bindings/Python/PybindAdaptors.h"
+
+namespace py = pybind11;
+
+/// A MlirStringCallback for a std::string.
+inline void append(MlirStringRef part, void *text) {
+  static_cast<std::string *>(text)->append(part.data, part.length);
+}
+
+void bindTarget(py::module_ &module);

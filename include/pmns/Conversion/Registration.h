@@ -1,0 +1,39 @@
+// All that the rest of the compiler knows of a representation's dialect.
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::pmns {
+
+class LimbLowering;
+class LimbRules;
+
+struct Registration {
+  using MakeRules = std::unique_ptr<LimbRules> (*)(LimbLowering &);
+  using MakeConversion = std::unique_ptr<Pass> (*)(bool packed);
+  using MakeExpansion = std::unique_ptr<Pass> (*)();
+
+  template <typename Dialect>
+  static Registration of(void (*registerPasses)(), MakeRules rules, MakeConversion conversion,
+                         MakeExpansion expansion = nullptr) {
+    auto insert = [](DialectRegistry &registry) { registry.insert<Dialect>(); };
+    return {Dialect::getDialectNamespace(), insert, registerPasses, rules, conversion, expansion};
+  }
+
+  StringRef dialect;
+  void (*insertDialect)(DialectRegistry &);
+  void (*registerPasses)();
+  MakeRules rules;
+  /// The pass from `modarith`.
+  MakeConversion conversion;
+  /// Null, or a pass that spells out the reductions once they are placed.
+  MakeExpansion expansion;
+};
+
+/// One for each name in PMNS_REPRESENTATIONS, in the top CMakeLists.txt.
+ArrayRef<Registration> representations();
+/// Null if the dialect is no representation.
+const Registration *findRepresentation(StringRef dialect);
+
+} // namespace mlir::pmns

@@ -1,0 +1,53 @@
+#include "Mont.h"
+#include "Passes.h"
+#include "pmns/Conversion/FieldLowering.h"
+
+namespace mlir::pmns {
+#define GEN_PASS_DEF_MODARITHTOMONT
+#include "pmns/Dialect/Mont/Passes.h.inc"
+
+namespace {
+class Lowering : public FieldLowering {
+public:
+  Lowering(ModuleOp module, mont::SystemAttr attribute)
+      : FieldLowering(module, mont::LimbsType::get(module.getContext(), attribute)),
+        system(*attribute.getShared()) {
+    if (!system.isFull())
+      wide = mont::WideType::get(module.getContext(), attribute);
+  }
+
+private:
+  Value multiply(Value lhs, Value rhs) override {
+    if (system.isFull())
+      return b.create<mont::MulOp>(element, lhs, rhs);
+    return b.create<mont::RedcOp>(element, b.create<mont::ProductOp>(wide, lhs, rhs));
+  }
+
+  Value square(Value input) override {
+    // A product with many limbs is a loop over windows, which half a square is not.
+    constexpr unsigned kMaxSquareLimbs = 24;
+    if (system.isFull() || system.n > kMaxSquareLimbs)
+      return multiply(input, input);
+    return b.create<mont::RedcOp>(element, b.create<mont::SquareOp>(wide, input));
+  }
+
+  Value encode(Value integer) override {
+    Value limbs = b.create<mont::FromIntegerOp>(element, integer);
+    return multiply(limbs, constant(BigInt::power2(system.rBits())));
+  }
+
+  Value decode(Value input, Type integer) override { return b.create<mont::ToIntegerOp>(integer, input); }
+
+  const mont::System &system;
+  Type wide;
+};
+
+struct ModArithToMont : impl::ModArithToMontBase<ModArithToMont> {
+  void runOnOperation() override {
+    auto system = requireSystem<mont::SystemAttr>(getOperation());
+    if (!system || failed(Lowering(getOperation(), system).lowerModule()))
+      signalPassFailure();
+  }
+};
+} // namespace
+} // namespace mlir::pmns

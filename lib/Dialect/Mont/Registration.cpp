@@ -1,0 +1,15 @@
+#include "Mont.h"
+#include "Passes.h"
+
+namespace mlir::pmns {
+namespace {
+#define GEN_PASS_REGISTRATION
+#include "pmns/Dialect/Mont/Passes.h.inc"
+} // namespace
+
+Registration registrationOfMont() {
+  return Registration::of<mont::MontDialect>(registerMontPasses, makeMontRules,
+                                             [](bool) { return createModArithToMont(); });
+}
+
+} // namespace mlir::pmns

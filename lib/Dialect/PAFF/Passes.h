@@ -1,0 +1,12 @@
+#pragma once
+
+#include "pmns/Conversion/Registration.h"
+
+namespace mlir::pmns {
+
+#define GEN_PASS_DECL
+#include "pmns/Dialect/PAFF/Passes.h.inc"
+
+std::unique_ptr<LimbRules> makePAFFRules(LimbLowering &lowering);
+
+} // namespace mlir::pmns

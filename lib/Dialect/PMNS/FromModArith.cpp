@@ -1,0 +1,73 @@
+#include "PMNS.h"
+#include "Passes.h"
+#include "pmns/Conversion/FieldLowering.h"
+
+namespace mlir::pmns {
+#define GEN_PASS_DEF_MODARITHTOPMNS
+#include "pmns/Dialect/PMNS/Passes.h.inc"
+
+namespace {
+class Lowering : public FieldLowering {
+public:
+  Lowering(ModuleOp module, SystemAttr system, ModArithToPMNSOptions options)
+      : FieldLowering(module, PolyType::get(module.getContext(), system)),
+        wide(WideType::get(module.getContext(), system)), product(LongType::get(module.getContext(), system)),
+        options(options) {
+    const System &s = *system.getShared();
+    // A long product is a loop over windows of one operand. Half a square is none, nor is a matrix
+    // that is only nearly Toeplitz.
+    constexpr unsigned kMaxUnrolled = 20, kMinSplit = 12;
+    if (s.n > kMaxUnrolled) {
+      this->options.squares = false;
+      this->options.toeplitz &= s.isBinomial();
+    }
+    // The parts stay of the kind that the whole is, so that splitting never unrolls a loop.
+    unsigned wanted =
+        s.n <= kMaxUnrolled ? s.n >= kMinSplit : std::min(llvm::Log2_32(s.n / (kMaxUnrolled + 1)), 4U);
+    if (options.split && s.isBinomial() && s.arithmetic != Arithmetic::Double &&
+        !llvm::errorToBool(s.toeplitzMul(s.reduced(), s.reduced(), wanted).takeError()))
+      splits = wanted;
+  }
+
+private:
+  Value reduce(Value value) {
+    if (value.getType() == product)
+      value = b.create<ExternalReduceOp>(wide, value);
+    return b.create<InternalReduceOp>(element, value);
+  }
+
+  Value multiply(Value lhs, Value rhs) override {
+    if (options.toeplitz)
+      return reduce(b.create<ToeplitzMulOp>(wide, lhs, rhs, splits));
+    return reduce(b.create<PolyMulOp>(product, lhs, rhs));
+  }
+
+  Value square(Value input) override {
+    return options.squares ? reduce(b.create<PolySquareOp>(product, input)) : multiply(input, input);
+  }
+
+  Value encode(Value integer) override { return reduce(b.create<FromIntegerOp>(wide, integer)); }
+
+  Value decode(Value input, Type integer) override { return b.create<ToIntegerOp>(integer, input); }
+
+  LogicalResult randomize(modarith::RandomizeOp op) override {
+    auto lowered = b.create<RandomizeOp>(element, one(op.getInput()), one(op.getRandom()));
+    return failure(failed(lowered.verify()) || failed(set(op, lowered.getResult())));
+  }
+
+  unsigned splits = 0;
+  Type wide, product;
+  ModArithToPMNSOptions options;
+};
+
+struct ModArithToPMNS : impl::ModArithToPMNSBase<ModArithToPMNS> {
+  using ModArithToPMNSBase::ModArithToPMNSBase;
+
+  void runOnOperation() override {
+    auto system = requireSystem<SystemAttr>(getOperation());
+    if (!system || failed(Lowering(getOperation(), system, {toeplitz, squares, split}).lowerModule()))
+      signalPassFailure();
+  }
+};
+} // namespace
+} // namespace mlir::pmns
