@@ -124,11 +124,11 @@ class Race:
             timer for each in entered for limit in each.limits.values() for _, timer in limit.units.values()
         ]
         turns = {timer: _rounds(timer) for timer in dict.fromkeys([*timers, *filter(None, [self.clock])])}
+        say(f"racing for {seconds:g} s")
         start, done = time.perf_counter(), 0
         while not done or (
             timers and seconds and (done < LEAST_TURNS or time.perf_counter() < start + seconds)
         ):
-            say(f"racing, {time.perf_counter() - start:.0f} of {seconds:g} s")
             for timer, rounds in turns.items():
                 _take_turn(timer, rounds)
             done += 1

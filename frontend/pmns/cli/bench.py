@@ -2,11 +2,11 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 
 from pmns.base import inputs, tables
 from pmns.base.errors import InputError
+from pmns.base.progress import progress
 from pmns.base.textfile import printable
 from pmns.cli.options import assignments, comma_list
 from pmns.cli.streams import warn
@@ -56,7 +56,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     from pmns import bench
     from pmns.bench import drivers, peers, report, sheets
-    from pmns.bench.progress import Progress
     from pmns.emit.files import write_all
 
     settings = bench.Settings(
@@ -88,23 +87,19 @@ def main(arguments: Namespace) -> int:
         )
         if not existing.is_dir():
             raise InputError(f"cannot write to {printable(str(arguments.output))}: {existing.name} is a file")
-    progress, races, failed = Progress(), [], False
-    streamed = arguments.format not in ("csv", "json")
-    try:
-        for peer in settings.peers if arguments.install else ():
-            try:
-                peer.install(partial(progress.say, f"installing {peer.name}"))
-            except InputError as error:
-                progress.clear()
-                warn(str(error))
-                failed = True
-        for number, heat in enumerate(heats, 1):
-            races.append(heat.run(settings, partial(progress.say, f"[{number}/{len(heats)}] {heat.subject}")))
-            progress.clear()
-            if streamed:
-                print(report.render_sheet(sheets.detail(races[-1]), arguments.format), end="", flush=True)
-    finally:
-        progress.clear()
+    races, failed = [], False
+    for peer in settings.peers if arguments.install else ():
+        try:
+            with progress(f"installing {peer.name}", quiet=0) as say:
+                peer.install(say)
+        except InputError as error:
+            warn(str(error))
+            failed = True
+    for number, heat in enumerate(heats, 1):
+        with progress(f"[{number}/{len(heats)}] {heat.subject}", quiet=0) as say:
+            races.append(heat.run(settings, say))
+        if arguments.format not in ("csv", "json"):
+            print(report.render_sheet(sheets.detail(races[-1]), arguments.format), end="", flush=True)
     entered = [peer for peer in settings.peers if any(peer.name == p.name for r in races for p in r.peers)]
     result = report.Report(races, {peer.name: peer.describe() for peer in entered})
     print(result.render(arguments.format, with_races=False), end="", flush=True)
