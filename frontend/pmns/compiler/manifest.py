@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from pmns import __version__
 from pmns.abi.function import CFunction
 from pmns.calls.loader import MANIFEST_FORMAT
+from pmns.compiler import power_costs
 from pmns.curves import Curve
-from pmns.emit import command, power_costs
+from pmns.emit import command
 from pmns.emit.facts import Facts
 from pmns.emit.header import prototype
 

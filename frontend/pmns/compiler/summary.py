@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pmns.base.textfile import printable
-from pmns.emit import power_costs
+from pmns.compiler import power_costs
 from pmns.emit.facts import Facts
 
 if TYPE_CHECKING:
