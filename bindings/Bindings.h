@@ -11,3 +11,4 @@ inline void append(MlirStringRef part, void *text) {
 }
 
 void bindTarget(py::module_ &module);
+void bindTypes(py::module_ &module);

@@ -12,4 +12,5 @@ PYBIND11_MODULE(_pmns, module) {
   module.def("register_dialects", &pmnsRegister);
   module.def("describe", &describe);
   bindTarget(module);
+  bindTypes(module);
 }

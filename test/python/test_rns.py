@@ -19,9 +19,9 @@ from pmns._mlir.passmanager import PassManager
 from pmns.base.errors import InputError
 from pmns.curves import Curve
 from pmns.ir.attributes import context
+from pmns.ir.operations import walk
 from pmns.representations import rns
 from pmns.trace import Element, kernel
-from pmns.trace.program import walk
 from test_bounds import stress
 from test_curves import check_curve
 from test_field import BP256, check_field, check_ring

@@ -8,9 +8,10 @@ from pmns._mlir.passmanager import PassManager
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.ir.attributes import attribute, context
+from pmns.ir.diagnostics import explain
 from pmns.ir.targets import Target
 from pmns.representations.systems import PAFF, System
-from pmns.trace.program import Program, explain
+from pmns.trace.program import Program
 
 # Passes that leave the representation's dialect, the only one in which bounds can be proved.
 _LOWERING_PASS = re.compile(r"limb|llvm|^convert-|^outline-products$|^place-buffers$|^count-word-ops$")

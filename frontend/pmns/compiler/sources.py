@@ -12,9 +12,11 @@ from pmns._mlir import ir
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_text
 from pmns.ir.attributes import context
+from pmns.ir.diagnostics import explain
+from pmns.ir.operations import walk
 from pmns.library import invert, power
 from pmns.trace import Element, Kernel
-from pmns.trace.program import call, current, element_type, explain, walk
+from pmns.trace.program import call, current, element_type
 
 # MLIR's parser recurses on brackets, and reads a number in quadratic time.
 MAX_BRACKETS = 256

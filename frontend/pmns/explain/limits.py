@@ -14,8 +14,8 @@ from pmns.base.errors import InputError
 from pmns.compiler.lowering import Variant, run_passes
 from pmns.explain import plan
 from pmns.explain.plan import Node
+from pmns.ir.operations import walk
 from pmns.trace import Element
-from pmns.trace.program import walk
 
 MAX_SIZE = 10**9
 """The factor of `modarith.scale` has 32 bits, so no larger limit is looked for."""

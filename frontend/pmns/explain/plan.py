@@ -9,8 +9,9 @@ from typing import Literal
 from pmns._mlir import ir
 from pmns.abi import kernels
 from pmns.compiler.lowering import Variant, run_passes
+from pmns.ir.operations import walk
 from pmns.trace import Element, Kernel
-from pmns.trace.program import Program, walk
+from pmns.trace.program import Program
 
 ENTRY = "explained"
 

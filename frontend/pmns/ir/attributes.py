@@ -6,7 +6,7 @@ from typing import Any
 
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
-from pmns.trace.program import explain
+from pmns.ir.diagnostics import explain
 
 FORMAT = 1
 """The version of parameter files."""

@@ -1,7 +1,6 @@
 """The module under construction."""
 
 import itertools
-import re
 import sys
 import traceback
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -176,26 +175,3 @@ def call(function: ir.Operation, operands: Sequence[ir.Value]) -> list[ir.Value]
 
 def word_attribute(value: int) -> ir.Attribute:
     return ir.IntegerAttr.get(current().word, value)
-
-
-def walk(parent: ir.Operation) -> Iterator[ir.Operation]:
-    """Every op inside `parent`, at any depth."""
-    for region in parent.regions:
-        for block in region.blocks:
-            for view in block.operations:
-                yield view.operation
-                yield from walk(view.operation)
-
-
-def explain(error: ir.MLIRError, file: str | None = None) -> InputError:
-    """MLIR's first diagnostic, with its place. `file` names text that was parsed from a string."""
-    if not error.error_diagnostics:
-        return InputError(error.message)
-    first = error.error_diagnostics[0]
-    place = re.search(r'("(?:[^"\\]|\\.)*"):(\d+):(\d+)', str(first.location))
-    name = place and ir.StringAttr(ir.Attribute.parse(place[1], first.location.context)).value
-    name = file if name == "-" else name
-    if not place or not name or name.startswith("#"):  # A parsed attribute is its own file name.
-        return InputError(first.message)
-    column = f":{place[3]}" if int(place[3]) else ""
-    return InputError(f"{name}:{place[2]}{column}: {first.message}")

@@ -1,0 +1,72 @@
+"""Builds and inspects the types and attributes of the modarith dialect."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pmns._mlir import ir
+from pmns._mlir._mlir_libs import _pmns
+from pmns.base.errors import InputError
+from pmns.ir.attributes import context
+
+
+class FieldParameters(NamedTuple):
+    """GF(p)[X]/(X^degree - nonresidue). A prime field has 1 and 0."""
+
+    p: int
+    degree: int = 1
+    nonresidue: int = 0
+
+
+def element(p: int, degree: int = 1, nonresidue: int = 0) -> ir.Type:
+    """`!modarith.elem`. Raises InputError if the compiler takes no such field."""
+    try:
+        return _pmns.element_type(context(), p, degree, nonresidue)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def field_of(type: ir.Type) -> FieldParameters | None:
+    """Of an element, encoded or not. None for any other type."""
+    found = _pmns.field_of(type)
+    return FieldParameters(*found) if found else None
+
+
+def secret(width: int) -> ir.Type:
+    """`!modarith.secret`. The width must fit 32 bits; InputError says if the compiler takes less."""
+    try:
+        return _pmns.secret_type(context(), width)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def secret_width(type: ir.Type) -> int | None:
+    """None if the type is no secret integer."""
+    return int(_pmns.secret_width(type)) or None
+
+
+def is_encoded(type: ir.Type) -> bool:
+    """Whether the type is an element in a chosen representation, so that its values have bounds."""
+    return bool(_pmns.is_encoded(type))
+
+
+def is_wide(type: ir.Type) -> bool:
+    """Whether the type is a product that awaits its reduction."""
+    return bool(_pmns.is_wide(type))
+
+
+def integer(value: int) -> ir.Attribute:
+    """`#modarith.int`, which holds an integer of any size."""
+    return _pmns.integer_attribute(context(), value)
+
+
+def integer_value(attribute: ir.Attribute) -> int:
+    return int(_pmns.integer_value(attribute))
+
+
+def integers(values: Iterable[int]) -> ir.Attribute:
+    """`#modarith.ints`."""
+    return _pmns.integers_attribute(context(), list(values))
+
+
+def integer_values(attribute: ir.Attribute) -> list[int]:
+    return [integer_value(entry) for entry in ir.ArrayAttr(_pmns.integer_entries(attribute))]
