@@ -9,7 +9,7 @@ import struct
 import pytest
 from flint import fmpz, fmpz_mat
 from harness import HOST_TARGETS, NATIVE, RING, both, load
-from pmns.base.numbers import parse_modulus
+from pmns.curves import parse_modulus
 from pmns.representations import mont, pmns
 from pmns.representations.systems import PMNS
 from pmns.trace import Element, kernel

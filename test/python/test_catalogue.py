@@ -8,8 +8,7 @@ import pytest
 from curve_oracle import record
 from pmns import curves
 from pmns.base.errors import InputError
-from pmns.base.numbers import parse_modulus
-from pmns.curves import Curve
+from pmns.curves import Curve, parse_modulus
 from pmns.curves.names import name_key
 from pmns.curves.validation import validate
 from shared_data import SHARED, needs_shared

@@ -15,9 +15,8 @@ from curve_oracle import OK, Api, Oracle
 from harness import compile_only, load
 from pmns import curves
 from pmns.base.errors import InputError
-from pmns.base.numbers import parse_modulus
 from pmns.cli import main
-from pmns.curves import Curve
+from pmns.curves import Curve, parse_modulus
 
 pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="needs the openssl command")
 

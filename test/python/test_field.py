@@ -6,7 +6,7 @@ import random
 
 import pytest
 from harness import HOST_TARGETS, RING, both, fenced, load, mask, samples
-from pmns.base.numbers import parse_modulus
+from pmns.curves import parse_modulus
 from pmns.representations import mont, pmns
 
 BP256 = parse_modulus("brainpoolP256r1")

@@ -17,7 +17,7 @@ from fuzzing import RandomFormula, Ring, compare, random_extension, random_prime
 from harness import HOST_TARGETS, NATIVE
 from pmns import formula
 from pmns.base.errors import InputError
-from pmns.check.cases import Field
+from pmns.base.reference import ReferenceField
 from pmns.compiler.request import REPRESENTATIONS
 from pmns.formula.model import evaluate
 from pmns.ir import targets
@@ -102,7 +102,7 @@ def mutate(rng, text):
 @pytest.mark.parametrize("count", [300, pytest.param(10_000, marks=pytest.mark.sweep)])
 def test_the_parser_reads_every_spelling_and_survives_damage(tmp_path, count):
     rng, path, p = random.Random(count), tmp_path / "f.txt", 2**61 - 1
-    field, refused = Field(p), 0
+    field, refused = ReferenceField(p), 0
     for _ in range(count):
         made = RandomFormula.make(rng, p)
         text, arguments = made.text(rng), [random_value(rng, p) for _ in made.inputs]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 from pmns.base.errors import InputError
-from pmns.base.numbers import parse_integer, parse_modulus, parse_residue, require_prime
+from pmns.base.numbers import parse_integer, parse_residue, require_prime
 from pmns.base.textfile import MAX_FILE_BYTES, read_json, read_text
+from pmns.curves import parse_modulus
 
 P25519 = 2**255 - 19
 P256 = 2**256 - 2**224 + 2**192 + 2**96 - 1

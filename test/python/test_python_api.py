@@ -9,7 +9,7 @@ import pmns
 import pytest
 from harness import ROOT, run
 from pmns import curves
-from pmns.check.cases import Field
+from pmns.base.reference import ReferenceField
 from pmns.trace import Element, Secret, kernel
 
 BIG, SMALL = 2**127 - 1, 2**64 - 2**32 + 1
@@ -159,7 +159,7 @@ def test_x25519_takes_strings():
 def test_an_extension_field():
     p = 2**31 - 1
     library = pmns.compile(field=p, degree=3, nonresidue=5, target="native", only="mul").load()
-    field, multiply = Field(p, 3, 5), library.function("mul")
+    field, multiply = ReferenceField(p, 3, 5), library.function("mul")
     a, b = np.random.default_rng(3).integers(p, size=(2, 13, 3))
     want = [(field.of(x) * field.of(y)).to_list() for x, y in zip(a.tolist(), b.tolist(), strict=True)]
     assert multiply.batch(a, b).tolist() == want and list(multiply(a[0], b[0])) == want[0]

@@ -6,7 +6,7 @@ import pytest
 from flint import fmpz_mat, fmpz_poly
 from harness import RING, load, run_cli
 from pmns.base.errors import InputError
-from pmns.base.numbers import parse_modulus
+from pmns.curves import parse_modulus
 from pmns.representations import files, lattice, pmns
 from shared_data import SHARED, needs_shared
 from test_field import check_ring

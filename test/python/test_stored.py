@@ -5,9 +5,10 @@ from random import Random
 import pytest
 from flint import fmpz
 from harness import NATIVE, RING, ROOT, compile_only
+from pmns.base.reference import ReferenceField
 from pmns.check import manifest, stored_cases
 from pmns.check.calls import Caller, Mismatch
-from pmns.check.cases import Case, Field, Suite
+from pmns.check.cases import Case, Suite
 from pmns.check.directory import check_object
 from pmns.check.storage import Storage, form_of
 from pmns.representations import mont, paff, pmns, rns
@@ -51,7 +52,7 @@ def test_the_compilers_objects_pass_in_their_extreme_forms(system, monkeypatch):
     # The check runs in a child, so what reaches the object is watched here.
     monkeypatch.setattr(Storage, "write", lambda self, rows: written.update(rows) or write(self, rows))
     described = manifest.parse(built.manifest)
-    field, form = Field(described.p, described.degree, described.nonresidue), form_of(system)
+    field, form = ReferenceField(described.p, described.degree, described.nonresidue), form_of(system)
     (suite,) = (each for each in stored_cases.suites(field, form, Random(0)) if each.function == "neg")
     for count in (1, 8):
         written.clear()
@@ -87,7 +88,7 @@ def test_a_result_that_is_right_but_unreduced_fails():
 @pytest.mark.parametrize("p", [3, 257, 2**64 - 59, 2**64 + 13, 2**255 - 19, 2**521 - 1, 2**640 - 305])
 def test_solved_operands_are_reduced_for_any_prime(p):
     assert fmpz(p).is_probable_prime()
-    suites = stored_cases.suites(Field(p), form_of(mont.candidates(p, 64)[0]), Random(2))
+    suites = stored_cases.suites(ReferenceField(p), form_of(mont.candidates(p, 64)[0]), Random(2))
     operands = [
         a for suite in suites if suite.function in ("mul", "sqr") for c in suite.cases for a in c.inputs
     ]

@@ -46,22 +46,6 @@ def parse_residue(text: str, p: int, what: str) -> int:
     return value.numerator * inverse(value.denominator, p) % p
 
 
-def parse_modulus(text: str) -> int:
-    """The prime that a number, a curve or a curve's `.order` stands for."""
-    from pmns import curves  # which reads its numbers with this module
-
-    spec = text.strip()
-    if spec.lower().endswith(".order"):
-        return curves.load(spec[: -len(".order")]).order
-    if curves.names_file(spec):
-        return curves.load(spec).p
-    if re.fullmatch(r"[A-Za-z][\w .-]*", plain(spec)) and _hex_dump(plain(spec)) is None:
-        return curves.find(spec).p
-    p = parse_integer(spec, "the prime")
-    require_prime(p, "the modulus")
-    return p
-
-
 def require_prime(p: int, what: str) -> None:
     """Refuses all but an odd prime of at most MAX_MODULUS_BITS bits, by the Baillie-PSW test."""
     if p.bit_length() > MAX_MODULUS_BITS:
@@ -119,7 +103,7 @@ def evaluate(text: str, names: Mapping[str, int]) -> Fraction:
     if len(text) > MAX_TEXT_LENGTH:
         raise NumberError(f"{len(text)} characters are over the limit of {MAX_TEXT_LENGTH}")
     text = plain(text).strip()
-    dumped = _hex_dump(text)
+    dumped = hex_dump(text)
     if dumped is not None:
         return bounded(Fraction(dumped))
     if re.fullmatch(r"-?[0-9]+([\s,]+[0-9]+)+", text):
@@ -130,7 +114,7 @@ def evaluate(text: str, names: Mapping[str, int]) -> Fraction:
     return _Expression(text, names).value()
 
 
-def _hex_dump(text: str) -> int | None:
+def hex_dump(text: str) -> int | None:
     """The value of hex digits in groups, if they cannot be a decimal number, a float or a name."""
     match = re.fullmatch(r"(-?)(0[xX])?([0-9a-fA-F\s:]+)", text)
     groups = match[3].replace(":", " ").split() if match else []

@@ -9,7 +9,7 @@ from typing import Any
 from pmns.base.errors import InputError
 from pmns.bench import drivers, limits, model, rows
 from pmns.bench.drivers import BATCH, CHAINS
-from pmns.bench.problems import CHECKED_ROUNDS, Field, Multiples
+from pmns.bench.problems import CHECKED_ROUNDS, Multiples, Operands
 from pmns.bench.race import Contender, Timer, rotating
 from pmns.bench.rows import Row
 from pmns.calls.loader import Buffer, Library
@@ -65,7 +65,7 @@ class _Calls:
 class _Elements:
     """Values in and out of `N_fe` or `N_x8_fe`."""
 
-    def __init__(self, library: Library, field: Field, width: int) -> None:
+    def __init__(self, library: Library, field: Operands, width: int) -> None:
         self._library, self._field, self._width, self._prefix = library, field, width, "x8_" * (width == 8)
 
     def new(self, count: int = 1) -> Buffer:
@@ -84,7 +84,7 @@ class _Elements:
         return b"".join(out.raw for out in found)
 
 
-def field_trial(field: Field, library: Library, row: Row) -> tuple[Timer, bool]:
+def field_trial(field: Operands, library: Library, row: Row) -> tuple[Timer, bool]:
     elements = _Elements(library, field, row.width)
     count = row.width * (1 if row in (rows.LATENCY, rows.POWER_X8) else CHAINS)
     results = xs = elements.of(field.xs[:count])
@@ -132,7 +132,7 @@ class FormulaTrial:
         if len(kernel.inputs) + len(kernel.outputs) > ARITIES[-1]:
             raise InputError(f"{kernel.name} cannot be timed: it has more than {ARITIES[-1]} arguments")
 
-    def __init__(self, field: Field, kernel: Kernel) -> None:
+    def __init__(self, field: Operands, kernel: Kernel) -> None:
         self._field, self._outputs = field, len(kernel.outputs)
         self._inputs = [field.draw(8) for _ in kernel.inputs]
         self._want: dict[tuple[int, int], bytes] = {}

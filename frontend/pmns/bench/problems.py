@@ -17,7 +17,7 @@ from pmns.library.multiply import scalar_bytes
 CHECKED_ROUNDS = 10
 
 
-class Field:
+class Operands:
     """Seeded elements of GF(p) or GF(p^m), as python-flint's values."""
 
     def __init__(self, request: Request) -> None:

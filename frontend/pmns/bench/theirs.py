@@ -9,7 +9,7 @@ from pmns import curves
 from pmns.bench import rows
 from pmns.bench.drivers import BATCH, CHAINS, Driver
 from pmns.bench.peers import Peer
-from pmns.bench.problems import CHECKED_ROUNDS, Field, Multiples
+from pmns.bench.problems import CHECKED_ROUNDS, Multiples, Operands
 from pmns.bench.race import Contender, Timer, rotating
 from pmns.bench.rows import Row
 from pmns.library.field import element_bytes
@@ -52,7 +52,7 @@ def _results(driver: Driver, function: str, length: int) -> bytes:
     return found
 
 
-def _chains(driver: Driver, setting: Callable[[], Prepare], field: Field) -> Entries:
+def _chains(driver: Driver, setting: Callable[[], Prepare], field: Operands) -> Entries:
     for served, chains in (((rows.PRODUCT, rows.PRODUCT_X8), CHAINS), ((rows.LATENCY,), 1)):
         if (prepare := setting())():
             timer = _timer(driver, prepare, "products", chains, chains)
@@ -64,13 +64,13 @@ def _chains(driver: Driver, setting: Callable[[], Prepare], field: Field) -> Ent
             )
 
 
-def products(field: Field, driver: Driver) -> Entries:
+def products(field: Operands, driver: Driver) -> Entries:
     operands = field.p.to_bytes(field.length, "big"), field.encode(field.xs[:CHAINS]), field.encode([field.y])
     for method in range(MAX_METHODS):
         yield from _chains(driver, partial(driver.setting, "product", *operands, field.length, method), field)
 
 
-def extension(field: Field, driver: Driver) -> Entries:
+def extension(field: Operands, driver: Driver) -> Entries:
     operands = field.encode(field.xs[:CHAINS]), field.encode([field.y]), field.encoded_exponents(CHAINS)
     numbers = field.p, field.degree, field.nonresidue
     setting = partial(driver.setting, "extension", *numbers, *operands, field.length)
@@ -84,7 +84,7 @@ def extension(field: Field, driver: Driver) -> Entries:
         yield served, timer, _results(driver, "last_result", field.length) == want(CHAINS)
 
 
-def modular_powers(field: Field, driver: Driver) -> Entries:
+def modular_powers(field: Operands, driver: Driver) -> Entries:
     """Modulo an integer as long as the field's elements. The time depends on its being odd, not prime."""
     rng, bits = random.Random(0), 8 * field.length
     modulus = rng.getrandbits(bits) | 1 << (bits - 1) | 1

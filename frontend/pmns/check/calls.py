@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from pmns.base.reference import ReferenceField
 from pmns.base.textfile import quote
 from pmns.calls.foreign import is_callable
 from pmns.calls.loader import Library
-from pmns.check.cases import Argument, Case, Field, Stored, Suite
+from pmns.check.cases import Argument, Case, Stored, Suite
 from pmns.check.manifest import Manifest, Parameter
 from pmns.check.storage import Storage
 
@@ -172,7 +173,7 @@ class Caller:
                         f"{_shown([*got.outputs, got.returns])}, not {_shown([*case.outputs, case.returns])}"
                     )
 
-    def run_sequence(self, field: Field, rng: Random) -> None:
+    def run_sequence(self, field: ReferenceField, rng: Random) -> None:
         """Feeds results back without encoding them, which reaches an element's redundant forms."""
         values = [field.samples(rng, self._lanes) for _ in range(4)]
         buffers = [self._put("element", [field.encode(a) for a in row]) for row in values]

@@ -10,11 +10,12 @@ from random import Random
 from typing import NamedTuple
 
 from pmns.base.errors import InputError
+from pmns.base.reference import ReferenceField
 from pmns.calls.foreign import is_callable
 from pmns.calls.loader import Library
 from pmns.check import curve_cases, field_cases, stored_cases
 from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
-from pmns.check.cases import Case, Field, Suite
+from pmns.check.cases import Case, Suite
 from pmns.check.manifest import Manifest
 from pmns.check.storage import Storage
 from pmns.representations import files
@@ -43,7 +44,7 @@ class Tests:
 
     def __init__(self, manifest: Manifest, content: bytes, seed: int) -> None:
         self._manifest, self._content, self._seed, rng = manifest, content, seed, Random(seed)
-        self._field = field = Field(manifest.p, manifest.degree, manifest.nonresidue)
+        self._field = field = ReferenceField(manifest.p, manifest.degree, manifest.nonresidue)
         functions = {name: each for name, each in manifest.functions.items() if is_callable(len(each))}
         suites = list(field_cases.suites(field, rng))
         if manifest.curve:

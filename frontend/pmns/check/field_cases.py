@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from pmns.check.cases import Case, Field, Suite
+from pmns.base.reference import ReferenceField
+from pmns.check.cases import Case, Suite
 from pmns.check.manifest import Program
 from pmns.formula.model import evaluate
 
@@ -16,7 +17,7 @@ FORMULA_CASES = 64
 BATCH_COUNTS = (0, 1, 2, 17, 300)
 
 
-def _conversions(field: Field, encodings: list[bytes]) -> Iterator[Suite]:
+def _conversions(field: ReferenceField, encodings: list[bytes]) -> Iterator[Suite]:
     p, zero = field.p, field.encode(0)
     over = [value for value in (p, p + 1, 256**field.width - 1) if value < 256**field.width]
     refused = [
@@ -29,7 +30,7 @@ def _conversions(field: Field, encodings: list[bytes]) -> Iterator[Suite]:
     yield Suite("to_bytes", copies)
 
 
-def _powers(field: Field, rng: Random) -> Iterator[Suite]:
+def _powers(field: ReferenceField, rng: Random) -> Iterator[Suite]:
     code = field.encode
     values = field.edges() + [field.random(rng) for _ in range(COSTLY_CASES)]
     yield Suite("inv", [Case((code(a),), (code(field.invert(a)),)) for a in values])
@@ -51,7 +52,7 @@ def _powers(field: Field, rng: Random) -> Iterator[Suite]:
         )
 
 
-def suites(field: Field, rng: Random) -> Iterator[Suite]:
+def suites(field: ReferenceField, rng: Random) -> Iterator[Suite]:
     code, edges = field.encode, field.edges()
     values = edges + [field.random(rng) for _ in range(RANDOM_CASES)]
     pairs = [
@@ -72,7 +73,7 @@ def suites(field: Field, rng: Random) -> Iterator[Suite]:
     yield from _powers(field, rng)
 
 
-def formula_suite(field: Field, rng: Random, name: str, program: Program) -> Suite:
+def formula_suite(field: ReferenceField, rng: Random, name: str, program: Program) -> Suite:
     rows = [[edge] * program.arity for edge in field.edges()]
     rows += [field.samples(rng, program.arity) for _ in range(FORMULA_CASES)]
     answers = [evaluate(program.steps, program.results, row, field.of) for row in rows]

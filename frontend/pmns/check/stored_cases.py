@@ -6,8 +6,9 @@ from itertools import product
 from random import Random
 from typing import Any
 
+from pmns.base.reference import ReferenceField
 from pmns.check import carries
-from pmns.check.cases import Case, Field, Stored, Suite
+from pmns.check.cases import Case, Stored, Suite
 from pmns.check.manifest import Program
 from pmns.check.storage import Form, Limbs, Words
 from pmns.formula.model import evaluate
@@ -20,7 +21,7 @@ FORMULA_CASES = 48
 
 
 class _Maker:
-    def __init__(self, field: Field, form: Form) -> None:
+    def __init__(self, field: ReferenceField, form: Form) -> None:
         self._field, self._form = field, form
 
     def operand(self, words: Words) -> Stored:
@@ -47,7 +48,7 @@ def _carry_suites(maker: _Maker, form: Limbs, rng: Random) -> Iterator[Suite]:
     yield maker.suite("sqr", [(a,) for a in singles], lambda a: a * a)
 
 
-def suites(field: Field, form: Form, rng: Random) -> Iterator[Suite]:
+def suites(field: ReferenceField, form: Form, rng: Random) -> Iterator[Suite]:
     maker, code = _Maker(field, form), field.encode
     corners = [maker.operand(words) for words in form.corners()]
     values = corners + [maker.operand(form.extreme(rng)) for _ in range(EXTREME_FORMS)]
@@ -71,7 +72,9 @@ def suites(field: Field, form: Form, rng: Random) -> Iterator[Suite]:
         yield from _carry_suites(maker, form, rng)
 
 
-def formula_suites(field: Field, form: Form, rng: Random, programs: Mapping[str, Program]) -> Iterator[Suite]:
+def formula_suites(
+    field: ReferenceField, form: Form, rng: Random, programs: Mapping[str, Program]
+) -> Iterator[Suite]:
     """A formula spends the room that the bounds leave, so it is here that a missing reduction shows."""
     maker = _Maker(field, form)
     corners = [maker.operand(words) for words in form.corners()]

@@ -15,12 +15,12 @@ from pmns.base.inputs import Input
 from pmns.base.textfile import quote
 from pmns.calls.loader import Library
 from pmns.compiler import choice, manifest, summary
+from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant, checked_plan, run_passes
 from pmns.compiler.modules import Module
 from pmns.compiler.request import Request
 from pmns.emit import files, header, rust
-from pmns.emit.facts import Facts
 from pmns.trace.program import Program
 
 SEPARATOR = "// -----\n"

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from pmns.abi import curve, kernels, standard
+from pmns.abi import curve, kernels
 from pmns.abi.function import CFunction
 from pmns.abi.signatures import Signature, describe
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
+from pmns.compiler import standard
 from pmns.compiler.choice import Path
 from pmns.compiler.names import RESERVED
 from pmns.compiler.request import Request

@@ -10,9 +10,9 @@ from pmns import __version__
 from pmns.abi.function import CFunction
 from pmns.calls.loader import MANIFEST_FORMAT
 from pmns.compiler import power_costs
+from pmns.compiler.facts import Facts
 from pmns.curves import Curve
 from pmns.emit import command
-from pmns.emit.facts import Facts
 from pmns.emit.header import prototype
 
 if TYPE_CHECKING:

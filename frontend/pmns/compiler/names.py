@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pmns.abi.standard import functions as standard_functions
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, quote
 from pmns.compiler import c_names
+from pmns.compiler.standard import functions as standard_functions
 
 if TYPE_CHECKING:
     from pmns.compiler.request import Request

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pmns import curves
 from pmns.base.errors import InputError
 from pmns.base.inputs import Input, of_files, of_specs
-from pmns.base.numbers import abridge, parse_modulus, parse_residue, require_prime
+from pmns.base.numbers import abridge, parse_residue, require_prime
 from pmns.base.textfile import quote
 from pmns.compiler import names, sources
 from pmns.compiler.lowering import Variant
@@ -89,7 +89,7 @@ def _prime(field: int | str | None, curve: curves.Curve | None) -> int:
 
 def prime_of(field: int | str) -> int:
     if isinstance(field, str):
-        return parse_modulus(field)
+        return curves.parse_modulus(field)
     if not hasattr(field, "__index__"):
         raise InputError(f"the field must be an int or a string, not {type(field).__name__}")
     require_prime(int(field), "the modulus")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pmns.base.textfile import printable
 from pmns.compiler import power_costs
-from pmns.emit.facts import Facts
+from pmns.compiler.facts import Facts
 
 if TYPE_CHECKING:
     from pmns.compiler.choice import Choice

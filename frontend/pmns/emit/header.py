@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from pmns import __version__
 from pmns.abi.function import CFunction, Parameter
+from pmns.compiler.facts import Facts
 from pmns.emit import command
-from pmns.emit.facts import Facts
 from pmns.library.points import INFINITY, INVALID, OK
 from pmns.representations.systems import PMNS
 

@@ -5,7 +5,7 @@
 | `normalise`, with `python`, `latex` and `procedures` | blanks out all but the statements |
 | `tokens`, with `names` | gives each spelling one form |
 | `scripts`, `layout`, `words` | finds whole names, whole statements, and what each word is |
-| `parser`, with `expressions` and `integers` | makes a `program` in `postfix` order |
+| `parser`, with `expressions` and `integers` | makes `statements` in `postfix` order |
 | `assumptions`, `arguments` | decides what each name stands for |
 | `steps` | folds constants, and builds the `model` |
 """
@@ -54,16 +54,16 @@ def load(
     found = scripts.attach(source, tokens.scan(source, text), given, is_latex)
     found = layout.arrange(source, found, is_latex)
     found = words.resolve(source, found, {*given, *conventions.DERIVED}, is_latex, choices)
-    program = parser.parse(source, found, p, degree, given, choices)
+    statements = parser.parse(source, found, p, degree, given, choices)
     if inputs is not None:
-        program.inputs = arguments.from_flag(source, "--inputs", inputs)
+        statements.inputs = arguments.from_flag(source, "--inputs", inputs)
     if outputs is not None:
-        program.outputs = arguments.from_flag(source, "--outputs", outputs)
-    known = assumptions.solve(source, program, p, constants, notes)
+        statements.outputs = arguments.from_flag(source, "--outputs", outputs)
+    known = assumptions.solve(source, statements, p, constants, notes)
     if source.is_three_operand:
-        assumptions.derive(program, known, p, choices)
-    signature = arguments.resolve(source, program, p, known, notes)
-    built, results = steps.build(source, program, p, known, signature, notes)
+        assumptions.derive(statements, known, p, choices)
+    signature = arguments.resolve(source, statements, p, known, notes)
+    built, results = steps.build(source, statements, p, known, signature, notes)
     return Formula(
         path=path,
         name=re.sub("[^A-Za-z0-9_]", "_", path.stem),

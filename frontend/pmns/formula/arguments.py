@@ -9,8 +9,8 @@ from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.formula import conventions
 from pmns.formula.assumptions import Known
-from pmns.formula.program import Program
 from pmns.formula.source import NOWHERE, Source
+from pmns.formula.statements import Statements
 from pmns.formula.tokens import NO_SQUARE_ROOT, Token
 
 _LIST_IT = "If it is an input, list the inputs on an `inputs` line or with --inputs."
@@ -34,38 +34,38 @@ def from_flag(source: Source, flag: str, names: Sequence[str]) -> list[Token]:
     return [Token("name", name, NOWHERE) for name in names]
 
 
-def resolve(source: Source, program: Program, p: int, known: Known, notes: list[str]) -> Signature:
+def resolve(source: Source, statements: Statements, p: int, known: Known, notes: list[str]) -> Signature:
     """The listed or inferred arguments. Afterwards every name that is read has a value."""
-    resolver = _Resolver(source, program, p, known)
+    resolver = _Resolver(source, statements, p, known)
     inputs = resolver.inputs()
     names = [token.text for token in inputs]
     outputs = resolver.outputs(names)
-    if program.inputs is None:
+    if statements.inputs is None:
         notes.append(
             f"Inferred the inputs {', '.join(names)}." if names else "Inferred that there is no input."
         )
-    if program.outputs is None:
+    if statements.outputs is None:
         notes.append(f"Inferred the outputs {', '.join(outputs)}.")
     return Signature(inputs, tuple(outputs))
 
 
 class _Resolver:
-    def __init__(self, source: Source, program: Program, p: int, known: Known) -> None:
+    def __init__(self, source: Source, statements: Statements, p: int, known: Known) -> None:
         self._p = p
         self._constants = known.values
         self._source = source
-        self._program = program
-        self._usage = program.usage
+        self._program = statements
+        self._usage = statements.usage
         self._needed: dict[str, Token] = {}
         for name, token in self._usage.free.items():
             if name not in known.values:
                 kept = known.aliases.get(name, name)
                 self._needed.setdefault(kept, token._replace(text=kept))
-        self._defined = {*known.values, *self._usage.assigned, *(t.text for t in program.inputs or ())}
-        if program.inputs is None:
+        self._defined = {*known.values, *self._usage.assigned, *(t.text for t in statements.inputs or ())}
+        if statements.inputs is None:
             self._defined.update(self._needed)
         self._has_points = any(map(conventions.coordinate, self._needed))
-        self._powers = conventions.power_coordinates(self._needed) if program.inputs is None else set()
+        self._powers = conventions.power_coordinates(self._needed) if statements.inputs is None else set()
 
     def inputs(self) -> list[Token]:
         if self._program.inputs is None:

@@ -9,8 +9,8 @@ from pmns.base.numbers import abridge, inverse
 from pmns.base.textfile import quote
 from pmns.formula import conventions
 from pmns.formula.postfix import Expression
-from pmns.formula.program import Assumption, Program
 from pmns.formula.source import Source
+from pmns.formula.statements import Assumption, Statements
 
 # The coefficient of each unknown, with the constant term under "". No coefficient is zero.
 _Linear = dict[str, int]
@@ -23,18 +23,20 @@ class Known(NamedTuple):
     """Names that stand for another input."""
 
 
-def solve(source: Source, program: Program, p: int, constants: Mapping[str, int], notes: list[str]) -> Known:
+def solve(
+    source: Source, statements: Statements, p: int, constants: Mapping[str, int], notes: list[str]
+) -> Known:
     """Each assumption must check known values, fix one unknown linearly, or equate two unknowns."""
-    for token in program.inputs or ():
+    for token in statements.inputs or ():
         if token.text in constants:
             raise source.error(
                 token.offset,
                 f"`{token.text}` is listed as an input, but --const or --curve makes it a constant",
                 "Remove it from the inputs, or rename it.",
             )
-    values = dict.fromkeys(program.zeros, 0) | {name: value % p for name, value in constants.items()}
-    solver = _Solver(source, program, p, Known(values, {}), notes)
-    pending = program.assumptions
+    values = dict.fromkeys(statements.zeros, 0) | {name: value % p for name, value in constants.items()}
+    solver = _Solver(source, statements, p, Known(values, {}), notes)
+    pending = statements.assumptions
     while len(rest := [a for a in pending if not solver.settle(a)]) < len(pending):
         pending = rest
     for assumption in pending:
@@ -42,15 +44,15 @@ def solve(source: Source, program: Program, p: int, constants: Mapping[str, int]
     return solver.known
 
 
-def derive(program: Program, known: Known, p: int, choices: list[str]) -> None:
+def derive(statements: Statements, known: Known, p: int, choices: list[str]) -> None:
     """Defines the constants that three-operand files use without an `assume` line.
 
     Only for those files: elsewhere the names may mean something else, as a24 does in RFC 7748.
     """
-    taken = {*known.values, *known.aliases, *(token.text for token in program.inputs or ())}
+    taken = {*known.values, *known.aliases, *(token.text for token in statements.inputs or ())}
     for name, rule in conventions.DERIVED.items():
         value = rule.value(known.values, p)
-        if name in program.usage.free and name not in taken and value is not None:
+        if name in statements.usage.free and name not in taken and value is not None:
             known.values[name] = value
             choices.append(f"Took {name} = {rule.definition}, by the database's convention.")
             if other := conventions.RFC_7748.get(name):
@@ -61,7 +63,7 @@ def derive(program: Program, known: Known, p: int, choices: list[str]) -> None:
 @dataclass
 class _Solver:
     source: Source
-    program: Program
+    statements: Statements
     p: int
     known: Known
     notes: list[str]
@@ -92,8 +94,8 @@ class _Solver:
             raise self._unsolved(assumption)
         if not form:
             return
-        listed = {token.text for token in self.program.inputs or ()}
-        read = self.program.usage.free
+        listed = {token.text for token in self.statements.inputs or ()}
+        read = self.statements.usage.free
         kept, dropped = sorted(form, key=lambda name: (name not in listed, name not in read, name))
         for name, target in self.known.aliases.items():
             self.known.aliases[name] = kept if target == dropped else target
@@ -101,7 +103,7 @@ class _Solver:
         self._note(assumption, dropped)
 
     def _note(self, assumption: Assumption, name: str) -> None:
-        listed = any(token.text == name for token in self.program.inputs or ())
+        listed = any(token.text == name for token in self.statements.inputs or ())
         ignored = f", so the argument {name} is ignored" if listed else ""
         self.notes.append(f"Assumed {quote(assumption.text)}{ignored}.")
 

@@ -7,8 +7,8 @@ from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.formula.expressions import ExpressionParser
 from pmns.formula.postfix import Arithmetic, Expression, Item
-from pmns.formula.program import Assignment, Assumption, Program
 from pmns.formula.source import Source
+from pmns.formula.statements import Assignment, Assumption, Statements
 from pmns.formula.tokens import UPDATES, Token
 from pmns.formula.words import declared
 
@@ -18,9 +18,9 @@ MAX_ASSUMPTION_LENGTH = 200
 
 def parse(
     source: Source, tokens: list[Token], p: int, degree: int, given: Set[str], choices: list[str]
-) -> Program:
+) -> Statements:
     """The statements of a file, which has at least one assignment. Flags define the `given` names."""
-    return _Parser(source, tokens, p, degree, given, choices).program()
+    return _Parser(source, tokens, p, degree, given, choices).statements()
 
 
 class _Parser(ExpressionParser):
@@ -28,7 +28,7 @@ class _Parser(ExpressionParser):
         self, source: Source, tokens: list[Token], p: int, degree: int, given: Set[str], choices: list[str]
     ) -> None:
         super().__init__(source, tokens, p, degree)
-        self._program = Program()
+        self._program = Statements()
         self._given = given
         self._choices = choices
         self._declared = declared(tokens, given)
@@ -38,7 +38,7 @@ class _Parser(ExpressionParser):
         """The parameters that a line above the header assigns."""
         self._returned = False
 
-    def program(self) -> Program:
+    def statements(self) -> Statements:
         while self.peek().kind != "eof":
             if not self.take("end"):
                 self._statement()
@@ -228,21 +228,21 @@ class _Parser(ExpressionParser):
 
     def _settle_parameters(self) -> None:
         """Finds out whether `p` is the prime, which a Python function often takes as a parameter."""
-        program, usage = self._program, self._program.usage
+        statements, usage = self._program, self._program.usage
         for token in self._shadowed:
             if token.text not in usage.moduli:
                 cause = f"`{token.text}` is a parameter, and a line above the function assigns it too"
                 raise self.source.error(token.offset, cause, "Rename or remove one of them.")
         if "p" not in usage.moduli or "p" in usage.assigned or "p" in self._given:
             return
-        others = [token for token in program.inputs or () if token.text != "p"]
-        if len(others) < len(program.inputs or ()):
+        others = [token for token in statements.inputs or () if token.text != "p"]
+        if len(others) < len(statements.inputs or ()):
             if not self._has_header:
                 return
-            program.inputs = others
+            statements.inputs = others
             self._choices.append("Took the parameter p as the field's prime, so it is no argument.")
         if "p" in usage.free:
-            program.zeros.add("p")
+            statements.zeros.add("p")
 
     def _return(self) -> None:
         keyword = self.advance()

@@ -9,8 +9,8 @@ from pmns.formula.arguments import Signature
 from pmns.formula.assumptions import Known
 from pmns.formula.model import Op, Step
 from pmns.formula.postfix import Expression, Item
-from pmns.formula.program import Program
 from pmns.formula.source import Source
+from pmns.formula.statements import Statements
 from pmns.formula.tokens import Token
 
 _OPERANDS = {
@@ -21,11 +21,11 @@ _OPERANDS = {
 
 
 def build(
-    source: Source, program: Program, p: int, known: Known, signature: Signature, notes: list[str]
+    source: Source, statements: Statements, p: int, known: Known, signature: Signature, notes: list[str]
 ) -> tuple[tuple[Step, ...], tuple[int, ...]]:
     """The steps that the outputs need, after one for each input, and the index of each output."""
     builder = _Builder(source, p, known)
-    start = program.assignments[0].targets[0].offset
+    start = statements.assignments[0].targets[0].offset
     for position, token in enumerate(signature.inputs):
         index = builder.emit(
             "input", (), position, token if token.offset >= 0 else token._replace(offset=start)
@@ -35,10 +35,10 @@ def build(
     for name, kept in known.aliases.items():
         if kept in builder.names:
             builder.names[name] = builder.names[kept]
-    for targets, expressions in program.assignments:
+    for targets, expressions in statements.assignments:
         indices = [builder.evaluate(expression) for expression in expressions]
         builder.names.update(zip((target.text for target in targets), indices, strict=True))
-    for name, token in program.usage.assigned.items():
+    for name, token in statements.usage.assigned.items():
         if name in known.values:
             line, _ = source.position(token.offset)
             notes.append(f"Line {line} assigns {name}, so from there on it is not the constant {name}.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from pmns.check.cases import Field
+from pmns.base.reference import ReferenceField
 from pmns.curves import Curve, samples
 from pmns.emit.rust.bindings import Entry, is_batch, tuple_of
 from pmns.emit.rust.text import identifiers
@@ -25,7 +25,7 @@ def _table(name: str, encodings: Iterable[bytes]) -> Iterator[str]:
     yield from (f"pub const {name}: [&str; 8] = [", *(f'    "{each.hex()}",' for each in encodings), "];")
 
 
-def _curve_answers(curve: Curve, field: Field, rng: Random) -> Iterator[str]:
+def _curve_answers(curve: Curve, field: ReferenceField, rng: Random) -> Iterator[str]:
     """The second scalar is 0, and the last point is not valid."""
     size = scalar_bytes(curve)
     scalars = [bytes(size) if i == 1 else rng.randbytes(size) for i in range(8)]
@@ -43,7 +43,7 @@ def _curve_answers(curve: Curve, field: Field, rng: Random) -> Iterator[str]:
 
 
 def answers(request: "Request") -> Iterator[str]:
-    field, rng = Field(request.p, request.degree, request.nonresidue), Random(0)
+    field, rng = ReferenceField(request.p, request.degree, request.nonresidue), Random(0)
     a = [field.of(0), field.of(request.p - 1), *(field.random(rng) for _ in range(6))]
     b = [field.random(rng), field.of(request.p - 1), *field.samples(rng, 6)]
     tables = {
@@ -71,7 +71,7 @@ def answers(request: "Request") -> Iterator[str]:
 def kernels(request: "Request", functions: Mapping[str, Entry]) -> Iterator[str]:
     """Each lane must agree with the function for one, and a formula must agree with its steps."""
     field, rng, names = (
-        Field(request.p, request.degree, request.nonresidue),
+        ReferenceField(request.p, request.degree, request.nonresidue),
         Random(1),
         identifiers(functions),
     )

@@ -55,7 +55,7 @@ class Usage:
 
 
 @dataclass
-class Program:
+class Statements:
     usage: Usage = field(default_factory=Usage)
     assignments: list[Assignment] = field(default_factory=list)
     assumptions: list[Assumption] = field(default_factory=list)

@@ -70,7 +70,7 @@ class Heat:
     requests: Sequence[Request]
 
     def _field(self, peers: Sequence[Peer]) -> tuple[ours.Trial, Iterator[Contender]]:
-        operands = problems.Field(self.requests[0])
+        operands = problems.Operands(self.requests[0])
         if self.requests[0].kernels:
             return ours.FormulaTrial(operands, self.requests[0].kernels[0]), iter(())
         if operands.degree == 1:
