@@ -9,15 +9,71 @@ static std::string disassemble(const std::string &object) {
   return text;
 }
 
-static py::dict emit(const std::vector<MlirOperation> &modules, const std::string &plan) {
-  py::dict outputs;
-  auto keep = [](MlirStringRef name, MlirStringRef content, void *data) {
-    (*static_cast<py::dict *>(data))[py::str(name.data, name.length)] =
-        py::bytes(content.data, content.length);
-  };
-  if (!pmnsEmit(modules.data(), modules.size(), {plan.data(), plan.size()}, keep, &outputs))
-    throw std::runtime_error(outputs["error"].cast<std::string>());
-  return outputs;
+static py::str text(MlirStringRef string) { return {string.data, string.length}; }
+static MlirStringRef view(std::string_view string) { return {string.data(), string.size()}; }
+
+static py::list targets() {
+  using namespace py::literals;
+  py::list rows;
+  for (size_t index = 0; index < pmnsTargetCount(); ++index) {
+    PmnsTarget row = pmnsTargetGet(index);
+    py::set flags;
+    for (size_t flag = 0; flag < row.flagCount; ++flag)
+      flags.add(text(pmnsTargetGetFlag(index, flag)));
+    rows.append(py::dict(
+        "name"_a = text(row.name), "architecture"_a = text(row.architecture), "triple"_a = text(row.triple),
+        "baseline"_a = text(row.baseline), "habit"_a = text(row.habit), "scalar_name"_a = text(row.scalar),
+        "flags"_a = py::frozenset(flags), "lanes"_a = row.usefulLanes, "registers"_a = row.registers,
+        "has_fma"_a = row.fma, "has_multiplier52"_a = row.multiplier52,
+        "has_multiplier64"_a = row.multiplier64, "has_two_carry_chains"_a = row.twoCarryChains,
+        "has_memory_operands"_a = row.memoryOperands));
+  }
+  return rows;
+}
+
+/// A name, the function that serves it on each path, and whether to wipe.
+using Export = std::tuple<std::string, std::vector<std::string>, bool>;
+
+static py::dict emit(const std::vector<MlirOperation> &modules, const std::string &architecture,
+                     const std::string &prefix, const std::vector<Export> &exports, bool assembly,
+                     bool llvm) {
+  std::vector<std::vector<MlirStringRef>> paths(exports.size());
+  std::vector<PmnsExport> entries;
+  for (const auto &[name, functions, wipe] : exports) {
+    std::vector<MlirStringRef> &own = paths[entries.size()];
+    std::transform(functions.begin(), functions.end(), std::back_inserter(own), view);
+    entries.push_back({view(name), own.data(), own.size(), wipe});
+  }
+  PmnsLinkOptions options{view(architecture), view(prefix), entries.data(), entries.size(), assembly, llvm};
+
+  struct Received {
+    py::dict outputs, stack, arrays;
+    std::string error;
+  } received;
+  PmnsEmitCallbacks callbacks{
+      [](MlirStringRef kind, MlirStringRef content, void *data) {
+        static_cast<Received *>(data)->outputs[text(kind)] = py::bytes(content.data, content.length);
+      },
+      [](MlirStringRef function, uint64_t bytes, void *data) {
+        static_cast<Received *>(data)->stack[text(function)] = bytes;
+      },
+      [](MlirStringRef function, int64_t start, int64_t end, void *data) {
+        py::list runs = static_cast<Received *>(data)->arrays.attr("setdefault")(text(function), py::list());
+        runs.append(std::vector{start, end});
+      },
+      [](MlirStringRef message, void *data) { append(message, &static_cast<Received *>(data)->error); }};
+  if (!pmnsEmit(modules.data(), modules.size(), &options, callbacks, &received))
+    throw std::runtime_error(received.error);
+  received.outputs["stack"] = received.stack;
+  received.outputs["arrays"] = received.arrays;
+  return received.outputs;
+}
+
+static py::bytes archive(const std::string &name, const std::string &object) {
+  std::string content;
+  if (!pmnsArchive(view(name), view(object), append, &content))
+    throw py::value_error(content);
+  return content;
 }
 
 namespace {
@@ -38,6 +94,9 @@ struct Image {
 
 void bindTarget(py::module_ &module) {
   module.def("disassemble", &disassemble);
-  module.def("emit", &emit);
+  module.def("targets", &targets);
+  module.def("emit", &emit, py::arg("modules"), py::arg("architecture"), py::arg("prefix"),
+             py::arg("exports"), py::arg("asm") = false, py::arg("llvm") = false);
+  module.def("archive", &archive);
   py::class_<Image>(module, "Image").def(py::init<const std::string &>()).def("look_up", &Image::lookUp);
 }

@@ -1,4 +1,4 @@
-// The C interface to object files: making one, and loading it.
+// The C interface to targets and object files: making one, archiving it, and loading it.
 #pragma once
 
 #include "mlir-c/IR.h"
@@ -6,17 +6,58 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+// NOLINTBEGIN(modernize-use-using)
 
-/// Receives one output of pmnsEmit by name.
-typedef void (*PmnsOutputCallback)(MlirStringRef name, MlirStringRef content, void *data); // NOLINT
+/// A row of the table in pmns/Target/Targets.h, which explains the members. The strings live for ever.
+typedef struct {
+  MlirStringRef name, architecture, triple, baseline, habit, scalar;
+  unsigned usefulLanes, registers;
+  bool fma, multiplier52, multiplier64, twoCarryChains, memoryOperands;
+  size_t flagCount;
+} PmnsTarget;
 
-/// Links LLVM-dialect modules as the JSON `plan` says (see pmns/Target/Emit.h).
-/// On failure, returns false after one output named "error".
-MLIR_CAPI_EXPORTED bool pmnsEmit(const MlirOperation *modules, size_t count, MlirStringRef plan,
-                                 PmnsOutputCallback out, void *data);
+MLIR_CAPI_EXPORTED size_t pmnsTargetCount(void);
+MLIR_CAPI_EXPORTED PmnsTarget pmnsTargetGet(size_t index);
+/// One of the flags that /proc/cpuinfo must list.
+MLIR_CAPI_EXPORTED MlirStringRef pmnsTargetGetFlag(size_t index, size_t flag);
+
+/// This and the next are as in pmns/Target/Emit.h.
+typedef struct {
+  MlirStringRef name;
+  const MlirStringRef *paths;
+  size_t pathCount;
+  bool wipe;
+} PmnsExport;
+
+typedef struct {
+  MlirStringRef architecture, prefix;
+  const PmnsExport *exports;
+  size_t exportCount;
+  bool assembly, llvm;
+} PmnsLinkOptions;
+
+/// Receives what pmnsEmit makes.
+typedef struct {
+  /// The kinds are "object", "asm" and "llvm".
+  void (*file)(MlirStringRef kind, MlirStringRef content, void *data);
+  /// The most bytes of stack that an export uses.
+  void (*stack)(MlirStringRef function, uint64_t bytes, void *data);
+  /// A run of arrays in a function's frame, in bytes from the stack pointer on entry.
+  void (*arrays)(MlirStringRef function, int64_t start, int64_t end, void *data);
+  MlirStringCallback error;
+} PmnsEmitCallbacks;
+
+/// Links modules in the LLVM dialect into one object. On failure, calls only `error` and returns false.
+MLIR_CAPI_EXPORTED bool pmnsEmit(const MlirOperation *modules, size_t count, const PmnsLinkOptions *options,
+                                 PmnsEmitCallbacks out, void *data);
+
+/// Passes `out` a static library that holds one object, with an index of its symbols and no dates or owners.
+/// On failure, passes the reason instead and returns false.
+MLIR_CAPI_EXPORTED bool pmnsArchive(MlirStringRef name, MlirStringRef object, MlirStringCallback out,
+                                    void *data);
 
 /// An object file in this process's executable memory.
-typedef struct PmnsImage PmnsImage; // NOLINT
+typedef struct PmnsImage PmnsImage;
 
 /// If the object cannot be loaded, passes the reason to `error` and returns null.
 MLIR_CAPI_EXPORTED PmnsImage *pmnsImageLoad(MlirStringRef object, MlirStringCallback error, void *data);
@@ -24,6 +65,7 @@ MLIR_CAPI_EXPORTED PmnsImage *pmnsImageLoad(MlirStringRef object, MlirStringCall
 MLIR_CAPI_EXPORTED uint64_t pmnsImageLookUp(PmnsImage *image, MlirStringRef symbol);
 MLIR_CAPI_EXPORTED void pmnsImageDestroy(PmnsImage *image);
 
+// NOLINTEND(modernize-use-using)
 #ifdef __cplusplus
 }
 #endif

@@ -21,19 +21,6 @@
 
 using namespace llvm;
 using mlir::pmns::Frames;
-using mlir::pmns::Plan;
-
-bool mlir::pmns::fromJSON(const json::Value &value, Export &result, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("name", result.name) && object.map("paths", result.paths) &&
-         object.map("wipe", result.wipe);
-}
-
-bool mlir::pmns::fromJSON(const json::Value &value, Plan &result, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && object.map("triple", result.triple) && object.map("prefix", result.prefix) &&
-         object.map("exports", result.exports) && object.map("extras", result.extras);
-}
 
 namespace {
 /// Keeps LLVM's errors, which would otherwise end the process.
@@ -51,7 +38,7 @@ struct Listener : DiagnosticHandler {
 };
 } // namespace
 
-static Expected<std::unique_ptr<TargetMachine>> makeMachine(const std::string &triple) {
+static Expected<std::unique_ptr<TargetMachine>> makeMachine(StringRef triple) {
   [[maybe_unused]] static bool initialised = [] {
     for (auto *initialise :
          {LLVMInitializeX86TargetInfo, LLVMInitializeX86Target, LLVMInitializeX86TargetMC,
@@ -159,8 +146,8 @@ static Expected<std::string> generate(const Module &module, TargetMachine &machi
   return buffer.str().str();
 }
 
-Expected<std::map<std::string, std::string>> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const Plan &plan) {
-  auto machine = makeMachine(plan.triple);
+Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const LinkOptions &options) {
+  auto machine = makeMachine(options.architecture.triple);
   if (!machine)
     return machine.takeError();
   LLVMContext context;
@@ -168,8 +155,8 @@ Expected<std::map<std::string, std::string>> mlir::pmns::emit(ArrayRef<ModuleOp>
   Listener &listener = *handler;
   context.setDiagnosticHandler(std::move(handler));
 
-  Module linked(plan.prefix, context);
-  linked.setTargetTriple(plan.triple);
+  Module linked(options.prefix, context);
+  linked.setTargetTriple(options.architecture.triple);
   linked.setDataLayout((*machine)->createDataLayout());
   for (ModuleOp module : modules) {
     std::unique_ptr<Module> translated = translateModuleToLLVMIR(module, context);
@@ -182,30 +169,30 @@ Expected<std::map<std::string, std::string>> mlir::pmns::emit(ArrayRef<ModuleOp>
     if (Linker::linkModules(linked, std::move(translated)))
       return createStringError(listener.errors);
   }
-  if (Error error = defineExports(linked, plan))
+  if (Error error = defineExports(linked, options))
     return error;
   harden(linked);
   if (Error error = cleanUp(linked, **machine))
     return error;
   Frames frames(linked);
 
-  std::map<std::string, std::string> outputs;
-  if (Error error = generate(linked, **machine, CodeGenFileType::ObjectFile, frames, listener)
-                        .moveInto(outputs["object"]))
+  Emitted emitted;
+  if (Error error =
+          generate(linked, **machine, CodeGenFileType::ObjectFile, frames, listener).moveInto(emitted.object))
     return error;
-  if (is_contained(plan.extras, "asm"))
+  if (options.assembly)
     if (Error error = generate(linked, **machine, CodeGenFileType::AssemblyFile, frames, listener)
-                          .moveInto(outputs["asm"]))
+                          .moveInto(emitted.assembly))
       return error;
-  if (is_contained(plan.extras, "llvm")) {
+  if (options.llvm) {
     for (Function &wiper : make_filter_range(linked, isWiper))
-      setWipedBytes(wiper, frames.below(wiper.getName()));
-    raw_string_ostream(outputs["llvm"]) << linked;
+      if (Error error = frames.sizeWiper(wiper))
+        return error;
+    raw_string_ostream(emitted.llvm) << linked;
   }
-  json::Object stack;
-  for (const Export &entry : plan.exports)
-    stack[entry.name] = frames.depth(entry.name);
-  raw_string_ostream(outputs["stack"]) << json::Value(std::move(stack));
-  raw_string_ostream(outputs["arrays"]) << json::Value(frames.arrays());
-  return outputs;
+  for (const Export &entry : options.exports)
+    if (Error error = frames.depth(entry.name).moveInto(emitted.stack[entry.name]))
+      return error;
+  emitted.arrays = frames.arrays();
+  return emitted;
 }

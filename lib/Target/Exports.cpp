@@ -140,15 +140,15 @@ private:
 };
 } // namespace
 
-Error mlir::pmns::defineExports(Module &module, const Plan &plan) {
+Error mlir::pmns::defineExports(Module &module, const LinkOptions &options) {
   Exporter exporter(module);
   size_t paths = 1;
-  for (const Export &entry : plan.exports)
+  for (const Export &entry : options.exports)
     paths = std::max(paths, entry.paths.size());
   if (paths > 1)
-    if (Error error = exporter.definePathFunctions(plan.prefix, paths))
+    if (Error error = exporter.definePathFunctions(options.prefix, paths))
       return error;
-  for (const Export &entry : plan.exports)
+  for (const Export &entry : options.exports)
     if (Error error = exporter.define(entry))
       return error;
   exporter.hideTheRest();

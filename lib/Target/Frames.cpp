@@ -48,7 +48,8 @@ public:
     if (Function *next =
             function.getFunction().getParent()->getFunctionList().getNextNode(function.getFunction());
         next && isWiper(*next))
-      setWipedBytes(*next, owner.below(next->getName()));
+      if (Error error = owner.sizeWiper(*next))
+        next->getContext().emitError(toString(std::move(error)));
     return false;
   }
 
@@ -63,7 +64,7 @@ Frames::Frames(Module &module) {
     Frame &frame = frames[function.getName()];
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallInst>(&instruction))
-        if (Function *callee = call->getCalledFunction(); callee && !callee->isDeclaration())
+        if (Function *callee = call->getCalledFunction(); callee && !callee->isIntrinsic())
           frame.callees.insert(callee->getName());
     if (isWiper(function))
       wipers.push_back(&function);
@@ -78,37 +79,51 @@ Frames::Frames(Module &module) {
 
 Pass *Frames::createReader() { return new Reader(*this); }
 
-uint64_t Frames::below(StringRef function) {
+Expected<uint64_t> Frames::below(Frame &frame) {
   constexpr uint64_t kRedZone = 128;
-  Frame &frame = frames.find(function)->second;
   if (!frame.below) {
     uint64_t deepest = kRedZone;
-    for (StringRef callee : frame.callees.keys())
-      deepest = std::max(deepest, depth(callee));
+    for (StringRef callee : frame.callees.keys()) {
+      Expected<uint64_t> bytes = depth(callee);
+      if (!bytes)
+        return bytes;
+      deepest = std::max(deepest, *bytes);
+    }
     frame.below = alignTo(deepest, kWipeStep);
   }
   return *frame.below;
 }
 
-uint64_t Frames::depth(StringRef function) {
+Expected<uint64_t> Frames::depth(StringRef function) {
   constexpr uint64_t kCallAndAlignment = 8 + 2 * 64;
-  return frames.find(function)->second.bytes + kCallAndAlignment + below(function);
+  Frame &frame = frames[function];
+  std::optional<uint64_t> own = frame.bytes;
+  if (!own)
+    return createStringError("the size of the frame of '" + function + "' is not known");
+  Expected<uint64_t> bytes = below(frame);
+  if (bytes)
+    *bytes += *own + kCallAndAlignment;
+  return bytes;
 }
 
-json::Object Frames::arrays() const {
-  json::Object found;
+Error Frames::sizeWiper(Function &wiper) {
+  Expected<uint64_t> bytes = below(frames[wiper.getName()]);
+  if (bytes)
+    setWipedBytes(wiper, *bytes);
+  return bytes.takeError();
+}
+
+std::map<std::string, std::vector<mlir::pmns::StackRange>> Frames::arrays() const {
+  std::map<std::string, std::vector<StackRange>> found;
   for (const auto &[name, frame] : frames) {
-    auto sorted = frame.arrays;
+    std::vector<StackRange> sorted = frame.arrays;
     llvm::sort(sorted);
-    json::Array runs;
-    for (size_t i = 0; i < sorted.size();) {
-      auto [start, end] = sorted[i];
-      for (++i; i < sorted.size() && sorted[i].first <= end; ++i)
-        end = std::max(end, sorted[i].second);
-      runs.push_back(json::Array{start, end});
+    for (auto [start, end] : sorted) {
+      std::vector<StackRange> &runs = found[name.str()];
+      if (runs.empty() || start > runs.back().second)
+        runs.emplace_back(start, end);
+      runs.back().second = std::max(runs.back().second, end);
     }
-    if (!runs.empty())
-      found[name.str()] = std::move(runs);
   }
   return found;
 }

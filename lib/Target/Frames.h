@@ -1,11 +1,12 @@
 // What the code generator decides about the stack: how much each function takes, and where its arrays lie.
 #pragma once
 
+#include "pmns/Target/Emit.h"
+
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Pass.h"
-#include "llvm/Support/JSON.h"
 
 namespace mlir::pmns {
 
@@ -17,24 +18,26 @@ public:
   /// A pass to run just after a function's frame is laid out. It also tells the wipers their sizes.
   llvm::Pass *createReader();
 
-  /// An upper limit on the stack that a call uses. The frontend rules out recursion.
-  uint64_t depth(llvm::StringRef function);
-  /// The same for the function's callees.
-  uint64_t below(llvm::StringRef function);
+  /// An upper limit on the stack that a call uses. The frontend rules out recursion. It is an error if the
+  /// reader has not seen the function, or one that it calls.
+  llvm::Expected<uint64_t> depth(llvm::StringRef function);
+  /// Makes a wiper clear all the stack that its callees use.
+  llvm::Error sizeWiper(llvm::Function &wiper);
 
-  /// By function, the [start, end) of each run of arrays, in bytes from the stack pointer on entry.
-  /// Aligning the stack pointer is taken to skip no byte.
-  llvm::json::Object arrays() const;
+  /// By function, each run of arrays. Aligning the stack pointer is taken to skip no byte.
+  std::map<std::string, std::vector<StackRange>> arrays() const;
 
 private:
   class Reader;
 
   struct Frame {
     llvm::StringSet<> callees;
-    uint64_t bytes = 0;
-    std::optional<uint64_t> below;
-    std::vector<std::pair<int64_t, int64_t>> arrays;
+    std::optional<uint64_t> bytes, below;
+    std::vector<StackRange> arrays;
   };
+  /// The most stack that the function's callees use.
+  llvm::Expected<uint64_t> below(Frame &frame);
+
   llvm::StringMap<Frame> frames;
 };
 

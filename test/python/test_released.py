@@ -124,15 +124,10 @@ def test_ir_of_each_stage_still_lowers_to_right_code(path):
     module, name = ir.Module.parse(lowered, context()), manifest["name"]
     symbols = [op.attributes["sym_name"].value for op in module.body]
     exports = [
-        {
-            "name": f"{name}_{function}",
-            "paths": [s for s in symbols if s.endswith(f".{function}")],
-            "wipe": False,
-        }
+        (f"{name}_{function}", [s for s in symbols if s.endswith(f".{function}")], False)
         for function in manifest["functions"]
     ]
-    plan = {"triple": "x86_64-unknown-linux-gnu", "prefix": name, "exports": exports, "extras": []}
-    library = pmns.Library(_pmns.emit([module.operation], json.dumps(plan))["object"], manifest)
+    library = pmns.Library(_pmns.emit([module.operation], "x86_64", name, exports)["object"], manifest)
     p = int(manifest["p"])
     results = [
         value if isinstance(value, int) else value[0] for value in library.function("step")(p - 2, 12345)

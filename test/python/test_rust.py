@@ -11,7 +11,6 @@ import pytest
 from harness import ROOT, run, run_cli
 from pmns.emit import rust
 from pmns.emit.files import write_all
-from pmns.emit.rust.archive import static_library
 from pmns.trace import Element, Secret, kernel, select
 
 needs_cargo = pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed: no Rust is built")
@@ -129,14 +128,6 @@ def test_a_workspace_may_pin_an_older_subtle(tmp_path, cargo):
     (tmp_path / "lib.rs").write_text("pub fn f() -> subtle::Choice { pmns_k::Fe::one().is_zero() }")
     cargo(tmp_path, "check")
     assert f'name = "subtle"\nversion = "{rust.SUBTLE}"' in (tmp_path / "Cargo.lock").read_text()
-
-
-def test_the_archive_has_an_index(tmp_path):
-    code = pmns.compile(field=7, target="native", only=["mul"]).files["fp.o"]
-    (tmp_path / "k.a").write_bytes(static_library(code, ["fp_mul", "fp_x8_mul"]))
-    assert "fp_mul in kernel.o\nfp_x8_mul in kernel.o" in run("nm", "-s", tmp_path / "k.a")
-    run("ar", "x", "k.a", cwd=tmp_path)
-    assert (tmp_path / "kernel.o").read_bytes() == code
 
 
 def test_a_failed_write_leaves_no_folder_of_the_crate(tmp_path):

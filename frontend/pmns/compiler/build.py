@@ -117,21 +117,22 @@ def build(request: Request) -> Build:
         for variant in dict.fromkeys(variants):
             served[variant].append(function)
         symbols = [f"{labels[variant]}.{function.name}" for variant in variants]
-        exports.append({"name": f"{name}_{function.name}", "paths": symbols, "wipe": function.wipe})
+        exports.append((f"{name}_{function.name}", symbols, function.wipe))
     lowered = [_lower(request, v, labels[v], functions) for v, functions in served.items() if functions]
     modules = tuple(module for _, module, _ in lowered)
 
-    plan = {
-        "triple": layout.paths[0].target.triple,
-        "prefix": name,
-        "exports": exports,
-        "extras": request.extras,
-    }
-    outputs = _pmns.emit([program.module.operation for program, _, _ in lowered], json.dumps(plan))
+    outputs = _pmns.emit(
+        [program.module.operation for program, _, _ in lowered],
+        layout.paths[0].target.architecture,
+        name,
+        exports,
+        asm="asm" in request.extras,
+        llvm="llvm" in request.extras,
+    )
     facts = Facts(
         outputs["object"],
-        {symbol.removeprefix(f"{name}_"): size for symbol, size in json.loads(outputs["stack"]).items()},
-        json.loads(outputs["arrays"]),
+        {symbol.removeprefix(f"{name}_"): size for symbol, size in outputs["stack"].items()},
+        outputs["arrays"],
         {function: place for _, _, leaks in lowered for function, place in leaks.items()},
     )
     for symbol, size in facts.stack.items():

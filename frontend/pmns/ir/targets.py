@@ -5,41 +5,48 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from pmns._mlir._mlir_libs import _pmns
 from pmns.base.errors import InputError
 
 
 @dataclass(frozen=True)
 class Target:
+    """A row of the table in lib/Target/Targets.cpp."""
+
     name: str
     architecture: str
+    triple: str
+    baseline: str
+    """The vector instructions that every object of the architecture uses, by Rust's name for them."""
+    habit: str
+    """What else they all use that a system with no kernel may forbid, in words."""
+    scalar_name: str
+    flags: frozenset[str]
+    """What /proc/cpuinfo must list."""
     lanes: int
     """64-bit lanes in a vector worth using; 1 if there is none."""
-    flags: frozenset[str] = frozenset()
-    """What /proc/cpuinfo must list."""
-
-    @property
-    def triple(self) -> str:
-        return f"{self.architecture}-unknown-linux-gnu"
-
-    @property
-    def has_fma(self) -> bool:
-        return self.lanes > 1
+    registers: int
+    """How many vector registers there are."""
+    has_fma: bool
+    has_multiplier52: bool
+    """Whether vectors have a multiply-add of 52-bit words."""
+    has_multiplier64: bool
+    """Whether vectors have a product of whole 64-bit words."""
+    has_two_carry_chains: bool
+    has_memory_operands: bool
+    """Whether arithmetic may read one operand from memory."""
 
     @property
     def scalar(self) -> "Target":
         """The least target with the same scalar instructions, so that paths can share their code."""
-        return AVX2 if self.lanes == 8 else self
+        return BY_NAME[self.scalar_name]
 
 
-X86_64 = Target("x86-64", "x86_64", 1)
-AVX2 = Target("avx2", "x86_64", 4, frozenset({"avx2", "fma", "bmi2", "adx"}))
-AVX512 = Target("avx512", "x86_64", 8, AVX2.flags | {"avx512f", "avx512dq", "avx512bw", "avx512vl"})
-IFMA = Target("avx512-ifma", "x86_64", 8, AVX512.flags | {"avx512ifma"})
-AARCH64 = Target("aarch64", "aarch64", 2)
-
-TARGETS = (X86_64, AVX2, AVX512, IFMA, AARCH64)
-"""Those of one architecture come in the order of the paths in runtime/cpu.ll."""
-NAMES = ("auto", "native", *(target.name for target in TARGETS))
+TARGETS = tuple(Target(**row) for row in _pmns.targets())
+"""Those of one architecture come from the least to the best."""
+BY_NAME = {target.name: target for target in TARGETS}
+X86_64, AVX2, AVX512, IFMA = (BY_NAME[name] for name in ("x86-64", "avx2", "avx512", "avx512-ifma"))
+NAMES = ("auto", "native", *BY_NAME)
 
 
 def _host_targets() -> list[Target]:
@@ -63,4 +70,4 @@ def paths(name: str) -> list[Target]:
         raise InputError(f"unknown target {name!r}: choose from {', '.join(NAMES)}")
     if name == "auto":
         return _host_targets()
-    return runnable()[-1:] if name == "native" else [target for target in TARGETS if target.name == name]
+    return runnable()[-1:] if name == "native" else [BY_NAME[name]]

@@ -1,9 +1,11 @@
 // From modules in the LLVM dialect to one object file.
 #pragma once
 
+#include "pmns/Target/Targets.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/Error.h"
 
 #include <map>
 
@@ -17,24 +19,30 @@ struct Export {
   bool wipe = false;
 };
 
-/// Its JSON form has the same member names.
-struct Plan {
-  std::string triple;
+/// How to link modules into one object.
+struct LinkOptions {
+  const Architecture &architecture;
   /// Names the functions that report and force the path.
   std::string prefix;
   std::vector<Export> exports;
-  /// Any of "asm" and "llvm".
-  std::vector<std::string> extras;
+  /// Whether to give the code as text too.
+  bool assembly = false, llvm = false;
 };
 
-bool fromJSON(const llvm::json::Value &value, Export &result, llvm::json::Path path);
-bool fromJSON(const llvm::json::Value &value, Plan &result, llvm::json::Path path);
+/// [start, end), in bytes from the stack pointer on entry.
+using StackRange = std::pair<int64_t, int64_t>;
 
-/// Gives "object", the extras, and two JSON objects: "stack", with the most bytes that each export uses,
-/// and "arrays", with where each function's frame holds arrays.
+struct Emitted {
+  std::string object, assembly, llvm;
+  /// The most bytes of stack that each export uses.
+  std::map<std::string, uint64_t> stack;
+  /// Where each function's frame holds arrays.
+  std::map<std::string, std::vector<StackRange>> arrays;
+};
+
 /// The public functions of the modules must have distinct names; only the exports stay visible.
-llvm::Expected<std::map<std::string, std::string>> emit(ArrayRef<ModuleOp> modules, const Plan &plan);
+llvm::Expected<Emitted> emit(ArrayRef<ModuleOp> modules, const LinkOptions &options);
 
-llvm::Error defineExports(llvm::Module &module, const Plan &plan);
+llvm::Error defineExports(llvm::Module &module, const LinkOptions &options);
 
 } // namespace mlir::pmns

@@ -150,7 +150,7 @@ Values VectorLowering::spreadLane(modarith::SpreadLaneOp op) {
 
 /// LLVM would call a library, or abort, for what the target lacks.
 LogicalResult VectorLowering::checkTarget(Operation *op) {
-  const Target &target = machine.target;
+  const Features &target = machine.target;
   SmallVector<Type> types(op->getOperandTypes());
   llvm::append_range(types, op->getResultTypes());
   if (auto function = dyn_cast<func::FuncOp>(op))
@@ -227,7 +227,7 @@ struct LimbToVector : impl::LimbToVectorBase<LimbToVector> {
   using LimbToVectorBase::LimbToVectorBase;
 
   void runOnOperation() override {
-    const Target *found = findTarget(target);
+    const Features *found = findFeatures(target);
     Location loc = getOperation().getLoc();
     if (!found)
       emitError(loc) << "unknown target '" << target << "': use x86-64, avx2, avx512, avx512-ifma or aarch64";

@@ -12,7 +12,7 @@ using limb::Multiplier;
 #define AVX2_FEATURES "+avx2,+fma,+bmi2,+adx"
 #define AVX512_FEATURES AVX2_FEATURES ",+avx512f,+avx512dq,+avx512bw,+avx512vl,+evex512"
 
-static constexpr Target kTargets[] = {
+static constexpr Features kTargets[] = {
     // name, features, lanes, registers, x86, fma, adx, ifma
     {"x86-64", "+sse2", 2, 16, true, false, false, false},
     {"avx2", AVX2_FEATURES, 4, 16, true, true, true, false},
@@ -21,8 +21,9 @@ static constexpr Target kTargets[] = {
     {"aarch64", "+neon", 2, 32, false, true, false, false},
 };
 
-const Target *pmns::findTarget(StringRef name) {
-  const Target *found = llvm::find_if(kTargets, [&](const Target &target) { return target.name == name; });
+const Features *pmns::findFeatures(StringRef name) {
+  const Features *found =
+      llvm::find_if(kTargets, [&](const Features &target) { return target.name == name; });
   return found == std::end(kTargets) ? nullptr : found;
 }
 

@@ -8,7 +8,7 @@
 
 namespace mlir::pmns {
 
-struct Target {
+struct Features {
   StringLiteral name;
   /// As LLVM spells them. runtime/cpu.ll must test for all of these.
   StringLiteral features;
@@ -17,12 +17,12 @@ struct Target {
   bool x86, fma, adx, ifma;
 };
 
-const Target *findTarget(StringRef name);
+const Features *findFeatures(StringRef name);
 
 /// Builds LLVM-dialect ops. Where an argument or result says so, a null Value is a zero.
 class Machine {
 public:
-  Machine(ImplicitLocOpBuilder &builder, const Target &target) : target(target), b(builder) {}
+  Machine(ImplicitLocOpBuilder &builder, const Features &target) : target(target), b(builder) {}
 
   /// Constants, stack slots and tables are placed relative to the function being built.
   void forgetConstants() { constants.clear(); }
@@ -62,7 +62,7 @@ public:
   /// Runs `body` for each index in [0, count), on and for the carried values.
   Values loop(Value count, ValueRange initial, function_ref<Values(Value index, ValueRange carried)> body);
 
-  const Target &target;
+  const Features &target;
 
 private:
   Block &entryBlock();

@@ -12,7 +12,7 @@ constexpr int64_t kMaxUnrolledTerms = 400;
 
 class VectorLowering : public Rebuilder {
 public:
-  VectorLowering(ModuleOp module, const Target &target, unsigned lanes)
+  VectorLowering(ModuleOp module, const Features &target, unsigned lanes)
       : Rebuilder(module), machine(b, target), lanes(lanes), packedWords(wordsToPack(module)) {}
 
 private:

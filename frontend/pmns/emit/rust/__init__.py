@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from pmns._mlir._mlir_libs import _pmns
 from pmns.emit import command
 from pmns.emit.rust import bindings, tests
-from pmns.emit.rust.archive import static_library
 from pmns.emit.rust.bindings import Entry
 from pmns.emit.rust.text import ascii_line, doc
+from pmns.ir.targets import Target
 
 if TYPE_CHECKING:
     from pmns.compiler.request import Request
@@ -20,7 +21,6 @@ SUBTLE = "2.2.3"
 """The oldest that is tested. Cargo may take any later 2.x, which a workspace must share."""
 RUST = "1.81"
 
-NEEDS = {"x86_64": ("sse2", "the red zone"), "aarch64": ("neon", "unaligned accesses")}
 LENGTHS = {
     "bytes": "The length of an encoded element.",
     "pow_table": "The elements in a `PowTable`.",
@@ -75,9 +75,9 @@ def _about(request: "Request", manifest: Entry) -> Iterator[str]:
         yield from ("//!", "//! ```text", f"//! {ascii_line(line)} --emit rust -o DIR", "//! ```")
 
 
-def _guard(architecture: str) -> Iterator[str]:
+def _guard(target: Target) -> Iterator[str]:
     """Targets with no operating system forbid what the object does, and nothing else would say so."""
-    vectors, habit = NEEDS[architecture]
+    architecture, vectors, habit = target.architecture, target.baseline, target.habit
     settings = {
         "arch": architecture,
         "os": "linux",
@@ -99,7 +99,7 @@ def _root(request: "Request", manifest: Entry, optional: Iterable[str]) -> Itera
     yield from ("", "#![no_std]", "#![deny(missing_docs)]")
     yield "#![allow(non_snake_case, clippy::too_many_arguments, clippy::type_complexity)]"
     yield ""
-    yield from _guard(request.paths[0].architecture)
+    yield from _guard(request.paths[0])
     yield from ("", "pub mod ffi;", "mod field;", *(f"mod {name};" for name in optional))
     yield from ("pub mod curve;", "mod status;") if request.curve else ()
     yield from ("pub mod formulas;",) if request.kernels else ()
@@ -143,5 +143,4 @@ def crate(request: "Request", manifest: Entry, code: bytes) -> dict[str, bytes]:
     )
     written["src/tests/mod.rs"] = [*(f"mod {module};" for module in modules), _source("test_mod")]
     texts = {path: ("\n".join(lines).rstrip() + "\n").encode() for path, lines in written.items()}
-    symbols = [f"{name}_{function}" for function in manifest["functions"]]
-    return {**texts, f"lib/lib{library}.a": static_library(code, symbols)}
+    return {**texts, f"lib/lib{library}.a": _pmns.archive("kernel.o", code)}
