@@ -98,7 +98,7 @@ class Machine:
 def _record(machine, manifest, function, cases):
     """One call with a case in each lane. Returns where its outputs will be printed, and its result."""
     lanes, prefix = len(cases), "x8_" * (len(cases) == 8)
-    width, stride = manifest.sizes["bytes"], manifest.sizes[f"{prefix}fe"]
+    width, stride = manifest.sizes.bytes, manifest.sizes.element(lanes)
 
     def call(name, *arguments):
         machine.call(f"{manifest.name}_{prefix}{name}", *arguments)
@@ -135,14 +135,14 @@ def _record(machine, manifest, function, cases):
 
     inputs, lengths = zip(*(case.inputs for case in cases), strict=True), map(len, cases[0].outputs)
     arguments, outputs = [], []
-    for parameter in manifest.functions[prefix + function]:
+    for parameter in manifest.functions[prefix + function].parameters:
         if parameter.output:
             arguments.append(allocate(parameter.kind, length := next(lengths)))
             outputs.append((parameter.kind, arguments[-1], length))
         else:
             arguments.append(give(parameter, next(inputs)))
     call(function, *arguments)
-    returns = manifest.record["functions"][prefix + function]["returns"] != "void"
+    returns = manifest.functions[prefix + function].returns != "void"
     returned = machine.read_returned() if returns else None
     return [take(*output) for output in outputs], returned
 

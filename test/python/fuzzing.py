@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import bochs
 from flint import fmpz
 from harness import build_and_load, compile_only
-from pmns.check import manifest
+from pmns.abi.manifest import Manifest
 from pmns.check.calls import Caller
 from pmns.check.cases import Case, Suite
 from pmns.check.code import Code
@@ -243,8 +243,8 @@ def compare(directory, rng, p, formulas, *, emulated, **options):
         built = compile_only(names, paths, emit=["asm"], **options)
     else:
         built, library = build_and_load(names, paths, **options)
-    described = manifest.parse(json.loads(built.files["f.json"]))
-    ring = Ring(p, described.degree, described.nonresidue)
+    described = Manifest.from_json(json.loads(built.files["f.json"]))
+    ring = Ring(p, described.degree, int(described.nonresidue or 0))
     suites = [formula.suite(path.stem, rng, ring) for path, formula in zip(paths, formulas, strict=True)]
     if emulated and options["target"] in bochs.CPUS:
         bochs.check(bochs.Machine(directory, built.files["f.s"]), described, suites, options["target"])

@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 from harness import NATIVE, compile_only
-from pmns.check import effects, manifest, timing
+from pmns.abi.manifest import Manifest
+from pmns.check import effects, timing
 from pmns.check.code import Code
 from pmns.check.secrets import constant_time
 from pmns.check.state import SECRET
@@ -286,7 +287,7 @@ def test_secrets_reach_the_statuses_of_compiled_code(target):
     analysis, result = Analysis(code, built.manifest["frame_arrays"]), effects.FIRST_REGISTER
     exported = [function for function in code.functions if function.exported]
     assert len(exported) == 8 and all(dict(analysis.summary(f).results)[result] is SECRET for f in exported)
-    assert constant_time(manifest.parse(json.loads(built.files["f.json"])), code).problems == []
+    assert constant_time(Manifest.from_json(json.loads(built.files["f.json"])), code).problems == []
 
 
 def memcheck(directory, content, signatures, preface=""):
@@ -335,11 +336,11 @@ def test_valgrind_sees_the_planted_leaks(tmp_path, name):
 )
 def test_valgrind_agrees_on_the_baseline_and_avx2_paths(tmp_path, curve, representation):
     built = compile_only(curve=curve, name="f", representation=representation)
-    described, content = manifest.parse(json.loads(built.files["f.json"])), built.files["f.o"]
+    described, content = Manifest.from_json(json.loads(built.files["f.json"])), built.files["f.o"]
     assert constant_time(described, Code(content)).problems == []
     signatures = {
-        f"f_{name}": [parameter.kind for parameter in parameters]
-        for name, parameters in described.functions.items()
+        f"f_{name}": [parameter.kind for parameter in entry.parameters]
+        for name, entry in described.functions.items()
         if not name.endswith(timing.EXEMPT_SUFFIX)
     }
     for path in (0, 1):

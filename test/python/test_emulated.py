@@ -6,7 +6,7 @@ import platform
 import bochs
 import pytest
 from harness import RING, ROOT, compile_only
-from pmns.check import manifest
+from pmns.abi.manifest import Manifest
 from pmns.check.cases import Suite
 from pmns.check.execution import Tests as Cases
 from pmns.representations import rns
@@ -31,7 +31,7 @@ CURVES = (
 
 def prepare(directory, only, formulas=(), **options):
     files = compile_only(only, formulas, name="k", emit=["asm"], **options).files
-    described = manifest.parse(json.loads(files["k.json"]))
+    described = Manifest.from_json(json.loads(files["k.json"]))
     return bochs.Machine(directory, files["k.s"]), described, Cases(described, files["k.o"], seed=1).suites
 
 

@@ -5,8 +5,9 @@ from random import Random
 import pytest
 from flint import fmpz
 from harness import NATIVE, RING, ROOT, compile_only
+from pmns.abi.manifest import Manifest
 from pmns.base.reference import ReferenceField
-from pmns.check import manifest, stored_cases
+from pmns.check import stored_cases
 from pmns.check.calls import Caller, Mismatch
 from pmns.check.cases import Case, Suite
 from pmns.check.directory import check_object
@@ -46,17 +47,18 @@ def test_the_compilers_objects_pass_in_their_extreme_forms(system, monkeypatch):
     built = build(
         system, RING | {"double", "equal", "is_zero"}, [ROOT / "examples/jubjub-doubling/double.txt"]
     )
-    report = check_object(manifest.parse(built.manifest), built.files["f.o"])
+    report = check_object(Manifest.from_json(built.manifest), built.files["f.o"])
     assert [row.result for row in report.rows if row.check == "values"] == ["pass"], report.rows
 
     # The check runs in a child, so what reaches the object is watched here.
     monkeypatch.setattr(Storage, "write", lambda self, rows: written.update(rows) or write(self, rows))
-    described = manifest.parse(built.manifest)
-    field, form = ReferenceField(described.p, described.degree, described.nonresidue), form_of(system)
+    described = Manifest.from_json(built.manifest)
+    field, form = described.reference_field(), form_of(system)
     (suite,) = (each for each in stored_cases.suites(field, form, Random(0)) if each.function == "neg")
     for count in (1, 8):
         written.clear()
-        storage = Storage(system, count, *described.paths[0].shapes[f"x{count}"])
+        variant = described.paths[0].serving(count)
+        storage = Storage(system, count, variant.lanes, variant.packed)
         Caller(built.load(), described, count, storage).run(suite)
         assert written >= set(form.corners())
 
@@ -82,7 +84,7 @@ def test_a_result_that_is_right_but_unreduced_fails():
     operand.words = storage.form.split(P)
     suite = Suite("select", [Case((operand, operand, 0), (bytes(17),))])
     with pytest.raises(Mismatch, match=r"^select\(0+ stored as \[0xf+b .*outside the reduced bound"):
-        Caller(built.load(), manifest.parse(built.manifest), 1, storage).run(suite)
+        Caller(built.load(), Manifest.from_json(built.manifest), 1, storage).run(suite)
 
 
 @pytest.mark.parametrize("p", [3, 257, 2**64 - 59, 2**64 + 13, 2**255 - 19, 2**521 - 1, 2**640 - 305])

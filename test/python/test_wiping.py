@@ -8,8 +8,10 @@ from typing import Annotated
 
 import pytest
 from harness import HOST_TARGETS, NATIVE, compile_only, run
-from pmns.check import manifest, secrets
+from pmns.abi.manifest import Manifest
+from pmns.check import secrets
 from pmns.check.code import Code
+from pmns.ir import targets
 from pmns.trace import Array, Element, Secret, each, kernel
 from test_constant_time import assemble
 
@@ -39,8 +41,8 @@ def test_no_register_depends_on_the_scalar(tmp_path, target):
 
 
 def wiping_problems(built, text):
-    described = manifest.parse(built.manifest)
-    code = Code(assemble(described.paths[0].target.architecture, text))
+    described = Manifest.from_json(built.manifest)
+    code = Code(assemble(targets.paths(described.paths[0].target)[0].architecture, text))
     (row,) = (
         row
         for row in secrets.rows(described, secrets.constant_time(described, code))

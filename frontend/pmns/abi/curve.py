@@ -1,5 +1,7 @@
 """The curve functions."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from pmns.abi.function import CFunction, Parameter
@@ -181,43 +183,52 @@ def _ladder_batch(
     return repeat(count.groups_of(lanes), group, Public.of(0))
 
 
+def _batch_of(
+    single: CFunction, name: str, inputs: list[Parameter], doc: str, body: Callable[..., Public]
+) -> CFunction:
+    """A function that takes `inputs`, and gives the result and the status of `single` for each item."""
+    status = Parameter("status", "bytes", 1, output=True, holds="status")
+    outputs = [each.as_items(each.name) for each in (single.parameters[0], status)]
+    parameters = (*outputs, *inputs, Parameter("count", "size"))
+    return CFunction(name, parameters, doc, body, "size_t", "curve", batch_of=single.name, wipe=True)
+
+
 def functions(curve: Curve) -> list[CFunction]:
-    size, packed = element_bytes(curve.p), points.compressed_bytes(curve)
+    size = element_bytes(curve.p)
+    point = Parameter("point", "bytes", 2 * size, holds="point")
+    scalar = Parameter("scalar", "bytes", scalar_bytes(curve), holds="integer")
+    coordinate = Parameter("x", "bytes", size, holds="integer")
+    packed = Parameter("in", "bytes", points.compressed_bytes(curve), holds="string")
+    arrays = [scalar.as_items("scalars"), point.as_items("points")]
 
-    def given(name: str, length: int = 2 * size) -> Parameter:
-        return Parameter(name, "bytes", length)
+    def out(like: Parameter) -> Parameter:
+        return replace(like, name="out", output=True)
 
-    def result(length: int = 2 * size) -> Parameter:
-        return Parameter("out", "bytes", length, output=True)
-
-    def batch_parameters(scalars: str, bases: str = "points") -> tuple[Parameter, ...]:
-        outputs = [Parameter(name, "buffer", output=True) for name in ("out", "status")]
-        return (
-            *outputs,
-            Parameter(scalars, "buffer"),
-            Parameter(bases, "buffer"),
-            Parameter("count", "size"),
-        )
-
-    scalar, point = given("scalar", scalar_bytes(curve)), given("point")
-    plain = partial(CFunction, returns="int")
-    secret = partial(CFunction, returns="int", wipe=True, abreast=True)
-    batch = partial(CFunction, returns="size_t", wipe=True, batch=True)
+    plain = partial(CFunction, returns="int", group="curve")
+    secret = partial(plain, wipe=True, abreast=True)
+    scalarmult = secret(
+        "scalarmult", (out(point), scalar, point), "out = [scalar]point", partial(_scalarmult, curve, False)
+    )
     found = [
-        secret(
-            "scalarmult", (result(), scalar, point), "out = [scalar]point", partial(_scalarmult, curve, False)
+        scalarmult,
+        plain(
+            "point_add",
+            (out(point), replace(point, name="p"), replace(point, name="q")),
+            "out = p + q",
+            partial(_point_add, curve),
         ),
-        plain("point_add", (result(), given("p"), given("q")), "out = p + q", partial(_point_add, curve)),
-        batch(
+        _batch_of(
+            scalarmult,
             "scalarmult_batch",
-            batch_parameters("scalars"),
+            arrays,
             "out[i] = [scalars[i]]points[i], with its own status[i]. Returns how many are not OK.\n"
             "The status array must not overlap another.",
             partial(_scalarmult_batch, curve, False),
         ),
-        batch(
+        _batch_of(
+            scalarmult,
             "scalarmult_many",
-            batch_parameters("scalar"),
+            [scalar.as_items("scalar", shared=True), point.as_items("points")],
             "The same, with one scalar for all the points.",
             partial(_scalarmult_many, curve),
         ),
@@ -230,20 +241,20 @@ def functions(curve: Curve) -> list[CFunction]:
         ),
         secret(
             "ecdh",
-            (result(size), scalar, point),
+            (out(coordinate), scalar, point),
             "out = the x coordinate of [scalar]point. INVALID unless the point has the subgroup's order;\n"
             "INFINITY if the scalar is a multiple of that.",
             partial(_ecdh, curve),
         ),
         plain(
             "compress",
-            (result(packed), point),
+            (out(packed), point),
             f"Writes the point's compressed form.\n{encodings.describe(curve)}",
             lambda out, source: _to_int(points.compress(curve, out, source)),
         ),
         plain(
             "decompress",
-            (result(), given("in", packed)),
+            (out(point), packed),
             "Reads a compressed point, accepting only its canonical form. Does not check the subgroup.\n"
             + encodings.describe(curve),
             lambda out, source: _to_int(points.decompress(curve, out, source)),
@@ -252,37 +263,35 @@ def functions(curve: Curve) -> list[CFunction]:
     if curve.generator is not None:
         doc = "out = [scalar]G, for the curve's generator G."
         body = partial(_scalarmult_base, curve)  # Its table would be repeated in every lane.
-        found.insert(1, secret("scalarmult_base", (result(), scalar), doc, body, abreast=False))
+        found.insert(1, secret("scalarmult_base", (out(point), scalar), doc, body, abreast=False))
     if _has_subgroup_functions(curve):
         doc = "Quicker than {}, but wrong, with no warning, for a point outside the prime-order subgroup."
+        single = secret(
+            "scalarmult_subgroup",
+            scalarmult.parameters,
+            doc.format("scalarmult"),
+            partial(_scalarmult, curve, True),
+        )
+        body = partial(_scalarmult_batch, curve, True)
         found += [
-            secret(
-                "scalarmult_subgroup",
-                (result(), scalar, point),
-                doc.format("scalarmult"),
-                partial(_scalarmult, curve, True),
-            ),
-            batch(
-                "scalarmult_subgroup_batch",
-                batch_parameters("scalars"),
-                doc.format("scalarmult_batch"),
-                partial(_scalarmult_batch, curve, True),
-            ),
+            single,
+            _batch_of(single, f"{single.name}_batch", arrays, doc.format("scalarmult_batch"), body),
         ]
     if curve.rfc7748:
-        found += [
-            secret(
-                curve.rfc7748,
-                (result(size), given("scalar", size), given("u", size)),
-                "The function of RFC 7748, on little-endian strings. INFINITY if out is all zero.",
-                lambda out, k, u: _to_int(ladder.diffie_hellman(curve, out, k, u)),
-            ),
-            batch(
-                f"{curve.rfc7748}_batch",
-                batch_parameters("scalars", "us"),
-                "The same for each of count items, with its own status[i]. Returns how many are not OK.\n"
-                "The status array must not overlap another.",
-                partial(_ladder_batch, curve),
-            ),
-        ]
+        k, u = (Parameter(name, "bytes", size, holds="string") for name in ("scalar", "u"))
+        single = secret(
+            curve.rfc7748,
+            (out(u), k, u),
+            "The function of RFC 7748, on little-endian strings. INFINITY if out is all zero.",
+            lambda out, k, u: _to_int(ladder.diffie_hellman(curve, out, k, u)),
+        )
+        batch = _batch_of(
+            single,
+            f"{single.name}_batch",
+            [k.as_items("scalars"), u.as_items("us")],
+            "The same for each of count items, with its own status[i]. Returns how many are not OK.\n"
+            "The status array must not overlap another.",
+            partial(_ladder_batch, curve),
+        )
+        found += [single, batch]
     return found

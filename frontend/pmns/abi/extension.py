@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pmns.abi import field
-from pmns.abi.field import A, R
+from pmns.abi.field import EXPONENT, A, R
 from pmns.abi.function import CFunction, Parameter
 from pmns.library import exponentiation, extension, power_plans
 from pmns.library.exponentiation import read_digits
@@ -11,7 +11,6 @@ from pmns.library.field import element_bytes
 from pmns.trace import Array, Bytes, Element, Pointer, Public, Secret
 from pmns.trace.program import current
 
-EXPONENT = Parameter("e", "bytes", "len"), Parameter("len", "size")
 MAX_INLINE_DEGREE = 16
 """Up to here a call would be a large part of a product's time."""
 
@@ -75,7 +74,7 @@ def functions(p: int, m: int, method: str, sizes: dict[int, int]) -> list[CFunct
     single = [
         CFunction(
             "from_bytes",
-            (R, Parameter("in", "bytes", size)),
+            (R, Parameter("in", "bytes", size, holds="string")),
             f"Reads {m} big-endian coefficients, lowest degree first. "
             "Returns 0, or nonzero with r = 0 if one is not below p.",
             _from_bytes,
@@ -83,14 +82,14 @@ def functions(p: int, m: int, method: str, sizes: dict[int, int]) -> list[CFunct
         ),
         CFunction(
             "to_bytes",
-            (Parameter("out", "bytes", size, output=True), A),
+            (Parameter("out", "bytes", size, output=True, holds="string"), A),
             "Writes the coefficients in [0, p), lowest degree first, each big-endian and of fixed length.",
             lambda out, a: extension.write_element(out, a.load()),
         ),
         CFunction("frobenius", (R, A), "r = a^p", lambda r, a: r.store(a.load().frobenius()), inline=True),
         *_powers(p, m, method),
     ]
-    every = [*field.functions(p, sizes), *single, *map(field.for_eight, single)]
+    every = [*field.functions(p, sizes), *single, *map(CFunction.for_eight, single)]
     # A later function takes the place of an earlier one. Those for one lane must come first.
     return sorted(
         {function.name: function for function in every}.values(), key=lambda function: function.count

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import replace
 
 from pmns.abi.function import CFunction, Parameter
 from pmns.library import field
@@ -10,10 +9,7 @@ from pmns.trace import Bytes, Element, Pointer, Public, Secret, select
 from pmns.trace.program import current
 
 R, A, B = Parameter("r", "element", output=True), Parameter("a", "element"), Parameter("b", "element")
-
-
-def for_eight(function: CFunction) -> CFunction:
-    return replace(function, name=f"x8_{function.name}", count=8)
+EXPONENT = Parameter("e", "bytes", "len", holds="integer"), Parameter("len", "size")
 
 
 def _arithmetic(name: str, doc: str, operation: Callable[..., Element], *inputs: Parameter) -> CFunction:
@@ -46,11 +42,11 @@ def _batch_inv(stride: int) -> CFunction:
 def randomizers(size: int) -> list[CFunction]:
     function = CFunction(
         "randomize",
-        (R, A, Parameter("random", "bytes", size)),
+        (R, A, Parameter("random", "bytes", size, holds="string")),
         "r = a, in a redundant form that the RANDOM_BYTES bytes pick. The next product undoes it.",
         lambda r, a, random: r.store(a.load().randomize(random.read(size, little=True))),
     )
-    return [function, for_eight(function)]
+    return [function, function.for_eight()]
 
 
 def functions(p: int, sizes: dict[int, int]) -> list[CFunction]:
@@ -59,14 +55,14 @@ def functions(p: int, sizes: dict[int, int]) -> list[CFunction]:
     single = [
         CFunction(
             "from_bytes",
-            (R, Parameter("in", "bytes", size)),
+            (R, Parameter("in", "bytes", size, holds="string")),
             "Reads a big-endian integer. Returns 0, or nonzero with r = 0 if it is not below p.",
             _from_bytes,
             "int",
         ),
         CFunction(
             "to_bytes",
-            (Parameter("out", "bytes", size, output=True), A),
+            (Parameter("out", "bytes", size, output=True, holds="string"), A),
             "Writes the integer in [0, p), big-endian and of fixed length.",
             lambda out, a: out.write(a.load().decode(), size),
         ),
@@ -81,7 +77,7 @@ def functions(p: int, sizes: dict[int, int]) -> list[CFunction]:
         ),
         CFunction(
             "pow",
-            (R, A, Parameter("e", "bytes", "len"), Parameter("len", "size")),
+            (R, A, *EXPONENT),
             "r = a^e for a secret big-endian exponent of len bytes, with 0^0 = 1.",
             lambda r, a, e, length: r.store(field.secret_power_of_bytes(a.load(), e, length)),
             wipe=True,
@@ -97,4 +93,4 @@ def functions(p: int, sizes: dict[int, int]) -> list[CFunction]:
             lambda r, a, b, take_b: r.store(select(take_b, b.load(), a.load())),
         ),
     ]
-    return [*single, _batch_inv(sizes[1]), *map(for_eight, [*single, _batch_inv(sizes[8])])]
+    return [*single, _batch_inv(sizes[1]), *map(CFunction.for_eight, [*single, _batch_inv(sizes[8])])]

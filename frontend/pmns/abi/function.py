@@ -1,14 +1,16 @@
 """A C function, and how it is laid over the lanes of a variant."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pmns._mlir import ir
+from pmns.abi.manifest import Kind, Returns
 from pmns.trace import Bytes, Pointer, Public, Secret, repeat
 from pmns.trace.program import Program, call, create
 
-Kind = Literal["element", "bytes", "buffer", "size", "mask"]
+Holds = Literal["point", "integer", "status", "string"]
+Group = Literal["field", "curve", "kernel"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,27 @@ class Parameter:
     kind: Kind
     size: int | str = 0
     output: bool = False
+    holds: Holds | None = None
+    """What its bytes are: a point is x || y, an integer is big-endian, and a string is any other encoding."""
+    item_bytes: int | None = None
+    shared: bool | None = None
+    """In a batch: the size of one item, and whether one item serves them all."""
+
+    def __post_init__(self) -> None:
+        if (self.holds is None) == (self.kind in ("bytes", "buffer")):
+            raise ValueError(f"{self.name} must say what it holds if, and only if, it points to bytes")
+
+    def as_items(self, name: str, *, shared: bool = False) -> "Parameter":
+        """What a batch takes in place of these bytes."""
+        assert self.kind == "bytes" and isinstance(self.size, int)
+        return replace(self, name=name, kind="buffer", size=0, item_bytes=self.size, shared=shared)
+
+    def declaration(self, element: str) -> str:
+        """In C, where `element` names the type of elements."""
+        if self.kind in ("size", "mask"):
+            return f"{'size_t' if self.kind == 'size' else 'int'} {self.name}"
+        pointee = element if self.kind == "element" else "uint8_t"
+        return f"{'' if self.output else 'const '}{pointee} *{self.name}"
 
 
 @dataclass(frozen=True)
@@ -35,21 +58,35 @@ class CFunction:
     parameters: tuple[Parameter, ...]
     doc: str
     body: Callable[..., Secret | Public | None]
-    returns: Literal["void", "int", "size_t"] = "void"
+    returns: Returns = "void"
     """An int is a Public, or a secret bit for each lane."""
-    count: Literal[1, 8] = 1
-    """How many inputs one call works on."""
-    batch: bool = False
-    """Whether the body spreads its own work over the eight-lane variant's lanes."""
+    group: Group = "field"
+    eight_of: str | None = None
+    """The function that this one repeats on eight lanes."""
+    batch_of: str | None = None
+    """The function that this one repeats for each item of its arrays, over the eight-lane variant's lanes."""
     abreast: bool = False
     """Whether it is a long run of products from bytes to bytes, which may get a variant of its own."""
     wipe: bool = False
     inline: bool = False
 
     @property
+    def count(self) -> int:
+        """How many inputs one call works on."""
+        return 8 if self.eight_of else 1
+
+    @property
     def width(self) -> int:
         """Which of a path's variants serves it."""
-        return 8 if self.batch else self.count
+        return 8 if self.batch_of else self.count
+
+    def for_eight(self) -> "CFunction":
+        return replace(self, name=f"x8_{self.name}", eight_of=self.name)
+
+    def prototype(self, prefix: str) -> str:
+        element = f"{prefix}_x8_fe" if self.eight_of else f"{prefix}_fe"
+        parameters = ", ".join(parameter.declaration(element) for parameter in self.parameters)
+        return f"{self.returns} {prefix}_{self.name}({parameters})"
 
 
 def define(program: Program, function: CFunction, symbol: str) -> None:

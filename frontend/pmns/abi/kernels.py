@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from pmns._mlir import ir
-from pmns.abi.field import for_eight
 from pmns.abi.function import CFunction, Parameter
 from pmns.base.errors import InputError
 from pmns.trace import Element, Kernel, Secret, places
@@ -15,7 +14,10 @@ from pmns.trace.program import Program, current
 
 def _parameter(prefix: str, name: str, width: int | None) -> Parameter:
     # The prefix keeps a name from being a C keyword, and an input's from being an output's.
-    return Parameter(f"{prefix}_{name}", "bytes" if width else "element", (width or 0) // 8, prefix == "out")
+    name, output = f"{prefix}_{name}", prefix == "out"
+    if width:
+        return Parameter(name, "bytes", width // 8, output, holds="integer")
+    return Parameter(name, "element", output=output)
 
 
 def _results(kernel: Kernel, inputs: list[Element | Secret]) -> list[Element | Secret]:
@@ -76,5 +78,7 @@ def functions(kernel: Kernel, side_by_side: bool) -> list[CFunction]:
                 place.store(result)
 
     takes_scalar = any(parameter.size for parameter in inputs)
-    function = CFunction(kernel.name, (*outputs, *inputs), kernel.doc, body, wipe=takes_scalar)
-    return [function] if kernel.one_lane and side_by_side else [function, for_eight(function)]
+    function = CFunction(
+        kernel.name, (*outputs, *inputs), kernel.doc, body, group="kernel", wipe=takes_scalar
+    )
+    return [function] if kernel.one_lane and side_by_side else [function, function.for_eight()]

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
+from pmns.abi.manifest import Manifest
 from pmns.bench import rows
 from pmns.bench.drivers import BATCH
 from pmns.bench.flow import Block, Flow, Lost
@@ -58,20 +58,18 @@ def _hot(counts: Mapping[Block, int]) -> tuple[list[Block], float]:
     return found, covered / total
 
 
-def _by_mca(code: bytes, manifest: dict[str, Any], served: Sequence[Row]) -> dict[Row, dict[str, float]]:
-    program, cpus = next(filter(shutil.which, PROGRAMS), None), CPUS.get(manifest["paths"][0]["target"])
+def _by_mca(code: bytes, manifest: Manifest, served: Sequence[Row]) -> dict[Row, dict[str, float]]:
+    program, cpus = next(filter(shutil.which, PROGRAMS), None), CPUS.get(manifest.paths[0].target)
     if program is None or cpus is None:
         return {}
     flow, counts = Flow(code), {}
     for row in served:
-        entry = manifest["functions"][row.function]
-        batch = row.function.endswith("_batch")
-        size = BATCH if batch else manifest["sizes"]["bytes"]
-        arguments = [
-            size if each["kind"] == "size" else i << 32 for i, each in enumerate(entry["parameters"], 1)
-        ]
+        entry = manifest.functions[row.function]
+        batch = entry.batch_of is not None
+        size = BATCH if batch else manifest.sizes.bytes
+        arguments = [size if each.kind == "size" else i << 32 for i, each in enumerate(entry.parameters, 1)]
         with suppress(Lost):
-            ran = flow.run(f"{manifest['name']}_{row.function}", arguments, entry["stack_bytes"] // 16 * 16)
+            ran = flow.run(f"{manifest.name}_{row.function}", arguments, entry.stack_bytes // 16 * 16)
             counts[row] = ran, *_hot(ran), BATCH if batch else row.width
     blocks = list(dict.fromkeys(block for _, hot, *_ in counts.values() for block in hot))
     found: dict[Row, dict[str, float]] = {}
@@ -85,7 +83,7 @@ def _by_mca(code: bytes, manifest: dict[str, Any], served: Sequence[Row]) -> dic
 
 
 def cycles(
-    request: Request, code: bytes, manifest: dict[str, Any], served: Sequence[Row]
+    request: Request, code: bytes, manifest: Manifest, served: Sequence[Row]
 ) -> dict[Row, dict[str, float]]:
     """For one result. Where llvm-mca cannot serve, products still get the compiler's own estimate."""
     found = _by_mca(code, manifest, [row for row in served if row not in (rows.LATENCY, rows.POWER_VARTIME)])

@@ -1,11 +1,11 @@
 """Our compiled functions as contenders, each checked before it is timed."""
 
 import ctypes
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from pmns.abi.manifest import Manifest, PathEntry
 from pmns.base.errors import InputError
 from pmns.bench import drivers, limits, model, rows
 from pmns.bench.drivers import BATCH, CHAINS
@@ -66,21 +66,22 @@ class _Elements:
     """Values in and out of `N_fe` or `N_x8_fe`."""
 
     def __init__(self, library: Library, field: Operands, width: int) -> None:
-        self._library, self._field, self._width, self._prefix = library, field, width, "x8_" * (width == 8)
+        self._library, self._field, self._width = library, field, width
+        self._names = library._manifest.on_lanes(width)
 
     def new(self, count: int = 1) -> Buffer:
-        return _buffer(count * self._library.manifest["sizes"][f"{self._prefix}fe"])
+        return _buffer(count * self._library._manifest.sizes.element(self._width))
 
     def of(self, values: Sequence[Any]) -> list[Buffer]:
         found = [self.new() for _ in range(len(values) // self._width)]
         for element, encoded in zip(found, _split(self._field.encode(values), len(found)), strict=True):
-            self._library[f"{self._prefix}from_bytes"](element, encoded)
+            self._library[self._names["from_bytes"]](element, encoded)
         return found
 
     def encode(self, elements: Sequence[Buffer]) -> bytes:
         found = [_buffer(self._width * self._field.length) for _ in elements]
         for element, out in zip(elements, found, strict=True):
-            self._library[f"{self._prefix}to_bytes"](out, element)
+            self._library[self._names["to_bytes"]](out, element)
         return b"".join(out.raw for out in found)
 
 
@@ -157,11 +158,11 @@ class FormulaTrial:
         return timer, got == self._want
 
 
-def _describe(path: dict[str, Any], served: Sequence[Row]) -> str:
+def _describe(path: PathEntry, served: Sequence[Row]) -> str:
     def one(row: Row) -> str:
         on_curve = row in (*rows.SCALARMULTS, *rows.EXCHANGES)
-        use = "abreast" if on_curve and row.width == 1 and path["abreast"] else f"x{row.width}"
-        parameters = path[use]["parameters"]
+        use = "abreast" if on_curve and row.width == 1 and path.abreast else f"x{row.width}"
+        parameters = path.variants[use].parameters
         return f"{use}: {parameters['representation']}" + f" n = {parameters.get('n')}" * ("n" in parameters)
 
     return ", ".join(sorted(set(map(one, served))))
@@ -177,11 +178,11 @@ def contender(request: Request, wanted: Sequence[Row], trial: Trial, units: limi
         built = build(replace(request, only=names | HELPERS))
     except InputError as error:
         return replace(found, compiled=False, note=str(error))
-    manifest = json.loads(built.files[f"{request.name}.json"])
-    served = [row for row in wanted if row.function in manifest["functions"]]
+    manifest = Manifest.from_json(built.manifest)
+    served = [row for row in wanted if row.function in manifest.functions]
     if not served:
         return replace(found, compiled=False, note=f"the object has no function {min(names)}")
-    path = next(path for path in manifest["paths"] if path["target"] == target.name)
+    path = next(path for path in manifest.paths if path.target == target.name)
     found.note = _describe(path, served)
     if not runnable:
         found.note = f"this CPU lacks {target.name}; {found.note}"

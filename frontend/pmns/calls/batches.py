@@ -86,8 +86,8 @@ def _lanes(masks: list[int]) -> Rows:
 
 
 def _run_curve(function: "Function", inputs: list[Rows], outputs: list[Rows], status: Rows) -> None:
-    library, name = function.library, f"{function.name}_batch"
-    if name in library.manifest["functions"]:
+    library = function.library
+    if name := library._manifest.batch_form(function.name):
         library[name](*(array.ctypes.data for array in (*outputs, status, *inputs)), len(status))
     else:
         status[:] = _each(function._code, len(status), *map(_addresses, (*outputs, *inputs)))
@@ -96,8 +96,9 @@ def _run_curve(function: "Function", inputs: list[Rows], outputs: list[Rows], st
 def _run_groups(function: "Function", inputs: list[Rows], outputs: list[Rows], status: Rows) -> None:
     """Eight rows to a call. The arrays have whole groups."""
     library, slots = function.library, [*function._outputs, *function._inputs]
-    code, read, write = (library[f"x8_{name}"] for name in (function.name, "from_bytes", "to_bytes"))
-    size = library.manifest["sizes"]["x8_fe"]
+    eight = library._manifest.on_lanes(LANES)
+    code, read, write = (library[eight[name]] for name in (function.name, "from_bytes", "to_bytes"))
+    size = library._manifest.sizes.x8_fe
     groups = max(1, CHUNK_BYTES // (size * len(slots)))
     elements = [np.zeros((groups, size // 8), np.uint64) for _ in slots]
     for start in range(0, len(status), groups * LANES):
@@ -144,7 +145,7 @@ def _call(
         found = ", ".join(f"{name} has {count}" for name, count in counts.items()) or "there is none"
         raise InputError(f"{function.name}: a batch needs arrays of one length, but {found}")
     count = max(counts.values())
-    has_eight = f"x8_{function.name}" in function.library.manifest["functions"]
+    has_eight = function.name in function.library._manifest.on_lanes(LANES)
     run = _run_curve if function._on_curve else _run_groups if has_eight else _run_singly
     padded = count if run is not _run_groups else -(-count // LANES) * LANES
     inputs = [np.zeros((padded, rows.shape[1]), np.uint8) for rows in given]

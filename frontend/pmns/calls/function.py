@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from pmns.abi.manifest import FunctionEntry
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.calls.slots import Slot
@@ -23,14 +24,14 @@ def _batches() -> ModuleType:
     return batches
 
 
-def _is_plain(entry: Mapping[str, Any]) -> bool:
+def _is_plain(entry: FunctionEntry) -> bool:
     """Whether each parameter is one value, or the length of one."""
-    lengths = {parameter["size"] for parameter in entry["parameters"]}
-    return entry.get("lanes") == 1 and not any(
-        each["kind"] == "buffer"
-        or (each["kind"] == "element" and each["size"])
-        or (each["kind"] == "size" and each["name"] not in lengths)
-        for each in entry["parameters"]
+    lengths = {parameter.size for parameter in entry.parameters}
+    return entry.lanes == 1 and not any(
+        each.kind == "buffer"
+        or (each.kind == "element" and each.size)
+        or (each.kind == "size" and each.name not in lengths)
+        for each in entry.parameters
     )
 
 
@@ -43,17 +44,17 @@ class Function:
     """
 
     def __init__(self, library: "Library", name: str) -> None:
-        manifest = library.manifest
-        entry = manifest["functions"][name]
+        manifest = library._manifest
+        entry = manifest.functions[name]
         if not _is_plain(entry):
             raise InputError(
                 f"{name} works on arrays: use `batch` of a function of single values, or library[{name!r}]"
             )
-        self.library, self.name, self.__doc__ = library, name, entry["doc"]
-        values = [each for each in entry["parameters"] if each["kind"] != "size"]
-        self._inputs = [Slot.of(manifest, name, each) for each in values if not each["output"]]
-        self._outputs = [Slot.of(manifest, name, each) for each in values if each["output"]]
-        self._has_status, self._on_curve = entry["returns"] != "void", entry["group"] == "curve"
+        self.library, self.name, self.__doc__ = library, name, entry.doc
+        values = [each for each in entry.parameters if each.kind != "size"]
+        self._inputs = [Slot.of(manifest, entry, each) for each in values if not each.output]
+        self._outputs = [Slot.of(manifest, entry, each) for each in values if each.output]
+        self._has_status, self._on_curve = entry.returns != "void", entry.group == "curve"
         self._code = library[name]
         if any(slot.holds == "element" for slot in (*self._inputs, *self._outputs)):
             self._read, self._write = library["from_bytes"], library["to_bytes"]
@@ -85,7 +86,7 @@ class Function:
 
     def _place(self, slot: Slot) -> ctypes.Array[ctypes.c_char]:
         element = slot.holds == "element"
-        return ctypes.create_string_buffer(self.library.manifest["sizes"]["fe"] if element else slot.size)
+        return ctypes.create_string_buffer(self.library._manifest.sizes.fe if element else slot.size)
 
     def _arguments(self, slot: Slot, encoded: bytes) -> list[Any]:
         if slot.holds == "element":

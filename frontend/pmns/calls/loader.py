@@ -9,15 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from pmns._mlir._mlir_libs import _pmns
-from pmns.abi.manifest_keys import require_keys
+from pmns.abi.manifest import MAX_MANIFEST_BYTES, Kind, Manifest, Returns
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, quote, read_json
 from pmns.calls import Function
 from pmns.calls.foreign import foreign_function
 from pmns.ir import targets
 
-MANIFEST_FORMAT = 1
-MAX_MANIFEST_BYTES = 1 << 26
 INTERPRETER_STACK_BYTES = 1 << 18
 
 C_TYPES = {
@@ -39,102 +37,104 @@ class Library:
     """
 
     def __init__(self, code: bytes, manifest: dict[str, Any]) -> None:
-        least = manifest["paths"][0]["target"]
+        self.manifest, self._manifest = manifest, Manifest.from_json(manifest)
+        least = self._manifest.paths[0].target
         if least not in [target.name for target in targets.runnable()]:
-            raise InputError(f"this CPU cannot run code for {least}")
-        self.manifest, self._image = manifest, _pmns.Image(code)
+            raise InputError(f"this CPU cannot run code for {printable(least)}")
+        self._image = _pmns.Image(code)
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
-        entry = self.manifest["functions"][name]
+        entry = self._manifest.functions[name]
         allowed, _ = resource.getrlimit(resource.RLIMIT_STACK)
-        if 0 <= allowed < entry.get("stack_bytes", 0) + INTERPRETER_STACK_BYTES:
+        if 0 <= allowed < entry.stack_bytes + INTERPRETER_STACK_BYTES:
             raise InputError(
-                f"{name} needs {entry['stack_bytes'] >> 10} KiB of stack, and this process has "
+                f"{name} needs {entry.stack_bytes >> 10} KiB of stack, and this process has "
                 f"{allowed >> 10} KiB in all: raise that with `ulimit -s`"
             )
-        arguments: list[Any] = [
-            C_TYPES.get(parameter["kind"], ctypes.c_void_p) for parameter in entry["parameters"]
-        ]
-        address = self._image.look_up(f"{self.manifest['name']}_{name}")
-        function: Any = foreign_function(address, C_TYPES[entry["returns"]], arguments)
+        return self._foreign(name, entry.returns, [parameter.kind for parameter in entry.parameters])
+
+    def _foreign(self, name: str, returns: Returns, kinds: Sequence[Kind]) -> Callable[..., Any]:
+        arguments: list[Any] = [C_TYPES.get(kind, ctypes.c_void_p) for kind in kinds]
+        address = self._image.look_up(f"{self._manifest.name}_{name}")
+        function: Any = foreign_function(address, C_TYPES[returns], arguments)
         function.image = self._image  # The code must outlive the function.
         return function  # type: ignore[no-any-return]
 
     def function(self, name: str) -> Function:
         """The function `N_<name>`, on Python values."""
-        if name not in self.manifest["functions"]:
-            known = ", ".join(each for each in self.manifest["functions"] if not each.startswith("x8_"))
+        if name not in self._manifest.functions:
+            known = ", ".join(self._manifest.on_lanes(1))
             raise InputError(f"there is no function {quote(name)} among {known}")
         return Function(self, name)
 
     def element(self, value: int | Sequence[int] = 0) -> Buffer:
         """An `N_fe` that holds `value` modulo p, or these coefficients, lowest degree first."""
-        sizes, degree = self.manifest["sizes"], self.manifest.get("degree", 1)
+        sizes, degree = self._manifest.sizes, self._manifest.degree
         coefficients = [value] if isinstance(value, int) else value
         if len(coefficients) > degree:
             raise InputError(f"{len(coefficients)} coefficients are too many for degree {degree}")
-        element = ctypes.create_string_buffer(sizes["fe"])
-        parts = (
-            (c % int(self.manifest["p"])).to_bytes(sizes["bytes"] // degree, "big") for c in coefficients
-        )
-        self["from_bytes"](element, b"".join(parts).ljust(sizes["bytes"], b"\0"))
+        element = ctypes.create_string_buffer(sizes.fe)
+        parts = ((c % self._manifest.p).to_bytes(sizes.bytes // degree, "big") for c in coefficients)
+        self["from_bytes"](element, b"".join(parts).ljust(sizes.bytes, b"\0"))
         return element
 
     def coefficients(self, element: Buffer) -> list[int]:
         """Lowest degree first."""
-        degree = self.manifest.get("degree", 1)
-        bits, whole = 8 * self.manifest["sizes"]["bytes"] // degree, self.integer(element)
+        degree = self._manifest.degree
+        bits, whole = 8 * self._manifest.sizes.bytes // degree, self.integer(element)
         return [whole >> bits * i & (1 << bits) - 1 for i in reversed(range(degree))]
 
     def integer(self, element: Buffer) -> int:
         """The value of an `N_fe` of a prime field."""
-        encoded = ctypes.create_string_buffer(self.manifest["sizes"]["bytes"])
+        encoded = ctypes.create_string_buffer(self._manifest.sizes.bytes)
         self["to_bytes"](encoded, element)
         return int.from_bytes(encoded.raw, "big")
 
 
 def _belongs(library: Library, code: bytes) -> bool:
     """Whether this is the object of its manifest."""
-    record = library.manifest
-    if "object_sha256" in record:
-        return bool(hashlib.sha256(code).hexdigest() == record["object_sha256"])
+    manifest = library._manifest
+    if manifest.object_sha256 is not None:
+        return hashlib.sha256(code).hexdigest() == manifest.object_sha256
     # The manifests of 0.1.0 have no hash. The object shows its functions, its prime and its elements' size.
-    if not all(library._image.look_up(f"{record['name']}_{name}") for name in record["functions"]):
+    if not all(library._image.look_up(f"{manifest.name}_{name}") for name in manifest.functions):
         return False
-    if "from_bytes" not in record["functions"]:
+    if "from_bytes" not in manifest.functions:
         return True
-    p, degree, sizes = int(record["p"]), record.get("degree", 1), record["sizes"]
+    p, degree, sizes = manifest.p, manifest.degree, manifest.sizes
     room = 1 << 16  # More than any element takes.
     element = ctypes.create_string_buffer(b"\xa5" * room, room)
     refused = [
         bool(
             library["from_bytes"](
-                element, (n.to_bytes(sizes["bytes"] // degree, "big") * degree).ljust(room, b"\xff")
+                element, (n.to_bytes(sizes.bytes // degree, "big") * degree).ljust(room, b"\xff")
             )
         )
         for n in (p, p - 1)
     ]
-    return refused == [True, False] and not element.raw[sizes["fe"] :].strip(b"\xa5")
+    return refused == [True, False] and not element.raw[sizes.fe :].strip(b"\xa5")
 
 
 def load(manifest: str | PathLike[str]) -> Library:
     """Loads `N.o` from beside its manifest `N.json`. The code will run unchecked, so it must be your own."""
     path = Path(manifest)
-    record: Any = read_json(path, MAX_MANIFEST_BYTES)
-    code = path.with_suffix(".o")
+    code, place = path.with_suffix(".o"), printable(str(path))
+    record = read_json(path, MAX_MANIFEST_BYTES)
+    if not isinstance(record, dict) or "format" not in record:
+        raise InputError(f"{place}: this is not a manifest of pmns")
     try:
-        if record["format"] != MANIFEST_FORMAT:
-            raise InputError(f"{printable(str(path))}: this pmns reads manifests of format {MANIFEST_FORMAT}")
-        require_keys(record, f"{printable(str(path))}: ")
         library = Library(content := code.read_bytes(), record)
-        if not _belongs(library, content):
-            raise InputError(
-                f"{printable(str(code))}: it is not the object of {printable(path.name)}: compile them again"
-            )
+        belongs = _belongs(library, content)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
     except OSError as error:
         raise InputError(f"{printable(str(code))}: cannot be read: {error.strerror}") from None
     except RuntimeError as error:
         raise InputError(f"{printable(str(code))}: cannot be loaded: {printable(str(error))}") from None
-    except (LookupError, TypeError):
-        raise InputError(f"{printable(str(path))}: this is not a manifest of pmns") from None
+    except (ArithmeticError, LookupError, TypeError):
+        raise InputError(f"{place}: this is not a manifest of pmns") from None
+    if not belongs:
+        raise InputError(
+            f"{printable(str(code))}: it is not the object of {printable(path.name)}: compile them again"
+        )
     return library

@@ -1,10 +1,10 @@
 """Python values as the bytes of one C argument."""
 
 import operator
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from pmns.abi.manifest import FunctionEntry, Manifest, ParameterEntry
 from pmns.base.errors import InputError
 from pmns.base.numbers import abridge
 
@@ -23,19 +23,19 @@ class Slot:
     p: int
 
     @classmethod
-    def of(cls, manifest: Mapping[str, Any], function: str, parameter: Mapping[str, Any]) -> Self:
-        name, kind, size = parameter["name"], parameter["kind"], parameter["size"]
-        if manifest["functions"][function]["group"] == "kernel":
+    def of(cls, manifest: Manifest, function: FunctionEntry, parameter: ParameterEntry) -> Self:
+        name, kind, size = parameter.name, parameter.kind, parameter.size
+        if function.group == "kernel":
             name = name.partition("_")[2]
-        p, degree = int(manifest["p"]), manifest["degree"]
+        p, degree = int(manifest.p), manifest.degree
         if kind == "element":
-            return cls(name, "element", degree, manifest["sizes"]["bytes"] // degree, p)
+            return cls(name, "element", degree, manifest.sizes.bytes // degree, p)
         if kind == "mask":
             return cls(name, "bit", 1, 1, p)
         if isinstance(size, str):  # Room for any exponent below the field's order.
-            return cls(name, "exponent", 1, manifest["sizes"]["bytes"], p)
-        parts = 2 if parameter["holds"] == "point" else 1
-        return cls(name, parameter["holds"], parts, size // parts, p)
+            return cls(name, "exponent", 1, manifest.sizes.bytes, p)
+        parts = 2 if parameter.holds == "point" else 1
+        return cls(name, str(parameter.holds), parts, size // parts, p)
 
     @property
     def size(self) -> int:

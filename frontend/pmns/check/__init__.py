@@ -1,7 +1,7 @@
 """Evidence for users. docs/checking.md describes it.
 
 directory                       `pmns check`, which gathers the next three into a `report`
-bounds                          each number system, derived again from the `manifest`
+bounds                          each number system, derived again from a manifest that has `consistency`
 execution, calls, *cases        values, against FLINT
 storage, carries                the words of an element, and operands that are extreme in them
 timing, taint, state            constant time, over the `effects` of `x86` and `aarch64` `code`

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from pmns.abi.manifest import Manifest, ParameterEntry
 from pmns.base.reference import ReferenceField
 from pmns.base.textfile import quote
 from pmns.calls.foreign import is_callable
 from pmns.calls.loader import Library
 from pmns.check.cases import Argument, Case, Stored, Suite
-from pmns.check.manifest import Manifest, Parameter
 from pmns.check.storage import Storage
 
 SEQUENCE_LENGTH = 400
@@ -54,15 +54,19 @@ class Caller:
         self, library: Library, manifest: Manifest, lanes: int, storage: Storage | None = None
     ) -> None:
         self._manifest, self._lanes, self._storage = manifest, lanes, storage
-        self.prefix = "x8_" * (lanes == 8)
-        self._width, self._stride = manifest.sizes["bytes"], manifest.sizes[f"{self.prefix}fe"]
+        self.names = manifest.on_lanes(lanes)
+        """Every method takes the name of a function for one lane. This gives its name for these lanes."""
+        self._width, self._stride = manifest.sizes.bytes, manifest.sizes.element(lanes)
         if storage and storage.size > self._stride:
-            raise Mismatch(f"{self.prefix}fe has {self._stride} bytes, but its words take {storage.size}")
-        self._functions = {name: library[self.prefix + name] for name in manifest.functions if self.has(name)}
+            held = "x8_fe" if lanes == 8 else "fe"
+            raise Mismatch(f"{held} has {self._stride} bytes, but its words take {storage.size}")
+        self._functions = {name: library[own] for name, own in self.names.items() if self.has(name)}
 
     def has(self, function: str) -> bool:
-        parameters = self._manifest.functions.get(self.prefix + function)
-        return parameters is not None and is_callable(len(parameters))
+        return function in self.names and is_callable(len(self._parameters(function)))
+
+    def _parameters(self, function: str) -> list[ParameterEntry]:
+        return self._manifest.functions[self.names[function]].parameters
 
     def _allocate(self, kind: str, length: int) -> _Buffer:
         """Room for a value whose encoding has `length` bytes in each lane."""
@@ -87,7 +91,7 @@ class Caller:
             self._functions["from_bytes"](buffer.address + index * self._stride, encodings)
         return buffer
 
-    def _argument(self, parameter: Parameter, lanes: Sequence[Argument]) -> Any:
+    def _argument(self, parameter: ParameterEntry, lanes: Sequence[Argument]) -> Any:
         given = self._put(parameter.kind, lanes)
         if not parameter.is_table:
             return given
@@ -116,7 +120,7 @@ class Caller:
 
     def call(self, function: str, cases: Sequence[Case], alias: int | None = None) -> list[Case]:
         """What one call gives for a case in each lane. Outputs share memory with inputs as `alias` picks."""
-        parameters = self._manifest.functions[self.prefix + function]
+        parameters = self._parameters(function)
         inputs, outputs = ([each for each in parameters if each.output == side] for side in (False, True))
         if (len(inputs), len(outputs)) != (len(cases[0].inputs), len(cases[0].outputs)):
             raise Mismatch("it does not have the expected parameters")
@@ -134,14 +138,17 @@ class Caller:
             Case(
                 case.inputs,
                 tuple(result[i] for result in results),
-                returned >> i & 1 if self.prefix else returned,
+                returned >> i & 1 if self._lanes > 1 else returned,
             )
             for i, case in enumerate(cases)
         ]
 
     @staticmethod
     def _share(
-        inputs: list[tuple[Parameter, Any]], outputs: list[Parameter], places: list[_Buffer], turn: int
+        inputs: list[tuple[ParameterEntry, Any]],
+        outputs: list[ParameterEntry],
+        places: list[_Buffer],
+        turn: int,
     ) -> None:
         for index, output in enumerate(outputs):
             fitting = [
@@ -165,11 +172,11 @@ class Caller:
                 results = self.call(suite.function, chunk, alias)
             except Mismatch as mismatch:
                 given = _shown(chunk[0].inputs) if self._lanes == 1 else "(...)"
-                raise Mismatch(f"{self.prefix}{suite.function}{given}: {mismatch}") from None
+                raise Mismatch(f"{self.names[suite.function]}{given}: {mismatch}") from None
             for case, got in zip(chunk, results, strict=True):
                 if got.returns != case.returns or got.outputs not in (case.outputs, case.also_right):
                     raise Mismatch(
-                        f"{self.prefix}{suite.function}{_shown(case.inputs)}{' in place' * (turn % 2)} gave "
+                        f"{self.names[suite.function]}{_shown(case.inputs)}{' in place' * (turn % 2)} gave "
                         f"{_shown([*got.outputs, got.returns])}, not {_shown([*case.outputs, case.returns])}"
                     )
 
@@ -185,7 +192,7 @@ class Caller:
             if self._get("element", buffers[r]) != [field.encode(value) for value in values[r]] or (
                 self.has("is_zero") and self._functions["is_zero"](buffers[r].address) != zeros
             ):
-                raise Mismatch(f"{self.prefix}{name} or is_zero went wrong at call {step} of a sequence")
+                raise Mismatch(f"{self.names[name]} or is_zero went wrong at call {step} of a sequence")
             if zeros:  # Zeros would soon fill every register.
                 values[a] = field.samples(rng, self._lanes)
                 buffers[a] = self._put("element", [field.encode(value) for value in values[a]])

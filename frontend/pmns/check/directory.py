@@ -5,31 +5,36 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pmns.abi.manifest import MAX_MANIFEST_BYTES, Manifest
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_json
-from pmns.check import bounds, manifest, secrets
+from pmns.check import bounds, secrets
 from pmns.check.code import Code
+from pmns.check.consistency import require_consistent
 from pmns.check.execution import Tests
-from pmns.check.manifest import Manifest
 from pmns.check.report import Report, Row
 from pmns.curves.validation import validate
 from pmns.ir import targets
 
 MAX_OBJECT_BYTES = 1 << 28
-MAX_MANIFEST_BYTES = 1 << 26
 
 
 def _row(check: Any, path: str, detail: str, problems: list[str]) -> Row:
     return Row(check, path, "FAIL" if problems else "pass", detail, problems)
 
 
+def _architectures(described: Manifest) -> set[str]:
+    return {targets.paths(path.target)[0].architecture for path in described.paths}
+
+
 def _bounds(described: Manifest) -> Iterator[Row]:
     for path in described.paths:
-        for use, record in path.systems.items():
-            uses = [other for other, system in path.systems.items() if system == record]
+        systems = {use: variant.parameters for use, variant in path.variants.items()}
+        for use, record in systems.items():
+            uses = [other for other, system in systems.items() if system == record]
             if use == uses[0]:
                 yield _row(
-                    "bounds", f"{path.target.name} {', '.join(uses)}", *bounds.rederive(record, described.p)
+                    "bounds", f"{path.target} {', '.join(uses)}", *bounds.rederive(record, int(described.p))
                 )
 
 
@@ -37,14 +42,15 @@ def _curve(described: Manifest) -> Iterator[Row]:
     if described.curve:
         problems = []
         try:
-            validate(described.curve)
+            validate(described.curve.over(described.p))
         except InputError as error:
             problems.append(str(error))
         yield _row("curve", "all", "its equation, order and generator", problems)
 
 
 def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) -> Iterator[Row]:
-    here = targets.runnable() if described.paths[0].target.architecture == platform.machine() else []
+    ours = targets.runnable() if _architectures(described) == {platform.machine()} else []
+    here = [target.name for target in ours]
     tests = Tests(described, content, seed) if described.paths[0].target in here else None
     for index, path in enumerate(described.paths):
         if tests and path.target in here:
@@ -52,9 +58,9 @@ def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) ->
             detail = f"{cases} known-answer, edge and random cases agree with FLINT"
             if problems:
                 detail = f"{len(problems)} problem{'s' * (len(problems) > 1)}, listed below"
-            yield _row("values", path.target.name, detail, problems)
+            yield _row("values", path.target, detail, problems)
         else:
-            yield Row("values", path.target.name, "not run", "this CPU cannot run it")
+            yield Row("values", path.target, "not run", "this CPU cannot run it")
     if tests and tests.compared:
         notes.append(
             f"Only compared between lanes and paths, having no formula: {', '.join(tests.compared)}."
@@ -65,7 +71,7 @@ def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) ->
 
 def check_object(described: Manifest, content: bytes, seed: int = 0) -> Report:
     code = Code(content)
-    if any(path.target.architecture != code.architecture_name for path in described.paths):
+    if _architectures(described) != {code.architecture_name}:
         raise InputError(f"the object is for {code.architecture_name}, and its manifest is not")
     verdict, notes = secrets.constant_time(described, code), []
     if verdict.exempt:
@@ -107,7 +113,8 @@ def check_directory(directory: Path, seed: int = 0) -> list[Report]:
         culprit = path.with_suffix(".json")
         record, content = read_json(culprit, MAX_MANIFEST_BYTES), _read_object(path)
         try:
-            described, culprit = manifest.parse(record), path
+            require_consistent(described := Manifest.from_json(record))
+            culprit = path
             reports.append(check_object(described, content, seed))
         except InputError as error:
             raise InputError(f"{printable(str(culprit))}: {error}") from None

@@ -9,26 +9,20 @@ from multiprocessing.connection import Connection
 from random import Random
 from typing import NamedTuple
 
+from pmns.abi.manifest import Manifest
+from pmns.base import schema
 from pmns.base.errors import InputError
-from pmns.base.reference import ReferenceField
 from pmns.calls.foreign import is_callable
 from pmns.calls.loader import Library
 from pmns.check import curve_cases, field_cases, stored_cases
 from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
 from pmns.check.cases import Case, Suite
-from pmns.check.manifest import Manifest
 from pmns.check.storage import Storage
 from pmns.representations import files
 from pmns.representations.systems import System
 
 TIME_LIMIT = 600
 """Seconds for one suite of cases."""
-
-_PATH_FUNCTIONS = {
-    "path": {"returns": "int", "parameters": []},
-    "force_path": {"returns": "void", "parameters": [{"kind": "mask"}]},
-}
-
 
 Storages = dict[int, Storage | None]
 """For one element, and for eight."""
@@ -44,43 +38,44 @@ class Tests:
 
     def __init__(self, manifest: Manifest, content: bytes, seed: int) -> None:
         self._manifest, self._content, self._seed, rng = manifest, content, seed, Random(seed)
-        self._field = field = ReferenceField(manifest.p, manifest.degree, manifest.nonresidue)
-        functions = {name: each for name, each in manifest.functions.items() if is_callable(len(each))}
+        self._field = field = manifest.reference_field()
+        functions = [name for name, each in manifest.functions.items() if is_callable(len(each.parameters))]
         suites = list(field_cases.suites(field, rng))
         if manifest.curve:
-            suites += curve_cases.suites(manifest.curve, rng, set(functions))
+            suites += curve_cases.suites(manifest.curve.over(field.p), rng, set(functions))
         suites = [suite for suite in suites if suite.function not in manifest.formulas]
-        suites += (field_cases.formula_suite(field, rng, *each) for each in manifest.formulas.items())
+        suites += (field_cases.formula_suite(field, rng, name, manifest) for name in manifest.formulas)
         self.suites = [suite for suite in suites if suite.function in functions]
         names = {suite.function for suite in self.suites}
         names |= {"pow_prepare"} if "pow_fixed" in names else set()
-        answered = {prefix + name for name in names for prefix in ("", "x8_")}
-        self.compared = [name for name in functions if name not in answered and self._is_plain(name)]
+        self.compared = [name for name in functions if name not in names and self._is_plain(name)]
         """Functions whose meaning the manifest does not give. Their lanes and paths must agree."""
-        answered |= {prefix + name for name in self.compared for prefix in ("", "x8_")}
-        self.untested = [name for name in manifest.functions if name not in answered]
+        names.update(self.compared)
+        self.untested = [
+            name for name, each in manifest.functions.items() if (each.eight_of or name) not in names
+        ]
         self._stored: dict[System, list[Suite]] = {}
 
     def _storage(self, path: int, count: int) -> Storage | None:
         """None if the number system is refused, which the check of bounds reports."""
-        manifest, use = self._manifest, f"x{count}"
+        manifest, variant = self._manifest, self._manifest.paths[path].serving(count)
         with suppress(InputError):
-            system = files.from_json(manifest.paths[path].systems[use], manifest.p)
-            storage = Storage(system, count, *manifest.paths[path].shapes[use])
+            system = files.from_json(variant.parameters, self._field.p)
+            storage = Storage(system, count, variant.lanes, variant.packed)
             if system not in self._stored:
                 making = self._field, storage.form, Random(self._seed)
                 own = [
                     suite for suite in stored_cases.suites(*making) if suite.function not in manifest.formulas
                 ]
-                self._stored[system] = [*own, *stored_cases.formula_suites(*making, manifest.formulas)]
+                self._stored[system] = [*own, *stored_cases.formula_suites(*making, manifest)]
             return storage
         return None
 
     def _is_plain(self, name: str) -> bool:
-        parameters = self._manifest.functions[name]
+        parameters = self._manifest.functions[name].parameters
         fixed = all(each.kind in ("element", "bytes") and isinstance(each.size, int) for each in parameters)
         fixed &= not any(each.is_table for each in parameters)
-        return fixed and f"x8_{name}" in self._manifest.functions
+        return fixed and name in self._manifest.on_lanes(8)
 
     def _comparisons(self, reference: Caller, rng: Random) -> Iterator[Suite]:
         field = self._field
@@ -88,10 +83,10 @@ class Tests:
             cases = []
             for _ in range(field_cases.FORMULA_CASES):
                 sides: tuple[list[bytes], list[bytes]] = [], []
-                for kind, size, output in self._manifest.functions[name]:
-                    element = kind == "element"
-                    sides[output].append(
-                        field.encode(*field.samples(rng, 1)) if element else rng.randbytes(int(size))
+                for each in self._manifest.functions[name].parameters:
+                    element = each.kind == "element"
+                    sides[each.output].append(
+                        field.encode(*field.samples(rng, 1)) if element else rng.randbytes(int(each.size))
                     )
                 cases += reference.call(name, [Case(tuple(sides[0]), tuple(sides[1]))])
             yield Suite(name, cases)
@@ -99,23 +94,22 @@ class Tests:
     def _work(self, path: int, storages: Storages, pipe: Connection) -> None:
         """Sends what it is about to do, then the number of cases that passed or a Mismatch."""
         manifest, rng = self._manifest, Random(self._seed)
-        record, several = manifest.record, len(manifest.paths) > 1
+        several = len(manifest.paths) > 1
         pipe.send("loading the object")
-        functions = {**record["functions"], **_PATH_FUNCTIONS}
-        library = Library(self._content, {**record, "functions": functions})
+        library = Library(self._content, schema.to_json(manifest))
         if several:
-            library["force_path"](0)
+            library._foreign("force_path", "void", ["mask"])(0)
         suites = [*self.suites, *self._comparisons(Caller(library, manifest, 1), rng)]
         if several:
-            library["force_path"](path)
-            if library["path"]() != path:
+            library._foreign("force_path", "void", ["mask"])(path)
+            if library._foreign("path", "int", [])() != path:
                 raise Mismatch("force_path did not select the path")
         for count, storage in storages.items():
             caller, wrong = Caller(library, manifest, count, storage), set()
             for suite in suites + (self._stored[storage.system] if storage else []):
                 if suite.function in wrong or not caller.has(suite.function):
                     continue
-                pipe.send(caller.prefix + suite.function)
+                pipe.send(caller.names[suite.function])
                 try:
                     caller.run(suite)
                     pipe.send(len(suite.cases))

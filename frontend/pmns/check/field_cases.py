@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
+from pmns.abi.manifest import Manifest
 from pmns.base.reference import ReferenceField
 from pmns.check.cases import Case, Suite
-from pmns.check.manifest import Program
-from pmns.formula.model import evaluate
 
 RANDOM_CASES = 200
 COSTLY_CASES = 16
@@ -73,10 +72,11 @@ def suites(field: ReferenceField, rng: Random) -> Iterator[Suite]:
     yield from _powers(field, rng)
 
 
-def formula_suite(field: ReferenceField, rng: Random, name: str, program: Program) -> Suite:
-    rows = [[edge] * program.arity for edge in field.edges()]
-    rows += [field.samples(rng, program.arity) for _ in range(FORMULA_CASES)]
-    answers = [evaluate(program.steps, program.results, row, field.of) for row in rows]
+def formula_suite(field: ReferenceField, rng: Random, name: str, manifest: Manifest) -> Suite:
+    formula, arity = manifest.formulas[name], manifest.functions[name].arity
+    rows = [[edge] * arity for edge in field.edges()]
+    rows += [field.samples(rng, arity) for _ in range(FORMULA_CASES)]
+    answers = [formula.evaluate(row, field.of) for row in rows]
     return Suite(
         name,
         [

@@ -2,42 +2,42 @@
 
 from collections.abc import Iterator
 
+from pmns.abi.manifest import Manifest
 from pmns.check import timing, wiping
 from pmns.check.code import Code
-from pmns.check.manifest import Manifest
 from pmns.check.report import Row
 
 _TOO_OLD = "nothing found, but a manifest of 0.1.0 does not describe the frames: compile again"
 
 
 def constant_time(described: Manifest, code: Code) -> timing.Verdict:
-    kinds = {name: [each.kind for each in parameters] for name, parameters in described.functions.items()}
+    entries = described.functions.items()
+    kinds = {name: [each.kind for each in entry.parameters] for name, entry in entries}
     if len(described.paths) > 1:
         kinds |= {"path": [], "force_path": ["size"]}
     signatures = {f"{described.name}_{name}": parameters for name, parameters in kinds.items()}
-    entries = described.record["functions"].items()
-    promised = {f"{described.name}_{name}" for name, entry in entries if entry.get("variable_time") is False}
+    promised = {f"{described.name}_{name}" for name, entry in entries if entry.variable_time is False}
     return timing.check(
         code,
         signatures,
-        described.record.get("frame_arrays"),
-        floating_point=described.floating_point,
+        described.frame_arrays,
+        floating_point=described.options.floating_point,
         promised=promised,
     )
 
 
 def rows(described: Manifest, verdict: timing.Verdict) -> Iterator[Row]:
-    path = "all" if len(described.paths) > 1 else described.paths[0].target.name
+    path = "all" if len(described.paths) > 1 else described.paths[0].target
     whole = verdict.analysis.arrays is not None
     wipers = {
-        f"{described.name}_{name}": entry["returns"] != "void"
-        for name, entry in described.record["functions"].items()
-        if entry["wipes_stack"]
+        f"{described.name}_{name}": entry.returns != "void"
+        for name, entry in described.functions.items()
+        if entry.wipes_stack
     }
     marked = [
         f"{described.name}_{name} is marked variable-time, but its name lacks {timing.EXEMPT_SUFFIX}"
-        for name, entry in described.record["functions"].items()
-        if entry.get("variable_time") and not name.endswith(timing.EXEMPT_SUFFIX)
+        for name, entry in described.functions.items()
+        if entry.variable_time and not name.endswith(timing.EXEMPT_SUFFIX)
     ]
     findings = [
         (

@@ -1,17 +1,16 @@
 """Cases whose operands are extreme in the words that a number system stores."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from random import Random
 from typing import Any
 
+from pmns.abi.manifest import Manifest
 from pmns.base.reference import ReferenceField
 from pmns.check import carries
 from pmns.check.cases import Case, Stored, Suite
-from pmns.check.manifest import Program
 from pmns.check.storage import Form, Limbs, Words
-from pmns.formula.model import evaluate
 
 EXTREME_FORMS = 96
 CARRY_CASES = 300
@@ -72,18 +71,15 @@ def suites(field: ReferenceField, form: Form, rng: Random) -> Iterator[Suite]:
         yield from _carry_suites(maker, form, rng)
 
 
-def formula_suites(
-    field: ReferenceField, form: Form, rng: Random, programs: Mapping[str, Program]
-) -> Iterator[Suite]:
+def formula_suites(field: ReferenceField, form: Form, rng: Random, manifest: Manifest) -> Iterator[Suite]:
     """A formula spends the room that the bounds leave, so it is here that a missing reduction shows."""
     maker = _Maker(field, form)
     corners = [maker.operand(words) for words in form.corners()]
     values = 2 * corners + [maker.operand(form.extreme(rng)) for _ in range(FORMULA_CASES)]
-    for name, program in programs.items():
-        rows = [[corner] * program.arity for corner in corners]
-        rows += [rng.choices(values, k=program.arity) for _ in range(FORMULA_CASES)]
-        answers = (
-            evaluate(program.steps, program.results, [a.element for a in row], field.of) for row in rows
-        )
+    for name, formula in manifest.formulas.items():
+        arity = manifest.functions[name].arity
+        rows = [[corner] * arity for corner in corners]
+        rows += [rng.choices(values, k=arity) for _ in range(FORMULA_CASES)]
+        answers = (formula.evaluate([a.element for a in row], field.of) for row in rows)
         cases = [Case(tuple(r), tuple(map(field.encode, a))) for r, a in zip(rows, answers, strict=True)]
         yield Suite(name, cases)

@@ -21,13 +21,18 @@ __all__ = ["Build", "Module", "Variant", "compile"]
 
 def _narrowed(request: Request, names: Collection[str]) -> Request:
     """With only these functions, their forms for many inputs, and the conversions that calls need."""
-    known = Layout.of(request, choice.choose(request)).signatures
-    if unknown := sorted(set(names) - set(known)):
-        singles = ", ".join(name for name in known if not name.startswith("x8_"))
+    known = Layout.of(request, choice.choose(request)).functions
+    if unknown := sorted(set(names) - {function.name for function in known}):
+        singles = ", ".join(function.name for function in known if not function.eight_of)
         raise InputError(f"only: there is no function {quote(unknown[0])} among {singles}")
-    forms = ("{}", "x8_{}", "{}_batch")
-    wanted = (form.format(name) for name in (*names, "from_bytes", "to_bytes") for form in forms)
-    return replace(request, only=frozenset(wanted))
+    wanted = {*names, "from_bytes", "to_bytes"}
+    forms = {
+        function.name
+        for function in known
+        if (function.eight_of or function.batch_of) in wanted
+        and not any(parameter.shared for parameter in function.parameters)
+    }
+    return replace(request, only=frozenset(wanted | forms))
 
 
 def compile(

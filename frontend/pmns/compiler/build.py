@@ -141,7 +141,7 @@ def build(request: Request) -> Build:
     record = manifest.content(layout, facts, {m.label: m.custom_plan for m in modules if m.custom_plan})
     written = {
         f"{name}.o": outputs["object"],
-        f"{name}.h": header.render(layout, facts).encode(),
+        f"{name}.h": header.render(record).encode(),
         f"{name}.json": manifest.render(record).encode(),
     }
     for extra, suffix in (("asm", "s"), ("llvm", "ll")):
@@ -153,6 +153,6 @@ def build(request: Request) -> Build:
     if "so" in request.extras:
         written[f"{name}.so"] = files.shared_library(outputs["object"], layout.paths[0].target)
     if "rust" in request.extras:
-        crate = rust.crate(request, record, outputs["object"])
+        crate = rust.crate(record, outputs["object"])
         written |= {f"{name}-rust/{path}": content for path, content in crate.items()}
     return Build(name, written, summary.render(layout, facts), modules, request.read, request.warnings)

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from pmns.abi import curve, kernels
+from pmns.abi import kernels
 from pmns.abi.function import CFunction
-from pmns.abi.signatures import Signature, describe
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.compiler import standard
@@ -31,13 +30,10 @@ class Layout:
     sizes: dict[int, int]
     """The bytes of the type that holds one element, and eight: the most that any path needs."""
     functions: list[CFunction]
-    signatures: dict[str, Signature]
-    """By the function's name."""
 
     @classmethod
     def of(cls, request: Request, paths: list[Path]) -> Self:
         sizes = {count: max(path.choices[count].variant.size(count) for path in paths) for count in (1, 8)}
-        on_curve = curve.functions(request.curve) if request.curve else []
         functions = standard.functions(request, sizes, _random_bytes(paths))
         side_by_side = any(path.choices[8].variant.lanes > 1 for path in paths)
         for kernel in request.kernels:
@@ -50,21 +46,20 @@ class Layout:
                     if not re.fullmatch("[A-Za-z0-9_]+", word):
                         raise InputError(f"{quote(word)} cannot be part of a C name")
                 functions.append(function)
-        signatures = describe(request, functions, {function.name for function in on_curve})
         if request.only is not None:
             functions = [function for function in functions if function.name in request.only]
-        return cls(request, paths, sizes, functions, signatures)
+        return cls(request, paths, sizes, functions)
 
     @property
     def lengths(self) -> dict[str, int]:
-        """The byte strings' lengths, by the names of their macros."""
-        lengths = {"BYTES": self.request.degree * element_bytes(self.request.p)}
+        """The byte strings' lengths, by their keys in the manifest."""
+        lengths = {"bytes": self.request.degree * element_bytes(self.request.p)}
         if self.request.degree > 1:
             plans = power_plans.by_function(self.request.pow_method, self.request.p, self.request.degree)
-            lengths["POW_TABLE"] = plans["pow_fixed"].table
+            lengths["pow_table"] = plans["pow_fixed"].table
         if self.request.curve:
-            lengths["SCALAR_BYTES"] = scalar_bytes(self.request.curve)
-            lengths["COMPRESSED_BYTES"] = compressed_bytes(self.request.curve)
+            lengths["scalar_bytes"] = scalar_bytes(self.request.curve)
+            lengths["compressed_bytes"] = compressed_bytes(self.request.curve)
         if self.request.random_bits:
-            lengths["RANDOM_BYTES"] = _random_bytes(self.paths)
+            lengths["random_bytes"] = _random_bytes(self.paths)
         return lengths

@@ -1,116 +1,112 @@
-"""The manifest: options, parameters, bounds and functions, as JSON."""
+"""Fills the manifest of a finished object."""
 
 import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
 
 from pmns import __version__
 from pmns.abi.function import CFunction
-from pmns.calls.loader import MANIFEST_FORMAT
-from pmns.compiler import power_costs
+from pmns.abi.manifest import (
+    FORMAT,
+    AbreastEntry,
+    CurveEntry,
+    FormulaEntry,
+    FunctionEntry,
+    Manifest,
+    Options,
+    ParameterEntry,
+    PathEntry,
+    Sizes,
+    VariantEntry,
+)
+from pmns.base import schema
+from pmns.base.schema import Big
+from pmns.compiler import command, power_costs
+from pmns.compiler.choice import Choice, Path
 from pmns.compiler.facts import Facts
-from pmns.curves import Curve
-from pmns.emit import command
-from pmns.emit.header import prototype
-
-if TYPE_CHECKING:
-    from pmns.compiler.choice import Choice
-    from pmns.compiler.layout import Layout
+from pmns.compiler.layout import Layout
+from pmns.formula import Formula
+from pmns.representations.systems import PMNS
 
 
-def _curve(curve: Curve) -> dict[str, Any]:
-    numbers = {**curve.constants, "order": curve.order, "cofactor": curve.cofactor}
-    return {
-        "name": curve.name,
-        "form": curve.form,
-        **{key: str(value) for key, value in numbers.items()},
-        "generator": curve.generator and [str(coordinate) for coordinate in curve.generator],
-        "encoding": curve.encoding,
-        "rfc7748": curve.rfc7748,
-    }
-
-
-def _choice(choice: "Choice", own_plan: bool) -> dict[str, Any]:
-    variant = choice.variant
+def _variant(choice: Choice, own_plan: bool) -> VariantEntry:
+    variant, system = choice.variant, choice.variant.system
     plans = choice.price.plans if own_plan else {}  # The counts are those of the standard pipeline.
-    return {
-        "parameters": variant.system.to_json(),
-        "instructions": variant.target.name,
-        "lanes": variant.lanes,
-        "packed": variant.packed,
-        "modelled_cycles": round(choice.cycles, 1),
-        "kernels": {name: asdict(plan) for name, plan in plans.items()},
-    }
+    return VariantEntry(
+        parameters=system.to_json(),
+        instructions=variant.target.name,
+        lanes=variant.lanes,
+        packed=variant.packed,
+        modelled_cycles=round(choice.cycles, 1),
+        kernels={name: asdict(plan) for name, plan in plans.items()},
+        description=[str(system), *([f"gamma = {system.gamma:#x}"] if isinstance(system, PMNS) else [])],
+    )
 
 
-def _function(layout: "Layout", function: CFunction, facts: Facts) -> dict[str, Any]:
-    name, signature = layout.request.name, layout.signatures[function.name]
-    return {
-        "prototype": prototype(name, function),
-        "group": signature.group,
-        "lanes": function.count,
-        "doc": function.doc,
-        "returns": function.returns,
-        "parameters": [
-            {**asdict(parameter), **signature.details.get(parameter.name, {})}
-            for parameter in function.parameters
-        ],
-        "wipes_stack": function.wipe,
-        "stack_bytes": facts.stack[function.name],
-        "variable_time": function.name in facts.variable_time,
-    }
+def _path(path: Path, own_plan: bool) -> PathEntry:
+    abreast = None
+    if path.abreast:
+        system = path.abreast.system
+        abreast = AbreastEntry(
+            parameters=system.to_json(), lanes=path.abreast.lanes, description=[str(system)]
+        )
+    x1, x8 = (_variant(path.choices[count], own_plan) for count in (1, 8))
+    return PathEntry(target=path.target.name, x1=x1, x8=x8, abreast=abreast)
 
 
-def content(layout: "Layout", facts: Facts, pipelines: Mapping[str, str]) -> dict[str, Any]:
+def _formula(formula: Formula) -> FormulaEntry:
+    return FormulaEntry(
+        steps=[(step.op, list(step.operands), Big(step.value)) for step in formula.steps],
+        results=list(formula.results),
+    )
+
+
+def _function(prefix: str, function: CFunction, facts: Facts) -> FunctionEntry:
+    return FunctionEntry(
+        prototype=function.prototype(prefix),
+        group=function.group,
+        lanes=function.count,
+        doc=function.doc,
+        returns=function.returns,
+        parameters=[ParameterEntry(**asdict(parameter)) for parameter in function.parameters],
+        wipes_stack=function.wipe,
+        stack_bytes=facts.stack[function.name],
+        variable_time=function.name in facts.variable_time,
+        eight_of=function.eight_of,
+        batch_of=function.batch_of,
+    )
+
+
+def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manifest:
     """The custom `pipelines` are by module."""
     request = layout.request
-    return {
-        "format": MANIFEST_FORMAT,
-        "pmns": __version__,
-        "name": request.name,
-        "object_sha256": hashlib.sha256(facts.code).hexdigest(),
-        "command": command.words(request),
-        "p": str(request.p),
-        "degree": request.degree,
-        "nonresidue": str(request.nonresidue) if request.degree > 1 else None,
-        "powers": power_costs.to_json(request) if request.degree > 1 else None,
-        "curve": request.curve and _curve(request.curve),
-        "options": {
-            "repr": request.representation,
-            "target": command.target(request),
-            "pinned": request.pinned is not None,
-            "floating_point": request.floating_point,
-            "pipelines": dict(pipelines) or None,
-        },
-        "tuning": request.tuning and request.tuning.to_json(),
-        "sizes": {
-            **{macro.lower(): length for macro, length in layout.lengths.items()},
-            "fe": layout.sizes[1],
-            "x8_fe": layout.sizes[8],
-        },
-        "paths": [
-            {
-                "target": path.target.name,
-                **{f"x{count}": _choice(choice, not pipelines) for count, choice in path.choices.items()},
-                "abreast": path.abreast
-                and {"parameters": path.abreast.system.to_json(), "lanes": path.abreast.lanes},
-            }
-            for path in layout.paths
-        ],
-        "formulas": {
-            kernel.name: {
-                "steps": [[step.op, step.operands, str(step.value)] for step in kernel.formula.steps],
-                "results": kernel.formula.results,
-            }
-            for kernel in request.kernels
-            if kernel.formula
-        },
-        "functions": {function.name: _function(layout, function, facts) for function in layout.functions},
-        "frame_arrays": facts.arrays,
-    }
+    return Manifest(
+        format=FORMAT,
+        pmns=__version__,
+        name=request.name,
+        object_sha256=hashlib.sha256(facts.code).hexdigest(),
+        command=command.words(request),
+        p=Big(request.p),
+        degree=request.degree,
+        nonresidue=Big(request.nonresidue) if request.degree > 1 else None,
+        powers=power_costs.to_json(request) if request.degree > 1 else None,
+        curve=CurveEntry.of(request.curve) if request.curve else None,
+        options=Options(
+            repr=request.representation,
+            target=command.target(request),
+            pinned=request.pinned is not None,
+            floating_point=request.floating_point,
+            pipelines=dict(pipelines) or None,
+        ),
+        tuning=request.tuning.to_json() if request.tuning else None,
+        sizes=Sizes(**layout.lengths, fe=layout.sizes[1], x8_fe=layout.sizes[8]),
+        paths=[_path(path, not pipelines) for path in layout.paths],
+        formulas={kernel.name: _formula(kernel.formula) for kernel in request.kernels if kernel.formula},
+        functions={each.name: _function(request.name, each, facts) for each in layout.functions},
+        frame_arrays={name: [(low, high) for low, high in spans] for name, spans in facts.arrays.items()},
+    )
 
 
-def render(record: Mapping[str, Any]) -> str:
-    return json.dumps(record, indent=1) + "\n"
+def render(manifest: Manifest) -> str:
+    return json.dumps(schema.to_json(manifest), indent=1) + "\n"

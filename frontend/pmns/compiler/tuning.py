@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from pmns.abi.manifest import MAX_MANIFEST_BYTES
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_json
-from pmns.calls.loader import MAX_MANIFEST_BYTES
 from pmns.representations import files
 from pmns.representations.systems import System
 

@@ -1,40 +1,30 @@
 """The declarations of the manifest's functions, and safe wrappers for those of curves and kernels."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
+from pmns.abi.manifest import FunctionEntry, Manifest, ParameterEntry
 from pmns.emit.rust.text import doc, identifiers
-
-Entry = Mapping[str, Any]
 
 RETURNS = {"void": "", "int": " -> i32", "size_t": " -> usize"}
 
 
-def of_group(manifest: Entry, group: str) -> dict[str, Entry]:
-    return {name: entry for name, entry in manifest["functions"].items() if entry["group"] == group}
+def _names(entry: FunctionEntry) -> dict[str, str]:
+    return identifiers(parameter.name for parameter in entry.parameters)
 
 
-def is_batch(entry: Entry) -> bool:
-    return any("item_bytes" in parameter for parameter in entry["parameters"])
+def _element(entry: FunctionEntry) -> str:
+    return "Fe8" if entry.lanes == 8 else "Fe"
 
 
-def _names(entry: Entry) -> dict[str, str]:
-    return identifiers(parameter["name"] for parameter in entry["parameters"])
+def _c_type(entry: FunctionEntry, parameter: ParameterEntry) -> str:
+    if parameter.kind in ("size", "mask"):
+        return "usize" if parameter.kind == "size" else "i32"
+    pointee = _element(entry) if parameter.kind == "element" else "u8"
+    return f"*{'mut' if parameter.output else 'const'} {pointee}"
 
 
-def _element(entry: Entry) -> str:
-    return "Fe8" if entry["lanes"] == 8 else "Fe"
-
-
-def _c_type(entry: Entry, parameter: Entry) -> str:
-    if parameter["kind"] in ("size", "mask"):
-        return "usize" if parameter["kind"] == "size" else "i32"
-    pointee = _element(entry) if parameter["kind"] == "element" else "u8"
-    return f"*{'mut' if parameter['output'] else 'const'} {pointee}"
-
-
-def ffi(manifest: Entry, library: str) -> Iterator[str]:
-    prefix = manifest["name"]
+def ffi(manifest: Manifest, library: str) -> Iterator[str]:
+    prefix = manifest.name
     yield f"//! The C functions. `c_f` is `{prefix}_f`, and the C header gives its rules."
     yield from (
         "",
@@ -43,40 +33,38 @@ def ffi(manifest: Entry, library: str) -> Iterator[str]:
         f'#[link(name = "{library}", kind = "static")]',
         'extern "C" {',
     )
-    for name, entry in manifest["functions"].items():
+    for name, entry in manifest.functions.items():
         names = _names(entry)
-        parameters = ", ".join(
-            f"{names[each['name']]}: {_c_type(entry, each)}" for each in entry["parameters"]
-        )
-        yield from (f"    {line}" for line in doc(entry["prototype"]))
+        parameters = ", ".join(f"{names[each.name]}: {_c_type(entry, each)}" for each in entry.parameters)
+        yield from (f"    {line}" for line in doc(entry.prototype))
         yield f'    #[link_name = "{prefix}_{name}"]'
-        yield f"    pub fn c_{name}({parameters}){RETURNS[entry['returns']]};"
+        yield f"    pub fn c_{name}({parameters}){RETURNS[entry.returns]};"
     yield "}"
 
 
-def _value(entry: Entry, parameter: Entry) -> tuple[str, str]:
+def _value(entry: FunctionEntry, parameter: ParameterEntry) -> tuple[str, str]:
     """A parameter's type, or that of one item of it, and a blank value."""
-    if parameter["kind"] == "element":
+    if parameter.kind == "element":
         return f"crate::{_element(entry)}", f"crate::{_element(entry)}::BLANK"
-    if parameter["holds"] == "status":
+    if parameter.holds == "status":
         return "Status", "Status::INVALID"
-    size = parameter.get("item_bytes", parameter["size"])
-    if entry["lanes"] == 8:
+    size = parameter.item_bytes or parameter.size
+    if entry.lanes == 8:
         return f"[[u8; {size}]; 8]", f"[[0u8; {size}]; 8]"
-    return "Point" if parameter["holds"] == "point" else f"[u8; {size}]", f"[0u8; {size}]"
+    return "Point" if parameter.holds == "point" else f"[u8; {size}]", f"[0u8; {size}]"
 
 
-def _argument(parameter: Entry, name: str) -> str:
-    if parameter["kind"] == "size":
+def _argument(parameter: ParameterEntry, name: str) -> str:
+    if parameter.kind == "size":
         return name
-    if parameter["kind"] == "element":
-        return f"&mut {name}" if parameter["output"] else name
-    return f"{name}.as_{'mut_' * parameter['output']}ptr().cast()"
+    if parameter.kind == "element":
+        return f"&mut {name}" if parameter.output else name
+    return f"{name}.as_{'mut_' * parameter.output}ptr().cast()"
 
 
-def _call(name: str, entry: Entry) -> str:
+def _call(name: str, entry: FunctionEntry) -> str:
     names = _names(entry)
-    arguments = ", ".join(_argument(each, names[each["name"]]) for each in entry["parameters"])
+    arguments = ", ".join(_argument(each, names[each.name]) for each in entry.parameters)
     return f"unsafe {{ crate::ffi::c_{name}({arguments}) }}"
 
 
@@ -84,40 +72,38 @@ def tuple_of(items: list[str]) -> str:
     return items[0] if len(items) == 1 else f"({', '.join(items)})"
 
 
-def _single(name: str, public: str, entry: Entry) -> Iterator[str]:
+def _single(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
     """Inputs are borrowed, and outputs are returned."""
     names = _names(entry)
-    outputs = [each for each in entry["parameters"] if each["output"]]
-    inputs = (f"{names[p['name']]}: &{_value(entry, p)[0]}" for p in entry["parameters"] if not p["output"])
+    outputs = [each for each in entry.parameters if each.output]
+    inputs = (f"{names[p.name]}: &{_value(entry, p)[0]}" for p in entry.parameters if not p.output)
     kind = tuple_of([_value(entry, each)[0] for each in outputs])
-    value = tuple_of([names[each["name"]] for each in outputs])
-    if entry["group"] == "kernel":
+    value = tuple_of([names[each.name] for each in outputs])
+    if entry.group == "kernel":
         yield from (
             "///",
-            f"/// Returns `{tuple_of([each['name'].removeprefix('out_') for each in outputs])}`.",
+            f"/// Returns `{tuple_of([each.name.removeprefix('out_') for each in outputs])}`.",
         )
-    if entry["returns"] != "void" and outputs:
+    if entry.returns != "void" and outputs:
         kind, value = f"Outcome<{kind}>", f"Outcome {{ value: {value}, status: Status(returned as u8) }}"
-    elif entry["returns"] != "void":
+    elif entry.returns != "void":
         kind, value = "subtle::Choice", "subtle::Choice::from(returned as u8 & 1)"
     yield f"pub fn {public}({', '.join(inputs)}) -> {kind} {{"
-    yield from (f"    let mut {names[each['name']]} = {_value(entry, each)[1]};" for each in outputs)
+    yield from (f"    let mut {names[each.name]} = {_value(entry, each)[1]};" for each in outputs)
     yield "    // SAFETY: each pointer is to a value of the size that the manifest gives."
-    yield f"    {'let returned = ' * (entry['returns'] != 'void')}{_call(name, entry)};"
+    yield f"    {'let returned = ' * (entry.returns != 'void')}{_call(name, entry)};"
     yield from (f"    {value}", "}")
 
 
-def _batch(name: str, public: str, entry: Entry) -> Iterator[str]:
+def _batch(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
     names = _names(entry)
-    arrays = [each for each in entry["parameters"] if each["kind"] == "buffer"]
-    (count,) = (names[each["name"]] for each in entry["parameters"] if each["kind"] == "size")
-    first, *others = (names[each["name"]] for each in arrays if not each["shared"])
+    arrays = [each for each in entry.parameters if each.kind == "buffer"]
+    (count,) = (names[each.name] for each in entry.parameters if each.kind == "size")
+    first, *others = (names[each.name] for each in arrays if not each.shared)
 
-    def declared(array: Entry) -> str:
+    def declared(array: ParameterEntry) -> str:
         item = _value(entry, array)[0]
-        return (
-            f"{names[array['name']]}: &{'mut ' * array['output']}{item if array['shared'] else f'[{item}]'}"
-        )
+        return f"{names[array.name]}: &{'mut ' * array.output}{item if array.shared else f'[{item}]'}"
 
     yield from ("///", "/// # Panics", "///", "/// If the slices differ in length.")
     yield '#[must_use = "an item may have failed"]'
@@ -129,13 +115,13 @@ def _batch(name: str, public: str, entry: Entry) -> Iterator[str]:
     yield from (f"    {_call(name, entry)}", "}")
 
 
-def wrappers(functions: Mapping[str, Entry]) -> Iterator[str]:
+def wrappers(functions: Mapping[str, FunctionEntry]) -> Iterator[str]:
     """A function with a parameter of unknown size is left to `ffi`."""
     for (name, entry), public in zip(functions.items(), identifiers(functions).values(), strict=True):
         sized = all(
-            each["kind"] == "element" or (each["kind"] == "bytes" and isinstance(each["size"], int))
-            for each in entry["parameters"]
+            each.kind == "element" or (each.kind == "bytes" and isinstance(each.size, int))
+            for each in entry.parameters
         )
-        if sized or is_batch(entry):
-            yield from ("", *doc(entry["doc"] + "\nIt works on eight lanes." * (entry["lanes"] == 8)))
+        if sized or entry.batch_of:
+            yield from ("", *doc(entry.doc + "\nIt works on eight lanes." * (entry.lanes == 8)))
             yield from (_single if sized else _batch)(name, public, entry)

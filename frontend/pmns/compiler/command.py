@@ -3,16 +3,10 @@
 It leaves out `-o` and `--emit`, which change neither the object, the header nor the manifest.
 """
 
-import shlex
-from typing import TYPE_CHECKING
-
-from pmns.base.textfile import printable
-
-if TYPE_CHECKING:
-    from pmns.compiler.request import Request
+from pmns.compiler.request import Request
 
 
-def target(request: "Request") -> str:
+def target(request: Request) -> str:
     """`native` means something else on the next machine."""
     return request.paths[0].name if request.target == "native" else request.target
 
@@ -21,7 +15,7 @@ def _file(name: str) -> str:
     return f"./{name}" if name.startswith("-") else name
 
 
-def words(request: "Request") -> list[str] | None:
+def words(request: Request) -> list[str] | None:
     """None if the request holds something that only Python can give."""
     origin, p = request.origin, request.p
     traced = len(request.kernels) != len(origin.formulas)
@@ -46,9 +40,3 @@ def words(request: "Request") -> list[str] | None:
     flags = [word for flag, value in options if value is not None for word in (flag, value)]
     no_float = [] if request.floating_point else ["--no-float"]
     return ["pmns", "compile", *map(_file, origin.formulas), *flags, *no_float]
-
-
-def line(request: "Request") -> str | None:
-    """For a shell, on one line."""
-    found = words(request)
-    return None if found is None else shlex.join(map(printable, found))

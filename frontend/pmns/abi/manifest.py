@@ -1,0 +1,257 @@
+"""The manifest: all that the header, the crate, the loader and the checks know of an object.
+
+The format stays 1 as keys are added. So a new key has a default, which is what older manifests mean.
+"""
+
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, Self, TypeVar, cast
+
+from pmns.base import schema
+from pmns.base.errors import InputError
+from pmns.base.numbers import abridge
+from pmns.base.reference import ReferenceField
+from pmns.base.schema import Big, Record
+from pmns.base.textfile import printable
+from pmns.curves.curve import Curve, Form
+from pmns.formula.model import Op, Step, evaluate
+from pmns.representations import recorded
+
+FORMAT = 1
+MAX_MANIFEST_BYTES = 1 << 26
+
+Kind = Literal["element", "bytes", "buffer", "size", "mask"]
+Returns = Literal["void", "int", "size_t"]
+Value = TypeVar("Value")
+
+_SUBJECT = "the manifest"
+
+
+class ParameterEntry(Record, kw_only=True):
+    """A `function.Parameter`, which describes these keys."""
+
+    name: str
+    kind: Kind
+    size: int | str
+    output: bool
+    holds: str | None = None
+    item_bytes: int | None = None
+    shared: bool | None = None
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it is `size` elements that `pow_prepare` fills."""
+        return self.kind == "element" and self.size != 0
+
+
+class FunctionEntry(Record, kw_only=True):
+    prototype: str
+    group: str
+    lanes: int
+    doc: str
+    returns: Returns
+    parameters: list[ParameterEntry]
+    wipes_stack: bool
+    stack_bytes: int
+    variable_time: bool | None = None
+    """None if it was not analysed."""
+    eight_of: str | None = None
+    batch_of: str | None = None
+    """The function that this one repeats on eight lanes, or for each item of its arrays."""
+
+    @property
+    def arity(self) -> int:
+        return sum(not parameter.output for parameter in self.parameters)
+
+
+class FormulaEntry(Record, kw_only=True):
+    steps: list[tuple[str, list[int], Big]]
+    """The op, the operands and the value of each `formula.Step`."""
+    results: list[int]
+
+    def evaluate(self, inputs: Sequence[Value], constant: Callable[[int], Value]) -> list[Value]:
+        steps = [Step(cast(Op, op), tuple(operands), int(value), 0, 0) for op, operands, value in self.steps]
+        return evaluate(steps, self.results, inputs, constant)
+
+
+class CurveEntry(Record, kw_only=True):
+    name: str
+    form: Form
+    a: Big
+    b: Big | None = None
+    d: Big | None = None
+    """An Edwards curve has d, and any other has b."""
+    order: Big
+    cofactor: Big
+    generator: tuple[Big, Big] | None
+    encoding: str
+    rfc7748: str | None
+
+    @classmethod
+    def of(cls, curve: Curve) -> Self:
+        return cls(
+            name=curve.name,
+            form=curve.form,
+            **{key: Big(value) for key, value in curve.constants.items()},
+            order=Big(curve.order),
+            cofactor=Big(curve.cofactor),
+            generator=curve.generator and (Big(curve.generator[0]), Big(curve.generator[1])),
+            encoding=curve.encoding,
+            rfc7748=curve.rfc7748,
+        )
+
+    def over(self, p: int) -> Curve:
+        return Curve(
+            name=self.name,
+            form=self.form,
+            p=int(p),
+            a=int(self.a),
+            b=int((self.d if self.form == "edwards" else self.b) or 0),
+            order=int(self.order),
+            cofactor=int(self.cofactor),
+            generator=self.generator and (int(self.generator[0]), int(self.generator[1])),
+            encoding=cast(Any, self.encoding),
+            rfc7748=cast(Any, self.rfc7748),
+        )
+
+
+class VariantEntry(Record, kw_only=True):
+    parameters: dict[str, Any]
+    """The number system, which only `representations` can read."""
+    instructions: str
+    lanes: int
+    packed: bool
+    modelled_cycles: float
+    kernels: dict[str, Any]
+    description: list[str] = []  # noqa: RUF012
+    """The number system in words, line by line."""
+
+
+class AbreastEntry(Record, kw_only=True):
+    """The variant for one scalar multiplication."""
+
+    parameters: dict[str, Any]
+    lanes: int
+    description: list[str] = []  # noqa: RUF012
+
+
+class PathEntry(Record, kw_only=True):
+    target: str
+    x1: VariantEntry
+    x8: VariantEntry
+    abreast: AbreastEntry | None
+
+    def serving(self, lanes: int) -> VariantEntry:
+        return self.x8 if lanes == 8 else self.x1
+
+    @property
+    def variants(self) -> dict[str, VariantEntry | AbreastEntry]:
+        """By their keys."""
+        return {"x1": self.x1, "x8": self.x8, **({"abreast": self.abreast} if self.abreast else {})}
+
+
+class Options(Record, kw_only=True):
+    repr: str
+    target: str
+    pinned: bool
+    floating_point: bool
+    pipelines: dict[str, Any] | None
+
+
+class Sizes(Record, kw_only=True):
+    bytes: int
+    pow_table: int | None = None
+    scalar_bytes: int | None = None
+    compressed_bytes: int | None = None
+    random_bytes: int | None = None
+    fe: int
+    x8_fe: int
+
+    def element(self, lanes: int) -> int:
+        """The bytes of the C type that holds one element, or eight."""
+        return self.x8_fe if lanes == 8 else self.fe
+
+    @property
+    def lengths(self) -> dict[str, int]:
+        """Those that the header and the crate define as constants."""
+        return {key: size for key, size in schema.to_json(self).items() if key not in ("fe", "x8_fe")}
+
+
+class _Version(Record):
+    format: int
+
+
+class Manifest(Record, kw_only=True):
+    format: int
+    pmns: str
+    name: str
+    object_sha256: str | None = None
+    command: list[str] | None
+    p: Big
+    degree: int
+    nonresidue: Big | None
+    powers: dict[str, Any] | None
+    curve: CurveEntry | None
+    options: Options
+    tuning: dict[str, Any] | None
+    sizes: Sizes
+    paths: list[PathEntry]
+    formulas: dict[str, FormulaEntry]
+    functions: dict[str, FunctionEntry]
+    """By their names without the prefix."""
+    frame_arrays: dict[str, list[tuple[int, int]]] | None = None
+
+    @classmethod
+    def from_json(cls, record: object) -> Self:
+        """An InputError names the first key that is missing or of another type."""
+        if (version := schema.from_json(record, _Version, _SUBJECT).format) != FORMAT:
+            raise InputError(f"this pmns reads manifests of format {FORMAT}, not {abridge(version)}")
+        manifest = schema.from_json(record, cls, _SUBJECT)
+        for place in manifest._gaps():
+            raise schema.lacks(_SUBJECT, place)
+        for index, path in enumerate(manifest.paths):
+            for key, variant in path.variants.items():
+                recorded.require_keys(variant.parameters, _SUBJECT, f"paths[{index}].{key}.parameters")
+        manifest._relate_by_name()
+        return manifest
+
+    def _gaps(self) -> Iterator[str]:
+        """The absent keys that are optional only for some kinds of object or parameter."""
+        lengths = ["scalar_bytes", "compressed_bytes"] * bool(self.curve) + ["pow_table"] * (self.degree > 1)
+        yield from (f"sizes.{key}" for key in lengths if key not in self.sizes.lengths)
+        if self.curve and getattr(self.curve, key := "d" if self.curve.form == "edwards" else "b") is None:
+            yield f"curve.{key}"
+        for name, entry in self.functions.items():
+            for index, parameter in enumerate(entry.parameters):
+                if parameter.kind == "bytes" and parameter.holds is None:
+                    yield f"functions.{name}.parameters[{index}].holds"
+
+    def _relate_by_name(self) -> None:
+        """In a manifest of 0.1.0, only the names say which function another repeats."""
+        for name, entry in self.functions.items():
+            if entry.lanes == 8 and entry.eight_of is None:
+                entry.eight_of = name.removeprefix("x8_")
+            if entry.batch_of is None and any(each.item_bytes for each in entry.parameters):
+                entry.batch_of = name.rpartition("_")[0]
+
+    def on_lanes(self, lanes: int) -> dict[str, str]:
+        """The functions for one lane or for eight, each by the name of its form for one."""
+        return {each.eight_of or name: name for name, each in self.functions.items() if each.lanes == lanes}
+
+    def batch_form(self, function: str) -> str | None:
+        """The function that takes an array in place of each parameter of this one."""
+        for name, entry in self.functions.items():
+            if entry.batch_of == function and not any(each.shared for each in entry.parameters):
+                return name
+        return None
+
+    def reference_field(self) -> ReferenceField:
+        return ReferenceField(int(self.p), self.degree, int(self.nonresidue or 0))
+
+    def group(self, group: str) -> dict[str, FunctionEntry]:
+        return {name: entry for name, entry in self.functions.items() if entry.group == group}
+
+    @property
+    def command_line(self) -> str | None:
+        """The command, for a shell, on one line."""
+        return None if self.command is None else shlex.join(map(printable, self.command))

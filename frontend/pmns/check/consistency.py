@@ -1,0 +1,82 @@
+"""Whether a manifest's values agree with each other well enough for its object to be tested."""
+
+import re
+from typing import get_args
+
+from pmns.abi.manifest import FormulaEntry, Manifest, ParameterEntry, PathEntry
+from pmns.base.errors import InputError
+from pmns.base.numbers import require_prime
+from pmns.base.textfile import quote
+from pmns.curves.curve import Encoding
+from pmns.ir import targets
+from pmns.representations import binomials
+
+MAX_SIZE = 1 << 24
+
+_ARITY = {"input": 0, "constant": 0, "add": 2, "sub": 2, "mul": 2, "neg": 1, "inv": 1, "pow": 1}
+
+
+def _require(condition: object, what: str) -> None:
+    if not condition:
+        raise InputError(f"the manifest's {what} is not valid")
+
+
+def _size(value: int | str) -> None:
+    _require(isinstance(value, str) or 0 <= value <= MAX_SIZE, f"size {quote(str(value))}")
+
+
+def _field(manifest: Manifest) -> None:
+    p, degree = int(manifest.p), manifest.degree
+    require_prime(p, "the manifest's p")
+    _require(degree in range(1, binomials.MAX_DEGREE + 1), "`degree`")
+    _require((manifest.nonresidue is None) == (degree == 1), "`nonresidue`")
+    if manifest.nonresidue is not None:
+        _require(p.bit_length() <= binomials.MAX_PRIME_BITS, "`degree`")
+        try:
+            binomials.nonresidue(p, degree, int(manifest.nonresidue))
+        except InputError as error:
+            raise InputError(f"the manifest's `degree` and `nonresidue` give no field: {error}") from None
+
+
+def _path(manifest: Manifest, path: PathEntry) -> None:
+    _require(path.target in [target.name for target in targets.TARGETS], f"target {quote(path.target)}")
+    for variant in path.variants.values():
+        own = variant.parameters.get("degree", 1), variant.parameters.get("nonresidue", "0")
+        _require(
+            own == (manifest.degree, str((manifest.nonresidue or 0) % manifest.p)),
+            "pair of `degree` and `nonresidue`, which its number systems do not share,",
+        )
+    _require(path.x1.lanes == 1 and path.x8.lanes in (1, 2, 4, 8), "number of lanes")
+
+
+def _formula(formula: FormulaEntry, parameters: list[ParameterEntry]) -> None:
+    outputs = sum(parameter.output for parameter in parameters)
+    for index, (op, operands, value) in enumerate(formula.steps):
+        _require(len(operands) == _ARITY.get(op), "formula")
+        _require(value >= 0 and all(operand in range(index) for operand in operands), "formula")
+        _require(op != "input" or value < len(parameters) - outputs, "formula")
+    _require(len(formula.results) == outputs, "formula")
+    _require(all(index in range(len(formula.steps)) for index in formula.results), "formula")
+    _require(all(each.kind == "element" and not each.is_table for each in parameters), "formula")
+
+
+def require_consistent(manifest: Manifest) -> None:
+    _field(manifest)
+    sizes = manifest.sizes
+    for size in (sizes.bytes, sizes.fe, sizes.x8_fe):
+        _size(size)
+    _require(sizes.bytes == manifest.degree * ((manifest.p.bit_length() + 7) // 8), "length of an element")
+    _require(min(sizes.fe, sizes.x8_fe // 8) >= max(8, sizes.bytes // 2), "size of an element")
+    _require(manifest.paths, "list of paths")
+    for name in (manifest.name, *manifest.functions):
+        _require(re.fullmatch("[A-Za-z0-9_-]+", name), f"name {quote(name)}")
+    for entry in manifest.functions.values():
+        _require(entry.lanes == (1 if entry.eight_of is None else 8), "number of lanes")
+        for parameter in entry.parameters:
+            _size(parameter.size)
+    _require(not manifest.curve or manifest.curve.encoding in get_args(Encoding), "curve encoding")
+    for path in manifest.paths:
+        _path(manifest, path)
+    for name, formula in manifest.formulas.items():
+        _require(name in manifest.functions, f"formula {quote(name)}, which is not among its functions,")
+        _formula(formula, manifest.functions[name].parameters)
