@@ -42,7 +42,7 @@ def test_no_register_depends_on_the_scalar(tmp_path, target):
 
 def wiping_problems(built, text):
     described = Manifest.from_json(built.manifest)
-    code = Code(assemble(targets.paths(described.paths[0].target)[0].architecture, text))
+    code = Code(assemble(targets.BY_NAME[described.paths[0].target].architecture, text))
     (row,) = (
         row
         for row in secrets.rows(described, secrets.constant_time(described, code))

@@ -1,7 +1,7 @@
 """JSON values as typed records. msgspec checks them, and this module words its complaints."""
 
 import re
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -45,7 +45,8 @@ def from_json(value: object, kind: type[T], subject: str, place: str = "") -> T:
         cause, path = re.split(r" - at `\$(?=[^`]*`\Z)|\Z", str(error))[:2]
     if inside := re.match(r"\.(\w+)\[\.\.\.\]", path):  # msgspec does not say which entry of a mapping.
         assert isinstance(value, dict)
-        entry = get_type_hints(kind)[inside[1]].__args__[1]
+        hint = get_type_hints(kind)[inside[1]]
+        entry = next(get_args(each)[1] for each in (hint, *get_args(hint)) if get_origin(each) is dict)
         for key, each in value[inside[1]].items():
             from_json(each, entry, subject, f"{place}.{inside[1]}.{key}")
     place = (place + path.removesuffix("`")).lstrip(".")

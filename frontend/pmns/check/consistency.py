@@ -39,7 +39,7 @@ def _field(manifest: Manifest) -> None:
 
 
 def _path(manifest: Manifest, path: PathEntry) -> None:
-    _require(path.target in [target.name for target in targets.TARGETS], f"target {quote(path.target)}")
+    _require(path.target in targets.BY_NAME, f"target {quote(path.target)}")
     for variant in path.variants.values():
         own = variant.parameters.get("degree", 1), variant.parameters.get("nonresidue", "0")
         _require(

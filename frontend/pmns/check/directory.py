@@ -24,7 +24,7 @@ def _row(check: Any, path: str, detail: str, problems: list[str]) -> Row:
 
 
 def _architectures(described: Manifest) -> set[str]:
-    return {targets.paths(path.target)[0].architecture for path in described.paths}
+    return {targets.BY_NAME[path.target].architecture for path in described.paths}
 
 
 def _bounds(described: Manifest) -> Iterator[Row]:

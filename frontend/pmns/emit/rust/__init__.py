@@ -54,10 +54,6 @@ def _source(name: str) -> str:
     return files(__name__).joinpath("sources", f"{name}.rs").read_text(encoding="utf-8")
 
 
-def _least_target(manifest: Manifest) -> targets.Target:
-    return targets.paths(manifest.paths[0].target)[0]
-
-
 def _about(manifest: Manifest) -> Iterator[str]:
     field = f"GF(p)\\[X\\]/(X^{manifest.degree} - {manifest.nonresidue})" if manifest.degree > 1 else "GF(p)"
     yield f"//! Constant-time arithmetic in {field}, for p = {manifest.p:#x}."
@@ -65,7 +61,7 @@ def _about(manifest: Manifest) -> Iterator[str]:
         yield f"//! An element is encoded as {manifest.degree} big-endian coefficients, lowest degree first."
     if manifest.curve:
         yield from doc(f"The curve is {manifest.curve.name}.", "//!")
-    least = _least_target(manifest)
+    least = targets.BY_NAME[manifest.paths[0].target]
     if least.flags:
         yield from ("//!", f"//! **It runs only on a CPU with {', '.join(sorted(least.flags))}.**")
     line = manifest.command_line
@@ -98,7 +94,7 @@ def _root(manifest: Manifest, optional: Iterable[str]) -> Iterator[str]:
     yield from ("", "#![no_std]", "#![deny(missing_docs)]")
     yield "#![allow(non_snake_case, clippy::too_many_arguments, clippy::type_complexity)]"
     yield ""
-    yield from _guard(_least_target(manifest))
+    yield from _guard(targets.BY_NAME[manifest.paths[0].target])
     yield from ("", "pub mod ffi;", "mod field;", *(f"mod {name};" for name in optional))
     yield from ("pub mod curve;", "mod status;") if manifest.curve else ()
     yield from ("pub mod formulas;",) if manifest.group("kernel") else ()
