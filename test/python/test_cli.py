@@ -5,6 +5,8 @@ import re
 import pytest
 from harness import run_cli
 from pmns import cli
+from pmns.cli import options
+from pmns.ir import targets
 
 ELEMENT = "!modarith.elem<101>"
 FILES = {
@@ -83,3 +85,7 @@ def test_the_summary_says_what_auto_picked_and_why(tmp_path):
 
 def test_curves_lists_the_catalogue():
     assert re.search(r"P-256 +256 +weierstrass .*secp256r1", run_cli("curves"))
+
+
+def test_help_names_every_target():
+    assert tuple(options.TARGET_HELP.split(", ")) == targets.NAMES

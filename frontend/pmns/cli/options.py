@@ -6,9 +6,10 @@ from typing import Any
 
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
-from pmns.ir import targets
 
 FIELD_HELP = "the prime: decimal, hex, an expression such as '2^255 - 19', a curve's name, or NAME.order"
+TARGET_HELP = "auto, native, x86-64, avx2, avx512, avx512-ifma, aarch64"
+"""Spelled out, because the table of targets is in the compiler, which help does not load."""
 
 
 def comma_list(text: str) -> list[str]:
@@ -39,7 +40,7 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add_extension_options(parser)
     add("--curve", metavar="NAME|FILE", help="a curve of the catalogue, or a JSON, PEM or DER file")
     add("--repr", default="auto", metavar="R", help="auto (default), pmns, mont, rns, sbmm or paff")
-    add("--target", default=target, metavar="T", help=f"{', '.join(targets.NAMES)}; default {target}")
+    add("--target", default=target, metavar="T", help=f"{TARGET_HELP}; default {target}")
     add("--const", action="append", default=[], metavar="a=-3", help="a constant of the formula; repeatable")
     add("--inputs", type=comma_list, metavar="X1,Y1", help="the formula's inputs, in argument order")
     add("--outputs", type=comma_list, metavar="X3,Y3", help="the formula's outputs, in argument order")
