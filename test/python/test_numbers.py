@@ -137,9 +137,9 @@ def test_moduli_by_name():
         parse_modulus("brainpol256r1")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff", "\ufeff\ufeff"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_encodings_and_line_ends(tmp_path, encoding, mark, end):
     path = tmp_path / "a file"
     path.write_bytes(f"{mark}x²{end}{end}y".encode(encoding))
@@ -155,6 +155,8 @@ def test_utf32(tmp_path):
     ("data", "message"),
     [
         (b"{\r\n\xb2}", r"f:2: byte 0xb2 is not valid UTF-8"),
+        (b"\xef\xbb\xbf{\n\xb2}", r"f:2: byte 0xb2 is not valid UTF-8"),
+        (b"\xfe\xff\0\n\xdc\0", r"f:2: byte 0xdc is not valid UTF-16"),
         (b"\xff\xfe{\0}", r"f:1: .* not valid UTF-16"),
         (b"\x7fELF\0", r"f:1: .*not a text file"),
         (b" " * (MAX_FILE_BYTES + 1), "limit of 4 MiB"),
@@ -167,7 +169,7 @@ def test_utf32(tmp_path):
         (b"[" * 100_000, "f:1:65: .*nested deeper"),
         (b"9" * 5000, "f:1:1: .*5000 digits"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_refused_files(tmp_path, data, message):
     (tmp_path / "f").write_bytes(data)

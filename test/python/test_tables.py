@@ -44,13 +44,15 @@ def test_latex_keeps_text_as_text():
     lines = render(["a_b", "µs"], [[r"[2^8] & 5% \input{x} --repr", 3]], "latex").splitlines()
     assert lines[0] == r"\begin{tabular}{lr}"
     assert lines[2].split() == [r"a\_b", "&", r"$\mu$s", r"\\"]
-    assert lines[4].startswith(r"{}[2\textasciicircum{}8] \& 5\% \textbackslash{}input\{x\} -{}-repr &")
+    assert (
+        lines[4].lstrip().startswith(r"{}[2\textasciicircum{}8] \& 5\% \textbackslash{}input\{x\} -{}-repr &")
+    )
 
 
 def test_markdown_keeps_text_as_text():
     assert render(["a|b", "n"], [["*x*\n<b>", 7]], "markdown").splitlines() == [
         r"| a\|b        |   n |",
-        r"| ----------- | --: |",
+        r"|:------------|----:|",
         r"| \*x\* \<b\> |   7 |",
     ]
 
@@ -65,3 +67,14 @@ def test_a_table_may_be_empty_but_not_ragged(format):
 def test_an_unknown_format_is_named():
     with pytest.raises(InputError, match="'html'"):
         render(["a"], [], "html")
+
+
+@pytest.mark.parametrize("format", ["text", "latex", "markdown"])
+def test_cells_are_not_read_as_numbers_rules_or_colours(format):
+    text = render(["a", "b"], [["1.50", "1e3"], ["\x01", "007"], ["\x1b[31m", "True"]], format)
+    assert all(cell in text for cell in ("1.50", "1e3", "007", "31m", "True"))
+    assert all(line.isprintable() for line in text.split("\n"))
+
+
+def test_an_empty_latex_table_has_its_columns():
+    assert render(["a", "b"], [], "latex").startswith(r"\begin{tabular}{ll}")

@@ -4,8 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from pmns.base.errors import InputError
+from pmns.base.textfile import printable
 
 Cells = list[list[str]]
 """The header, then the rows."""
@@ -31,28 +33,21 @@ _LATEX = {
 }
 
 
-def _numeric(cells: Cells) -> list[bool]:
-    """For each column, whether it holds a number, and so is aligned on the right."""
-    return [any(_NUMBER.fullmatch(cell) for cell in column[1:]) for column in zip(*cells, strict=True)]
+def _tabulate(cells: Cells, style: str, escape: Callable[[str], str] = str, *, ruled: bool = True) -> str:
+    """A column that holds a number is aligned on the right. Every cell stays as it is spelled."""
+    from tabulate import tabulate  # It is slow to import.
 
-
-def _escaped(cells: Cells, escape: Callable[[str], str]) -> Cells:
-    return [[escape(" ".join(cell.splitlines())) for cell in row] for row in cells]
-
-
-def _padded(cells: Cells, numeric: Sequence[bool], least: int = 0) -> Cells:
-    widths = [max(least, *map(len, column)) for column in zip(*cells, strict=True)]
-    return [
-        [
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(row, widths, numeric, strict=True)
-        ]
-        for row in cells
-    ]
-
-
-def _text(cells: Cells) -> str:
-    return "\n".join("  ".join(row).rstrip() for row in _padded(_escaped(cells, str), _numeric(cells)))
+    numeric = [any(map(_NUMBER.fullmatch, column[1:])) for column in zip(*cells, strict=True)]
+    # tabulate gives some control characters a meaning, and cannot align a table with no rows.
+    header, *rows = ([escape(printable(" ".join(cell.splitlines()))) for cell in row] for row in cells)
+    return tabulate(
+        (rows or [[""] * len(header)]) if ruled else [header, *rows],
+        header if ruled else (),
+        style,
+        colalign=["right" if right else "left" for right in numeric],
+        disable_numparse=True,
+        preserve_whitespace=True,
+    )
 
 
 def _inert(cell: str) -> str:
@@ -72,25 +67,16 @@ def escape_latex(text: str) -> str:
     return re.sub(r"^(?=[\[*])|(?<=-)(?=-)", "{}", escaped)
 
 
-def _latex(cells: Cells) -> str:
-    numeric = _numeric(cells)
-    header, *rows = (" & ".join(row) + r" \\" for row in _padded(_escaped(cells, escape_latex), numeric))
-    begin = r"\begin{tabular}{" + "".join("lr"[right] for right in numeric) + "}"
-    return "\n".join([begin, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"])
-
-
 def escape_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
 
 
-def _markdown(cells: Cells) -> str:
-    numeric = _numeric(cells)
-    header, *rows = _padded(_escaped(cells, escape_markdown), numeric, least=3)
-    rule = ["-" * (len(cell) - 1) + "-:"[right] for cell, right in zip(header, numeric, strict=True)]
-    return "\n".join("| " + " | ".join(row) + " |" for row in (header, rule, *rows))
-
-
-_RENDERERS = {"text": _text, "csv": _csv, "latex": _latex, "markdown": _markdown}
+_RENDERERS: dict[str, Callable[[Cells], str]] = {
+    "text": partial(_tabulate, style="plain", ruled=False),
+    "csv": _csv,
+    "latex": partial(_tabulate, style="latex_raw", escape=escape_latex),
+    "markdown": partial(_tabulate, style="pipe", escape=escape_markdown),
+}
 FORMATS = tuple(_RENDERERS)
 
 

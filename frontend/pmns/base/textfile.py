@@ -1,6 +1,5 @@
 """Read text and JSON however an editor saved them, and quote them safely in messages."""
 
-import codecs
 import json
 import re
 import unicodedata
@@ -12,13 +11,6 @@ MAX_FILE_BYTES = 4 << 20
 MAX_JSON_DEPTH = 64
 MAX_JSON_DIGITS = 2500
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32LE"),
-    (codecs.BOM_UTF32_BE, "UTF-32BE"),
-    (codecs.BOM_UTF16_LE, "UTF-16LE"),
-    (codecs.BOM_UTF16_BE, "UTF-16BE"),
-)
 _OPERATORS = {
     **dict.fromkeys("−‐‑‒–—﹣", "-"),
     **dict.fromkeys("·⋅∙×∗⨯✕", "*"),
@@ -57,14 +49,12 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def decode_text(data: bytes, name: str) -> str:
     """What `read_text` makes of a file's bytes. `name` is for messages."""
-    encoding = _encoding(data)
     try:
-        text = _unix_lines(data.decode(encoding))
+        text = _unix_lines(data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
-        line = _unix_lines(data[: error.start].decode(encoding)).count("\n") + 1
-        raise InputError(
-            f"{name}:{line}: byte {data[error.start]:#04x} is not valid {encoding}; save the file as UTF-8"
-        ) from None
+        line = _unix_lines(error.object[: error.start].decode(error.encoding)).count("\n") + 1
+        cause = f"byte {error.object[error.start]:#04x} is not valid {error.encoding.upper()}"
+        raise InputError(f"{name}:{line}: {cause}; save the file as UTF-8") from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{name}:{line}: a NUL character; this is not a text file")
@@ -101,16 +91,6 @@ def printable(text: str) -> str:
 def quote(text: str) -> str:
     """A piece of the user's input as a message shows it: in backticks, and abridged if long."""
     return f"`{printable(text if len(text) <= 60 else f'{text[:36]}...{text[-20:]}')}`"
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero byte beside the first character.
-    if len(data) >= 2 and data[:2].count(0) == 1:
-        return "UTF-16LE" if data[0] else "UTF-16BE"
-    return "UTF-8"
 
 
 def _unix_lines(text: str) -> str:

@@ -1,9 +1,9 @@
 """The results of checking one object, as a table or as JSON."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from pmns.base import tables
 from pmns.base.textfile import printable
 
 SHOWN_PROBLEMS = 10
@@ -42,7 +42,7 @@ class Report:
 
     def __str__(self) -> str:
         cells = [(row.check, row.path, row.result, row.detail) for row in self.rows]
-        lines = table([("check", "path", "result", "what"), *cells])
+        lines = tables.render(("check", "path", "result", "what"), cells).split("\n")
         for row in self.rows:
             if row.problems:
                 lines += ["", f"{row.check}, {row.path}:"]
@@ -55,8 +55,3 @@ class Report:
         gaps = [f"run on {skipped}"] * bool(skipped) + [f"prove {unproved}"] * bool(unproved)
         verdict = ", but did not ".join(["passed", *gaps]) if self.passed else "FAILED"
         return "\n".join(map(printable, [*lines, f"{self.name}: {verdict}"]))
-
-
-def table(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -31,10 +31,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     from pmns import curves, formula
+    from pmns.base import tables
     from pmns.base.numbers import parse_residue
     from pmns.base.textfile import printable
     from pmns.check import group_law
-    from pmns.check.report import table
 
     curve, path = curves.load(arguments.curve), Path(arguments.formula)
     constants = dict(curve.constants)
@@ -55,7 +55,7 @@ def main(arguments: Namespace) -> int:
         print(json.dumps({"passed": passed, "cases": cases, "notes": verdict.notes}, indent=1))
         return 0 if passed else 1
     rows = [(each.case, each.result, each.detail) for each in verdict.results]
-    print(*verdict.notes, *table([("case", "result", ""), *rows]), sep="\n")
+    print(*verdict.notes, tables.render(("case", "result", ""), rows), sep="\n")
     if not verdict.is_generic:
         conclusion = f"is not the {arguments.operation} of {curve.name}"
     elif verdict.failures:

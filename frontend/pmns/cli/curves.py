@@ -11,11 +11,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
+    from pmns.base import tables
     from pmns.curves import catalogue
 
-    print(f"{'name':17}{'bits':6}{'form':13}{'encoding':11}aliases")
+    rows = []
     for entry in catalogue():
         form, encoding = (entry.curve.form, entry.curve.encoding) if entry.curve else ("(field only)", "")
-        aliases = ", ".join(entry.aliases)
-        print(f"{entry.name:17}{entry.p.bit_length():<6}{form:13}{encoding:11}{aliases}".rstrip())
+        rows.append((entry.name, entry.p.bit_length(), form, encoding, ", ".join(entry.aliases)))
+    print(tables.render(("name", "bits", "form", "encoding", "aliases"), rows))
     return 0
