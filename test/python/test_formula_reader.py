@@ -329,3 +329,13 @@ def test_explicit_formulas_database():
         assert run(source, arguments) == run(three_operand, arguments), path
         assert run(source, arguments) == {name: expected[name] for name in source.outputs}, path
     assert len(paths) > 150 and broken == {"add-1986-cc.op3", "add-1986-cc-2.op3"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("x*sqr(", ")"), ("x^(", ")"), ("x % (", ")"), (r"x*\frac{", "}{x}"), ("x == 1 and x << inv(", ")")],
+)
+def test_the_deepest_nesting_fits_the_stack(tmp_path, before, after):
+    (tmp_path / "f.txt").write_text(f"y = {before * 101}x{after * 101}")
+    with pytest.raises(InputError, match="nested deeper than the limit of 100"):
+        formula.load(tmp_path / "f.txt", P)

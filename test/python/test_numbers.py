@@ -39,6 +39,10 @@ P256 = 2**256 - 2**224 + 2**192 + 2**96 - 1
         ("FFFFFFFF 00000001", 2**64 - 2**32 + 1),
         (f"{P256:x}", P256),
         ("2^8191", 2**8191),
+        ("(2^255 - 19) >> 3", P25519 >> 3),
+        ("-7/2 // 1", -4),
+        ("2^{2^{3}}", 256),
+        (r"3\times5", 15),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",
 )
@@ -67,6 +71,10 @@ def test_spellings(text, value):
         ("1<<-1", "negative"),
         ("7/2", "not an integer"),
         ("4^(1/2)", "exponent is not an integer"),
+        ("1//0", "divides by zero"),
+        ("2^2_1", "subscript"),
+        ("2^{3)", "expected an operator"),
+        ("p", "not a number"),
         ("1/0", "divides by zero"),
         ("2^8192", "8192 bits"),
         ("9^(9^99)", "8192 bits"),
@@ -86,14 +94,14 @@ def test_refused_spellings(text, cause):
 
 def test_whatever_is_accepted_has_its_python_value():
     rng, accepted = random.Random(1), 0
-    pieces = ["2", "3", "0x1f", "7", "+", "-", "*", "**", "<<", "(", ")"]
+    pieces = ["2", "3", "0x1f", "7", "+", "-", "*", "**", "<<", ">>", "(", ")"]
     for _ in range(12_000):
         text = " ".join(rng.choices(pieces, k=rng.randrange(1, 8)))
         try:
             value = parse_integer(text, "n")
         except InputError:
             continue
-        if any(piece in text for piece in "+-*<("):
+        if any(piece in text for piece in "+-*<>("):
             assert value == pytest.approx(eval(text)) if "-" in text else value == eval(text), text
             accepted += 1
     assert accepted > 200

@@ -2,35 +2,29 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 from flint import fmpz
 
 from pmns.base.errors import InputError
+from pmns.base.expressions import Parser
+from pmns.base.integers import NotExact, NumberError, bounded, literal, may_end_in_subscript
+from pmns.base.postfix import Expression, Item, Token
 from pmns.base.textfile import FROM_SUPERSCRIPT, SUPERSCRIPT, plain, quote
 
 MAX_MODULUS_BITS = 4096
-MAX_VALUE_BITS = 8192
 MAX_TEXT_LENGTH = 10_000
-MAX_NESTING = 32
 
-_TOO_LARGE = f"a value is over the limit of {MAX_VALUE_BITS} bits"
-_SPELLINGS = (
-    (r"\*\*", "^"),
-    (r"\\cdot|\\times", "*"),
-    (r"\^\s*\{([^{}]*)\}", r"^(\1)"),
-)
-
-
-class NumberError(Exception):
-    """Why a text is no number. The caller adds where the text came from."""
+_TOKEN = re.compile(r"\\cdot|\\times|[A-Za-z0-9_]+|\*\*|<<|>>|//|\S")
+_SYNONYMS = {"**": "^", r"\cdot": "*", r"\times": "*"}
 
 
 def parse_integer(text: str, what: str) -> int:
     """The value of a decimal or hex number or of an expression. `what` names the text in messages."""
     try:
-        return _whole(evaluate(text, {}), "the value")
+        return _whole(_evaluate(text, 0), "the value")
     except NumberError as error:
         raise InputError(f"{what}: cannot read {quote(text)}: {error}") from None
 
@@ -38,7 +32,7 @@ def parse_integer(text: str, what: str) -> int:
 def parse_residue(text: str, p: int, what: str) -> int:
     """The value in [0, p) of an integer or a fraction, which may mention `p`."""
     try:
-        value = evaluate(text, {"p": p})
+        value = _evaluate(text, p)
     except NumberError as error:
         raise InputError(f"{what}: cannot read {quote(text)}: {error}") from None
     if value.denominator % p == 0:
@@ -71,35 +65,8 @@ def abridge(value: int) -> str:
     return f"{digits[:12]}...{digits[-8:]} ({value.bit_length()} bits)"
 
 
-def literal(text: str) -> int:
-    """The value of one unsigned decimal, `0x` or `0b` number. Raises NumberError."""
-    if re.fullmatch(r"0[0-9_]+", text):
-        raise NumberError(f"the base of {quote(text)} is unclear: drop the leading zeros, or begin with 0x")
-    if not re.fullmatch(r"0[xX](_?[0-9a-fA-F])+|0[bB](_?[01])+|[0-9](_?[0-9])*", text):
-        hint = "; a hex number begins with 0x" if re.fullmatch("[0-9a-fA-F]+", text) else ""
-        raise NumberError(f"{quote(text)} is not a number{hint}")
-    digits, _, base = text.partition("_")
-    if (
-        base in ("2", "8", "10", "16")
-        and digits.isdigit()
-        and len(digits) > 1
-        and int(max(digits)) < int(base)
-    ):
-        raise NumberError(
-            f"{quote(text)} may end in its base as a subscript: write 0b or 0x, or drop the `_`"
-        )
-    if text[0] != "0" and len(text.replace("_", "")) > MAX_VALUE_BITS // 3:
-        raise NumberError(_TOO_LARGE)
-    return int(bounded(Fraction(int(text, 0))))
-
-
-def may_end_in_subscript(exponent: str) -> bool:
-    """Whether the underscore of an exponent may be that of `X^2_1`, and not that of `65_537` or `1_024`."""
-    return bool(re.fullmatch("[0-9]+_[0-9]{1,2}|[0-9]_[1-9][0-9]{2,}", exponent))
-
-
-def evaluate(text: str, names: Mapping[str, int]) -> Fraction:
-    """The exact value of a number or an expression in `names`. Raises NumberError."""
+def _evaluate(text: str, p: int) -> Fraction:
+    """The exact value of a number or an expression. Unless p is 0, it may mention p. Raises NumberError."""
     if len(text) > MAX_TEXT_LENGTH:
         raise NumberError(f"{len(text)} characters are over the limit of {MAX_TEXT_LENGTH}")
     text = plain(text).strip()
@@ -108,10 +75,8 @@ def evaluate(text: str, names: Mapping[str, int]) -> Fraction:
         return bounded(Fraction(dumped))
     if re.fullmatch(r"-?[0-9]+([\s,]+[0-9]+)+", text):
         raise NumberError("groups of digits may be decimal or hex: join them, and begin hex with 0x")
-    for pattern, replacement in _SPELLINGS:
-        text = re.sub(pattern, replacement, text)
     text = re.sub(SUPERSCRIPT, lambda match: f"^({match[0].translate(FROM_SUPERSCRIPT)})", text)
-    return _Expression(text, names).value()
+    return _NumberParser(text, p).value()
 
 
 def hex_dump(text: str) -> int | None:
@@ -127,102 +92,63 @@ def hex_dump(text: str) -> int | None:
     return None
 
 
-def bounded(value: Fraction) -> Fraction:
-    """The value, if it is within the limit. Raises NumberError."""
-    if _bits(value) > MAX_VALUE_BITS:
-        raise NumberError(_TOO_LARGE)
-    return value
-
-
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
 def _whole(value: Fraction, what: str) -> int:
     if value.denominator != 1:
         raise NumberError(f"{what} is not an integer")
     return value.numerator
 
 
-def power(base: Fraction, exponent: Fraction) -> Fraction:
-    """The exact power, which is not computed if it is over the limit. Raises NumberError."""
-    count = _whole(exponent, "an exponent")
-    if (_bits(base) - 1) * abs(count) > MAX_VALUE_BITS:
-        raise NumberError(_TOO_LARGE)
-    if base == 0 and count < 0:
-        raise NumberError("it divides by zero")
-    return bounded(base**count)
+class _NumberParser(Parser):
+    """Its words are numbers and p, and its errors are NumberErrors."""
 
+    MAX_NESTING = 32
+    TOO_DEEP = "Write the number out."
 
-class _Expression:
-    """A recursive-descent evaluator in which every intermediate value is bounded."""
-
-    def __init__(self, text: str, names: Mapping[str, int]) -> None:
-        self._pending: list[str] = re.findall(r"[A-Za-z0-9_]+|<<|//|\S", text)[::-1]
-        self._names = names
-        self._depth = 0
+    def __init__(self, text: str, p: int) -> None:
+        tokens = [
+            Token(_SYNONYMS.get(each[0], each[0]), each[0], each.start()) for each in _TOKEN.finditer(text)
+        ]
+        super().__init__([*tokens, Token("", "", len(text))], p)
+        self._names = ("p",) if p else ()
 
     def value(self) -> Fraction:
-        value = self._shift()
-        if self._pending:
-            raise NumberError(f"expected an operator before {quote(self._pending[-1])}")
-        return value
+        self._value()
+        self._close("")
+        return self._exact(self._items)
 
-    def _take(self, *options: str) -> str:
-        return self._pending.pop() if self._pending and self._pending[-1] in options else ""
+    def _exact(self, items: Expression) -> Fraction:
+        try:
+            return self.integers.evaluate(items).value
+        except NotExact as failure:
+            raise NumberError(failure.reason) from None
 
-    def _shift(self) -> Fraction:
-        value, is_sum = self._product(), False
-        while sign := self._take("+", "-"):
-            value, is_sum = bounded(value + self._product() * (1 if sign == "+" else -1)), True
-        if not self._take("<<"):
-            return value
-        count = self._factor()
-        # C and Python read 1<<255 - 19 as 1<<236; Go and most people do not.
-        if is_sum or self._take("+", "-", "*", "/", "//", "<<"):
-            raise NumberError("the reach of << is ambiguous: use parentheses, as in (1 << 255) - 19")
-        if count < 0:
-            raise NumberError("a shift count is negative")
-        return bounded(value * power(Fraction(2), count))
+    def _error(self, token: Token, cause: str, advice: str) -> NumberError:
+        return NumberError(f"{cause}: {advice[0].lower()}{advice[1:-1]}")
 
-    def _product(self) -> Fraction:
-        value = self._factor()
-        while operator := self._take("*", "/", "//"):
-            operand = self._factor()
-            value = bounded(value * (operand if operator == "*" else power(operand, Fraction(-1))))
-            if operator == "//":
-                value = Fraction(math.floor(value))
-        return value
-
-    def _factor(self) -> Fraction:
-        sign, value = self._sign(), self._atom()
-        if self._take("^"):
-            exponent_sign = self._sign()
-            if self._pending and may_end_in_subscript(self._pending[-1]):
-                raise NumberError(
-                    f"the exponent {quote(self._pending[-1])} may end in a subscript: drop the `_`"
-                )
-            value = power(value, exponent_sign * self._atom())
-            if self._take("^"):
-                raise NumberError("a^b^c is ambiguous: write a^(b^c) or (a^b)^c")
-        return sign * value
-
-    def _sign(self) -> int:
-        return -1 if self._take("+", "-") == "-" else 1
-
-    def _atom(self) -> Fraction:
-        if not self._pending:
+    def _word(self) -> None:
+        token = self.advance()
+        if not token.text:
             raise NumberError("a number is missing at the end")
-        token = self._pending.pop()
-        if token != "(":
-            return Fraction(self._names[token] if token in self._names else literal(token))
-        self._depth += 1
-        if self._depth > MAX_NESTING:
-            raise NumberError(f"parentheses are nested deeper than the limit of {MAX_NESTING}")
-        value = self._shift()
-        self._depth -= 1
-        if not self._pending:
-            raise NumberError("a parenthesis is never closed")
-        if not self._take(")"):
-            raise NumberError(f"expected an operator before {quote(self._pending[-1])}")
-        return value
+        is_name = token.text in self._names
+        self._items.append(Item("name", token) if is_name else Item("number", token, literal(token.text)))
+
+    def _close(self, closer: str) -> None:
+        if (token := self.advance()).kind != closer:
+            cause = f"expected an operator before {quote(token.text)}"
+            raise NumberError(cause if token.text else "a parenthesis is never closed")
+
+    @contextmanager
+    def _exponent(self) -> Iterator[None]:
+        if may_end_in_subscript(text := self.peek().text):
+            raise NumberError(f"the exponent {quote(text)} may end in a subscript: drop the `_`")
+        yield
+
+    def _integer(self, items: Expression, operator: Token, role: str) -> tuple[int, Expression]:
+        return _whole(self._exact(items), role), []
+
+    def _floor_divide(self, operator: Token, dividend: Expression, divisor: Expression) -> None:
+        """A formula's `/` divides in the field, so only here may the operands of `//` be fractions."""
+        if operator.kind == ">>":
+            _whole(self._exact(dividend), "an operand of `>>`")
+        quotient = self._exact([*dividend, *divisor, Item("inv", operator), Item("mul", operator)])
+        self._items.append(Item("number", operator, math.floor(quotient)))

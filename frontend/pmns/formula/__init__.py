@@ -5,7 +5,7 @@
 | `normalise`, with `python`, `latex` and `procedures` | blanks out all but the statements |
 | `tokens`, with `names` | gives each spelling one form |
 | `scripts`, `layout`, `words` | finds whole names, whole statements, and what each word is |
-| `parser`, with `expressions` and `integers` | makes `statements` in `postfix` order |
+| `parser`, with `expressions` | makes `statements`, with each expression in postfix order |
 | `assumptions`, `arguments` | decides what each name stands for |
 | `steps` | folds constants, and builds the `model` |
 """

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pmns.base.errors import InputError
+from pmns.base.postfix import Token
 from pmns.base.textfile import quote
 from pmns.formula import conventions
 from pmns.formula.assumptions import Known
 from pmns.formula.source import NOWHERE, Source
 from pmns.formula.statements import Statements
-from pmns.formula.tokens import NO_SQUARE_ROOT, Token
+from pmns.formula.tokens import NO_SQUARE_ROOT
 
 _LIST_IT = "If it is an input, list the inputs on an `inputs` line or with --inputs."
 _NO_FUNCTIONS = "A formula has no functions but pow, inv0, sqr, is_square and CMOV."
@@ -54,7 +55,7 @@ class _Resolver:
         self._p = p
         self._constants = known.values
         self._source = source
-        self._program = statements
+        self._found = statements
         self._usage = statements.usage
         self._needed: dict[str, Token] = {}
         for name, token in self._usage.free.items():
@@ -68,28 +69,28 @@ class _Resolver:
         self._powers = conventions.power_coordinates(self._needed) if statements.inputs is None else set()
 
     def inputs(self) -> list[Token]:
-        if self._program.inputs is None:
+        if self._found.inputs is None:
             for token in self._needed.values():
                 if error := self._suspicion(token):
                     raise error
             return [self._needed[name] for name in conventions.input_order(self._needed, self._powers)]
-        listed = self._distinct(self._program.inputs, "inputs")
+        listed = self._distinct(self._found.inputs, "inputs")
         for name, token in self._needed.items():
             if name not in listed:
                 raise self._suspicion(token) or self._unknown(token)
-        return self._program.inputs
+        return self._found.inputs
 
     def outputs(self, inputs: list[str]) -> list[str]:
-        if self._program.outputs is None:
+        if self._found.outputs is None:
             return conventions.outputs(self._usage.assigned, self._usage.unread, inputs, self._powers)
-        if not self._program.outputs:
+        if not self._found.outputs:
             raise self._source.error(NOWHERE, "--outputs lists no name", "Write --outputs X3,Y3,Z3.")
         available = {*self._usage.assigned, *inputs}
-        for token in self._program.outputs:
+        for token in self._found.outputs:
             if token.text not in available:
                 advice = self._nearest(token.text) or "Assign it, or remove it from the outputs."
                 raise self._source.error(token.offset, f"the output `{token.text}` is never assigned", advice)
-        return list(self._distinct(self._program.outputs, "outputs"))
+        return list(self._distinct(self._found.outputs, "outputs"))
 
     def _distinct(self, tokens: list[Token], role: str) -> dict[str, Token]:
         seen: dict[str, Token] = {}
@@ -140,7 +141,7 @@ class _Resolver:
                     f"RFC 7748's `{name} = {other.definition}` ({theirs}). Use the one that fits."
                 )
             return f"Give --const {name}=..., or define it; the database has `{name} = {rule.definition}`."
-        return f"Give --const {name}=..." if name in self._program.parameters else None
+        return f"Give --const {name}=..." if name in self._found.parameters else None
 
     def _is_plausible(self, name: str) -> bool:
         return name in self._defined or conventions.coordinate(name) is not None

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pmns.base.errors import InputError
 from pmns.base.numbers import abridge, inverse
+from pmns.base.postfix import Expression
 from pmns.base.textfile import quote
 from pmns.formula import conventions
-from pmns.formula.postfix import Expression
 from pmns.formula.source import Source
 from pmns.formula.statements import Assumption, Statements
 

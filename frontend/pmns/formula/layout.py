@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
+from pmns.base.postfix import Token
 from pmns.formula.source import Source
-from pmns.formula.tokens import ENDS_VALUE, UPDATES, Token, meaningless
+from pmns.formula.tokens import ENDS_VALUE, UPDATES, meaningless
 
 _BINARY = {*"+-*/^%"}
 _CONTINUES_LINE = {*_BINARY, "=", *UPDATES}

@@ -4,12 +4,12 @@ from collections.abc import Set
 from typing import get_args
 
 from pmns.base.errors import InputError
+from pmns.base.postfix import Arithmetic, Expression, Item, Token
 from pmns.base.textfile import quote
 from pmns.formula.expressions import ExpressionParser
-from pmns.formula.postfix import Arithmetic, Expression, Item
 from pmns.formula.source import Source
 from pmns.formula.statements import Assignment, Assumption, Statements
-from pmns.formula.tokens import UPDATES, Token
+from pmns.formula.tokens import UPDATES
 from pmns.formula.words import declared
 
 MAX_ASSUMPTIONS = 64
@@ -28,7 +28,7 @@ class _Parser(ExpressionParser):
         self, source: Source, tokens: list[Token], p: int, degree: int, given: Set[str], choices: list[str]
     ) -> None:
         super().__init__(source, tokens, p, degree)
-        self._program = Statements()
+        self._found = Statements()
         self._given = given
         self._choices = choices
         self._declared = declared(tokens, given)
@@ -42,19 +42,19 @@ class _Parser(ExpressionParser):
         while self.peek().kind != "eof":
             if not self.take("end"):
                 self._statement()
-        if not self._program.assignments:
+        if not self._found.assignments:
             raise self.source.error(0, "there is no formula", "Write one assignment per line: X3 = X1^2.")
         self._settle_parameters()
-        return self._program
+        return self._found
 
     def _statement(self) -> None:
         first = self.peek()
         is_keyword = first.kind == "name" and self.peek(1).kind not in ("=", ",", *UPDATES)
         keyword = first.text.lower() if is_keyword else ""
         if keyword in ("input", "inputs"):
-            self._program.inputs = self._list(self._program.inputs)
+            self._found.inputs = self._list(self._found.inputs)
         elif keyword in ("output", "outputs"):
-            self._program.outputs = self._list(self._program.outputs)
+            self._found.outputs = self._list(self._found.outputs)
         elif keyword in ("def", "function"):
             self.advance()
             self._header()
@@ -62,7 +62,7 @@ class _Parser(ExpressionParser):
             self._return()
         elif keyword in ("parameter", "parameters"):
             self.advance()
-            self._program.parameters.update(token.text for token in self._names())
+            self._found.parameters.update(token.text for token in self._names())
         elif keyword == "assume":
             self._assumptions()
         elif keyword == "appliesto":
@@ -120,8 +120,8 @@ class _Parser(ExpressionParser):
         for target, is_condition in zip(targets, [*map(self.is_condition, expressions)], strict=True):
             (self.conditions.add if is_condition else self.conditions.discard)(target.text)
         assignment = Assignment(targets, expressions)
-        self._program.assignments.append(assignment)
-        self._program.usage.record(assignment)
+        self._found.assignments.append(assignment)
+        self._found.usage.record(assignment)
 
     def _values(self, count: int | None = None) -> list[Expression]:
         """A list of expressions, bare or in brackets: `count` of them, or as many as there are."""
@@ -139,7 +139,7 @@ class _Parser(ExpressionParser):
 
     def _unpack(self, targets: list[Token]) -> bool:
         """Reads `X1, Y1, Z1 = P`, which puts the coordinates in the place of the parameter P."""
-        inputs, usage, point = self._program.inputs or [], self._program.usage, self.peek()
+        inputs, usage, point = self._found.inputs or [], self._found.usage, self.peek()
         places = [index for index, token in enumerate(inputs) if token.text == point.text]
         if not (places and self.looks_at("name", "end")):
             return False
@@ -180,19 +180,19 @@ class _Parser(ExpressionParser):
 
     def _header(self) -> None:
         usage = "Write def NAME(X1, Y1):"
-        if self._program.inputs is not None:
+        if self._found.inputs is not None:
             raise self._second_list(self.peek(-1))
         if not self.take("name", "function"):
             raise self.unexpected("the function's name", usage)
         self.take(":")
         parenthesised = self.take("(")
-        self._program.inputs, self._has_header = [], True
+        self._found.inputs, self._has_header = [], True
         while name := self.take("name"):
             if self.take("="):
                 self._default(name)
             else:
-                self._program.inputs.append(name)
-                if name.text in self._program.usage.assigned:
+                self._found.inputs.append(name)
+                if name.text in self._found.usage.assigned:
                     self._shadowed.append(name)
             if not self.take(","):
                 break
@@ -206,13 +206,13 @@ class _Parser(ExpressionParser):
         value = self.expression()
         if name.text not in self._given:
             self._assign([name], [value])
-            self._program.usage.unread.pop(name.text)
+            self._found.usage.unread.pop(name.text)
             text = " ".join(self.source.text[start : self.peek().offset].split())
             self._choices.append(f"Took the default {quote(f'{name.text} = {text}')} as a constant.")
 
     def _at_procedure(self) -> bool:
         """Whether the file opens with a line such as `map_to_curve(u)`."""
-        if self._program.assignments or self._program.inputs is not None or self.peek(1).kind != "(":
+        if self._found.assignments or self._found.inputs is not None or self.peek(1).kind != "(":
             return False
         ahead = 2
         while self.peek(ahead).kind in ("name", ","):
@@ -223,12 +223,12 @@ class _Parser(ExpressionParser):
         self._header()
         if "q" in self._names_in_file - self._declared:
             self.integers.define("q", self.order)
-            self._program.zeros.add("q")
+            self._found.zeros.add("q")
             self._choices.append("Took q as the order of the field, by RFC 9380's convention.")
 
     def _settle_parameters(self) -> None:
         """Finds out whether `p` is the prime, which a Python function often takes as a parameter."""
-        statements, usage = self._program, self._program.usage
+        statements, usage = self._found, self._found.usage
         for token in self._shadowed:
             if token.text not in usage.moduli:
                 cause = f"`{token.text}` is a parameter, and a line above the function assigns it too"
@@ -260,15 +260,15 @@ class _Parser(ExpressionParser):
         plain = [
             value[0].token if len(value) == 1 and value[0].action == "name" else None for value in values
         ]
-        outputs = self._program.outputs or self._output_names(keyword, plain)
+        outputs = self._found.outputs or self._output_names(keyword, plain)
         positions = {output.text: index for index, output in enumerate(outputs)}
         is_moved = any(name and positions.get(name.text, i) != i for i, name in enumerate(plain))
-        if self._program.outputs and (len(outputs) != len(values) or is_moved):
+        if self._found.outputs and (len(outputs) != len(values) or is_moved):
             raise self._second_list(keyword)
         new = [i for i, name in enumerate(plain) if name is None or name.text != outputs[i].text]
         if new:
             self._assign([outputs[i] for i in new], [values[i] for i in new])
-        self._program.outputs = outputs
+        self._found.outputs = outputs
 
     def _output_names(self, keyword: Token, plain: list[Token | None]) -> list[Token]:
         """A returned name stays. Anything else is `out1`, `out2` and so on, by its position."""
@@ -304,7 +304,7 @@ class _Parser(ExpressionParser):
             self._assume(keyword.offset, f"a = {-value}", difference)
 
     def _assume(self, offset: int, text: str, difference: Expression) -> None:
-        if len(self._program.assumptions) == MAX_ASSUMPTIONS or len(difference) > MAX_ASSUMPTION_LENGTH:
+        if len(self._found.assumptions) == MAX_ASSUMPTIONS or len(difference) > MAX_ASSUMPTION_LENGTH:
             raise self.source.error(
                 offset,
                 f"the limit is {MAX_ASSUMPTIONS} assumptions of {MAX_ASSUMPTION_LENGTH} terms and operators",
@@ -320,10 +320,10 @@ class _Parser(ExpressionParser):
             if item.action not in get_args(Arithmetic):
                 cause = f"an assumption cannot hold `{item.token.text}`"
                 raise self.source.error(item.token.offset, cause, "It is an equation: assume Z1 = 1.")
-            if item.action == "name" and item.token.text in self._program.usage.assigned:
+            if item.action == "name" and item.token.text in self._found.usage.assigned:
                 raise self.source.error(
                     item.token.offset,
                     f"this assumption is about `{item.token.text}`, which an earlier line assigns",
                     "Assumptions are about inputs and constants: put them first.",
                 )
-        self._program.assumptions.append(Assumption(offset, text, difference))
+        self._found.assumptions.append(Assumption(offset, text, difference))

@@ -5,11 +5,12 @@ from collections import deque
 from collections.abc import Set
 from itertools import pairwise
 
-from pmns.base import numbers
+from pmns.base.integers import may_end_in_subscript
+from pmns.base.postfix import Token
 from pmns.base.textfile import quote
 from pmns.formula import names, tokens
 from pmns.formula.source import Source
-from pmns.formula.tokens import ENDS_VALUE, Token
+from pmns.formula.tokens import ENDS_VALUE
 
 _SUBSCRIPT = re.compile(names.SUBSCRIPT)
 _SUBSCRIPTED = re.compile(rf".{names.SUBSCRIPT}$")
@@ -105,7 +106,7 @@ class _Joiner:
         if first.kind == "number":
             self._pending.popleft()
             digits, _, script = first.text.partition("_")
-            if not numbers.may_end_in_subscript(first.text):
+            if not may_end_in_subscript(first.text):
                 return [*taken, first]
             if caret.text == "**" or len(script) > 2:
                 raise self._source.error(

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from pmns.formula.postfix import Expression
-from pmns.formula.tokens import Token
+from pmns.base.postfix import Expression, Token
 
 
 class Assignment(NamedTuple):

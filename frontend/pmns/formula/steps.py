@@ -5,13 +5,12 @@ from dataclasses import replace
 from flint import fmpz
 
 from pmns.base.numbers import inverse
+from pmns.base.postfix import Expression, Item, Token
 from pmns.formula.arguments import Signature
 from pmns.formula.assumptions import Known
 from pmns.formula.model import Op, Step
-from pmns.formula.postfix import Expression, Item
 from pmns.formula.source import Source
 from pmns.formula.statements import Statements
-from pmns.formula.tokens import Token
 
 _OPERANDS = {
     **dict.fromkeys(("neg", "inv", "pow", "is_zero", "is_square", "not"), 1),

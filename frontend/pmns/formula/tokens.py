@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from pmns.base.errors import InputError
+from pmns.base.postfix import Token
 from pmns.base.textfile import quote
 from pmns.formula import names
 from pmns.formula.source import Source
@@ -14,17 +14,6 @@ MAX_NAME_LENGTH = 64
 
 UPDATES = ("+=", "-=", "*=", "/=", "%=", "**=")
 ENDS_VALUE = ("name", "number", ")", "}", "]")
-
-
-class Token(NamedTuple):
-    kind: str
-    """`name`, `number`, `end` (of a statement), `eof`, or an operator's usual spelling."""
-    text: str
-    offset: int
-    spelling: str = ""
-    """A name as it was typed. Its `text` is an ASCII identifier."""
-    apart: bool = False
-    """Whether a gap wider than one space comes before it."""
 
 
 _SYNONYMS = {

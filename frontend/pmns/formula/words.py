@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Set
 from itertools import accumulate, groupby, pairwise
 
+from pmns.base.postfix import Token
 from pmns.base.textfile import quote
 from pmns.formula import conventions, names
 from pmns.formula.source import Source
-from pmns.formula.tokens import Token
 
 FUNCTIONS = {
     "pow": "pow",

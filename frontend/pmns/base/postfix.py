@@ -1,8 +1,18 @@
-"""An expression in postfix order, so that no stage after the parser recurses."""
+"""Tokens, and an expression in postfix order, so that no stage after the parser recurses."""
 
 from typing import Literal, NamedTuple
 
-from pmns.formula.tokens import Token
+
+class Token(NamedTuple):
+    kind: str
+    """`name`, `number`, `end` (of a statement), `eof`, or an operator's usual spelling."""
+    text: str
+    offset: int
+    spelling: str = ""
+    """A name as it was typed. Its `text` is an ASCII identifier."""
+    apart: bool = False
+    """Whether a gap wider than one space comes before it."""
+
 
 Arithmetic = Literal["name", "number", "add", "sub", "mul", "neg", "inv", "pow"]
 Test = Literal["is_zero", "is_square", "not", "and", "or"]
