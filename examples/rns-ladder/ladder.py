@@ -4,15 +4,14 @@
 """
 
 import json
+import math
 import random
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import pmns
-from pmns.calls.loader import Library
-from pmns.curves import Curve
-from pmns.representations import rns
 from pmns.trace import Element, kernel
 
 # Tables 2 and 7, for n channels: modular products of words (EMM) in one multiplication and in a ladder
@@ -28,7 +27,7 @@ def product(a: Element, b: Element) -> Element:
     return a * b
 
 
-def ladder(library: Library, k: int, x: int) -> int:
+def ladder(library: pmns.Library, k: int, x: int) -> int:
     """The x of [k]P. The scalar is public here: a secret one needs `swap` in a traced kernel."""
     points = [[library.element(1), library.element(0)], [library.element(x), library.element(1)]]
     difference = library.element(x)
@@ -40,37 +39,64 @@ def ladder(library: Library, k: int, x: int) -> int:
     return numerator * pow(denominator, -1, p) % p
 
 
+def multiply(k: int, x: int, y: int, a: int, p: int) -> int:
+    """The same x, by the affine group law."""
+
+    def add(slope: int, u: int, v: int, other: int) -> tuple[int, int]:
+        total = (slope * slope - u - other) % p
+        return total, (slope * (u - total) - v) % p
+
+    u, v = x, y
+    for bit in f"{k:b}"[1:]:
+        u, v = add((3 * u * u + a) * pow(2 * v, -1, p), u, v, u)
+        if bit == "1":
+            u, v = add((v - y) * pow(u - x, -1, p), u, v, x)
+    return u
+
+
+def single_base(bits: int) -> dict:
+    """A prime that suits the single-base method, with its parameters."""
+    command = [Path(sys.executable).with_name("pmns"), "search", "--repr=sbmm", f"--bits={bits}", "--phi=32"]
+    return json.loads(subprocess.check_output([*command, "--json"]))
+
+
+def two_bases(p: int, width: int) -> dict:
+    """Parameters for the usual method, with moduli 2^width - offset that are as wide as the single base's."""
+    count, offsets = p.bit_length() // width + 1, []
+    for offset in range(1, 2 ** (width // 2), 2):
+        if len(offsets) < 2 * count and all(math.gcd(2**width - offset, 2**width - c) == 1 for c in offsets):
+            offsets.append(offset)
+    bases = {"first": offsets[:count], "second": offsets[count:], "extensions": ["bajard_imbert", "kawamura"]}
+    return {"representation": "rns", "p": str(p), "width": width, **bases}
+
+
 def compare(bits: int) -> None:
-    single = rns.find_prime(bits, 32)
-    p, n, rng = single.p, 2 * single.n, random.Random(bits)
+    single = single_base(bits)
+    p, n, rng = int(single["p"]), 2 * single["n"], random.Random(bits)
     k, a, x, y = (rng.randrange(p) for _ in range(4))
-    curve = Curve("random", "weierstrass", p, a, (y * y - x**3 - a * x) % p, 0, 0, (x, y), "sec1", None)
-    want = curve.multiply(k, curve.generator)
     print(f"\n{p.bit_length()} bits, n = {n}: ours (the paper's)")
     print(f"{'':6}{'one product':>16}{'ladder step':>18}{'constants':>16}  reductions in a step")
-    for system in (rns.smallest(p, single.width), single):
+    for system in (two_bases(p, single["width"]), single):
+        name = system["representation"]
         with tempfile.NamedTemporaryFile("w", suffix=".json") as params:
-            json.dump(system.to_json(), params)
+            json.dump(system, params)
             params.flush()
             library = pmns.compile(
                 [Path(__file__).parent / "step.txt"],
                 kernels=[product],
                 field=p,
-                constants=curve.constants,
+                constants={"a": a, "b": y * y - x**3 - a * x},
                 params=params.name,
                 target="native",
             ).load()
-        if want is None or ladder(library, k, x) != want[0]:
-            sys.exit(f"{system.representation}: the ladder is wrong")
-        one, step = (library.manifest["paths"][0]["x1"]["kernels"][name] for name in ("product", "step"))
+        if ladder(library, k, x) != multiply(k, x, y, a, p):
+            sys.exit(f"{name}: the ladder is wrong")
+        one, step = (library.manifest["paths"][0]["x1"]["kernels"][each] for each in ("product", "step"))
         ours = one["word_products"], step["word_products"], one["constant_words"]
-        theirs = (
-            square * n * n + linear * n + constant
-            for square, linear, constant in PAPER[system.representation]
-        )
+        theirs = (square * n * n + linear * n + constant for square, linear, constant in PAPER[name])
         cells = [f"{mine} ({paper:.0f})" for mine, paper in zip(ours, theirs, strict=True)]
         print(
-            f"{system.representation:6}{cells[0]:>16}{cells[1]:>18}{cells[2]:>16}"
+            f"{name:6}{cells[0]:>16}{cells[1]:>18}{cells[2]:>16}"
             f"  {step['product_reductions']} and {step['inserted_reductions']} inserted; the ladder is right"
         )
 

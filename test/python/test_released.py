@@ -3,10 +3,14 @@
 Each directory of test/released is what freeze.py recorded with that release.
 """
 
+import ast
 import gzip
 import json
+import pickle
 import platform
 import shutil
+import sys
+import traceback
 
 import offers
 import pmns
@@ -65,6 +69,30 @@ def test_python_calls_remain_valid(offered):
             assert now[name][: len(positional)] == positional, name
             assert all(each in now[name] for each in old), name
             assert all(each in old or each[2] is not None for each in now[name]), name
+
+
+@stored("programs/ladder.py")
+def test_an_example_that_imported_inner_modules_still_runs(path):
+    assert run(sys.executable, path, 128).count("the ladder is right") == 2
+
+
+def test_inner_names_that_were_shown_remain():
+    from pmns import errors, loader, targets
+
+    assert (loader.Library, loader.load, errors.InputError) == (pmns.Library, pmns.load, pmns.InputError)
+    assert targets.paths("avx2") == [targets.AVX2] and targets.runnable()
+    error = pickle.loads(pickle.dumps(pmns.InputError("cause")))
+    assert traceback.format_exception_only(error) == ["pmns.errors.InputError: cause\n"]
+
+
+def test_todays_examples_import_only_public_names():
+    public = offers.python()
+    for path in ROOT.glob("examples/*/*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("pmns"):
+                assert all(f"{node.module}.{each.name}" in public for each in node.names), path
+            if isinstance(node, ast.Import):
+                assert not any(each.name.startswith("pmns.") for each in node.names), path
 
 
 @stored("parameters/*.json")

@@ -6,3 +6,5 @@ class InputError(Exception):
 
     The command line prints it and exits with status 2.
     """
+
+    __module__ = "pmns.errors"
