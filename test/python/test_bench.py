@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from harness import run_cli
 from pmns import cli
+from pmns.abi.manifest import Manifest
 from pmns.base.errors import InputError
 from pmns.bench import Settings, heats, model, ours, peers, recipes, report, rows, sheets
 from pmns.bench.flow import Flow
@@ -188,7 +189,7 @@ def test_code_for_another_cpu_is_modelled_and_says_so():
 def compiled_for_ifma(names, **subject):
     request = make_request(name="k", target=targets.IFMA.name, representation="mont", **subject)
     files = build(replace(request, only=frozenset(names))).files
-    return request, files["k.o"], json.loads(files["k.json"])
+    return request, files["k.o"], Manifest.from_json(json.loads(files["k.json"]))
 
 
 def test_the_flow_follows_loops_and_calls():
