@@ -10,5 +10,7 @@ inline void append(MlirStringRef part, void *text) {
   static_cast<std::string *>(text)->append(part.data, part.length);
 }
 
+void bindBounds(py::module_ &module);
+void bindCompiler(py::module_ &module);
 void bindTarget(py::module_ &module);
 void bindTypes(py::module_ &module);

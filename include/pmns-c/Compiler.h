@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mlir-c/IR.h"
+#include "mlir-c/Pass.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -10,9 +11,26 @@ extern "C" {
 /// Adds the dialects to `registry` and registers the passes and pipelines.
 MLIR_CAPI_EXPORTED void pmnsRegister(MlirDialectRegistry registry);
 
-/// Passes a JSON object with the derived parameters of a representation
-/// attribute to `out`. Returns false if the attribute is of another kind.
-MLIR_CAPI_EXPORTED bool pmnsDescribe(MlirAttribute representation, MlirStringCallback out, void *data);
+/// What the passes depend on. pmns/Transforms/Pipelines.h has the meanings.
+typedef struct { // NOLINT
+  const MlirStringRef *dialects;
+  size_t dialectCount;
+  MlirStringRef target;
+  unsigned lanes;
+  bool packed, abreast;
+} PmnsPipelineChoice;
+
+/// Receives a pass's name, and its text in a pipeline, which has its options too.
+typedef void (*PmnsPassCallback)(MlirStringRef name, MlirStringRef text, void *data); // NOLINT
+
+/// The stages lead from modarith to the LLVM dialect. Each is named for what the module is after it.
+MLIR_CAPI_EXPORTED size_t pmnsStageCount(void); // NOLINT
+MLIR_CAPI_EXPORTED MlirStringRef pmnsStageGetName(size_t stage);
+/// Returns false if one of the dialects is no representation.
+MLIR_CAPI_EXPORTED bool pmnsStageListPasses(size_t stage, const PmnsPipelineChoice *choice,
+                                            PmnsPassCallback out, void *data);
+/// A pipeline that is nested on other ops counts as one pass, with an empty name.
+MLIR_CAPI_EXPORTED void pmnsPassManagerListPasses(MlirPassManager manager, PmnsPassCallback out, void *data);
 
 MLIR_CAPI_EXPORTED int pmnsOptMain(int argc, char **argv);
 

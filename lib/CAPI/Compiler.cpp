@@ -4,8 +4,10 @@
 #include "pmns/Conversion/Registration.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 #include "pmns/Transforms/Passes.h"
+#include "pmns/Transforms/Pipelines.h"
 
 #include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Pass.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -23,13 +25,35 @@ void pmnsRegister(MlirDialectRegistry registry) {
   [[maybe_unused]] static bool registered = (pmns::registerPassesAndPipelines(), true);
 }
 
-bool pmnsDescribe(MlirAttribute representation, MlirStringCallback out, void *data) {
-  auto system = dyn_cast<modarith::RepresentationAttr>(unwrap(representation));
-  if (!system)
-    return false;
-  std::string text = llvm::formatv("{0}", llvm::json::Value(system.getRepresentation().parameters()));
-  out(wrap(StringRef(text)), data);
+static void listPasses(OpPassManager &pm, PmnsPassCallback out, void *data) {
+  for (Pass &pass : pm.getPasses()) {
+    std::string text;
+    llvm::raw_string_ostream os(text);
+    pass.printAsTextualPipeline(os);
+    out(wrap(pass.getArgument()), wrap(StringRef(text)), data);
+  }
+}
+
+size_t pmnsStageCount() { return pmns::stages().size(); }
+
+MlirStringRef pmnsStageGetName(size_t stage) { return wrap(pmns::stages()[stage].name); }
+
+bool pmnsStageListPasses(size_t stage, const PmnsPipelineChoice *choice, PmnsPassCallback out, void *data) {
+  pmns::PipelineChoice chosen{
+      {}, unwrap(choice->target).str(), choice->lanes, choice->packed, choice->abreast};
+  for (MlirStringRef dialect : ArrayRef(choice->dialects, choice->dialectCount)) {
+    if (!pmns::findRepresentation(unwrap(dialect)))
+      return false;
+    chosen.dialects.push_back(unwrap(dialect).str());
+  }
+  OpPassManager pm(ModuleOp::getOperationName());
+  pmns::stages()[stage].add(pm, chosen);
+  listPasses(pm, out, data);
   return true;
+}
+
+void pmnsPassManagerListPasses(MlirPassManager manager, PmnsPassCallback out, void *data) {
+  listPasses(*unwrap(manager), out, data);
 }
 
 int pmnsOptMain(int argc, char **argv) {

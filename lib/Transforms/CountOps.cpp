@@ -7,17 +7,42 @@ namespace mlir::pmns {
 #include "pmns/Transforms/Passes.h.inc"
 
 namespace {
-DictionaryAttr count(Builder b, const modarith::Rehearsal &rehearsal, bool inserted) {
+bool isInserted(Operation &op) { return op.hasAttr(modarith::kInsertedAttr); }
+
+/// How often the ops run, under the key that `keyOf` gives each. An empty key leaves an op out.
+DictionaryAttr count(Builder b, const modarith::Rehearsal &rehearsal,
+                     function_ref<StringRef(Operation &)> keyOf) {
   llvm::StringMap<uint64_t> totals;
   for (auto [block, runs] : rehearsal.runs)
     for (Operation &op : *block)
-      if (op.hasAttr(modarith::kInsertedAttr) == inserted) {
-        uint64_t &total = totals[op.getName().getStringRef()];
-        total = std::min<uint64_t>(llvm::SaturatingAdd(total, runs), INT64_MAX);
-      }
+      if (StringRef key = keyOf(op); !key.empty())
+        totals[key] = std::min<uint64_t>(llvm::SaturatingAdd(totals[key], runs), INT64_MAX);
   NamedAttrList entries;
   for (const auto &[name, total] : totals)
     entries.append(name, b.getI64IntegerAttr(static_cast<int64_t>(total)));
+  return entries.getDictionary(b.getContext());
+}
+
+DictionaryAttr report(Builder b, const modarith::Rehearsal &rehearsal) {
+  NamedAttrList entries;
+  entries.append("exact", b.getBoolAttr(rehearsal.exact));
+  auto byName = [&](StringRef key, bool inserted) {
+    entries.append(key, count(b, rehearsal, [&](Operation &op) {
+                     return isInserted(op) == inserted ? op.getName().getStringRef() : "";
+                   }));
+  };
+  byName("written", false);
+  byName("inserted", true);
+  auto byTrait = [&](StringRef key, TypeID trait, bool inserted) {
+    DictionaryAttr found = count(b, rehearsal, [&](Operation &op) {
+      return isInserted(op) == inserted && op.getName().hasTrait(trait) ? key : "";
+    });
+    entries.append(key, found.empty() ? b.getI64IntegerAttr(0) : found.get(key));
+  };
+  byTrait("products", TypeID::get<modarith::Multiplies>(), false);
+  byTrait("reductions", TypeID::get<modarith::Reduces>(), false);
+  byTrait("inserted_reductions", TypeID::get<modarith::Reduces>(), true);
+  byTrait("inserted_carries", TypeID::get<modarith::Carries>(), true);
   return entries.getDictionary(b.getContext());
 }
 
@@ -30,10 +55,7 @@ struct CountOps : impl::CountOpsBase<CountOps> {
       FailureOr<modarith::Rehearsal> rehearsal = modarith::rehearse(function, /*memory=*/false);
       if (failed(rehearsal))
         return signalPassFailure();
-      function->setAttr("modarith.counts",
-                        b.getDictionaryAttr({b.getNamedAttr("written", count(b, *rehearsal, false)),
-                                             b.getNamedAttr("inserted", count(b, *rehearsal, true)),
-                                             b.getNamedAttr("exact", b.getBoolAttr(rehearsal->exact))}));
+      function->setAttr("modarith.counts", report(b, *rehearsal));
     }
   }
 };

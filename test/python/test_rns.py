@@ -44,8 +44,8 @@ class Residues:
         self.side, self.bounds = shape["lanes"], list(map(int, shape["parameters"]["bounds"]))
         bases = [[2**system.width - c for c in base] for base in (system.first, system.second)]
         self.first, self.whole = math.prod(bases[0]), math.prod(bases[0] + bases[1])
-        self.places, self.stride = [], 0
-        for part, size in enumerate(system.parts):
+        self.places, self.stride, self.integers = [], 0, 1 if system.extensions else 2
+        for part, size in enumerate([len(system.first), len(system.second)] * self.integers):
             self.places += [(part // 2, self.stride + j, m) for j, m in enumerate(bases[part % 2])]
             self.stride += -(-size // 8) * 8 if shape["packed"] else size
 
@@ -60,7 +60,7 @@ class Residues:
 
     def get(self, element, lane):
         """Fails unless every channel is canonical and they all hold one integer within the bounds."""
-        row = [0] * (len(self.system.parts) // 2)
+        row = [0] * self.integers
         for which, word, m in self.places:
             (residue,) = struct.unpack_from("Q", element, self._offset(lane, word))
             assert residue < m

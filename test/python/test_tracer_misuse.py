@@ -325,5 +325,8 @@ def test_a_frame_too_large_for_the_process_is_refused_before_the_call():
 def test_the_summary_counts_through_calls_and_loops():
     cube = function(lambda v: v * v**2)
     built = build(lambda x, s: repeat(10, lambda i, v: repeat(i, lambda _, w: cube(w) + x, v), x))
-    assert "in 45M + 45S + 45 additions" in built.summary and "k: 90 product reductions" in built.summary
+    assert (
+        "in 45M + 45S + 45 additions" in built.summary
+        and "k: 90 products, 90 product reductions" in built.summary
+    )
     assert f"in {10**12}S\n" in build(lambda x, s: repeat(10**12, lambda i, v: v * v, x)).summary

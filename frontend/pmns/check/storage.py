@@ -12,11 +12,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
 
+from pmns.ir.attributes import layout
 from pmns.representations.rns import RNS
 from pmns.representations.systems import PAFF, PMNS, Montgomery, System
 
 Words = tuple[int, ...]
-PACKED_WORDS = 8
 
 
 def near_ends(rng: Random, low: int, high: int) -> int:
@@ -218,11 +218,8 @@ class Storage:
 
     def __init__(self, system: System, count: int, lanes: int, packed: bool) -> None:
         self.system, self.form = system, form_of(system)
-        words: list[int] = []
-        stride = 0
-        for part in system.parts:
-            words += range(stride, stride + part)
-            stride += -(-part // PACKED_WORDS) * PACKED_WORDS if packed else part
+        element = layout(system.attribute, packed)
+        words, stride = [word for part in element.parts for word in part], element.size // 8
         self._places = [
             [(i // lanes * stride + word) * lanes + i % lanes for word in words] for i in range(count)
         ]

@@ -5,64 +5,55 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pmns._mlir import ir
+from pmns._mlir.dialects import modarith
 from pmns.abi import kernels
 from pmns.compiler.lowering import Variant, run_passes
 from pmns.compiler.request import Request
-from pmns.ir.targets import AVX512, IFMA
+from pmns.ir import pipelines
+from pmns.ir.targets import AVX512, Target
 from pmns.library.multiply import WINDOW, group_of
 from pmns.trace import Element, Kernel, repeat
 from pmns.trace.program import Program
 
-# Cycles for one multiply-accumulate on a register, by multiplier, and for any other op. These are
-# rounded throughputs, between those of Ice Lake and Zen 4, or of a Neoverse N1 for aarch64.
-SCALAR_CYCLES = {
-    "x86-64": {"lo52": 1.5, "hi52": 2.0, "u64": 2.5, "s64": 1.7, "other": 0.35},
-    "avx2": {"lo52": 1.5, "hi52": 2.0, "u64": 1.55, "s64": 1.7, "other": 0.35},
-    "aarch64": {"lo52": 3.0, "hi52": 7.0, "u32": 2.0, "u64": 7.0, "s64": 7.0, "wrap": 3.0, "other": 0.35},
+OPERATION_LABELS = {
+    modarith.MulOp: "M",
+    modarith.SquareOp: "S",
+    modarith.ScaleOp: "small multiples",
+    modarith.AddOp: "additions",
+    modarith.SubOp: "additions",
+    modarith.NegOp: "additions",
+    modarith.FrobeniusOp: "Frobenius maps",
+    modarith.MulBaseOp: "products by a coefficient",
+    modarith.IntInverseOp: "I",
 }
-VECTOR_CYCLES = {
-    "avx2": {"fma": 0.85, "u32": 0.9, "s32": 0.9, "wrap": 3.0, "other": 0.45},
-    "avx512": {"fma": 0.9, "mod52": 1.8, "u32": 1.1, "s32": 1.1, "wrap": 2.0, "other": 0.5},
-    "avx512-ifma": {
-        "fma": 0.7,
-        "mod52": 0.9,
-        "lo52": 0.9,
-        "hi52": 0.9,
-        "u32": 1.1,
-        "s32": 1.1,
-        "wrap": 2.0,
-        "other": 0.5,
-    },
-    "aarch64": {"fma": 0.6, "u32": 1.5, "s32": 1.5, "wrap": 6.0, "other": 0.6},
-}
+"""How the summary words the cost of a formula as it is written."""
 
-OPERATION_NAMES = {
-    "modarith.mul": "M",
-    "modarith.square": "S",
-    "modarith.scale": "small multiples",
-    "modarith.add": "additions",
-    "modarith.sub": "additions",
-    "modarith.neg": "additions",
-    "modarith.frobenius": "Frobenius maps",
-    "modarith.mul_base": "products by a coefficient",
-    "modarith.int_inverse": "I",
-}
-REDUCTIONS = (
-    "pmns.internal_reduce",
-    "mont.redc",
-    "mont.mul",
-    "rns.join",
-    "rns.split",
-    "paff.barrett",
-    "paff.mul",
-)
-INSERTED_REDUCTIONS = ("pmns.exact_reduce", "mont.fold", "rns.join", "rns.compress", "paff.correct")
+
+def _throughputs(target: Target, vector: bool) -> dict[str, float]:
+    """Cycles for one multiply-accumulate on a register, by multiplier, and for any other op.
+
+    They are rounded, and lie between those of Ice Lake and Zen 4. For a core that cannot compute on memory,
+    or has vectors of two words, they are a Neoverse N1's.
+    """
+    if not vector and not target.has_memory_operands:
+        return {"lo52": 3.0, "hi52": 7.0, "u32": 2.0, "u64": 7.0, "s64": 7.0, "wrap": 3.0, "other": 0.35}
+    if not vector:
+        full = 1.55 if target.has_two_carry_chains else 2.5
+        return {"lo52": 1.5, "hi52": 2.0, "u64": full, "s64": 1.7, "other": 0.35}
+    if target.lanes <= 2:
+        return {"fma": 0.6, "u32": 1.5, "s32": 1.5, "wrap": 6.0, "other": 0.6}
+    if not target.has_multiplier64:
+        return {"fma": 0.85, "u32": 0.9, "s32": 0.9, "wrap": 3.0, "other": 0.45}
+    cycles = {"fma": 0.9, "mod52": 1.8, "u32": 1.1, "s32": 1.1, "wrap": 2.0, "other": 0.5}
+    return (
+        cycles | {"fma": 0.7, "mod52": 0.9, "lo52": 0.9, "hi52": 0.9} if target.has_multiplier52 else cycles
+    )
 
 
 def _packed_slowdown(variant: Variant) -> float:
     """An element in few registers cannot hide the latency of its ops. The fit for IFMA is to Zen 4."""
     registers = -(-variant.system.n // 8)
-    return 0.7 + 0.85 / registers if variant.target == IFMA else 1.5
+    return 0.7 + 0.85 / registers if variant.target.has_multiplier52 else 1.5
 
 
 @dataclass(frozen=True)
@@ -72,6 +63,8 @@ class KernelPlan:
     operations: Mapping[str, int]
     exact: bool
     """False if the counts vary from call to call, or a very long loop hides them."""
+    products: int
+    """Of two elements, squares included."""
     product_reductions: int
     inserted_reductions: int
     inserted_carries: int
@@ -89,7 +82,7 @@ class Price:
     def cycles(self, variant: Variant) -> float:
         """For each input."""
         vector = variant.lanes > 1 or variant.packed
-        table = VECTOR_CYCLES[variant.target.name] if vector else SCALAR_CYCLES[variant.target.scalar.name]
+        table = _throughputs(variant.target, vector)
         total = sum(count * table.get(kind, 4.0 if vector else 1.0) for kind, count in self.counts.items())
         if variant.packed:  # A packed register of eight words may be several of the target's.
             return total * _packed_slowdown(variant) * 8 / variant.target.lanes
@@ -126,35 +119,35 @@ def _priced(program: Program) -> dict[str, ir.Operation]:
     return {name.removeprefix("priced."): op for name, op in names if name.startswith("priced.")}
 
 
-def _counts(function: ir.Operation, kind: str) -> Counter[str]:
-    entries = ir.DictAttr(ir.DictAttr(function.attributes["modarith.counts"])[kind])
-    return Counter({entry.name: entry.attr.value for entry in entries})
-
-
-def _plan(traced: Counter[str], function: ir.Operation) -> KernelPlan:
+def _operations(function: ir.Operation) -> dict[str, int]:
+    written = {entry.name: entry.attr.value for entry in function.attributes["modarith.counts"]["written"]}
     operations: Counter[str] = Counter()
-    for name, label in OPERATION_NAMES.items():
-        operations[label] += traced[name]
-    written, inserted = _counts(function, "written"), _counts(function, "inserted")
-    return KernelPlan(
-        dict(+operations),
-        ir.DictAttr(function.attributes["modarith.counts"])["exact"].value,
-        sum(written[name] for name in REDUCTIONS),
-        sum(inserted[name] for name in INSERTED_REDUCTIONS),
-        inserted["mont.carry"],
-    )
+    for op, label in OPERATION_LABELS.items():
+        operations[label] += written.get(op.OPERATION_NAME, 0)
+    return dict(+operations)
+
+
+def _plan(operations: Mapping[str, int], function: ir.Operation) -> KernelPlan:
+    counts = function.attributes["modarith.counts"]
+    keys = ("exact", "products", "reductions", "inserted_reductions", "inserted_carries")
+    return KernelPlan(operations, *(counts[key].value for key in keys))
 
 
 def _price(request: Request, variant: Variant) -> Price:
-    program, dialect = variant.program(), variant.system.dialect
+    program = variant.program()
     with program.building():
         for kernel in _workload(request):
             kernels.define_bare(program, kernel, f"priced.{kernel.name}")
-    run_passes(program, "canonicalize,cse,canonicalize,count-ops")
-    traced = {name: _counts(function, "written") for name, function in _priced(program).items()}
-    run_passes(program, f"{variant.plan},count-ops")
-    plans = {name: _plan(traced[name], function) for name, function in _priced(program).items()}
-    run_passes(program, f"outline-products,{dialect}-to-limb{'{packed}' * variant.packed},count-word-ops")
+
+    def advance(after: str | None, through: str, counter: str) -> None:
+        passes = pipelines.passes(variant.pipeline_choice, after=after, through=through)
+        run_passes(program, f"{pipelines.spell(passes)},{counter}")
+
+    advance(None, "simplified", "count-ops")
+    written = {name: _operations(function) for name, function in _priced(program).items()}
+    advance("simplified", "planned", "count-ops")
+    plans = {name: _plan(written[name], function) for name, function in _priced(program).items()}
+    advance("planned", "limb", "count-word-ops")
     counts: Counter[str] = Counter()
     for name, function in _priced(program).items():
         report = function.attributes["limb.report"]

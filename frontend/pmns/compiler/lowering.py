@@ -1,20 +1,14 @@
-"""Runs the C++ passes."""
+"""A way to hold elements, and the passes that lower a module which holds them so."""
 
-import re
 from dataclasses import dataclass
 
-from pmns._mlir import ir
-from pmns._mlir.passmanager import PassManager
 from pmns.base.errors import InputError
-from pmns.base.textfile import quote
-from pmns.ir.attributes import attribute, context
-from pmns.ir.diagnostics import explain
+from pmns.ir import pipelines
+from pmns.ir.attributes import attribute, context, layout
+from pmns.ir.pipelines import PipelineChoice
 from pmns.ir.targets import Target
 from pmns.representations.systems import PAFF, System
 from pmns.trace.program import Program
-
-# Passes that leave the representation's dialect, the only one in which bounds can be proved.
-_LOWERING_PASS = re.compile(r"limb|llvm|^convert-|^outline-products$|^place-buffers$|^count-word-ops$")
 
 
 @dataclass(frozen=True)
@@ -37,7 +31,7 @@ class Variant:
 
     def size(self, count: int) -> int:
         """The bytes that `count` elements take."""
-        return 8 * count * sum(-(-words // 8) * 8 if self.packed else words for words in self.system.parts)
+        return count * layout(self.system.attribute, self.packed).size
 
     @property
     def shape(self) -> str:
@@ -48,9 +42,12 @@ class Variant:
         return "across one element" if self.packed else "scalar"
 
     @property
+    def pipeline_choice(self) -> PipelineChoice:
+        return PipelineChoice((self.system.dialect,), self.target.name, self.lanes, self.packed, self.abreast)
+
+    @property
     def options(self) -> str:
-        shape = f"lanes={self.lanes} packed={str(self.packed).lower()}{' abreast=true' * self.abreast}"
-        return f"{{target={self.target.name} {shape}}}"
+        return self.pipeline_choice.options
 
     @property
     def inputs(self) -> int:
@@ -75,38 +72,30 @@ class Variant:
     def stages(self, plan: str | None = None) -> dict[str, str]:
         """`pipeline` in parts, by the stage that each leads to. Any `plan` is followed by the proof."""
         return {
-            "planned": f"{plan or self.plan},verify-bounds",
-            "limb": f"outline-products,{self.system.dialect}-to-limb{'{packed}' * self.packed}",
+            "planned": f"{plan or self.plan},{pipelines.PROOF}",
+            "limb": pipelines.spell(pipelines.passes(self.pipeline_choice, after="planned", through="limb")),
             "llvm": f"limb-to-llvm{self.options}",
         }
 
 
 def checked_plan(variant: Variant, passes: str) -> str:
-    """A custom pipeline with its named pipelines spelled out, if it can take the place of `variant.plan`."""
-    try:
-        manager = PassManager.parse(f"builtin.module({passes})", context())
-    except ValueError as error:
-        cause = str(error).strip().partition("\n")[0].rpartition("error: ")[2]
-        raise InputError(f"the pipeline {quote(passes)} cannot be parsed: {cause}") from None
-    spelled = str(manager).removeprefix("builtin.module(").removesuffix(")")
-    names = re.findall(r"[\w.-]+", re.sub(r"\{.*?\}", "", spelled))
-    if late := next(filter(_LOWERING_PASS.search, names), None):
+    """A custom pipeline with its named pipelines spelled out, if it can take the place of `variant.plan`.
+
+    The proof that follows it must see encoded values, so it may hold no pass that only a later stage has.
+    """
+    spelled = pipelines.spell(pipelines.parse(passes))
+    names = [each.name for each in pipelines.parse(spelled)]  # Of the very text that will run.
+    choice = variant.pipeline_choice
+    planning = {each.name for each in pipelines.parse(variant.plan)}
+    lowering = {each.name for each in pipelines.passes(choice, after="planned")} - planning
+    if late := next((name for name in names if name in lowering), None):
         raise InputError(f"the pipeline must stop before {late}: pmns verifies its bounds, and then lowers")
-    conversion = f"modarith-to-{variant.system.dialect}"
-    if [name for name in names if name.startswith("modarith-to-")] != [conversion]:
-        raise InputError(f"the pipeline for {variant.label} must have one conversion, {conversion}")
+    wanted = sorted(f"modarith-to-{dialect}" for dialect in choice.dialects)
+    if sorted(name for name in names if name.startswith("modarith-to-")) != wanted:
+        needed = " and ".join(f"one conversion, {name}" for name in wanted)
+        raise InputError(f"the pipeline for {variant.label} must have {needed}")
     return spelled
 
 
 def run_passes(program: Program, passes: str) -> None:
-    run_on(program.module, passes)
-
-
-def run_on(module: ir.Module, passes: str) -> None:
-    try:
-        manager = PassManager.parse(f"builtin.module({passes})", module.context)
-        manager.enable_verifier(False)
-        module.operation.verify()
-        manager.run(module.operation)
-    except ir.MLIRError as error:
-        raise explain(error) from None
+    pipelines.run(program.module, passes)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pmns._mlir import ir
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
-from pmns.compiler.lowering import Variant, run_on
+from pmns.compiler.lowering import Variant
+from pmns.ir import pipelines
 from pmns.ir.attributes import context
 
 STAGES = ("modarith", "planned", "limb", "llvm")
@@ -42,5 +43,5 @@ class Module:
         if stage == STAGES[0]:
             return self.traced
         module, passes = ir.Module.parse(self.traced, context()), self.variant.stages(self.custom_plan)
-        run_on(module, ",".join(passes[name] for name in STAGES[1 : STAGES.index(stage) + 1]))
+        pipelines.run(module, ",".join(passes[name] for name in STAGES[1 : STAGES.index(stage) + 1]))
         return str(module)

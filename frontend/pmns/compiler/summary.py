@@ -36,7 +36,8 @@ def _describe(request: "Request", target: str, count: int, choice: "Choice") -> 
             f" and {_plural(plan.inserted_carries, 'carry', 'carries')}" if plan.inserted_carries else ""
         )
         yield (
-            f"{name}: {_plural(plan.product_reductions, 'product reduction')}, "
+            f"{name}: {_plural(plan.products, 'product')}, "
+            f"{_plural(plan.product_reductions, 'product reduction')}, "
             f"{_plural(plan.inserted_reductions, 'reduction')}{carries} inserted; "
             f"{plan.word_products} word products, {plan.constant_words} constant words"
         )

@@ -1,5 +1,5 @@
 """Shows what the compiler decided, and why. docs/explain.md describes the tables.
 
-Nothing here derives a bound. `plan` reads the planner's IR and the checker's remarks, `limits` measures
-the budget by asking both, and `budget`, `candidates`, `parameters` and `graph` present the answers.
+Nothing here derives a bound: they come from C++, through `pmns.ir.bounds`. `plan` reads the planner's IR,
+and `budget`, `candidates`, `parameters` and `graph` present the answers.
 """

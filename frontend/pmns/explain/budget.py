@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from pmns.base.textfile import printable
-from pmns.explain.limits import Limit, Limits
 from pmns.explain.plan import Node
 from pmns.explain.table import Table, figure
+from pmns.ir.bounds import Limit, Limits
 
 MAX_SOURCE = 60
 
@@ -20,7 +20,7 @@ def by_line(nodes: Sequence[Node]) -> dict[int, list[Node]]:
     """The ops that compute something, under their source lines. Constants belong to no line."""
     found: dict[int, list[Node]] = {}
     for node in nodes:
-        if node.line and node.bound and node.op != "modarith.constant":
+        if node.line and node.bound and not node.is_constant:
             found.setdefault(node.line, []).append(node)
     return dict(sorted(found.items()))
 
@@ -38,15 +38,15 @@ def limits_table(limits: Limits) -> Table:
     return Table("Limits", ("largest", "size", "bound"), known)
 
 
-def budget_table(nodes: Sequence[Node], limits: Limits, lines: Sequence[str]) -> Table:
+def budget_table(nodes: Sequence[Node], lines: Sequence[str]) -> Table:
     def cells(node: Node | None) -> tuple[str | None, Limit | None]:
-        return (figure(limits.size(node)), limits.limit(node)) if node else (None, None)
+        return (figure(node.size), node.limit) if node else (None, None)
 
     rows = []
     for number, ops in by_line(nodes).items():
         own = [node for node in ops if not node.reason]
         products = [node for node in own if node.kind == "product"]
-        product = max(products, key=lambda node: limits.size(node) or 0, default=None)
+        product = max(products, key=lambda node: node.size or 0, default=None)
         result = own[-1] if own and own[-1].kind == "element" else None
         inserted = ", ".join(node.op.partition(".")[2] for node in ops if node.reason)
         rows.append((number, excerpt(lines, number), *cells(product), *cells(result), inserted))
@@ -56,7 +56,7 @@ def budget_table(nodes: Sequence[Node], limits: Limits, lines: Sequence[str]) ->
 
 def _purpose(node: Node, order: dict[Node, int]) -> str:
     """The planner inserts an op for the first use that needs it. Later uses only gain from it."""
-    first = min(node.consumers(), key=order.__getitem__)
+    first = min((user for user, _ in node.uses()), key=order.__getitem__)
     if first.names:
         names = (name for name, value in zip(first.names, first.operands, strict=True) if _feeds(node, value))
         return f"output {', '.join(names)}"
@@ -67,15 +67,15 @@ def _feeds(node: Node, value: Node) -> bool:
     return value is node or (value.reason is not None and _feeds(node, value.operands[0]))
 
 
-def inserted_table(nodes: Sequence[Node], limits: Limits) -> Table:
+def inserted_table(nodes: Sequence[Node]) -> Table:
     order = {node: index for index, node in enumerate(nodes)}
     rows = [
         (
             node.line,
             node.column,
             node.op,
-            figure(limits.size(node.operands[0])),
-            figure(limits.size(node)),
+            figure(node.operands[0].size),
+            figure(node.size),
             _purpose(node, order),
             node.reason,
         )
@@ -85,7 +85,7 @@ def inserted_table(nodes: Sequence[Node], limits: Limits) -> Table:
     return Table("Inserted", ("line", "column", "op", "before", "after", "for", "reason"), rows)
 
 
-def values_table(nodes: Sequence[Node], limits: Limits) -> Table:
+def values_table(nodes: Sequence[Node]) -> Table:
     numbers = {node: f"%{index}" for index, node in enumerate(node for node in nodes if node.bound)}
     rows = [
         (
@@ -93,9 +93,9 @@ def values_table(nodes: Sequence[Node], limits: Limits) -> Table:
             node.line,
             node.op,
             " ".join(node.names or (numbers[operand] for operand in node.operands if operand.bound)),
-            figure(limits.size(node)),
-            limits.limit(node),
-            node.bound,
+            figure(node.size),
+            node.limit,
+            node.bound and node.bound.text,
         )
         for node, number in numbers.items()
     ]

@@ -7,8 +7,10 @@ from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_text
 from pmns.compiler.choice import choose
 from pmns.compiler.request import Request
-from pmns.explain import budget, candidates, graph, limits, parameters, plan
+from pmns.explain import budget, candidates, graph, parameters, plan
 from pmns.explain.table import Table
+from pmns.ir import bounds
+from pmns.ir.attributes import attribute
 
 
 class Explanation:
@@ -26,12 +28,8 @@ class Explanation:
         self.title = f"{request.paths[0].name} x{count}: {variant.system}; {variant.shape}"
 
     @cached_property
-    def _limits(self) -> limits.Limits:
-        return limits.measure(self._choice.variant)
-
-    @cached_property
     def _nodes(self) -> list[plan.Node]:
-        return plan.of_kernel(self._request.kernels[0], self._choice.variant, self._limits.reduced.bound)
+        return plan.of_kernel(self._request.kernels[0], self._choice.variant)
 
     @cached_property
     def _lines(self) -> tuple[str, ...]:
@@ -40,16 +38,17 @@ class Explanation:
         return formula.lines if formula else tuple(read_text(self._source).split("\n"))
 
     def table(self, name: str) -> Table:
+        system = self._choice.variant.system
         makers = {
-            "parameters": lambda: parameters.table([(self._field, self._choice.variant.system)]),
-            "limits": lambda: budget.limits_table(self._limits),
-            "budget": lambda: budget.budget_table(self._nodes, self._limits, self._lines),
-            "inserted": lambda: budget.inserted_table(self._nodes, self._limits),
-            "values": lambda: budget.values_table(self._nodes, self._limits),
+            "parameters": lambda: parameters.table([(self._field, system)]),
+            "limits": lambda: budget.limits_table(bounds.limits(attribute(system.attribute))),
+            "budget": lambda: budget.budget_table(self._nodes, self._lines),
+            "inserted": lambda: budget.inserted_table(self._nodes),
+            "values": lambda: budget.values_table(self._nodes),
             "candidates": lambda: candidates.priced_table(self._request, self._choice),
             "search": lambda: candidates.search_table(self._request, self._choice),
         }
         return makers[name]()
 
     def graph(self) -> str:
-        return graph.render(self.title, self._nodes, self._limits, self._lines)
+        return graph.render(self.title, self._nodes, self._lines)

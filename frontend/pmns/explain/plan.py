@@ -1,19 +1,22 @@
-"""A planned function as a graph of values, each with the bound that `verify-bounds` proved."""
+"""A planned function as a graph of values, each with the bound that C++ proved."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Literal
 
 from pmns._mlir import ir
+from pmns._mlir.dialects import func, modarith
 from pmns.abi import kernels
-from pmns.compiler.lowering import Variant, run_passes
+from pmns.compiler.lowering import Variant
+from pmns.ir import bounds, pipelines, types
+from pmns.ir.bounds import Bound, Limit
+from pmns.ir.diagnostics import place_of
 from pmns.ir.operations import walk
 from pmns.trace import Element, Kernel
-from pmns.trace.program import Program
 
 ENTRY = "explained"
+ARGUMENT = "argument"
+REASON = "modarith.reason"
 
 Kind = Literal["element", "product", "other"]
 """A product awaits its reduction. The others are secrets, addresses and unfolded polynomial products."""
@@ -21,124 +24,110 @@ Kind = Literal["element", "product", "other"]
 
 @dataclass(eq=False)
 class Node:
-    """A result of an op, an op without any, or with `op` as "argument", an argument of a function or loop."""
+    """A result of an op, an op without any, or with ARGUMENT as `op`, an argument of a function or loop."""
 
     op: str
+    bound: Bound | None = None
+    """None if the op gives no encoded value."""
     kind: Kind = "other"
-    bound: str = ""
-    """In the representation's own words; empty if the op gives no element."""
     line: int | None = None
     column: int | None = None
     reason: str | None = None
     """Why the compiler inserted the op, if it did."""
+    is_constant: bool = False
+    is_product: bool = False
+    is_exit: bool = False
     operands: list["Node"] = field(default_factory=list)
     users: list["Node"] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     """Of an input, or of each operand of the return."""
 
-    def consumers(self) -> Iterator["Node"]:
-        """The formula's own ops that take this value, at once or after inserted ops."""
+    @property
+    def size(self) -> float | None:
+        return self.bound.size if self.bound else None
+
+    @property
+    def limit(self) -> Limit | None:
+        """The least that any use of the value allows."""
+        if not self.bound or self.kind == "other":
+            return None
+        limits = bounds.limits(self.bound.system)
+        if self.kind == "product":
+            return limits.product
+
+        def taken(user: Node, operand: Bound | None) -> Limit:
+            # An unreduced value crosses an exit under a bound that the planner chose for it.
+            if user.is_exit and operand and operand.is_reduced:
+                return limits.reduced
+            return limits.factor if user.is_product else limits.element
+
+        return min((taken(user, operand.bound) for user, operand in self.uses()), default=limits.element)
+
+    def uses(self) -> Iterator[tuple["Node", "Node"]]:
+        """The formula's own ops that take this value, each with what inserted ops have made of it."""
         for user in self.users:
-            yield from user.consumers() if user.reason else (user,)
-
-
-@cache
-def kind_of(type: ir.Type) -> Kind | None:
-    """None if values of the type have no bound. Cached, as a type's text holds all its parameters."""
-    dialect, _, name = str(type).partition("<")[0].partition(".")
-    if not dialect.startswith("!") or dialect == "!modarith":
-        return None
-    return "product" if name == "wide" else "other" if name in ("long", "half") else "element"
-
-
-def _reason(op: ir.Operation) -> str | None:
-    if "modarith.reason" in op.attributes:
-        return str(op.attributes["modarith.reason"].value)
-    # Only place-incomplete-reductions gives none, having only this one.
-    return "paff.barrett takes only [0, p 2^w)" if "modarith.inserted" in op.attributes else None
+            yield from user.uses() if user.reason else ((user, self),)
 
 
 class _Reader:
-    """Meets the values in the order of the remarks: an op's regions come before its results."""
+    """Lists a function's nodes. An op's regions come before its results."""
 
-    def __init__(self, remarks: Sequence[str], reduced: str) -> None:
+    def __init__(self, function: ir.Operation) -> None:
         self.nodes: list[Node] = []
-        self._remarks, self._reduced = iter(remarks), reduced
+        self._bounds = bounds.prove(function)
         self._of: dict[ir.Value, Node] = {}
+        self._regions(function)
 
-    def read(self, op: ir.Operation) -> None:
-        carried = [node for region in op.regions for block in region.blocks for node in self._body(block)]
-        if op.name == "func.func":
+    def _add(self, node: Node, value: ir.Value | None) -> None:
+        self.nodes.append(node)
+        for operand in node.operands:
+            operand.users.append(node)
+        if value is None:
             return
-        place = re.search(r'":(\d+):(\d+)', str(op.location))
+        self._of[value], node.bound = node, self._bounds.get(value)
+        if node.size is not None:
+            node.kind = "product" if types.is_wide(value.type) else "element"
+
+    def _regions(self, op: ir.Operation) -> None:
+        for block in (block for region in op.regions for block in region.blocks):
+            for argument in block.arguments:
+                self._add(Node(ARGUMENT), argument)
+            for view in block.operations:
+                self._regions(view.operation)
+                self._results(view.operation)
+
+    def _results(self, op: ir.Operation) -> None:
+        place = place_of(op.location)
         for result in [*op.results] or [None]:
-            node = Node(op.name, reason=_reason(op), operands=[self._of[value] for value in op.operands])
-            self.nodes.append(node)
-            if place:
-                node.line, node.column = int(place[1]), int(place[2])
-            for operand in node.operands:
-                operand.users.append(node)
-            if result is None:
-                continue
-            self._of[result] = node
-            if kind := kind_of(result.type):
-                name, _, node.bound = next(self._remarks).partition(": ")
-                assert name == op.name
-                node.kind = kind
-                if carried:  # A loop carries a value under the bound of its result.
-                    carried.pop(0).bound = node.bound
-
-    def _body(self, block: ir.Block) -> list[Node]:
-        """Returns the arguments that are elements."""
-        elements = []
-        for argument in block.arguments:
-            self._of[argument] = node = Node("argument")
-            self.nodes.append(node)
-            if kind_of(argument.type):
-                node.kind, node.bound = "element", self._reduced
-                elements.append(node)
-        for view in block.operations:
-            self.read(view.operation)
-        return elements
+            node = Node(
+                op.name,
+                line=place.line if place else None,
+                column=place.column if place else None,
+                reason=op.attributes[REASON].value if REASON in op.attributes else None,
+                is_constant=op.name == modarith.ConstantOp.OPERATION_NAME,
+                is_product=bounds.is_product(op),
+                is_exit=bounds.is_exit(op),
+                operands=[self._of[value] for value in op.operands],
+            )
+            self._add(node, result)
 
 
-def read(program: Program, reduced: str = "") -> dict[str, list[Node]]:
-    """Proves a planned program's bounds, and returns the nodes of each function in order.
-
-    `reduced` is the bound of arguments, on which the checker makes no remark.
-    """
-    remarks: list[str] = []
-
-    def note(diagnostic: ir.Diagnostic) -> bool:
-        remarks.append(diagnostic.message)
-        return bool(diagnostic.severity == ir.DiagnosticSeverity.REMARK)
-
-    with program.context.attach_diagnostic_handler(note):
-        run_passes(program, "verify-bounds{remarks}")
-    reader, functions = _Reader(remarks, reduced), {}
-    for view in program.module.body:
-        functions[view.attributes["sym_name"].value] = reader.nodes = []
-        reader.read(view.operation)
-    return functions
-
-
-def of_kernel(kernel: Kernel, variant: Variant, reduced: str) -> list[Node]:
+def of_kernel(kernel: Kernel, variant: Variant) -> list[Node]:
     """The kernel as the planner leaves it. Of an `.mlir` file, each function in turn."""
-    program, dialect = variant.program(), variant.system.dialect
+    program = variant.program()
+
+    def body(values: Sequence[ir.Value]) -> list[ir.Value]:
+        return [result.value for result in kernels.run(kernel, [*map(Element, values)])]
+
     with program.building():
-        program.define(
-            ENTRY,
-            [program.element] * len(kernel.inputs),
-            lambda values: [result.value for result in kernels.run(kernel, [*map(Element, values)])],
-            public=True,
-        )
-    callees = [
-        op.attributes["callee"].value for op in walk(program.module.operation) if op.name == "func.call"
-    ]
-    # rns-plan would go on to spell out each reduction, which changes no bound and hides the formula.
-    short = "canonicalize,cse,canonicalize,modarith-to-rns,plan-reductions"
-    run_passes(program, short if dialect == "rns" else f"{dialect}-plan{variant.options}")
-    functions = read(program, reduced)
+        program.define(ENTRY, [program.element] * len(kernel.inputs), body, public=True)
+    calls = (op for op in walk(program.function(ENTRY)) if op.name == func.CallOp.OPERATION_NAME)
+    callees = [op.attributes["callee"].value for op in calls]
+    # RNS's next stage would spell out each reduction, which changes no bound and hides the formula.
+    stage = "placed" if variant.system.dialect == "rns" else "planned"
+    planning = pipelines.spell(pipelines.passes(variant.pipeline_choice, through=stage))
+    pipelines.run(program.module, f"{planning},{pipelines.PROOF}")
+    functions = {op.attributes["sym_name"].value: _Reader(op.operation).nodes for op in program.module.body}
     wrapper = functions.pop(ENTRY)
     # The kernel of an `.mlir` file is one call of its entry.
     entry = wrapper if kernel.formula else functions.pop(callees[0])

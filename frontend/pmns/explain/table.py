@@ -13,7 +13,7 @@ class Table(NamedTuple):
 
 
 def figure(size: float | None) -> str | None:
-    """Bounds are printed to within 1%, so further digits would be noise."""
+    """To within 1%, as bounds are printed."""
     if size is None:
         return None
     return f"{size:.1f}" if size < 10 else f"{float(f'{size:.3g}'):.0f}" if size < 1e6 else f"{size:.1e}"

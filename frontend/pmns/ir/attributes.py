@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
@@ -32,3 +32,17 @@ def attribute(text: str) -> ir.Attribute:
 def derive(text: str) -> dict[str, Any]:
     derived: dict[str, Any] = json.loads(_pmns.describe(attribute(text)))
     return derived
+
+
+class ElementLayout(NamedTuple):
+    size: int
+    """In bytes, with any padding."""
+    parts: tuple[range, ...]
+    """The 64-bit words that are not padding."""
+
+
+@cache
+def layout(text: str, packed: bool) -> ElementLayout:
+    """How the lowering stores one element of a system."""
+    size, parts = _pmns.element_layout(attribute(text), packed)
+    return ElementLayout(size, tuple(range(start, start + words) for start, words in parts))

@@ -52,10 +52,6 @@ class RNS:
         return len(self.first)
 
     @property
-    def parts(self) -> tuple[int, ...]:
-        return (len(self.first), len(self.second)) * (1 if self.extensions else 2)
-
-    @property
     def is_scalar(self) -> bool:
         return self.width > 32 and self.width != 52
 

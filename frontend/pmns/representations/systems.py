@@ -63,11 +63,6 @@ class PMNS:
         return f"#pmns.system<{lattice}, phi_bits = {self.phi_bits}{budget}{room}>"
 
     @property
-    def parts(self) -> tuple[int, ...]:
-        """The words of each array that makes up an element."""
-        return (self.n,)
-
-    @property
     def n(self) -> int:
         return len(self.g)
 
@@ -127,10 +122,6 @@ class Montgomery:
         return self.radix == 64
 
     @property
-    def parts(self) -> tuple[int, ...]:
-        return (self.n,)
-
-    @property
     def attribute(self) -> str:
         return f"#mont.system<p = {self.p}, radix = {self.radix}, limbs = {self.n}>"
 
@@ -169,10 +160,6 @@ class PAFF:
     @property
     def n(self) -> int:
         return self.degree * (2 if self.is_scalar else 1)
-
-    @property
-    def parts(self) -> tuple[int, ...]:
-        return (self.n,)
 
     @property
     def is_scalar(self) -> bool:

@@ -13,6 +13,15 @@ public:
 
   /// The arrays that hold a value of one of the dialect's types.
   virtual SmallVector<Type> convert(Type type) = 0;
+  /// A run of 64-bit words in an element's memory.
+  struct Part {
+    int64_t start, words;
+  };
+  /// The words of an element that are not padding.
+  virtual SmallVector<Part> parts(Type type) {
+    auto array = cast<ShapedType>(convert(type).front());
+    return {{0, array.getNumElements() * array.getElementTypeBitWidth() / 64}};
+  }
   /// The words of a constant element.
   virtual BigVector encode(Type type, const BigInt &value) = 0;
   /// Gets each op that has a value of the dialect's types, and must pass on those of other dialects.

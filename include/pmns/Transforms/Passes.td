@@ -26,6 +26,9 @@ def CountOps : ModulePass<"count-ops"> {
   let description = [{
     It counts through calls and loops, before or after planning. The planner's ops are under `inserted`,
     and the others under `written`. `exact` is false if the counts vary, or a very long loop hides them.
+
+    Once there is a representation, `products` and `reductions` total the written ops that multiply and
+    that reduce. `inserted_reductions` and `inserted_carries` total the planner's.
   }];
 }
 

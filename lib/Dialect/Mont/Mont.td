@@ -1,46 +1,49 @@
 #ifndef PMNS_MONT_TD
 #define PMNS_MONT_TD
 
-include "pmns/Dialect/ModArith/Types.td"
+include "pmns/Dialect/ModArith/Representation.td"
 
-def Mont_Dialect : Dialect {
-  let name = "mont";
-  let cppNamespace = "::mlir::mont";
+class Mont_Doc<string prose, string arguments, list<string> lines> : Representation_Doc<prose, [
+    "#mont = #mont.system<p = 101, radix = 52, limbs = 1>",
+    "!limbs = !mont.limbs<#mont>",
+    "!wide = !mont.wide<#mont>"], arguments, lines>;
+class Mont_FullDoc<string prose, string arguments, list<string> lines> : Representation_Doc<prose, [
+    "!limbs = !mont.limbs<#mont.system<p = 101, radix = 64, limbs = 1>>"], arguments, lines>;
+
+def Mont_Dialect : Representation_Dialect<"mont"> {
   let summary = "Montgomery's representation";
+  let description = Mont_Doc<[{
+    Montgomery's method reduces a product with multiplications and shifts, where a remainder would need a
+    division. The element a is held as an integer congruent to a R, in n *limbs* of `radix` bits, with
+    R = 2^(radix n). This dialect makes the product and its reduction separate ops, so that several products
+    can share a reduction.
+
+    At radix 64 the words are full, and every op leaves its result in [0, p). At a smaller radix the limbs are
+    *lazy*: they are signed and may outgrow the radix, so a sum needs no carries. The planner places `carry`
+    and `fold` where a bound calls for them. A lazy value is *carried* if each limb is in [0, 2^radix), and
+    *reduced* if it is also in [0, 2p). A limb must always stay below 2^63 in absolute value.
+
+    Before, in `modarith`, a b + c d is two `modarith.mul` and a `modarith.add`. After `mont-plan` it has one
+    reduction:
+  }], "%a: !limbs, %b: !limbs, %c: !limbs, %d: !limbs", [
+      "%ab = mont.product %a, %b : !limbs -> !wide",
+      "%cd = mont.product %c, %d : !limbs -> !wide",
+      "%sum = modarith.add %ab, %cd : !wide",
+      "%loose = mont.redc %sum : !wide -> !limbs",
+      "%r = mont.carry %loose plus 0 : !limbs -> !limbs"]>.text;
+}
+
+def Mont_SystemAttr : Representation_SystemAttr<Mont_Dialect> {
   let description = [{
-    The element a is an integer congruent to a R, with R = 2^(radix * limbs).
+    `#mont.system<p = 101, radix = 52, limbs = 1>`
 
-    At radix 64 the words are full, and every op leaves its result in [0, p). At a smaller radix
-    limbs are signed and may outgrow it: sums are free, and `carry` and `fold` are placed where a
-    bound calls for them. Reduced then means in [0, 2p), with each limb in [0, 2^radix).
+    The radix is 64, 52, or from 24 to 30. `limbs` is the least n with R > p, or R > 4p for lazy limbs, or
+    one more.
   }];
-  let useDefaultTypePrinterParser = 1;
-  let useDefaultAttributePrinterParser = 1;
-  let dependentDialects = ["::mlir::modarith::ModArithDialect"];
 }
 
-def Mont_SystemAttr : AttrDef<Mont_Dialect, "System", [DeclareAttrInterfaceMethods<RepresentationAttrInterface>]> {
-  let mnemonic = "system";
-  let summary = "A checked parameter set";
-  let description = "`#mont.system<p = 101, radix = 52, limbs = 1>`. The radix is 64, 52, or from 24 to 30.";
-  let parameters = (ins "::mlir::modarith::Shared<::mlir::mont::System>":$shared);
-  let hasCustomAssemblyFormat = 1;
-}
-
-def Mont_LimbsType : TypeDef<Mont_Dialect, "Limbs", [EncodedTypeInterface]> {
-  let mnemonic = "limbs";
-  let summary = "integer of n limbs";
-  let parameters = (ins Mont_SystemAttr:$system);
-  let assemblyFormat = "`<` qualified($system) `>`";
-  let extraClassDeclaration = "bool isWide() const { return false; }";
-}
-
-def Mont_WideType : TypeDef<Mont_Dialect, "Wide", [EncodedTypeInterface]> {
-  let mnemonic = "wide";
-  let summary = "integer of 2n limbs";
-  let parameters = (ins Mont_SystemAttr:$system);
-  let assemblyFormat = "`<` qualified($system) `>`";
-  let extraClassDeclaration = "bool isWide() const { return true; }";
+def Mont_LimbsType : Representation_Type<Mont_SystemAttr, "Limbs", "integer of n limbs", /*wide=*/0>;
+def Mont_WideType : Representation_Type<Mont_SystemAttr, "Wide", "integer of 2n limbs", /*wide=*/1> {
   let genVerifyDecl = 1;
 }
 
@@ -65,38 +68,85 @@ def Mont_FullLimbs : ConfinedType<Mont_LimbsType, [Mont_IsFull], "limbs of radix
 def Mont_LazyLimbs : ConfinedType<Mont_LimbsType, [Neg<Mont_IsFull>], "limbs of a radix below 64">;
 
 def Mont_MulOp : Mont_BinaryOp<"mul", Mont_FullLimbs, Mont_FullLimbs, [Outlined, Multiplies, Reduces]> {
-  let summary = "lhs * rhs / R in [0, p), with the product and the reduction interleaved";
+  let summary = "The reduced product of two elements on full words";
+  let description = Mont_FullDoc<[{
+    Computes lhs rhs / R modulo p, with the rows of the product and of the reduction interleaved. The radix
+    must be 64. The operands and the result are in [0, p).
+  }], "%a: !limbs, %b: !limbs", [
+      "%r = mont.mul %a, %b : !limbs -> !limbs"]>.text;
 }
 
 def Mont_ProductOp : Mont_BinaryOp<"product", Mont_LazyLimbs, Mont_WideType, [Multiplies]> {
-  let summary = "lhs * rhs. The limbs must be non-negative and fit the multiplier.";
+  let summary = "The product of two integers, not yet reduced";
+  let description = Mont_Doc<[{
+    Computes the integer lhs rhs in 2n limbs, with no carries. The operands' limbs must be non-negative and
+    fit the multiplier: below 2^52 at radix 52, and below 2^32 otherwise.
+
+    The result is at most the product of the operands' bounds. Each limb sums up to n products of limbs, or
+    at radix 52, n low and n high halves of them.
+  }], "%a: !limbs, %b: !limbs", [
+      "%w = mont.product %a, %b : !limbs -> !wide"]>.text;
 }
 
 def Mont_SquareOp : Mont_UnaryOp<"square", Mont_LazyLimbs, Mont_WideType, [Multiplies]> {
-  let summary = "input^2, in n(n + 1)/2 word products";
+  let summary = "The square of an integer, not yet reduced";
+  let description = Mont_Doc<[{
+    The value, conditions and bound of `mont.product` with equal operands, in n(n + 1)/2 products of words.
+  }], "%a: !limbs", [
+      "%w = mont.square %a : !limbs -> !wide"]>.text;
 }
 
 def Mont_RedcOp : Mont_UnaryOp<"redc", Mont_WideType, Mont_LazyLimbs, [Outlined, Reduces, Delayable]> {
-  let summary = "(input + q p) / R with 0 <= q < R; the limbs are not carried";
+  let summary = "Montgomery's reduction: divides by R modulo p";
+  let description = Mont_Doc<[{
+    Computes (input + q p) / R, where q in [0, R) makes the division exact. The input's limbs must have room
+    for those of q p.
+
+    An input in [-L, H] gives a result in [-L / R, H / R + p). So a product of two reduced values gives one
+    below 2p. The result is not carried.
+  }], "%a: !limbs, %b: !limbs", [
+      "%w = mont.product %a, %b : !limbs -> !wide",
+      "%r = mont.redc %w : !wide -> !limbs"]>.text;
 }
 
 def Mont_CarryOp : Mont_UnaryOp<"carry", Mont_LazyLimbs, Mont_LazyLimbs, [Carries]> {
-  let summary = "input + offset * p, which must be in [0, R), with each limb in [0, 2^radix)";
+  let summary = "Moves each limb's excess into the next";
+  let description = Mont_Doc<[{
+    Computes input + offset p, carried. That value must be in [0, R), and is the result's bound. The offset
+    lifts a difference above zero.
+  }], "%a: !limbs, %b: !limbs", [
+      "%d = modarith.sub %a, %b : !limbs",
+      "%r = mont.carry %d plus 2 : !limbs -> !limbs"]>.text;
   let arguments = (ins Mont_LazyLimbs:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$offset);
   let assemblyFormat =
       "$input `plus` $offset attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
 }
 
 def Mont_FoldOp : Mont_UnaryOp<"fold", Mont_LazyLimbs, Mont_LazyLimbs, [Outlined, Reduces]> {
-  let summary = "input - q p in [0, 2p), with q estimated from the top bits; the limbs are not carried";
+  let summary = "Subtracts a multiple of p, and keeps the element";
+  let description = Mont_Doc<[{
+    Computes input - q p, with q estimated from the top bits. The input must be within 512 p of zero, and
+    need not be carried. The result is in [0, 49p/32], and is not carried.
+  }], "%a: !limbs", [
+      "%s = modarith.scale %a by 100 : !limbs",
+      "%r = mont.fold %s : !limbs -> !limbs"]>.text;
 }
 
 def Mont_FromIntegerOp : Mont_UnaryOp<"from_integer", ModArith_SecretType, Mont_LimbsType> {
-  let summary = "The integer as limbs. It lacks the factor R, which a product by R^2 brings.";
+  let summary = "A secret integer as limbs";
+  let description = Mont_Doc<[{
+    The integer must have as many bits as p, so it is below 2p. The result is reduced and congruent to it.
+    It still lacks the factor R, which a reduced product by R^2 brings.
+  }], "%x: !modarith.secret<7>", [
+      "%r = mont.from_integer %x : !modarith.secret<7> -> !limbs"]>.text;
 }
 
 def Mont_ToIntegerOp : Mont_UnaryOp<"to_integer", Mont_LimbsType, ModArith_SecretType, [Outlined]> {
-  let summary = "input / R in [0, p). The input must be reduced.";
+  let summary = "The element that the limbs stand for, as a secret integer";
+  let description = Mont_Doc<[{
+    Computes input / R modulo p, in [0, p). The input must be reduced, and the result has as many bits as p.
+  }], "%a: !limbs", [
+      "%x = mont.to_integer %a : !limbs -> !modarith.secret<7>"]>.text;
 }
 
 #endif

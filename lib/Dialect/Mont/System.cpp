@@ -168,6 +168,13 @@ Value System::shrink(OpBuilder &builder, Value value, const Bound &bound) const 
   return builder.create<FoldOp>(value.getLoc(), value.getType(), skip ? carried.getInput() : value);
 }
 
+// An element is held back by its value, and a lazy product by its limbs.
+BigInt System::extent(Type type, const Bound &bound) const {
+  if (isa<WideType>(type) && !isFull())
+    return std::max(bound[LimbAbove], bound[LimbBelow]);
+  return std::max(bound[Above], bound[Below]);
+}
+
 std::string System::describe(const Bound &bound) const {
   auto multiple = [&](const BigInt &value) {
     double ratio = std::exp2(value.log2() - p.log2());

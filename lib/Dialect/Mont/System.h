@@ -39,6 +39,7 @@ public:
   bool isRecoverable(Type type, const Bound &bound) const override;
   double need(const Bound &bound) const override;
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;
+  BigInt extent(Type type, const Bound &bound) const override;
   std::string describe(const Bound &bound) const override;
   llvm::json::Object parameters() const override;
 

@@ -18,6 +18,7 @@ void expand(Operation *op) {
   if (isa<rns::RefreshOp>(op)) {
     Value one = b.create<modarith::ConstantOp>(type, modarith::IntAttr::get(b.getContext(), 1));
     s = b.create<rns::MulOp>(b.getType<rns::WideType>(system), s, one);
+    s.getDefiningOp()->setDiscardableAttrs(op->getDiscardableAttrDictionary());
   }
   Value t = b.create<rns::ExtendOp>(half(2), first, b.create<rns::QuotientOp>(half(1), s));
   Value w = b.create<rns::DivideOp>(half(2), s, t);

@@ -44,6 +44,12 @@ private:
     return {elementType(systemOf(type))};
   }
 
+  SmallVector<Part> parts(Type type) override {
+    const rns::System &s = systemOf(type);
+    return llvm::map_to_vector(llvm::seq(partCount(s)),
+                               [&](unsigned k) { return Part{startOf(s, k), baseOf(s, k).size()}; });
+  }
+
   Values split(const rns::System &s, Value array) {
     return llvm::map_to_vector(llvm::seq(partCount(s)), [&](unsigned k) {
       return in(baseOf(s, k)).slice(array, startOf(s, k), baseOf(s, k).size());

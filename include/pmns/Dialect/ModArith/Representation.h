@@ -61,6 +61,8 @@ public:
   /// Builds one op that takes a recoverable value towards the reduced bound.
   virtual Value shrink(OpBuilder &builder, Value value, const Bound &bound) const = 0;
 
+  /// The one number by which `pmns explain` compares the bounds of a type.
+  virtual BigInt extent(Type /*type*/, const Bound &bound) const { return largest(bound); }
   virtual std::string describe(const Bound &bound) const = 0;
   /// The derived parameters, for the frontend.
   virtual llvm::json::Object parameters() const = 0;

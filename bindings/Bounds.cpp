@@ -1,0 +1,55 @@
+#include "pmns-c/Bounds.h"
+#include "Bindings.h"
+
+static void requireSystem(bool accepted) {
+  if (!accepted)
+    throw py::type_error("expected a representation attribute");
+}
+
+static py::str toPython(MlirStringRef text) { return {text.data, text.length}; }
+
+static std::string describe(MlirAttribute system) {
+  std::string text;
+  requireSystem(pmnsDescribe(system, append, &text));
+  return text;
+}
+
+static py::tuple elementLayout(MlirAttribute system, bool packed) {
+  int64_t bytes = 0;
+  py::list parts;
+  auto keep = [](int64_t start, int64_t words, void *data) {
+    static_cast<py::list *>(data)->append(py::make_tuple(start, words));
+  };
+  requireSystem(pmnsElementLayout(system, packed, &bytes, keep, &parts));
+  return py::make_tuple(bytes, parts);
+}
+
+static py::dict limits(MlirAttribute system) {
+  py::dict found;
+  auto keep = [](MlirStringRef name, int64_t multiple, MlirStringRef text, void *data) {
+    (*static_cast<py::dict *>(data))[toPython(name)] = py::make_tuple(multiple, toPython(text));
+  };
+  requireSystem(pmnsListLimits(system, keep, &found));
+  return found;
+}
+
+static py::list proveBounds(MlirOperation function) {
+  py::list found;
+  std::string problem;
+  auto keep = [](MlirValue value, const PmnsBound *bound, void *data) {
+    static_cast<py::list *>(data)->append(py::make_tuple(value, bound->system, bound->entries, bound->size,
+                                                         bound->isReduced, toPython(bound->text)));
+  };
+  if (!pmnsProveBounds(function, keep, &found, append, &problem))
+    throw py::value_error(problem);
+  return found;
+}
+
+void bindBounds(py::module_ &module) {
+  module.def("describe", &describe);
+  module.def("element_layout", &elementLayout);
+  module.def("limits", &limits);
+  module.def("prove_bounds", &proveBounds);
+  module.def("is_product", [](MlirOperation op) { return pmnsOperationGetUse(op) == PmnsUseFactor; });
+  module.def("is_exit", [](MlirOperation op) { return pmnsOperationGetUse(op) == PmnsUseExit; });
+}
