@@ -6,7 +6,7 @@ module attributes {modarith.representation = #paff.system<p = 4086122041, degree
   // CHECK-LABEL: @full
   // CHECK-NEXT: paff.product
   // CHECK-NEXT: paff.incomplete_reduce %0 plus 0 steps 2
-  // CHECK-NEXT: paff.barrett
+  // CHECK-NEXT: = paff.barrett
   // CHECK-NEXT: paff.correct %2 plus 0 from 2 to 0
   // CHECK-NEXT: {{^ *}}return
   func.func @full(%a: !f, %b: !f) -> !f {
@@ -18,7 +18,7 @@ module attributes {modarith.representation = #paff.system<p = 4086122041, degree
   // CHECK-COUNT-2: paff.product
   // CHECK-NEXT: modarith.sub {{.*}} !paff.wide
   // CHECK-NEXT: paff.incomplete_reduce %2 plus 4 steps 3
-  // CHECK-NEXT: paff.barrett
+  // CHECK-NEXT: = paff.barrett
   func.func @difference_of_products(%a: !f, %b: !f, %c: !f) -> !f {
     %0 = modarith.mul %a, %b : !f
     %1 = modarith.square %c : !f
@@ -33,7 +33,7 @@ module attributes {modarith.representation = #paff.system<p = 4086122041, degree
 module attributes {modarith.representation = #paff.system<p = 637116481, degree = 6, nonresidue = 31, word = 32, socle = 6, reduce = end>} {
   // CHECK-LABEL: @six
   // CHECK-NEXT: paff.product
-  // CHECK-NEXT: paff.barrett
+  // CHECK-NEXT: = paff.barrett
   func.func @six(%a: !f, %b: !f) -> !f {
     %0 = modarith.mul %a, %b : !f
     return %0 : !f
@@ -59,7 +59,7 @@ module attributes {modarith.representation = #paff.system<p = 4086122041, degree
   // CHECK-LABEL: @roomy
   // CHECK-NEXT: modarith.add
   // CHECK-NEXT: paff.product
-  // CHECK-NEXT: paff.barrett
+  // CHECK-NEXT: = paff.barrett
   // CHECK-NEXT: paff.frobenius %2 power 3
   // CHECK-NEXT: {{^ *}}return
   func.func @roomy(%a: !f, %b: !f) -> !f {

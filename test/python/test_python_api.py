@@ -209,10 +209,10 @@ def test_a_custom_pipeline_runs_and_is_recorded():
     assert custom.manifest["command"] is None and b"no command repeats" in custom.files["mixed.h"]
 
 
-def test_a_custom_pipeline_may_tidy_count_and_prove():
+def test_a_custom_pipeline_may_tidy_and_prove():
     options = {"field": BIG, "representation": "mont", "kernels": [doubled], "target": "x86-64"}
-    passes = "symbol-dce,mont-plan,func.func(cse),canonicalize,count-ops,verify-bounds"
-    assert "modarith.counts" in pmns.compile(**options, only=["doubled"], pipeline=passes).ir("planned")
+    passes = "symbol-dce,mont-plan,func.func(cse),canonicalize,verify-bounds"
+    assert "!mont.limbs" in pmns.compile(**options, only=["doubled"], pipeline=passes).ir("planned")
 
 
 @pytest.mark.parametrize(
@@ -222,7 +222,7 @@ def test_a_custom_pipeline_may_tidy_count_and_prove():
         ("pmns-plan{plan=false}", "overflow|reduce"),
         ("modarith-to-pmns,pmns-to-limb", "must stop before encoded-to-limb"),
         ("pmns-pipeline", "must stop before outline-products"),
-        ("pmns-plan,limb-to-llvm", "cannot be parsed|must stop before"),
+        ("pmns-plan,limb-to-llvm", "must stop before place-buffers"),
         ("modarith-to-pmns,func.func(cse),encoded-to-limb", "must stop before encoded-to-limb"),
         ("cse", "one conversion, modarith-to-pmns"),
         ("", "one conversion"),

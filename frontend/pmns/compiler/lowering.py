@@ -79,12 +79,15 @@ class Variant:
 
 
 def checked_plan(variant: Variant, passes: str) -> str:
-    """A custom pipeline with its named pipelines spelled out, if it can take the place of `variant.plan`.
+    """A custom pipeline with its named pipelines spelled out, if it can take the place of `variant.plan`."""
+    spelled = pipelines.spell(_planning_only(variant, pipelines.parse(passes)))
+    _planning_only(variant, pipelines.parse(spelled))  # It is this text that will run.
+    return spelled
 
-    The proof that follows it must see encoded values, so it may hold no pass that only a later stage has.
-    """
-    spelled = pipelines.spell(pipelines.parse(passes))
-    names = [each.name for each in pipelines.parse(spelled)]  # Of the very text that will run.
+
+def _planning_only(variant: Variant, passes: list[pipelines.Pass]) -> list[pipelines.Pass]:
+    """The proof that follows a plan must see encoded values, so no pass of a later stage may come first."""
+    names = [each.name for each in passes]
     choice = variant.pipeline_choice
     planning = {each.name for each in pipelines.parse(variant.plan)}
     lowering = {each.name for each in pipelines.passes(choice, after="planned")} - planning
@@ -94,7 +97,7 @@ def checked_plan(variant: Variant, passes: str) -> str:
     if sorted(name for name in names if name.startswith("modarith-to-")) != wanted:
         needed = " and ".join(f"one conversion, {name}" for name in wanted)
         raise InputError(f"the pipeline for {variant.label} must have {needed}")
-    return spelled
+    return passes
 
 
 def run_passes(program: Program, passes: str) -> None:

@@ -12,7 +12,7 @@ class Mont_FullDoc<string prose, string arguments, list<string> lines> : Represe
 
 def Mont_Dialect : Representation_Dialect<"mont"> {
   let summary = "Montgomery's representation";
-  let description = Mont_Doc<[{
+  let description = Representation_Before<[{
     Montgomery's method reduces a product with multiplications and shifts, where a remainder would need a
     division. The element a is held as an integer congruent to a R, in n *limbs* of `radix` bits, with
     R = 2^(radix n). This dialect makes the product and its reduction separate ops, so that several products
@@ -23,8 +23,9 @@ def Mont_Dialect : Representation_Dialect<"mont"> {
     and `fold` where a bound calls for them. A lazy value is *carried* if each limb is in [0, 2^radix), and
     *reduced* if it is also in [0, 2p). A limb must always stay below 2^63 in absolute value.
 
-    Before, in `modarith`, a b + c d is two `modarith.mul` and a `modarith.add`. After `mont-plan` it has one
-    reduction:
+    Here is a b + c d before the conversion:
+  }]>.text # Mont_Doc<[{
+    After `mont-plan` it has one reduction:
   }], "%a: !limbs, %b: !limbs, %c: !limbs, %d: !limbs", [
       "%ab = mont.product %a, %b : !limbs -> !wide",
       "%cd = mont.product %c, %d : !limbs -> !wide",

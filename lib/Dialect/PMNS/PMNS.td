@@ -1,59 +1,60 @@
 #ifndef PMNS_PMNS_TD
 #define PMNS_PMNS_TD
 
-include "pmns/Dialect/ModArith/Types.td"
+include "pmns/Dialect/ModArith/Representation.td"
 
-def PMNS_Dialect : Dialect {
-  let name = "pmns";
-  let cppNamespace = "::mlir::pmns";
+class PMNS_Doc<string prose, string arguments, list<string> lines> : Representation_Doc<prose, [
+    "#pmns = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 64, "
+        # "random_bits = 2>",
+    "!poly = !pmns.poly<#pmns>",
+    "!wide = !pmns.wide<#pmns>",
+    "!long = !pmns.long<#pmns>"], arguments, lines>;
+
+def PMNS_Dialect : Representation_Dialect<"pmns"> {
   let summary = "The Polynomial Modular Number System";
-  let description = [{
-    The element a is a polynomial A of degree below n, with small signed coefficients and
-    A(gamma) = a phi (mod p). Names follow Dosso, Duquesne, El Mrabet and Gautier, "PMNS arithmetic
-    for elliptic curve cryptography".
-  }];
-  let useDefaultTypePrinterParser = 1;
-  let useDefaultAttributePrinterParser = 1;
-  let dependentDialects = ["::mlir::modarith::ModArithDialect"];
+  let description = Representation_Before<[{
+    An integer in limbs needs a carry from each limb to the next. The coefficients of a polynomial need
+    none, so sums take one instruction a coefficient and vectorise well. This dialect holds the element a as
+    a polynomial A of degree below n, with small signed coefficients and A(gamma) = a phi (mod p).
+
+    A product grows in two ways, and has a reduction for each. The *external* reduction, modulo a sparse
+    polynomial E with E(gamma) = 0, brings the degree back. The *internal* one subtracts rows of G, a basis
+    of the polynomials that vanish at gamma, and so brings the coefficients back. Names follow Dosso,
+    Duquesne, El Mrabet and Gautier, "PMNS arithmetic for elliptic curve cryptography".
+
+    A bound limits the absolute value of each coefficient. Below, c_j is the sum of column j of abs(G). A
+    polynomial is *reduced* if it is within the system's own bound, which is a little over c_j / 2 or more.
+    A coefficient *fits a word* if it is below 2^63, or 2^31 for `phi_bits = 32`, or 2^53 in doubles. A
+    wide one has twice the bits, except for `phi_bits = 0`, where it is one double.
+
+    Here is a b + c d before the conversion:
+  }], "19">.text # PMNS_Doc<[{
+    After `pmns-plan` it has one internal reduction:
+  }], "%a: !poly, %b: !poly, %c: !poly, %d: !poly", [
+      "%ab = pmns.toeplitz_mul %a, %b : !poly -> !wide",
+      "%cd = pmns.toeplitz_mul %c, %d : !poly -> !wide",
+      "%sum = modarith.add %ab, %cd : !wide",
+      "%r = pmns.internal_reduce %sum : !wide -> !poly"]>.text;
 }
 
-def PMNS_SystemAttr : AttrDef<PMNS_Dialect, "System", [DeclareAttrInterfaceMethods<RepresentationAttrInterface>]> {
-  let mnemonic = "system";
-  let summary = "A checked parameter set";
+def PMNS_SystemAttr : Representation_SystemAttr<PMNS_Dialect> {
   let description = [{
     `#pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 64>`
 
-    E lists its coefficients from the lowest degree. The rows of G vanish at gamma. An optional
-    `delta = 3` fixes the budget; without it, the largest that can be proved is taken. After it,
+    E lists its coefficients from the lowest degree. The rows of G vanish at gamma. phi is 2^phi_bits, for 64,
+    52, 32 or 0 bits; 52 and 0 hold coefficients in doubles.
+
+    An optional `delta = 3` fixes the *budget*: how many additions each factor may go through before a product
+    that still comes out reduced. Without it, the largest that can be proved is taken. After it,
     `random_bits = 4` widens the reduced bound to leave room for `pmns.randomize`.
   }];
-  let parameters = (ins "::mlir::modarith::Shared<::mlir::pmns::System>":$shared);
-  let hasCustomAssemblyFormat = 1;
 }
 
-def PMNS_PolyType : TypeDef<PMNS_Dialect, "Poly", [EncodedTypeInterface]> {
-  let mnemonic = "poly";
-  let summary = "polynomial of n one-word coefficients";
-  let parameters = (ins PMNS_SystemAttr:$system);
-  let assemblyFormat = "`<` qualified($system) `>`";
-  let extraClassDeclaration = "bool isWide() const { return false; }";
-}
-
-def PMNS_WideType : TypeDef<PMNS_Dialect, "Wide", [EncodedTypeInterface]> {
-  let mnemonic = "wide";
-  let summary = "polynomial of n double-word coefficients";
-  let parameters = (ins PMNS_SystemAttr:$system);
-  let assemblyFormat = "`<` qualified($system) `>`";
-  let extraClassDeclaration = "bool isWide() const { return true; }";
-}
-
-def PMNS_LongType : TypeDef<PMNS_Dialect, "Long", [EncodedTypeInterface]> {
-  let mnemonic = "long";
-  let summary = "polynomial of 2n - 1 double-word coefficients";
-  let parameters = (ins PMNS_SystemAttr:$system);
-  let assemblyFormat = "`<` qualified($system) `>`";
-  let extraClassDeclaration = "bool isWide() const { return true; }";
-}
+def PMNS_PolyType : Representation_Type<PMNS_SystemAttr, "Poly", "polynomial of n one-word coefficients", /*wide=*/0>;
+def PMNS_WideType
+    : Representation_Type<PMNS_SystemAttr, "Wide", "polynomial of n double-word coefficients", /*wide=*/1>;
+def PMNS_LongType
+    : Representation_Type<PMNS_SystemAttr, "Long", "polynomial of 2n - 1 double-word coefficients", /*wide=*/1>;
 
 class PMNS_Op<string mnemonic, list<Trait> traits = []>
     : Op<PMNS_Dialect, mnemonic, traits # [Pure, Bounded, OneRepresentation]>;
@@ -71,51 +72,82 @@ class PMNS_ProductOp<string mnemonic, Type to> : PMNS_Op<mnemonic, [SameTypeOper
 }
 
 def PMNS_PolyMulOp : PMNS_ProductOp<"poly_mul", PMNS_LongType> {
-  let summary = "The polynomial product, in n^2 word products";
+  let summary = "The product of two polynomials";
+  let description = PMNS_Doc<[{
+    Computes lhs rhs, of degree up to 2n - 2, in n^2 products of words. The result's bound is the product of
+    the operands' bounds, as polynomials, and must fit wide coefficients.
+  }], "%a: !poly, %b: !poly", [
+      "%l = pmns.poly_mul %a, %b : !poly -> !long"]>.text;
 }
 
 def PMNS_PolySquareOp : PMNS_UnaryOp<"poly_square", PMNS_PolyType, PMNS_LongType, [Multiplies]> {
-  let summary = "The polynomial square, in n(n + 1)/2 word products. Twice the input must fit a word.";
+  let summary = "The square of a polynomial";
+  let description = PMNS_Doc<[{
+    The value and bound of `pmns.poly_mul` with equal operands, in n(n + 1)/2 products of words. Twice the
+    input must fit a word.
+  }], "%a: !poly", [
+      "%l = pmns.poly_square %a : !poly -> !long"]>.text;
 }
 
 def PMNS_ExternalReduceOp : PMNS_UnaryOp<"external_reduce", PMNS_LongType, PMNS_WideType> {
-  let summary = "input mod E";
+  let summary = "Brings a product's degree below n";
+  let description = PMNS_Doc<[{
+    Computes input mod E, which has the same value at gamma. Each X^k adds its bound times abs(X^k mod E) to
+    the result's, which must fit wide coefficients.
+  }], "%a: !poly, %b: !poly", [
+      "%l = pmns.poly_mul %a, %b : !poly -> !long",
+      "%w = pmns.external_reduce %l : !long -> !wide"]>.text;
 }
 
 def PMNS_ToeplitzMulOp : PMNS_ProductOp<"toeplitz_mul", PMNS_WideType> {
-  let summary = "lhs * rhs mod E, as lhs times the matrix with rows X^i rhs mod E";
-  let description = [{
-    The value and bound of `poly_mul` and `external_reduce`, with the reduction done on single
-    words. The entries of the matrix must fit a word.
+  let summary = "The product of two polynomials modulo E, in one step";
+  let description = PMNS_Doc<[{
+    The value and bound of `poly_mul` and `external_reduce`. It multiplies lhs by the matrix whose row i is
+    X^i rhs mod E, so the reduction is done on single words. The entries of that matrix must fit a word.
 
-    For E = X^n - lambda the matrix is Toeplitz, and each of the `splits` makes three half-size products
-    of four. Each takes one more bit of both operands' words.
-  }];
+    For E = X^n - lambda the matrix is Toeplitz, and each of the `splits` turns four half-size products into
+    three. On integer words, each split takes one more bit of both operands' words.
+  }], "%a: !poly, %b: !poly", [
+      "%w = pmns.toeplitz_mul %a, %b : !poly -> !wide"]>.text;
   let arguments = (ins PMNS_PolyType:$lhs, PMNS_PolyType:$rhs,
                        DefaultValuedAttr<ConfinedAttr<I32Attr, [IntNonNegative, IntMaxValue<4>]>, "0">:$splits);
   let hasVerifier = 1;
 }
 
 def PMNS_InternalReduceOp : PMNS_UnaryOp<"internal_reduce", PMNS_WideType, PMNS_PolyType, [Outlined, Reduces, Delayable]> {
-  let summary = "Shrinks the coefficients, and divides the value by phi";
-  let description = [{
-    Algorithm 1, GMont-like, with signed Q: `Q = V G' mod phi` in [-phi/2, phi/2), and
-    `S = (V + Q G) / phi`. So `|S_j| <= |V_j| / phi + c_j / 2`, where c_j sums column j of |G|.
-    With phi = 1 it rounds against the basis, as `exact_reduce` does.
-  }];
+  let summary = "Shrinks wide coefficients to single words, and divides the value by phi";
+  let description = PMNS_Doc<[{
+    Montgomery's reduction on polynomials, which is the paper's Algorithm 1 with a signed Q. For an input V it
+    takes `Q = -V / G mod phi`, in [-phi/2, phi/2), and gives `S = (V + Q G) / phi`. So
+    `abs(S_j) <= abs(V_j) / phi + c_j / 2`.
+
+    V + Q G must fit wide coefficients or, for phi = 2^52, be known in doubles to within phi/2. With phi = 1
+    the op rounds against the basis, as `exact_reduce` does.
+  }], "%a: !poly, %b: !poly", [
+      "%w = pmns.toeplitz_mul %a, %b : !poly -> !wide",
+      "%r = pmns.internal_reduce %w : !wide -> !poly"]>.text;
 }
 
 def PMNS_ExactReduceOp : PMNS_UnaryOp<"exact_reduce", PMNS_PolyType, PMNS_PolyType, [Outlined, Reduces]> {
   let summary = "Shrinks the coefficients, and keeps the value";
-  let description = "`S = A - round(A / G) G`, so `|S_j|` is c_j / 2 and a little for the rounding error.";
+  let description = PMNS_Doc<[{
+    Subtracts a nearby polynomial that vanishes at gamma: `S = A - round(A / G) G`. The estimate of A / G must
+    fit a word. `abs(S_j)` is at most c_j / 2, and a little for the error of that estimate.
+  }], "%a: !poly, %b: !poly", [
+      "%s = modarith.add %a, %b : !poly",
+      "%r = pmns.exact_reduce %s : !poly -> !poly"]>.text;
 }
 
 def PMNS_RandomizeOp : Op<PMNS_Dialect, "randomize", [Pure, Bounded, Outlined, AllTypesMatch<["input", "result"]>]> {
-  let summary = "The exact reduction of the input, plus z G";
-  let description = [{
-    z_i is the low r bits of byte i of `random`, less 2^(r - 1), where r is the system's `random_bits`.
-    So `|S_j|` is about `(1/2 + 2^(r - 1)) c_j`, and each z gives another polynomial.
-  }];
+  let summary = "Picks one of many polynomials for the same element";
+  let description = PMNS_Doc<[{
+    The exact reduction of the input, plus z G. With r as the system's `random_bits`, z_i is the low r bits
+    of byte i of `random`, less 2^(r - 1). Each z gives another polynomial.
+
+    The system must have `random_bits`, and `random` must have at least n bytes. The input must suit `exact_reduce`.
+    `abs(S_j)` is about `(1/2 + 2^(r - 1)) c_j`.
+  }], "%a: !poly, %z: !modarith.secret<16>", [
+      "%r = pmns.randomize %a, %z : !poly, !modarith.secret<16>"]>.text;
   let arguments = (ins PMNS_PolyType:$input, ModArith_SecretType:$random);
   let results = (outs PMNS_PolyType:$result);
   let assemblyFormat = "$input `,` $random attr-dict `:` qualified(type($input)) `,` qualified(type($random))";
@@ -123,11 +155,23 @@ def PMNS_RandomizeOp : Op<PMNS_Dialect, "randomize", [Pure, Bounded, Outlined, A
 }
 
 def PMNS_FromIntegerOp : PMNS_UnaryOp<"from_integer", ModArith_SecretType, PMNS_WideType> {
-  let summary = "Algorithm 4 without its last line: digits times precomputed polynomials";
+  let summary = "A secret integer as a wide polynomial";
+  let description = PMNS_Doc<[{
+    Multiplies each digit of the integer by a small precomputed polynomial, and sums them. The sum's value at
+    gamma is x phi^2, so `internal_reduce` completes the encoding. The integer has as many bits as p. The
+    bound is that of the sum with every digit at its largest.
+  }], "%x: !modarith.secret<5>", [
+      "%w = pmns.from_integer %x : !modarith.secret<5> -> !wide",
+      "%r = pmns.internal_reduce %w : !wide -> !poly"]>.text;
 }
 
 def PMNS_ToIntegerOp : PMNS_UnaryOp<"to_integer", PMNS_PolyType, ModArith_SecretType, [Outlined]> {
-  let summary = "A(gamma) / phi in [0, p). The input must be reduced.";
+  let summary = "The element that a polynomial stands for, as a secret integer";
+  let description = PMNS_Doc<[{
+    Computes A(gamma) / phi modulo p, in [0, p). The input must be reduced, and the result has as many bits
+    as p.
+  }], "%a: !poly", [
+      "%x = pmns.to_integer %a : !poly -> !modarith.secret<5>"]>.text;
 }
 
 #endif

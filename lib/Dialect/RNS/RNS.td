@@ -2,24 +2,43 @@
 #define PMNS_RNS_TD
 
 include "mlir/IR/EnumAttr.td"
-include "pmns/Dialect/ModArith/Types.td"
+include "pmns/Dialect/ModArith/Representation.td"
 
-def RNS_Dialect : Dialect {
-  let name = "rns";
-  let cppNamespace = "::mlir::rns";
+defvar RNS_Aliases = ["!value = !rns.value<#rns>", "!wide = !rns.wide<#rns>"];
+defvar RNS_Example =
+    "#rns = #rns.system<p = 101, width = 28, first = [1], second = [3], montgomery(bajard_imbert, kawamura)>";
+class RNS_Doc<string prose, string arguments, list<string> lines>
+    : Representation_Doc<prose, [RNS_Example] # RNS_Aliases, arguments, lines>;
+class RNS_StepDoc<string prose, string arguments, list<string> lines> : Representation_Doc<prose,
+    [RNS_Example] # RNS_Aliases # ["!base1 = !rns.half<#rns, 1>", "!base2 = !rns.half<#rns, 2>"], arguments, lines>;
+class RNS_PairDoc<string prose, string arguments, list<string> lines> : Representation_Doc<prose,
+    ["#rns = #rns.system<p = 4294574087, width = 16, first = [3], second = [1, 5], sbmm>"] # RNS_Aliases, arguments, lines>;
+
+def RNS_Dialect : Representation_Dialect<"rns"> {
   let summary = "The Residue Number System";
-  let description = [{
-    A signed integer is held as its residues in two bases of moduli 2^width - c. Residues are always
-    canonical; bounds are about the integer. M1 and M2 are the products of the bases.
+  let description = Representation_Before<[{
+    Residues modulo several small moduli add and multiply one modulus at a time, with no carries between
+    them, so a product takes time linear in their number. This dialect holds a signed integer by its residues
+    in two *bases*, which are lists of moduli 2^width - c. Each modulus is a *channel*, and M1 and M2 are the
+    products of the bases. Residues are always canonical; bounds are about the integer.
 
-    With Montgomery's reduction, the element a is an integer congruent to a M1 (Didier, Robert, Dosso
-    and El Mrabet, "A software comparison of RNS and PMNS", Algorithm 1). With SBMM, p = M1^2 - 2 and an
-    element is a pair (K, R) that stands for K M1 + R (Bigou and Tisserand, "Single base modular
-    multiplication for efficient hardware RNS implementations of ECC").
-  }];
-  let useDefaultTypePrinterParser = 1;
-  let useDefaultAttributePrinterParser = 1;
-  let dependentDialects = ["::mlir::modarith::ModArithDialect"];
+    The cost is in the reduction, which needs two *base extensions*: from an integer's residues in one base
+    to those in the other. A system has one of two reductions:
+
+    - With Montgomery's, the element a is an integer congruent to a M1. It is *reduced* within a few
+      multiples of p. See Didier, Robert, Dosso and El Mrabet, "A software comparison of RNS and PMNS".
+    - With SBMM, p = M1^2 - 2, and an element is a *pair* (K, R) that stands for K M1 + R. It is reduced
+      if both are within about 5 M1 / 8 of zero. See Bigou and Tisserand, "Single base modular
+      multiplication for efficient hardware RNS implementations of ECC".
+
+    Here is a b + c d before the conversion:
+  }]>.text # RNS_Doc<[{
+    After `modarith-to-rns` and the planner it has one reduction, which `rns-expand` then spells out:
+  }], "%a: !value, %b: !value, %c: !value, %d: !value", [
+      "%ab = rns.mul %a, %b : (!value, !value) -> !wide",
+      "%cd = rns.mul %c, %d : (!value, !value) -> !wide",
+      "%sum = modarith.add %ab, %cd : !wide",
+      "%r = rns.reduce %sum : (!wide) -> !value"]>.text;
 }
 
 def RNS_Extension : I32EnumAttr<"Extension", "a method of base extension", [
@@ -30,40 +49,19 @@ def RNS_Extension : I32EnumAttr<"Extension", "a method of base extension", [
   let cppNamespace = "::mlir::rns";
 }
 
-def RNS_SystemAttr : AttrDef<RNS_Dialect, "System", [DeclareAttrInterfaceMethods<RepresentationAttrInterface>]> {
-  let mnemonic = "system";
-  let summary = "A checked parameter set";
+def RNS_SystemAttr : Representation_SystemAttr<RNS_Dialect> {
   let description = [{
     `#rns.system<p = 101, width = 28, first = [1], second = [3], montgomery(bajard_imbert, kawamura)>`
 
     The lists give each modulus's c. The last entry names the two extensions, or is `sbmm`.
   }];
-  let parameters = (ins "::mlir::modarith::Shared<::mlir::rns::System>":$shared);
-  let hasCustomAssemblyFormat = 1;
 }
 
-def RNS_ValueType : TypeDef<RNS_Dialect, "Value", [EncodedTypeInterface]> {
-  let mnemonic = "value";
-  let summary = "element in both bases";
-  let parameters = (ins RNS_SystemAttr:$system);
-  let assemblyFormat = "`<` qualified($system) `>`";
-  let extraClassDeclaration = "bool isWide() const { return false; }";
-}
-
-def RNS_WideType : TypeDef<RNS_Dialect, "Wide", [EncodedTypeInterface]> {
-  let mnemonic = "wide";
-  let summary = "product in both bases";
-  let parameters = (ins RNS_SystemAttr:$system);
-  let assemblyFormat = "`<` qualified($system) `>`";
-  let extraClassDeclaration = "bool isWide() const { return true; }";
-}
-
-def RNS_HalfType : TypeDef<RNS_Dialect, "Half", [EncodedTypeInterface]> {
-  let mnemonic = "half";
-  let summary = "integer in base 1 or base 2 alone";
+def RNS_ValueType : Representation_Type<RNS_SystemAttr, "Value", "element in both bases", /*wide=*/0>;
+def RNS_WideType : Representation_Type<RNS_SystemAttr, "Wide", "product in both bases", /*wide=*/1>;
+def RNS_HalfType : Representation_Type<RNS_SystemAttr, "Half", "integer in base 1 or base 2 alone", /*wide=*/1> {
   let parameters = (ins RNS_SystemAttr:$system, "unsigned":$base);
   let assemblyFormat = "`<` qualified($system) `,` $base `>`";
-  let extraClassDeclaration = "bool isWide() const { return true; }";
   let genVerifyDecl = 1;
 }
 
@@ -84,72 +82,144 @@ class RNS_UnaryOp<string mnemonic, Type from, Type to, list<Trait> traits = []> 
 }
 
 def RNS_MulOp : RNS_Op<"mul", [Multiplies]> {
-  let summary = "The product in each channel. For pairs, V = Kx Ry + Rx Ky and U = 2 Kx Ky + Rx Ry.";
+  let summary = "The product in each channel";
+  let description = RNS_Doc<[{
+    The product of the two integers. For pairs it is the pair `V = Kx Ry + Rx Ky`, `U = 2 Kx Ky + Rx Ry`, as
+    M1^2 = 2 modulo p.
+
+    The bound follows from the operands' in the same way. There is no condition: channels work modulo M1 M2,
+    and only what is extended must be in range.
+  }], "%a: !value, %b: !value", [
+      "%s = rns.mul %a, %b : (!value, !value) -> !wide"]>.text;
   let arguments = (ins RNS_ValueType:$lhs, RNS_ValueType:$rhs);
   let results = (outs RNS_WideType:$result);
 }
 
 def RNS_ReduceOp : RNS_UnaryOp<"reduce", RNS_WideType, RNS_Montgomery, [Outlined, Reduces, Delayable]> {
-  let summary = "Montgomery's reduction. `rns-expand` spells it out as the four ops below.";
+  let summary = "Montgomery's reduction: divides by M1 modulo p";
+  let description = RNS_Doc<[{
+    Computes (s + t p) / M1 for an input s, where t makes the division exact. `rns-expand` spells it out as
+    `quotient`, `extend`, `divide`, `extend` and `join`, and it has their conditions and bound. With n channels
+    and the default extensions, the result is below s / M1 + n p, and must be within about M2 / 2 of zero.
+  }], "%a: !value, %b: !value", [
+      "%s = rns.mul %a, %b : (!value, !value) -> !wide",
+      "%r = rns.reduce %s : (!wide) -> !value"]>.text;
 }
 
 def RNS_QuotientOp : RNS_UnaryOp<"quotient", RNS_WideType, RNS_In<1>> {
-  let summary = "t = -s / p modulo M1";
+  let summary = "The multiple of p that makes a product divisible by M1";
+  let description = RNS_StepDoc<[{
+    Computes t = -s / p modulo M1 for any input s, in base 1 alone. The result is in [0, M1).
+  }], "%a: !value, %b: !value", [
+      "%s = rns.mul %a, %b : (!value, !value) -> !wide",
+      "%t1 = rns.quotient %s : (!wide) -> !base1"]>.text;
 }
 
 def RNS_ExtendOp : RNS_UnaryOp<"extend", RNS_HalfType, RNS_HalfType> {
-  let summary = "From a base of n channels and product M to the other base";
-  let description = [{
-    The result is congruent to the input v modulo M. The bounds record whether it is v itself:
+  let summary = "An integer's residues in the other base";
+  let description = RNS_StepDoc<[{
+    Take an input v in a base of n channels and product M. The result is congruent to v modulo M, and its
+    bound records whether it is v itself:
 
     | Method | Result | Exact if |
     |---|---|---|
     | `bajard_imbert` | in [0, nM) | never |
     | `kawamura` | in [-M/2, M/2 + e M), e the error of its estimate | -M/2 + e M <= v < M/2 |
-    | `mixed_radix` | in [-M/2, M/2) | v is in that range |
+    | `mixed_radix`, for n up to 32 | in [-M/2, M/2) | v is in that range |
     | `shenoy_kumaresan` | v | required: abs(v) < M / m, with the last modulus m as the extra one |
-  }];
+  }], "%a: !value, %b: !value", [
+      "%s = rns.mul %a, %b : (!value, !value) -> !wide",
+      "%t1 = rns.quotient %s : (!wide) -> !base1",
+      "%t2 = rns.extend bajard_imbert %t1 : (!base1) -> !base2"]>.text;
   let arguments = (ins RNS_Extension:$method, RNS_HalfType:$input);
   let assemblyFormat = "$method $input attr-dict `:` functional-type(operands, results)";
   let hasVerifier = 1;
 }
 
 def RNS_DivideOp : RNS_Op<"divide"> {
-  let summary = "w = (s + t p) / M1, where t extends the quotient of s";
+  let summary = "The exact division of Montgomery's reduction";
+  let description = RNS_StepDoc<[{
+    Computes w = (s + t p) / M1 in base 2, where s is `input` and t is `quotient`. t must be the extension of
+    the `rns.quotient` of this same s. The bound follows from theirs by that formula.
+  }], "%a: !value, %b: !value", [
+      "%s = rns.mul %a, %b : (!value, !value) -> !wide",
+      "%t1 = rns.quotient %s : (!wide) -> !base1",
+      "%t2 = rns.extend bajard_imbert %t1 : (!base1) -> !base2",
+      "%w2 = rns.divide %s, %t2 : (!wide, !base2) -> !base2"]>.text;
   let arguments = (ins RNS_WideType:$input, RNS_In<2>:$quotient);
   let results = (outs RNS_In<2>:$result);
   let hasVerifier = 1;
 }
 
 def RNS_JoinOp : RNS_Op<"join", [Outlined, Reduces]> {
-  let summary = "An element, from its residues in base 2 and their exact extension";
+  let summary = "An element, from its residues in each base";
+  let description = RNS_StepDoc<[{
+    `first` must be the `rns.extend` of `second`, and that extension must be exact. The result has the bound
+    of `second`.
+  }], "%a: !value, %b: !value", [
+      "%s = rns.mul %a, %b : (!value, !value) -> !wide",
+      "%t1 = rns.quotient %s : (!wide) -> !base1",
+      "%t2 = rns.extend bajard_imbert %t1 : (!base1) -> !base2",
+      "%w2 = rns.divide %s, %t2 : (!wide, !base2) -> !base2",
+      "%w1 = rns.extend kawamura %w2 : (!base2) -> !base1",
+      "%r = rns.join %w1, %w2 : (!base1, !base2) -> !value"]>.text;
   let arguments = (ins RNS_In<1>:$first, RNS_In<2>:$second);
   let results = (outs RNS_Montgomery:$result);
   let hasVerifier = 1;
 }
 
 def RNS_RefreshOp : RNS_UnaryOp<"refresh", RNS_Montgomery, RNS_Montgomery, [Outlined, Reduces]> {
-  let summary = "A smaller integer for the same element: the reduced product by 1";
+  let summary = "A smaller integer for the same element";
+  let description = RNS_Doc<[{
+    The product by the element 1, and then `rns.reduce`, whose conditions and bound it has.
+  }], "%a: !value", [
+      "%s = modarith.scale %a by 1000 : !value",
+      "%r = rns.refresh %s : (!value) -> !value"]>.text;
 }
 
 def RNS_SplitOp : RNS_UnaryOp<"split", RNS_WideType, RNS_Pair, [Outlined, Reduces, Delayable]> {
-  let summary = "Algorithm 4's lines 3 to 5: Split U and V into K M1 + R, and return (Ku + Rv, 2 Kv + Ru)";
-  let description = [{
-    Both extensions are centred, so K and R are signed. K = -1 is then an ordinary value, and the
-    paper's correction of it is not needed.
-  }];
+  let summary = "SBMM's reduction: from a product of pairs to a pair";
+  let description = RNS_PairDoc<[{
+    Divides both halves of the input by M1, as `V = Kv M1 + Rv` and `U = Ku M1 + Ru`, and gives the pair
+    `(Ku + Rv, 2 Kv + Ru)`. These are lines 3 to 5 of the paper's Algorithm 4.
+
+    The remainders are within about M1 / 2 of zero, and the quotients must be within about M2 / 2. The bound is
+    the sum of those parts. As both are signed, K = -1 is an ordinary value, and needs none of the paper's
+    correction.
+  }], "%a: !value, %b: !value", [
+      "%s = rns.mul %a, %b : (!value, !value) -> !wide",
+      "%r = rns.split %s : (!wide) -> !value"]>.text;
 }
 
 def RNS_CompressOp : RNS_UnaryOp<"compress", RNS_Pair, RNS_Pair, [Outlined, Reduces]> {
-  let summary = "Algorithm 5, with signed quotients, and the last modulus of base 2 as m_gamma";
+  let summary = "A smaller pair for the same element";
+  let description = RNS_PairDoc<[{
+    Divides K and R by M1 and recombines them, as `rns.split` does. This is the paper's Algorithm 5. The
+    quotients are small, so one channel tells them: the last of base 2. They must be within 2^(width - 2) of
+    zero. Each half of the result is within about M1 / 2, plus the other's quotient once or twice.
+  }], "%a: !value, %b: !value", [
+      "%s = modarith.add %a, %b : !value",
+      "%r = rns.compress %s : (!value) -> !value"]>.text;
 }
 
 def RNS_FromIntegerOp : RNS_UnaryOp<"from_integer", ModArith_SecretType, RNS_WideType> {
-  let summary = "Digits times precomputed residues; a reduction completes the encoding";
+  let summary = "A secret integer as a wide value";
+  let description = RNS_Doc<[{
+    Multiplies each digit of the integer by precomputed residues, and sums them. `reduce`, or `split` for
+    pairs, completes the encoding. The integer has as many bits as p. With k digits of d bits, the result is at
+    most k 2^d p, or k 2^d M1 in each half of a pair.
+  }], "%x: !modarith.secret<7>", [
+      "%s = rns.from_integer %x : (!modarith.secret<7>) -> !wide",
+      "%r = rns.reduce %s : (!wide) -> !value"]>.text;
 }
 
 def RNS_ToIntegerOp : RNS_UnaryOp<"to_integer", RNS_ValueType, ModArith_SecretType, [Outlined]> {
-  let summary = "The element's integer in [0, p). The input must be reduced.";
+  let summary = "The element that the residues stand for, as a secret integer";
+  let description = RNS_Doc<[{
+    Computes input / M1, or K M1 + R for a pair, modulo p and in [0, p). The input must be reduced, and the
+    result has as many bits as p.
+  }], "%a: !value", [
+      "%x = rns.to_integer %a : (!value) -> !modarith.secret<7>"]>.text;
 }
 
 #endif

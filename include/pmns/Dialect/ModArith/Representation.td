@@ -37,4 +37,11 @@ class Representation_Doc<string prose, list<string> aliases, string arguments, l
       # "\n      return\n    }\n    ```\n";
 }
 
+// Prose, and then a b + c d as it is before any representation.
+class Representation_Before<string prose, string element = "101"> : Representation_Doc<prose,
+    ["!f = !modarith.elem<" # element # ">"], "%a: !f, %b: !f, %c: !f, %d: !f", [
+      "%ab = modarith.mul %a, %b : !f",
+      "%cd = modarith.mul %c, %d : !f",
+      "%r = modarith.add %ab, %cd : !f"]>;
+
 #endif
