@@ -7,9 +7,9 @@
 extern "C" {
 #endif
 
-/// Disassembles every function of an x86-64 or AArch64 ELF object, and passes `out` this JSON:
+/// Disassembles every function of an ELF object for one of the targets, and passes `out` this JSON:
 ///
-///   architecture  "x86_64" or "aarch64"
+///   architecture  as in the table of targets, such as "x86_64"
 ///   functions     [{name, global, section, start, code: [[address, form, target]]}]
 ///   forms         [{text, defs, uses, loads, stores}], one for each distinct encoding
 ///

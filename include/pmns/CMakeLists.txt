@@ -18,6 +18,7 @@ endmacro()
 
 pmns_dialect(${CMAKE_CURRENT_SOURCE_DIR} ModArith dialect attrdef typedef op)
 pmns_dialect(${CMAKE_CURRENT_SOURCE_DIR} Limb dialect enum op)
+pmns_dialect(${CMAKE_CURRENT_SOURCE_DIR} Word dialect typedef op)
 pmns_passes(${CMAKE_CURRENT_SOURCE_DIR} Transforms Shared)
 pmns_passes(${CMAKE_CURRENT_SOURCE_DIR} Conversion Conversion)
 

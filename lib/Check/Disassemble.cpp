@@ -1,5 +1,6 @@
 // What LLVM's disassembler knows about an object. The analysis is in frontend/pmns/check.
 #include "pmns-c/Check.h"
+#include "pmns/Target/Machine.h"
 
 #include "mlir/CAPI/Support.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -13,12 +14,12 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/TargetSelect.h"
 
 #include <map>
 
 using namespace llvm;
 using namespace llvm::object;
+using mlir::pmns::Architecture;
 
 namespace {
 // ELFFile reports damage as errors, where ObjectFile's iterators would end the process.
@@ -28,14 +29,15 @@ using Symbol = ELF64LE::Sym;
 
 class Reader {
 public:
-  Reader(const File &file, const Target &target, const Triple &triple)
-      : file(file), x86(triple.isX86()), registers(target.createMCRegInfo(triple.str())),
+  Reader(const File &file, const Architecture &architecture, const Target &target, const Triple &triple)
+      : file(file), architecture(architecture), decoding(architecture.machine().decoding()),
+        registers(target.createMCRegInfo(triple.str())),
         syntax(target.createMCAsmInfo(*registers, triple.str(), MCTargetOptions())),
-        features(target.createMCSubtargetInfo(triple.str(), "", x86 ? "" : "+all")),
+        features(target.createMCSubtargetInfo(triple.str(), "", decoding.features)),
         opcodes(target.createMCInstrInfo()), context(triple, syntax.get(), registers.get(), features.get()),
         decoder(target.createMCDisassembler(*features, context)),
         analysis(target.createMCInstrAnalysis(opcodes.get())),
-        printer(target.createMCInstPrinter(triple, x86 ? kIntelSyntax : 0, *syntax, *opcodes, *registers)) {}
+        printer(target.createMCInstPrinter(triple, decoding.syntax, *syntax, *opcodes, *registers)) {}
 
   Error write(raw_ostream &os) {
     if (Error error = file.sections().moveInto(sections))
@@ -54,15 +56,13 @@ public:
       if (symbol.getType() == ELF::STT_FUNC && homeOf(symbol))
         if (Error error = readFunction(symbol, functions))
           return error;
-    os << json::Value(json::Object{{"architecture", x86 ? "x86_64" : "aarch64"},
+    os << json::Value(json::Object{{"architecture", architecture.name},
                                    {"functions", std::move(functions)},
                                    {"forms", std::move(forms)}});
     return Error::success();
   }
 
 private:
-  static constexpr unsigned kIntelSyntax = 1;
-
   const Section *homeOf(const Symbol &symbol) const {
     return symbol.isDefined() && symbol.st_shndx < sections.size() ? &sections[symbol.st_shndx] : nullptr;
   }
@@ -77,9 +77,9 @@ private:
       const Symbol &symbol = symbols[entry.getSymbol(false)];
       const Section *home = homeOf(symbol);
       json::Value referent = !home ? "external" : home->sh_flags & ELF::SHF_WRITE ? "variables" : "constants";
-      // An x86 branch counts from the end of its 4-byte field.
       if (home && home->sh_flags & ELF::SHF_EXECINSTR)
-        referent = json::Array{unsigned{symbol.st_shndx}, symbol.st_value + entry.r_addend + (x86 ? 4 : 0)};
+        referent =
+            json::Array{unsigned{symbol.st_shndx}, symbol.st_value + entry.r_addend + decoding.branchBias};
       relocations.try_emplace({table.sh_info, entry.r_offset}, std::move(referent));
     }
     return Error::success();
@@ -148,7 +148,8 @@ private:
   ArrayRef<Section> sections;
   ArrayRef<Symbol> symbols;
   StringRef names;
-  bool x86;
+  const Architecture &architecture;
+  mlir::pmns::Machine::Decoding decoding;
   std::unique_ptr<MCRegisterInfo> registers;
   std::unique_ptr<MCAsmInfo> syntax;
   std::unique_ptr<MCSubtargetInfo> features;
@@ -164,26 +165,22 @@ private:
 } // namespace
 
 static Error disassemble(StringRef object, raw_ostream &os) {
-  [[maybe_unused]] static bool initialised = [] {
-    for (auto *initialise :
-         {LLVMInitializeX86TargetInfo, LLVMInitializeX86TargetMC, LLVMInitializeX86Disassembler,
-          LLVMInitializeAArch64TargetInfo, LLVMInitializeAArch64TargetMC, LLVMInitializeAArch64Disassembler})
-      initialise();
-    return true;
-  }();
   auto file = File::create(object);
   if (!file)
     return file.takeError();
   const ELF64LE::Ehdr &header = file->getHeader();
+  const auto *row = find_if(mlir::pmns::targets(), [&](const mlir::pmns::Target &each) {
+    return each.architecture.machine().decoding().elfMachine == header.e_machine;
+  });
   if (!header.checkMagic() || header.getFileClass() != ELF::ELFCLASS64 || header.e_type != ELF::ET_REL ||
-      (header.e_machine != ELF::EM_X86_64 && header.e_machine != ELF::EM_AARCH64))
-    return createStringError("not a relocatable ELF file for x86-64 or AArch64");
-  Triple triple(header.e_machine == ELF::EM_X86_64 ? "x86_64" : "aarch64", "unknown", "linux", "gnu");
+      row == mlir::pmns::targets().end())
+    return createStringError("not a relocatable 64-bit ELF file for any of the targets");
+  Triple triple(row->architecture.triple);
   std::string error;
   const Target *target = TargetRegistry::lookupTarget(triple.str(), error);
   if (!target)
     return createStringError(error);
-  return Reader(*file, *target, triple).write(os);
+  return Reader(*file, row->architecture, *target, triple).write(os);
 }
 
 bool pmnsDisassemble(MlirStringRef object, MlirStringCallback out, void *data) {

@@ -1,6 +1,7 @@
 #include "pmns/Target/Emit.h"
 #include "Frames.h"
 #include "Wiping.h"
+#include "pmns/Target/Machine.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/BinaryFormat/ELF.h"
@@ -15,7 +16,6 @@
 #include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -38,16 +38,7 @@ struct Listener : DiagnosticHandler {
 };
 } // namespace
 
-static Expected<std::unique_ptr<TargetMachine>> makeMachine(StringRef triple) {
-  [[maybe_unused]] static bool initialised = [] {
-    for (auto *initialise :
-         {LLVMInitializeX86TargetInfo, LLVMInitializeX86Target, LLVMInitializeX86TargetMC,
-          LLVMInitializeX86AsmPrinter, LLVMInitializeX86AsmParser, LLVMInitializeAArch64TargetInfo,
-          LLVMInitializeAArch64Target, LLVMInitializeAArch64TargetMC, LLVMInitializeAArch64AsmPrinter,
-          LLVMInitializeAArch64AsmParser})
-      initialise();
-    return true;
-  }();
+static Expected<std::unique_ptr<TargetMachine>> makeGenerator(StringRef triple) {
   std::string error;
   const Target *target = TargetRegistry::lookupTarget(triple, error);
   if (!target)
@@ -60,24 +51,6 @@ static Expected<std::unique_ptr<TargetMachine>> makeMachine(StringRef triple) {
 
 static bool isWideVector(const Instruction &instruction) {
   return instruction.getType()->isVectorTy() && instruction.getType()->getPrimitiveSizeInBits() > 128;
-}
-
-/// A linker turns a protection off for the whole program unless every object is marked as fit for it.
-static void harden(Module &module) {
-  bool x86 = Triple(module.getTargetTriple()).isX86();
-  for (StringRef flag : x86 ? std::array{"cf-protection-branch", "cf-protection-return"}
-                            : std::array{"branch-target-enforcement", "sign-return-address"})
-    module.addModuleFlag(Module::Min, flag, 1);
-  for (Function &function : module) {
-    if (x86 || function.isDeclaration())
-      continue;
-    function.addFnAttr("branch-target-enforcement");
-    function.addFnAttr("sign-return-address", "non-leaf");
-    function.addFnAttr("sign-return-address-key", "a_key");
-    // x18 is the platform's register, which may point to a shadow call stack.
-    StringRef features = function.getFnAttribute("target-features").getValueAsString();
-    function.addFnAttr("target-features", (features + (features.empty() ? "" : ",") + "+reserve-x18").str());
-  }
 }
 
 /// The code arrives as it is meant to run, so only clean-up passes follow. Those left out are the
@@ -147,9 +120,10 @@ static Expected<std::string> generate(const Module &module, TargetMachine &machi
 }
 
 Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const LinkOptions &options) {
-  auto machine = makeMachine(options.architecture.triple);
-  if (!machine)
-    return machine.takeError();
+  const Machine &machine = options.architecture.machine(); // This starts the back end.
+  auto generator = makeGenerator(options.architecture.triple);
+  if (!generator)
+    return generator.takeError();
   LLVMContext context;
   auto handler = std::make_unique<Listener>();
   Listener &listener = *handler;
@@ -157,7 +131,7 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
 
   Module linked(options.prefix, context);
   linked.setTargetTriple(options.architecture.triple);
-  linked.setDataLayout((*machine)->createDataLayout());
+  linked.setDataLayout((*generator)->createDataLayout());
   for (ModuleOp module : modules) {
     std::unique_ptr<Module> translated = translateModuleToLLVMIR(module, context);
     if (!translated)
@@ -171,17 +145,17 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
   }
   if (Error error = defineExports(linked, options))
     return error;
-  harden(linked);
-  if (Error error = cleanUp(linked, **machine))
+  machine.harden(linked);
+  if (Error error = cleanUp(linked, **generator))
     return error;
-  Frames frames(linked);
+  Frames frames(linked, machine);
 
   Emitted emitted;
-  if (Error error =
-          generate(linked, **machine, CodeGenFileType::ObjectFile, frames, listener).moveInto(emitted.object))
+  if (Error error = generate(linked, **generator, CodeGenFileType::ObjectFile, frames, listener)
+                        .moveInto(emitted.object))
     return error;
   if (options.assembly)
-    if (Error error = generate(linked, **machine, CodeGenFileType::AssemblyFile, frames, listener)
+    if (Error error = generate(linked, **generator, CodeGenFileType::AssemblyFile, frames, listener)
                           .moveInto(emitted.assembly))
       return error;
   if (options.llvm) {

@@ -62,7 +62,8 @@ public:
       return createStringError("'" + entry.name + "' has no path, or is defined twice");
     if (entry.wipe)
       for (Function *&path : paths)
-        path = wiperOf(path);
+        if (Error error = wiperOf(*path).moveInto(path))
+          return error;
     Function *function = paths.front();
     if (!all_equal(paths) || exported.contains(function))
       function = defineDispatcher(entry.name + ".dispatch", paths);
@@ -126,9 +127,14 @@ private:
     return function;
   }
 
-  Function *wiperOf(Function *callee) {
-    Function *&wiper = wipers[callee];
-    return wiper ? wiper : wiper = mlir::pmns::defineWiper(*callee);
+  Expected<Function *> wiperOf(Function &callee) {
+    StringRef features = callee.getFnAttribute("target-features").getValueAsString();
+    const auto *target =
+        find_if(mlir::pmns::targets(), [&](auto &each) { return each.features == features; });
+    if (target == mlir::pmns::targets().end())
+      return createStringError("'" + callee.getName() + "' has no target whose registers could be wiped");
+    Function *&wiper = wipers[&callee];
+    return wiper ? wiper : wiper = defineWiper(callee, *target);
   }
 
   Module &module;

@@ -1,29 +1,14 @@
 #include "Frames.h"
 #include "Wiping.h"
+#include "pmns/Target/Machine.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/TargetRegisterInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using mlir::pmns::Frames;
-
-/// Turns LLVM's offset of a stack object into one from the stack pointer on entry. On x86 a prologue that
-/// aligns the stack rounds up the space for locals. `pmns check` fails an object if this sum is wrong.
-static int64_t entryShift(const MachineFunction &function) {
-  constexpr int64_t kWord = 8;
-  if (!function.getTarget().getTargetTriple().isX86())
-    return 0;
-  if (!function.getSubtarget().getRegisterInfo()->hasStackRealignment(function))
-    return kWord;
-  const MachineFrameInfo &frame = function.getFrameInfo();
-  uint64_t locals = frame.getStackSize() - kWord * (1 + frame.getCalleeSavedInfo().size());
-  return kWord - static_cast<int64_t>(offsetToAlignment(locals, frame.getMaxAlign()));
-}
 
 class Frames::Reader : public MachineFunctionPass {
 public:
@@ -41,7 +26,7 @@ public:
     frame.arrays.clear();
     for (int index = 0; index < layout.getObjectIndexEnd(); ++index)
       if (!layout.isDeadObjectIndex(index) && layout.getObjectAllocation(index)) {
-        int64_t start = layout.getObjectOffset(index) + entryShift(function);
+        int64_t start = layout.getObjectOffset(index) + owner.machine.entryShift(function);
         frame.arrays.emplace_back(start, start + layout.getObjectSize(index));
       }
     // Instructions are selected a function at a time, so the next one can still be changed.
@@ -58,7 +43,7 @@ private:
   Frames &owner;
 };
 
-Frames::Frames(Module &module) {
+Frames::Frames(Module &module, const Machine &machine) : machine(machine) {
   SmallVector<Function *> wipers;
   for (Function &function : module) {
     Frame &frame = frames[function.getName()];

@@ -13,7 +13,7 @@ namespace mlir::pmns {
 class Frames {
 public:
   /// Moves the wipers to the module's end, where they are compiled after all that they call.
-  explicit Frames(llvm::Module &module);
+  Frames(llvm::Module &module, const Machine &machine);
 
   /// A pass to run just after a function's frame is laid out. It also tells the wipers their sizes.
   llvm::Pass *createReader();
@@ -38,6 +38,7 @@ private:
   /// The most stack that the function's callees use.
   llvm::Expected<uint64_t> below(Frame &frame);
 
+  const Machine &machine;
   llvm::StringMap<Frame> frames;
 };
 

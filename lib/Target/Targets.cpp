@@ -5,11 +5,16 @@
 using namespace llvm;
 
 namespace mlir::pmns {
+
+const Machine &x86Machine();
+const Machine &aarch64Machine();
+
 namespace {
 using C = Capabilities;
 
-constexpr Architecture kX86{"x86_64", "x86_64-unknown-linux-gnu", "sse2", "the red zone"};
-constexpr Architecture kAArch64{"aarch64", "aarch64-unknown-linux-gnu", "neon", "unaligned accesses"};
+constexpr Architecture kX86{"x86_64", "x86_64-unknown-linux-gnu", "sse2", "the red zone", x86Machine};
+constexpr Architecture kAArch64{"aarch64", "aarch64-unknown-linux-gnu", "neon", "unaligned accesses",
+                                aarch64Machine};
 
 // Each x86 target has all that the one before it has.
 constexpr unsigned kAvx2 = C::MemoryOperands | C::Fma | C::TwoCarryChains;

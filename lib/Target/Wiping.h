@@ -1,13 +1,15 @@
 // Wrappers that leave nothing of a call on the stack or in a register.
 #pragma once
 
+#include "pmns/Target/Targets.h"
+
 #include "llvm/IR/Function.h"
 
 namespace mlir::pmns {
 
 /// A function that calls `callee`, and then clears the stack below its own frame and every
-/// call-clobbered register of the callee's instruction set.
-llvm::Function *defineWiper(llvm::Function &callee);
+/// call-clobbered register of its target.
+llvm::Function *defineWiper(llvm::Function &callee, const Target &target);
 
 bool isWiper(const llvm::Function &function);
 

@@ -53,6 +53,18 @@ def test_a_few_kernels(tmp_path, seed):
     fuzz(tmp_path, seed, 4)
 
 
+@pytest.mark.parametrize("p", [2**192 - 237, 2**256 - 2**32 - 977, 2**512 - 569], ids=int.bit_length)
+def test_squares_on_aarch64_just_below_a_power_of_the_word(tmp_path, p):
+    """A row of the reduction has a product that reaches past the sum. 0.1.0 got these wrong."""
+    emulated = platform.machine() != "aarch64"
+    if emulated and not shutil.which("qemu-aarch64"):
+        pytest.skip("needs qemu-aarch64")
+    square = RandomFormula(["u"], ["t"], [("t", ("^", "u", 2))])
+    compare(
+        tmp_path, random.Random(0), p, [square], emulated=emulated, target="aarch64", representation="mont"
+    )
+
+
 @pytest.mark.parametrize("target", HOST_TARGETS[:2])
 @pytest.mark.parametrize(
     "bits",

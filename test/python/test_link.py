@@ -1,9 +1,8 @@
 """What crosses the C API on the way to an object: frames, and archives."""
 
+import pmns
 import pytest
 from harness import run
-
-import pmns
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
 from pmns.ir import targets

@@ -1,5 +1,7 @@
-// From limb to the LLVM dialect.
+// From limb, through word, to the LLVM dialect.
 #pragma once
+
+#include "pmns/Target/Targets.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
@@ -9,6 +11,9 @@ namespace mlir::pmns {
 
 #define GEN_PASS_DECL
 #include "pmns/Conversion/Passes.h.inc"
+
+/// For a pass's option. If there is no such target, it reports that at `loc` and gives null.
+const Target *findTarget(StringRef name, Location loc);
 
 void insertBackEndDialects(DialectRegistry &registry);
 void registerBackEndPasses();

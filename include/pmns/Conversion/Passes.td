@@ -1,10 +1,27 @@
 include "pmns/Transforms/PassBase.td"
 
-def LimbToVector : ModulePass<"limb-to-vector"> {
-  let summary = "Put arrays in the registers of a target";
+defvar targetOption = Option<"target", "target", "std::string", "\"x86-64\"",
+                             "A target, by the name that `pmns compile --target` takes">;
+
+def LimbToWord : ModulePass<"limb-to-word"> {
+  let summary = "Put arrays in registers, and choose the algorithm for each op on them";
+  let description = [{
+    The choices depend on what the target can do, such as how many registers it has and which
+    multipliers. The result holds only `word`, `arith`, `scf` and `func` ops.
+  }];
   let options = [
-    Option<"target", "target", "std::string", "\"x86-64\"", "x86-64, avx2, avx512, avx512-ifma or aarch64">,
+    targetOption,
     Option<"lanes", "lanes", "unsigned", "1", "How many inputs run side by side: 1, 2, 4 or 8">,
   ];
-  let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
+  let dependentDialects = ["::mlir::word::WordDialect", "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
+}
+
+def WordToLLVM : ModulePass<"word-to-llvm"> {
+  let summary = "Choose a target's instructions for each op on registers";
+  let description = [{
+    Functions, loops and the rarer `arith` ops are left for upstream's conversions. The pipeline
+    `limb-to-vector` is `limb-to-word` and then this pass, and takes the options of the first.
+  }];
+  let options = [targetOption];
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }

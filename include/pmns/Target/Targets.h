@@ -6,6 +6,8 @@
 
 namespace mlir::pmns {
 
+class Machine;
+
 /// What the targets of one family share.
 struct Architecture {
   /// As `uname -m` and Rust spell it.
@@ -14,6 +16,7 @@ struct Architecture {
   /// What every object uses and a system with no kernel may forbid: the vector instructions, by Rust's
   /// name for them, and one more habit, in words.
   llvm::StringLiteral baseline, habit;
+  const Machine &(*machine)();
 };
 
 /// All that the choice of an algorithm may know of a target. None of it names an instruction set.
@@ -36,7 +39,8 @@ struct Capabilities {
 
   /// 64-bit lanes in the widest vector register, and how many such registers there are.
   unsigned lanes, registers;
-  /// The general registers that a carry chain may fill with words, beside its addresses and factors.
+  /// The general registers that a carry chain may fill with words, beside its addresses and factors. With
+  /// more, LLVM runs out of registers in some surroundings.
   unsigned chainRegisters;
   unsigned features;
 };

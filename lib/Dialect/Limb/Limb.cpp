@@ -6,6 +6,27 @@
 using namespace mlir;
 using namespace mlir::limb;
 
+/// Upstream's parser of an array refuses the long negative numbers that its printer writes.
+static ParseResult parseDigits(OpAsmParser &parser, DenseI64ArrayAttr &result) {
+  SmallVector<int64_t> digits;
+  ParseResult parsed = parser.parseCommaSeparatedList(AsmParser::Delimiter::Square, [&]() -> ParseResult {
+    APInt digit;
+    SMLoc place = parser.getCurrentLocation();
+    if (parser.parseInteger(digit))
+      return failure();
+    if (digit.isNegative() ? !digit.isSignedIntN(64) : !digit.isIntN(64))
+      return parser.emitError(place, "a digit of the modulus has more than 64 bits");
+    digits.push_back(digit.sextOrTrunc(64).getSExtValue());
+    return success();
+  });
+  result = parser.getBuilder().getDenseI64ArrayAttr(digits);
+  return parsed;
+}
+
+static void printDigits(OpAsmPrinter &printer, Operation *, DenseI64ArrayAttr digits) {
+  printer.printStrippedAttrOrType(digits);
+}
+
 #include "pmns/Dialect/Limb/Limb-dialect.cpp.inc"
 #include "pmns/Dialect/Limb/Limb-enum.cpp.inc"
 #define GET_OP_CLASSES

@@ -40,3 +40,10 @@ func.func @f(%a: tensor<2xi64>) {
   %0 = limb.add_mod %a, %a mod [7] : tensor<2xi64>
   return
 }
+
+// -----
+func.func @f(%a: tensor<1xi64>) {
+  // expected-error @below {{a digit of the modulus has more than 64 bits}}
+  %0 = limb.add_mod %a, %a mod [18446744073709551617] : tensor<1xi64>
+  return
+}

@@ -5,27 +5,52 @@ include "mlir/IR/EnumAttr.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
+include "pmns/Support/FunctionExample.td"
 
 def Limb_Dialect : Dialect {
   let name = "limb";
   let cppNamespace = "::mlir::limb";
   let summary = "Arrays of machine words";
   let description = [{
-    Every representation lowers to these ops and to elementwise `arith` ops. The array's type gives
-    its shape in registers. Each word of a `tensor<6xf64>` has a register of its own, in which the
-    lanes are separate inputs. A `vector<6xf64>` is one input, packed eight words to a register.
+    `limb` is where the representations meet. Each lowers once, to these ops and to elementwise `arith`
+    ops, and `limb-to-word` lowers those once. So no code is written for a pair of a representation and
+    a target. An op works on whole arrays, which leaves the choice of loops and registers open.
+
+    An array's type gives its shape in registers. Each word of a `tensor<6xf64>` has a register of its
+    own, in which the lanes are separate inputs. A `vector<6xf64>` is *packed*: it is one input, with up
+    to eight words to a register. A *limb* is a word that holds one digit of an integer.
+
+    A product of two limbs by two, in `mont`, where `!e` is an element and `!w` an unreduced product:
+
+    ```text
+    %t = mont.product %a, %b : !e -> !w
+    ```
+
+    The same in `limb`, for a radix below 32:
+
+    ```text
+    %t = limb.mac u32 %zero, %a, %b {pattern = dense<[[0, 1, -1, -1], [-1, 0, 1, -1]]> : tensor<2x4xi32>}
+        : tensor<4xi64>, tensor<2xi64>, tensor<2xi64>
+    ```
+
+    An op that multiplies names its *multiplier*, which says what acc + a * b means:
+
+    | Multiplier | Factors | The term that is added |
+    |---|---|---|
+    | `wrap` | Integers | The product, modulo the word |
+    | `s64` | Signed `i64` | The whole product, to an `i128` |
+    | `s32`, `u32` | The low 32 bits of an `i64`, signed or unsigned | The whole product |
+    | `lo52`, `hi52` | The low 52 bits of an `i64` | The low or the high 52 bits of the product |
+    | `mod52` | The same | As `lo52`, but only the sum's low 52 bits mean anything |
+    | `fma` | Doubles | The product; the sum is rounded once |
   }];
 }
 
 def Limb_Multiplier : I32EnumAttr<"Multiplier", "what acc + a * b means", [
-    I32EnumAttrCase<"Wrap", 0, "wrap">,    // Integers, modulo the word.
-    I32EnumAttrCase<"Signed64", 1, "s64">, // Signed i64 operands and an i128 sum.
-    I32EnumAttrCase<"Signed32", 2, "s32">, // The low halves of the operands, signed.
-    I32EnumAttrCase<"Unsigned32", 3, "u32">,
-    I32EnumAttrCase<"Low52", 4, "lo52">,   // The low 52 bits of a product of the low 52 bits.
-    I32EnumAttrCase<"High52", 5, "hi52">,
-    I32EnumAttrCase<"Modulo52", 7, "mod52">, // Only the low 52 bits of the sum mean anything.
-    I32EnumAttrCase<"Fma", 6, "fma">]> {   // Doubles, rounded once.
+    I32EnumAttrCase<"Wrap", 0, "wrap">, I32EnumAttrCase<"Signed64", 1, "s64">,
+    I32EnumAttrCase<"Signed32", 2, "s32">, I32EnumAttrCase<"Unsigned32", 3, "u32">,
+    I32EnumAttrCase<"Low52", 4, "lo52">, I32EnumAttrCase<"High52", 5, "hi52">,
+    I32EnumAttrCase<"Modulo52", 7, "mod52">, I32EnumAttrCase<"Fma", 6, "fma">]> {
   let cppNamespace = "::mlir::limb";
 }
 
@@ -38,8 +63,13 @@ def Limb_MacOp : Limb_Op<"mac", [AllTypesMatch<["acc", "result"]>]> {
   let summary = "result[j] = acc[j] + the sum over i of lhs[i] * rhs[pattern[i][j]]";
   let description = [{
     A vector times a matrix whose entries come from `rhs`; -1 in the pattern is a zero. The pattern
-    makes it a convolution, a Toeplitz product or half of a square. Terms are summed in any order.
-  }];
+    makes it a convolution, a Toeplitz product or half of a square. Terms are summed in any order, so a
+    sum of doubles must be exact in every order, or have its error bounded for all. Integer sums wrap.
+
+    The example multiplies two polynomials of degree 1.
+  }] # FunctionExample<"%acc: tensor<3xi64>, %a: tensor<2xi64>, %b: tensor<2xi64>", [
+    "%0 = limb.mac u32 %acc, %a, %b {pattern = dense<[[0, 1, -1], [-1, 0, 1]]> : tensor<2x3xi32>}",
+    "    : tensor<3xi64>, tensor<2xi64>, tensor<2xi64>"]>.text;
   let arguments = (ins Limb_Multiplier:$multiplier, Limb_Array:$acc, Limb_Array:$lhs, Limb_Array:$rhs,
                        I32ElementsAttr:$pattern);
   let results = (outs Limb_Array:$result);
@@ -50,7 +80,12 @@ def Limb_MacOp : Limb_Op<"mac", [AllTypesMatch<["acc", "result"]>]> {
 
 def Limb_MatVecOp : Limb_Op<"matvec", [AllTypesMatch<["acc", "result"]>]> {
   let summary = "result[j] = acc[j] + the sum over i of lhs[i] * matrix[i][j]";
-  let description = "Zeros in the constant matrix cost nothing. Terms are summed in any order.";
+  let description = [{
+    As `limb.mac`, for a constant matrix. It has a row for each word of `lhs`, and a column for each of
+    `acc`. Its zeros cost nothing.
+  }] # FunctionExample<"%acc: tensor<2xi64>, %a: tensor<2xi64>", [
+    "%0 = limb.matvec wrap %acc, %a {matrix = dense<[[3, 0], [-1, 5]]> : tensor<2x2xi64>}",
+    "    : tensor<2xi64>, tensor<2xi64>"]>.text;
   let arguments = (ins Limb_Multiplier:$multiplier, Limb_Array:$acc, Limb_Array:$lhs, ElementsAttr:$matrix);
   let results = (outs Limb_Array:$result);
   let assemblyFormat = "$multiplier $acc `,` $lhs attr-dict `:` type($acc) `,` type($lhs)";
@@ -59,6 +94,10 @@ def Limb_MatVecOp : Limb_Op<"matvec", [AllTypesMatch<["acc", "result"]>]> {
 
 def Limb_MulAddOp : Limb_Op<"muladd", [AllTypesMatch<["acc", "result"]>, AllTypesMatch<["lhs", "rhs"]>]> {
   let summary = "result[j] = acc[j] + lhs[j] * rhs[j]";
+  let description = [{
+    One product for each word, with the multiplier's own range. The arrays have one shape.
+  }] # FunctionExample<"%acc: tensor<2xi128>, %a: tensor<2xi64>", [
+    "%0 = limb.muladd s64 %acc, %a, %a : tensor<2xi128>, tensor<2xi64>"]>.text;
   let arguments = (ins Limb_Multiplier:$multiplier, Limb_Array:$acc, Limb_Array:$lhs, Limb_Array:$rhs);
   let results = (outs Limb_Array:$result);
   let assemblyFormat = "$multiplier $acc `,` $lhs `,` $rhs attr-dict `:` type($acc) `,` type($lhs)";
@@ -68,11 +107,17 @@ def Limb_MulAddOp : Limb_Op<"muladd", [AllTypesMatch<["acc", "result"]>, AllType
 def Limb_ToeplitzOp : Limb_Op<"toeplitz", [SameOperandsAndResultType]> {
   let summary = "low[j] + high[j] 2^word = the sum over i of lhs[i] * (upper, lower)[n + j - i]";
   let description = [{
-    A Toeplitz product of unsigned words whose sums outgrow a register, with low[j] < n 2^word. The
-    word is 32 or 52 bits of an i64, or 64 of an i128. Any `run` products must sum to less than
-    2^(2 word); they are split into halves together. If `symmetric`, the term of lhs[i] and of word k
-    of `upper` or `lower` counts twice for i < k and not at all for i > k, which makes a square.
-  }];
+    A product of polynomials of n unsigned coefficients, whose sums outgrow a register. `lower` is the
+    second factor, and `upper` is what its coefficients become when they wrap around past degree n.
+
+    A coefficient has `word` bits: 32 or 52 of an `i64`, or 64 of an `i128`. Each sum comes in two
+    parts, with low[j] < n 2^word. Products are split into these parts `run` at a time, so any `run` of
+    them must sum to less than 2^(2 word).
+
+    `symmetric` makes a square in about half the products. The term of lhs[i] and word k of `upper` or
+    `lower` then counts twice for i < k, and not at all for i > k.
+  }] # FunctionExample<"%a: tensor<4xi64>, %wrapped: tensor<4xi64>, %b: tensor<4xi64>", [
+    "%low, %high = limb.toeplitz %a, %wrapped, %b word 52 run 1 : tensor<4xi64>"]>.text;
   let arguments = (ins Limb_Array:$lhs, Limb_Array:$upper, Limb_Array:$lower, I32Attr:$word,
                        ConfinedAttr<I32Attr, [IntPositive]>:$run, UnitAttr:$symmetric);
   let results = (outs Limb_Array:$low, Limb_Array:$high);
@@ -81,7 +126,12 @@ def Limb_ToeplitzOp : Limb_Op<"toeplitz", [SameOperandsAndResultType]> {
 }
 
 def Limb_SubtractOnceOp : Limb_Op<"subtract_once", [SameOperandsAndResultType]> {
-  let summary = "lhs[j] - rhs[j], or lhs[j] if that would be negative. Both must be non-negative.";
+  let summary = "lhs[j] - rhs[j], or lhs[j] if that would be negative";
+  let description = [{
+    The words are integers, and none may be negative. Where lhs[j] < 2 rhs[j], the result is in
+    [0, rhs[j]).
+  }] # FunctionExample<"%a: tensor<3xi64>, %moduli: tensor<3xi64>", [
+    "%0 = limb.subtract_once %a, %moduli : tensor<3xi64>"]>.text;
   let arguments = (ins Limb_Array:$lhs, Limb_Array:$rhs);
   let results = (outs Limb_Array:$result);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
@@ -89,7 +139,12 @@ def Limb_SubtractOnceOp : Limb_Op<"subtract_once", [SameOperandsAndResultType]> 
 }
 
 def Limb_GatherOp : Limb_Op<"gather"> {
-  let summary = "result[j] = input[indices[j]], or 0 for -1. It may pack or unpack the array.";
+  let summary = "result[j] = input[indices[j]], or 0 for -1";
+  let description = [{
+    Moves words without changing them. It may also pack or unpack the array. Between arrays that are not
+    packed, it costs no instruction.
+  }] # FunctionExample<"%a: tensor<3xi64>", [
+    "%0 = limb.gather %a [2, 0, -1, 0] : tensor<3xi64> -> vector<4xi64>"]>.text;
   let arguments = (ins Limb_Array:$input, DenseI32ArrayAttr:$indices);
   let results = (outs Limb_Array:$result);
   let assemblyFormat = "$input $indices attr-dict `:` type($input) `->` type($result)";
@@ -97,7 +152,11 @@ def Limb_GatherOp : Limb_Op<"gather"> {
 }
 
 def Limb_RoundOp : Limb_Op<"round", [SameOperandsAndResultType]> {
-  let summary = "The nearest integers, as doubles, whatever rounding mode the caller has set";
+  let summary = "The nearest integers, as doubles";
+  let description = [{
+    Each result is within 1/2 of its input, and even in a tie, whatever rounding mode the caller has set.
+  }] # FunctionExample<"%a: tensor<3xf64>", [
+    "%0 = limb.round %a : tensor<3xf64>"]>.text;
   let arguments = (ins ConfinedType<Limb_Array, [FloatLike.predicate], "array of f64">:$input);
   let results = (outs Limb_Array:$result);
   let assemblyFormat = "$input attr-dict `:` type($result)";
@@ -108,13 +167,23 @@ def Limb_LazyRadix : ConfinedAttr<I32Attr, [IntPositive, IntMaxValue<52>]>;
 
 def Limb_CarryOp : Limb_Op<"carry", [SameOperandsAndResultType]> {
   let summary = "The same signed integer, with all limbs but the last in [0, 2^radix)";
+  let description = [{
+    The input stands for the sum of input[i] 2^(radix i), with signed limbs. Each limb passes its excess
+    up to the next, and the last keeps the sign. No limb may overflow 64 bits when it gets its carry.
+  }] # FunctionExample<"%a: tensor<5xi64>", [
+    "%0 = limb.carry %a radix 52 : tensor<5xi64>"]>.text;
   let arguments = (ins Limb_Words:$input, Limb_LazyRadix:$radix);
   let results = (outs Limb_Words:$result);
   let assemblyFormat = "$input `radix` $radix attr-dict `:` type($result)";
 }
 
 def Limb_RepackOp : Limb_Op<"repack"> {
-  let summary = "floor(input / 2^offset) in another radix; the limbs must be in [0, 2^from)";
+  let summary = "floor(input / 2^offset) in another radix";
+  let description = [{
+    The input's limbs must be in [0, 2^from), and the result's are in [0, 2^to). Bits beyond the result's
+    last limb are dropped. A negative offset shifts left.
+  }] # FunctionExample<"%a: tensor<8xi64>", [
+    "%0 = limb.repack %a radix 32 to 52 offset 0 : tensor<8xi64> -> tensor<5xi64>"]>.text;
   let arguments = (ins Limb_Words:$input, Limb_Radix:$from, Limb_Radix:$to, SI32Attr:$offset);
   let results = (outs Limb_Words:$result);
   let assemblyFormat =
@@ -122,39 +191,70 @@ def Limb_RepackOp : Limb_Op<"repack"> {
 }
 
 def Limb_RedcOp : Limb_Op<"redc"> {
-  let summary = "Montgomery's reduction of signed limbs, once for each limb that the result is shorter";
+  let summary = "Montgomery's reduction of signed limbs";
   let description = [{
-    Radix 52 uses the lo52 and hi52 multipliers; a radix up to 32 uses u32. A digit of the modulus may be
-    negative, and one that is zero costs nothing.
-  }];
+    Let k be the number of limbs by which the result is shorter, and R = 2^(radix k). The result is
+    (input + q p) / R, for the q in [0, R) that makes the division exact. So it is congruent to input / R,
+    and lies in [input / R, input / R + p). Its limbs are signed and not carried, and no sum may overflow.
+
+    p is odd, and `modulus` holds its digits. A digit may be negative, and one that is zero costs nothing.
+    Radix 52 uses the `lo52` and `hi52` multipliers; a radix up to 32 uses `u32`.
+  }] # FunctionExample<"%a: tensor<4xi64>", [
+    "%0 = limb.redc %a radix 52 mod [-1, 512] : tensor<4xi64> -> tensor<2xi64>"]>.text;
   let arguments = (ins Limb_Words:$input, Limb_LazyRadix:$radix, DenseI64ArrayAttr:$modulus);
   let results = (outs Limb_Words:$result);
-  let assemblyFormat = "$input `radix` $radix `mod` $modulus attr-dict `:` type($input) `->` type($result)";
+  let assemblyFormat =
+      "$input `radix` $radix `mod` custom<Digits>($modulus) attr-dict `:` type($input) `->` type($result)";
   let hasVerifier = 1;
 }
 
-// These work on full 64-bit words and need the carry flag, so they exist for one lane only.
-class Limb_FullWordOp<string mnemonic, string text> : Limb_Op<mnemonic, [SameOperandsAndResultType,
+class Limb_FullWordOp<string mnemonic> : Limb_Op<mnemonic, [SameOperandsAndResultType,
     PredOpTrait<"the modulus is odd and as long as the operands",
                 CPred<"::mlir::limb::fitsModulus($lhs.getType(), getModulus())">>]> {
-  let summary = text;
   let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs, DenseI64ArrayAttr:$modulus);
   let results = (outs Limb_Words:$result);
-  let assemblyFormat = "$lhs `,` $rhs `mod` $modulus attr-dict `:` type($result)";
+  let assemblyFormat = "$lhs `,` $rhs `mod` custom<Digits>($modulus) attr-dict `:` type($result)";
 }
 
-def Limb_AddModOp : Limb_FullWordOp<"add_mod", "lhs + rhs in [0, p), for a sum below 2p">;
-def Limb_SubModOp : Limb_FullWordOp<"sub_mod", "lhs - rhs in [0, p), for operands in [0, p)">;
-def Limb_MontMulOp : Limb_FullWordOp<"mont_mul", "lhs * rhs / 2^(64 n) in [0, p), for operands in [0, p)">;
+def Limb_AddModOp : Limb_FullWordOp<"add_mod"> {
+  let summary = "lhs + rhs modulo p, in [0, p)";
+  let description = [{
+    The operands and the odd modulus p are unsigned integers of n full words, lowest first. The sum must
+    be below 2p. Like the other ops on full words, it needs the carry flag, and so works on one lane.
+  }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
+    "%0 = limb.add_mod %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
+}
+
+def Limb_SubModOp : Limb_FullWordOp<"sub_mod"> {
+  let summary = "lhs - rhs modulo p, in [0, p)";
+  let description = [{
+    The operands are in [0, p), in n full words, on one lane.
+  }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
+    "%0 = limb.sub_mod %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
+}
+
+def Limb_MontMulOp : Limb_FullWordOp<"mont_mul"> {
+  let summary = "lhs * rhs / 2^(64 n) modulo p, in [0, p)";
+  let description = [{
+    Montgomery's product, with a row of the reduction after each row of the product. The operands are in
+    [0, p), in n full words, on one lane.
+  }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
+    "%0 = limb.mont_mul %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
+}
 
 def Limb_MontSquareOp : Limb_Op<"mont_square", [SameOperandsAndResultType,
     PredOpTrait<"the modulus is odd and as long as the operand",
                 CPred<"::mlir::limb::fitsModulus($input.getType(), getModulus())">>,
     PredOpTrait<"the operand has at most nine words", CPred<"getModulus().size() <= kMaxWords">>]> {
-  let summary = "input^2 / 2^(64 n) in [0, p), for an operand in [0, p). Each cross product is made once.";
+  let summary = "input^2 / 2^(64 n) modulo p, in [0, p)";
+  let description = [{
+    As `limb.mont_mul` of the input by itself, but each cross product is made once. The input is in [0, p),
+    and has at most nine words.
+  }] # FunctionExample<"%a: tensor<2xi64>", [
+    "%0 = limb.mont_square %a mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
   let arguments = (ins Limb_Words:$input, DenseI64ArrayAttr:$modulus);
   let results = (outs Limb_Words:$result);
-  let assemblyFormat = "$input `mod` $modulus attr-dict `:` type($result)";
+  let assemblyFormat = "$input `mod` custom<Digits>($modulus) attr-dict `:` type($result)";
   let extraClassDeclaration = [{
     /// A row of a longer one would not fit in registers.
     static constexpr size_t kMaxWords = 9;
@@ -163,6 +263,10 @@ def Limb_MontSquareOp : Limb_Op<"mont_square", [SameOperandsAndResultType,
 
 def Limb_TableOp : Op<Limb_Dialect, "table", [Pure]> {
   let summary = "The address of constant arrays, one for each row of `values`";
+  let description = [{
+    The arrays have the type `element`, and lie in order, as stores would leave them. They may not be written.
+  }] # FunctionExample<"", [
+    "%0 = limb.table tensor<2xi64> {values = dense<[[1, 0], [7, 9]]> : tensor<2x2xi64>} : !modarith.ptr"]>.text;
   let arguments = (ins ElementsAttr:$values, TypeAttrOf<Limb_Array>:$element);
   let results = (outs AnyType:$result);
   let assemblyFormat = "$element attr-dict `:` type($result)";

@@ -1,4 +1,4 @@
-#include "CarryChains.h"
+#include "X86CarryChains.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -17,7 +17,7 @@ struct Text {
   void clear(size_t operand) { emit("xorl ${{{0}:k}, ${{{0}:k}", operand); }
   void clearKeepingFlags(size_t operand) { emit("movl $$0, ${{{0}:k}", operand); }
 
-  Values run(Machine &machine, size_t outputs, ValueRange tied, StringRef others, ValueRange inputs) const {
+  Values run(Instructions &b, size_t outputs, ValueRange tied, StringRef others, ValueRange inputs) const {
     std::string constraints;
     for (size_t j = 0; j < outputs; ++j)
       constraints += "=&r,";
@@ -25,14 +25,14 @@ struct Text {
       constraints += std::to_string(j) + ",";
     Values operands(tied);
     llvm::append_range(operands, inputs);
-    return machine.assembly(lines, constraints + others.str() + ",~{flags}", outputs, operands);
+    return b.assembly(lines, constraints + others.str() + ",~{flags}", outputs, operands);
   }
 
   std::string lines;
 };
 } // namespace
 
-Values x86::addRow(Machine &machine, ValueRange sum, Value row, size_t n, Value factor, size_t size,
+Values x86::addRow(Instructions &b, ValueRange sum, Value row, size_t n, Value factor, size_t size,
                    bool clears) {
   size_t low = size, high = size + 1, address = size + 2 + sum.size(), top = size - 1;
   bool freshTop = sum.size() < size;
@@ -63,14 +63,14 @@ Values x86::addRow(Machine &machine, ValueRange sum, Value row, size_t n, Value 
     if (top > n)
       text.emit("adcxq ${0}, ${1}\nadoxq ${0}, ${1}", zero, top);
   }
-  Values result = text.run(machine, size + 2, sum, "r,{rdx},~{memory}", {row, factor});
+  Values result = text.run(b, size + 2, sum, "r,{rdx},~{memory}", {row, factor});
   if (sum.size() == n)
     result[top] = result[high];
   result.truncate(size);
   return result;
 }
 
-void x86::addRowInMemory(Machine &machine, Value sum, Value row, size_t n, Value factor) {
+void x86::addRowInMemory(Instructions &b, Value sum, Value row, size_t n, Value factor) {
   Text text;
   text.clear(2);
   for (size_t j = 0; j < n; ++j) // Operands 1 and 2 take turns holding the high half.
@@ -79,10 +79,10 @@ void x86::addRowInMemory(Machine &machine, Value sum, Value row, size_t n, Value
   text.clearKeepingFlags(0);
   text.emit("adcxq $0, ${0}\nadoxq {1}($3), ${0}\nmovq ${0}, {1}($3)", 2 - n % 2, 8 * n);
   text.emit("adoxq {0}($3), $0\nmovq $0, {0}($3)", 8 * n + 8);
-  text.run(machine, 3, {}, "r,r,{rdx},~{memory}", {sum, row, factor});
+  text.run(b, 3, {}, "r,r,{rdx},~{memory}", {sum, row, factor});
 }
 
-Values x86::subtractOnce(Machine &machine, ValueRange value, Value modulus, size_t n) {
+Values x86::subtractOnce(Instructions &b, ValueRange value, Value modulus, size_t n) {
   size_t less = value.size(), address = 2 * value.size() + n;
   Text text;
   for (size_t j = 0; j < n; ++j)
@@ -91,12 +91,12 @@ Values x86::subtractOnce(Machine &machine, ValueRange value, Value modulus, size
     text.emit("sbbq $$0, ${0}", n);
   for (size_t j = 0; j < n; ++j)
     text.emit("cmovaeq ${0}, ${1}", less + j, j);
-  Values result = text.run(machine, less + n, value, "r", modulus);
+  Values result = text.run(b, less + n, value, "r", modulus);
   result.truncate(n);
   return result;
 }
 
-Values x86::subtractOnceWithCopy(Machine &machine, ValueRange value, Value copy, Value modulus, size_t n) {
+Values x86::subtractOnceWithCopy(Instructions &b, ValueRange value, Value copy, Value modulus, size_t n) {
   size_t address = 2 * value.size();
   Text text;
   for (size_t j = 0; j < n; ++j)
@@ -105,7 +105,7 @@ Values x86::subtractOnceWithCopy(Machine &machine, ValueRange value, Value copy,
     text.emit("sbbq $$0, ${0}", n);
   for (size_t j = 0; j < n; ++j) // Each word is loaded, whether or not it is moved.
     text.emit("cmovbq {0}(${1}), ${2}", 8 * j, address + 1, j);
-  Values result = text.run(machine, value.size(), value, "r,r,~{memory}", {modulus, copy});
+  Values result = text.run(b, value.size(), value, "r,r,~{memory}", {modulus, copy});
   result.truncate(n);
   return result;
 }

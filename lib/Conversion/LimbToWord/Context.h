@@ -1,0 +1,49 @@
+// What the lowerings of `limb-to-word` share: how an array lies in registers and in memory.
+#pragma once
+
+#include "Words.h"
+#include "pmns/Dialect/Limb/Limb.h"
+#include "pmns/Target/Targets.h"
+
+namespace mlir::pmns::to_word {
+
+/// A product with more multiply instructions than this becomes a loop.
+constexpr int64_t kMaxUnrolledTerms = 400;
+
+/// Each array becomes a list of registers, which `all` gives.
+class Context : public Rebuilder {
+public:
+  Context(ModuleOp module, const Capabilities &target, unsigned lanes);
+
+  SmallVector<Type> convert(Type type) override;
+  /// The type of one word in all lanes.
+  Type laneType(Type word) const { return lanes == 1 ? word : VectorType::get({lanes}, word); }
+  Type registerType(Type array) { return convert(array).front(); }
+  int64_t registerBytes(Type array) const;
+  /// 1 for what is no array.
+  int64_t byteSize(Type type);
+
+  /// The spare words of a packed array are zero.
+  Values constant(ShapedType array, ArrayRef<Attribute> words);
+  /// One register of words of a packed array, with zero for -1.
+  Value shuffle(Value packed, ArrayRef<int32_t> indices);
+  Values load(Type array, Value address);
+  void store(Value array, Value address);
+  /// Where `user` can read the array: where it was loaded from, or else a copy on the stack.
+  Value addressOf(Value array, Operation *user);
+
+  /// acc + lhs * rhs, on registers. A null `acc` is zero.
+  Value multiplyAdd(limb::Multiplier multiplier, Value acc, Value lhs, Value rhs);
+  /// Whether a product with so many words live at once would spill. It then reads one factor from memory.
+  bool isCrowded(int64_t words) const {
+    return lanes > 1 && target.has(Capabilities::MemoryOperands) && words + 4 > target.registers;
+  }
+
+  Words w;
+  const Capabilities &target;
+  const unsigned lanes;
+  /// The words in each register of a packed array.
+  const int64_t packedWords;
+};
+
+} // namespace mlir::pmns::to_word

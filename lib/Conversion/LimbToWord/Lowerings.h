@@ -1,0 +1,53 @@
+// One function for each op, which gives the registers of its results in order.
+#pragma once
+
+#include "Context.h"
+#include "pmns/Dialect/ModArith/ModArith.h"
+
+namespace mlir::pmns::to_word {
+
+// Lanes.cpp
+Values lower(Context &c, limb::GatherOp op);
+Values lower(Context &c, modarith::MergeLanesOp op);
+Values lower(Context &c, modarith::SpreadLaneOp op);
+Values lower(Context &c, modarith::FromMaskOp op);
+Values lower(Context &c, modarith::ToMaskOp op);
+
+// Products.cpp, which passes the large ones to Tiles.cpp
+Values lower(Context &c, limb::MacOp op);
+Values lower(Context &c, limb::MatVecOp op);
+Values lower(Context &c, limb::MulAddOp op);
+Values tiledMatvec(Context &c, limb::MatVecOp op, ArrayRef<Attribute> entries);
+/// Gives nothing unless the pattern is a convolution's.
+std::optional<Values> tiledMac(Context &c, limb::MacOp op, ArrayRef<int32_t> pattern);
+
+// Toeplitz.cpp
+Values lower(Context &c, limb::ToeplitzOp op);
+
+// Carries.cpp
+Values lower(Context &c, limb::CarryOp op);
+Values lower(Context &c, limb::RepackOp op);
+Values lower(Context &c, limb::RedcOp op);
+
+// FullWords.cpp
+Values lower(Context &c, limb::AddModOp op);
+Values lower(Context &c, limb::SubModOp op);
+Values lower(Context &c, limb::MontMulOp op);
+Values lower(Context &c, limb::MontSquareOp op);
+
+// Choices.cpp
+Values lower(Context &c, limb::SubtractOnceOp op);
+Values lower(Context &c, modarith::SelectOp op);
+Values lower(Context &c, modarith::LookupOp op);
+
+// Memory.cpp
+Values lower(Context &c, limb::TableOp op);
+Values lower(Context &c, modarith::AllocaOp op);
+Values lower(Context &c, modarith::PublicEntryOp op);
+Values lower(Context &c, modarith::AdvanceOp op);
+Values lower(Context &c, modarith::LoadOp op);
+Values lower(Context &c, modarith::StoreOp op);
+Values lower(Context &c, modarith::ReadOp op);
+Values lower(Context &c, modarith::WriteOp op);
+
+} // namespace mlir::pmns::to_word

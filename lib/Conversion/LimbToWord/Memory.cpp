@@ -1,0 +1,101 @@
+// Arrays in memory, and byte strings.
+#include "Lowerings.h"
+
+namespace mlir::pmns::to_word {
+
+constexpr int64_t kSecretBytes = modarith::kSecretRadix / 8;
+
+// Laid out as a store would leave it.
+Values lower(Context &c, limb::TableOp op) {
+  auto array = cast<ShapedType>(op.getElement());
+  bool packed = limb::isPacked(array);
+  SmallVector<Attribute> words;
+  for (auto [k, word] : llvm::enumerate(op.getValues().getValues<Attribute>())) {
+    words.append(packed ? 1 : c.lanes, word);
+    if (packed && (k + 1) % array.getNumElements() == 0)
+      words.resize(llvm::alignTo(words.size(), c.packedWords), c.b.getZeroAttr(array.getElementType()));
+  }
+  return {c.w.table(array.getElementType(), words)};
+}
+
+Values lower(Context &c, modarith::AllocaOp op) {
+  SmallVector<Type> types = c.convert(op.getElement());
+  return {c.w.stackSlot(types[0], op.getCountAttr().getInt() * static_cast<int64_t>(types.size()))};
+}
+
+Values lower(Context &c, modarith::PublicEntryOp op) {
+  Value values = c.w.table(c.b.getI32TensorAttr(op.getValues()));
+  Value entry = c.w.load(c.b.getI32Type(), c.w.offset(values, c.w.shift(c.one(op.getIndex()), 2)), 4);
+  return {c.b.create<arith::ExtSIOp>(c.b.getI64Type(), entry)};
+}
+
+Values lower(Context &c, modarith::AdvanceOp op) {
+  Value bytes = c.w.multiply(c.one(op.getCount()), c.w.index(c.byteSize(op.getElement())));
+  return {c.w.offset(c.one(op.getBase()), bytes)};
+}
+
+Values lower(Context &c, modarith::LoadOp op) { return c.load(op.getType(), c.one(op.getAddress())); }
+
+Values lower(Context &c, modarith::StoreOp op) {
+  c.store(op.getValue(), c.one(op.getAddress()));
+  return {};
+}
+
+namespace {
+/// A whole word of a secret integer, or one byte of its last, partial word.
+struct Piece {
+  int64_t word, shift, position, bytes;
+};
+} // namespace
+
+static SmallVector<Piece> piecesOf(int64_t length, bool little) {
+  SmallVector<Piece> pieces;
+  for (int64_t done = 0; done < length; done += pieces.back().bytes) {
+    int64_t bytes = length - done >= kSecretBytes ? kSecretBytes : 1;
+    pieces.push_back(
+        {done / kSecretBytes, 8 * (done % kSecretBytes), little ? done : length - done - bytes, bytes});
+  }
+  return pieces;
+}
+
+// A read and a write go through the stack a lane at a time, which keeps the code short.
+Values lower(Context &c, modarith::ReadOp op) {
+  Value slot = c.w.stackSlot(c.registerType(op.getType()), limb::sizeOf(op));
+  c.w.loop(c.w.index(c.lanes), {}, [&](Value lane, ValueRange) {
+    Value item = c.b.create<arith::MinUIOp>(lane, c.one(op.getLast()));
+    Value source = c.w.offset(c.one(op.getBase()), c.w.multiply(item, c.one(op.getStride())));
+    Values words(limb::sizeOf(op));
+    for (Piece piece : piecesOf(op.getBytesAttr().getInt(), op.getLittle())) {
+      Value part = c.w.load(c.b.getIntegerType(8 * piece.bytes), c.w.offset(source, piece.position), 1);
+      if (piece.bytes > 1 && !op.getLittle())
+        part = c.b.create<word::ByteSwapOp>(part);
+      part = c.w.shift(c.w.resize(part, 64), piece.shift);
+      words[piece.word] = c.w.add(words[piece.word], part);
+    }
+    Value column = c.w.offset(slot, c.w.shift(lane, 3));
+    for (auto [k, word] : llvm::enumerate(words))
+      c.w.store(word, c.w.offset(column, static_cast<int64_t>(k) * 8 * c.lanes));
+    return Values();
+  });
+  return c.load(op.getType(), slot);
+}
+
+Values lower(Context &c, modarith::WriteOp op) {
+  Value slot = c.addressOf(op.getValue(), op);
+  Value last = c.b.create<arith::MinUIOp>(c.w.index(c.lanes - 1), c.one(op.getLast()));
+  c.w.loop(c.w.add(last, c.w.index(1)), {}, [&](Value lane, ValueRange) {
+    Value target = c.w.offset(c.one(op.getBase()), c.w.multiply(lane, c.one(op.getStride())));
+    Value column = c.w.offset(slot, c.w.shift(lane, 3));
+    for (Piece piece : piecesOf(op.getBytesAttr().getInt(), op.getLittle())) {
+      Value word = c.w.load(c.b.getI64Type(), c.w.offset(column, piece.word * 8 * c.lanes));
+      Value part = c.w.resize(c.w.shift(word, -piece.shift), 8 * piece.bytes);
+      if (piece.bytes > 1 && !op.getLittle())
+        part = c.b.create<word::ByteSwapOp>(part);
+      c.w.store(part, c.w.offset(target, piece.position), 1);
+    }
+    return Values();
+  });
+  return {};
+}
+
+} // namespace mlir::pmns::to_word
