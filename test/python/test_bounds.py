@@ -10,8 +10,8 @@ import pytest
 from flint import fmpz, fmpz_mat
 from harness import HOST_TARGETS, NATIVE, RING, both, load
 from pmns.curves import parse_modulus
-from pmns.representations import mont, pmns
-from pmns.representations.systems import PMNS
+from pmns.representations import mont
+from pmns.representations.pmns import PMNS, search
 from pmns.trace import Element, kernel
 
 BP256 = parse_modulus("brainpoolP256r1")
@@ -130,19 +130,19 @@ def check_library(library, system):
 def test_pmns(phi, target):
     if phi in (0, 52) and target == "x86-64":
         pytest.skip("the baseline has no FMA")
-    check_extremes(pmns.smallest(BP256, phi), target)
+    check_extremes(search.smallest(BP256, phi), target)
 
 
 @pytest.mark.parametrize(
     ("name", "phi"), [("BN-462", 64), ("brainpoolP512r1", 64), ("brainpoolP384r1", 52), ("3", 52)]
 )
 def test_pmns_with_no_room_to_spare(name, phi):
-    check_extremes(pmns.smallest(parse_modulus(name), phi), "native" if phi == 64 else FMA_TARGET)
+    check_extremes(search.smallest(parse_modulus(name), phi), "native" if phi == 64 else FMA_TARGET)
 
 
 def test_the_matrix_of_one_polynomial_is_a_basis():
     """The multiples X^i M of a lattice vector M span a sublattice."""
-    s = pmns.smallest(BP256, 64, 3)
+    s = search.smallest(BP256, 64, 3)
 
     def multiples(m):
         rows = [m]
@@ -158,7 +158,7 @@ def test_the_matrix_of_one_polynomial_is_a_basis():
         for chosen in itertools.combinations(s.g, r)
     ]
     basis = next(g for g in map(multiples, sums) if (det := fmpz_mat(g).det()) % 2 and abs(det) > s.p)
-    check_extremes(PMNS.checked(s.p, s.gamma, s.e, basis, 64, None), "native")
+    check_extremes(PMNS.derived(s.p, s.gamma, s.e, basis, 64, None), "native")
 
 
 @pytest.mark.parametrize("target", HOST_TARGETS)
@@ -191,7 +191,7 @@ def test_sparse_primes(name, multiplier):
     ],
 )
 def test_special_primes_get_a_linear_reduction(name, phi, n, gamma):
-    system = next(s for s in pmns.candidates(parse_modulus(name), phi, 28) if (s.n, s.gamma) == (n, gamma))
+    system = next(s for s in search.candidates(parse_modulus(name), phi, 28) if (s.n, s.gamma) == (n, gamma))
     assert sum(entry != 0 for row in system.g for entry in row) <= 2 * n + 4
     check_extremes(system, "native" if phi == 64 else FMA_TARGET)
 
@@ -200,7 +200,7 @@ def test_special_primes_get_a_linear_reduction(name, phi, n, gamma):
 @pytest.mark.parametrize("mode", [1, 2, 3])
 def test_any_rounding_mode(mode, phi):
     libm, shift = ctypes.CDLL("libm.so.6"), 10 if platform.machine() == "x86_64" else 22
-    system = pmns.smallest(BP256, phi)
+    system = search.smallest(BP256, phi)
     library = stress_library(system, FMA_TARGET)
     assert libm.fesetround(mode << shift) == 0
     try:

@@ -14,7 +14,7 @@ from pmns.check.code import Code
 from pmns.cli import main
 from pmns.compiler.request import REPRESENTATIONS
 from pmns.ir import targets
-from pmns.representations import rns
+from pmns.representations import sbmm
 from pmns.trace import Element, kernel
 
 needs_x86 = pytest.mark.skipif("x86-64" not in NATIVE, reason="changes and runs x86-64 code")
@@ -197,5 +197,5 @@ def test_the_catalogue_passes(tmp_path, capsys, entry):
 def test_each_representation_passes_on_each_target(tmp_path, capsys, representation, target):
     what = {"field": "2^31 - 1", "degree": 3} if representation == "paff" else {"curve": "brainpoolP256r1"}
     if representation == "sbmm":
-        what = {"field": rns.find_prime(256, 52).p}
+        what = {"field": sbmm.find_prime(256, 52).p}
     assert_passes_in_time(tmp_path, capsys, target=target, representation=representation, **what)

@@ -9,7 +9,7 @@ from harness import RING, ROOT, compile_only
 from pmns.abi.manifest import Manifest
 from pmns.check.cases import Suite
 from pmns.check.execution import Tests as Cases
-from pmns.representations import rns
+from pmns.representations import sbmm
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
 every_target = pytest.mark.parametrize("target", bochs.CPUS)
@@ -70,7 +70,7 @@ def test_ring(tmp_path, target, representation):
         *({"curve": name, "representation": "pmns"} for name in ("brainpoolP256r1", "JubJub", "P-521")),
         {"curve": "brainpoolP160r1", "representation": "pmns", "floating_point": False},
         {"curve": "brainpoolP160r1", "representation": "rns"},
-        {"field": rns.find_prime(192, 32).p, "representation": "sbmm"},
+        {"field": sbmm.find_prime(192, 32).p, "representation": "sbmm"},
         *({"field": 4086122041, "degree": degree} for degree in (4, 8, 32)),
         {"field": "2^64 - 2^32 + 1", "degree": 5},
         *({"field": "2^1279 - 1", "representation": name, "only": RING} for name in ("mont", "pmns", "rns")),

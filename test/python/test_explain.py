@@ -8,7 +8,7 @@ import shutil
 import pytest
 from harness import ROOT, compile_only, run, run_cli
 from pmns import cli
-from pmns.representations import rns
+from pmns.representations import sbmm
 
 JACOBIAN = ROOT / "examples/extension-field/weierstrass_double.txt"
 DOUBLES = ("--field", "P-256", "--repr", "pmns", "--target", "avx2", "--x8")
@@ -83,7 +83,7 @@ def test_one_past_the_limit_brings_a_reduction_and_its_reason(write):
     ids=lambda value: f"{value['repr']}-{value['target']}" if isinstance(value, dict) else "",
 )
 def test_every_representation_is_explained_as_it_is_compiled(options, width, reduction):
-    options = {**options, "field": options["field"] or str(rns.find_prime(128, 64).p)}
+    options = {**options, "field": options["field"] or str(sbmm.find_prime(128, 64).p)}
     flags = [JACOBIAN, *(f"--{key}={value}" for key, value in options.items()), *["--x8"] * (width == "x8")]
     built = compile_only({"neg"}, [JACOBIAN], name="f", representation=options.pop("repr"), **options)
     compiled = json.loads(built.files["f.json"])["paths"][0][width]

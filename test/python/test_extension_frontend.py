@@ -15,7 +15,7 @@ from pmns._mlir import ir
 from pmns.compiler.request import make_request
 from pmns.ir.attributes import context
 from pmns.library import exponentiation, power_plans
-from pmns.representations import binomials, files
+from pmns.representations import binomials, files, paff
 from pmns.trace import Array, Element
 from pmns.trace.program import Program
 
@@ -80,7 +80,7 @@ def test_refusals(options, message):
 
 @pytest.mark.parametrize("bits", [8, 64, 256, 1000, 4096, 8192])
 def test_proposed_fields(bits):
-    fields = binomials.propose(bits)
+    fields = paff.fields_of_size(bits)
     assert fields
     for p, m, b in fields:
         assert flint.fmpz(p).is_prime()

@@ -13,7 +13,7 @@ from extension_oracle import BABY_BEAR, GOLDILOCKS, LARGE, PRODUCTS, SMALL, both
 from harness import HOST_TARGETS, RING, ROOT, load
 from pmns.library import invert, power, power_plans
 from pmns.representations import binomials
-from pmns.representations.systems import PAFF
+from pmns.representations.paff import PAFF
 from pmns.trace import Element, kernel
 
 sweep = pytest.mark.sweep

@@ -7,7 +7,8 @@ import random
 import pytest
 from harness import HOST_TARGETS, RING, both, fenced, load, mask, samples
 from pmns.curves import parse_modulus
-from pmns.representations import mont, pmns
+from pmns.representations import mont
+from pmns.representations.pmns import search
 
 BP256 = parse_modulus("brainpoolP256r1")
 SECP256K1 = 2**256 - 2**32 - 977
@@ -111,7 +112,7 @@ def test_full_words_at_each_limit_of_the_registers(p, target):
 
 @pytest.mark.parametrize("target", HOST_TARGETS)
 def test_without_floating_point(target):
-    library = load(RING, field=BP256, pinned=pmns.smallest(BP256, 32), target=target, floating_point=False)
+    library = load(RING, field=BP256, pinned=search.smallest(BP256, 32), target=target, floating_point=False)
     check_ring(library)
 
 

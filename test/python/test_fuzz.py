@@ -21,7 +21,7 @@ from pmns.base.reference import ReferenceField
 from pmns.compiler.request import REPRESENTATIONS
 from pmns.formula.model import evaluate
 from pmns.ir import targets
-from pmns.representations import rns
+from pmns.representations import sbmm
 
 FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))
 
@@ -41,7 +41,7 @@ def fuzz(directory, seed, kernels):
     if options["representation"] == "paff":
         p, options["degree"] = random_extension(rng)
     if options["representation"] == "sbmm":
-        p = rns.find_prime(max(p.bit_length(), 64), rng.choice((32, 52, 64))).p
+        p = sbmm.find_prime(max(p.bit_length(), 64), rng.choice((32, 52, 64))).p
     print(f"p = {p}, {options}, formulas in {directory}")
     compare(
         directory, rng, p, [RandomFormula.make(rng, p) for _ in range(kernels)], emulated=emulated, **options

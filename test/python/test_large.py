@@ -12,9 +12,7 @@ import pmns
 import pytest
 from harness import HOST_TARGETS, RING, both, load
 from pmns.bench import prime_of_size
-from pmns.representations import large, lattice
-from pmns.representations import pmns as search
-from pmns.representations.systems import PMNS
+from pmns.representations.pmns import PMNS, large, lattice, search
 from test_bounds import FMA_TARGET, Words, check_extremes, extremes
 from test_field import BP256, check_field, check_ring
 
@@ -52,7 +50,7 @@ def system_with(e, phi):
     p, gamma = next(
         (p, g) for bits in itertools.count(33 * n) if (g := large.root(p := prime_of_size(bits), e))
     )
-    return PMNS.checked(p, gamma, e, lattice.reduced_basis(p, gamma, n), phi, None)
+    return PMNS.derived(p, gamma, e, lattice.reduced_basis(p, gamma, n), phi, None)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +147,7 @@ def test_randomisation(target):
     for f in both(library):
         found = library.manifest["paths"][0][f"x{f.count}"]["parameters"]
         g = tuple(tuple(map(int, row)) for row in found["G"])
-        system = PMNS.checked(
+        system = PMNS.derived(
             BP256, int(found["gamma"]), tuple(found["E"]), g, found["phi_bits"], found["delta"], bits
         )
         words = Words(f, system)

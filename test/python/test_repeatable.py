@@ -11,10 +11,10 @@ import pmns
 import pytest
 from harness import NATIVE, run, run_cli
 from pmns import cli
-from pmns.compiler import tune
+from pmns.compiler import tuner
 from pmns.ir import targets
 from pmns.representations import files
-from pmns.representations.pmns import of_degree
+from pmns.representations.pmns.search import of_degree
 
 PMNS = Path(sys.executable).parent / "pmns"
 TOY = {
@@ -118,7 +118,7 @@ def test_a_tuned_build_repeats_without_timing(tmp_path, monkeypatch, options, to
             trial.call()
         return [100.0 - index for index in range(len(trials))]
 
-    monkeypatch.setattr(tune, "race", race)
+    monkeypatch.setattr(tuner, "race", race)
     assert "as measured" in run_cli("compile", *options, "--name", "k", "--tune", "-o", ".")
     tuned = {name: Path(name).read_bytes() for name in ("k.o", "k.h", "k.json")}
     manifest = json.loads(tuned["k.json"])
@@ -128,7 +128,7 @@ def test_a_tuned_build_repeats_without_timing(tmp_path, monkeypatch, options, to
     assert len(timings) > 3 and timings[0]["candidate"].startswith(f"{chosen};")
     assert cli.main(["check", "."]) == 0
 
-    monkeypatch.delattr(tune, "race")
+    monkeypatch.delattr(tuner, "race")
     run_cli(*recorded_command(Path("k.h")), "-o", "again")
     assert {str(name): content for name, content in contents("again").items()} == tuned
 

@@ -20,7 +20,7 @@ from pmns.base.errors import InputError
 from pmns.curves import Curve
 from pmns.ir.attributes import context
 from pmns.ir.operations import walk
-from pmns.representations import rns
+from pmns.representations import rns, sbmm
 from pmns.trace import Element, kernel
 from test_bounds import stress
 from test_curves import check_curve
@@ -32,7 +32,7 @@ SINGLE_BASES = {16: (29, 33, 67, 99, 153, 195), 32: (143, 227, 235, 399), 64: (3
 
 
 def single_base(width):
-    return rns.recover(math.prod(2**width - c for c in SINGLE_BASES[width]) ** 2 - 2)
+    return sbmm.recover(math.prod(2**width - c for c in SINGLE_BASES[width]) ** 2 - 2)
 
 
 class Residues:
@@ -163,7 +163,7 @@ def test_an_extension_that_cannot_be_exact_is_refused(extensions, message):
 @pytest.mark.parametrize("target", HOST_TARGETS)
 @pytest.mark.parametrize("width", [pytest.param(16, marks=pytest.mark.sweep), 32, 52, 64])
 def test_split_and_compress(width, target):
-    check_edges(rns.find_prime(208, 52) if width == 52 else single_base(width), target)
+    check_edges(sbmm.find_prime(208, 52) if width == 52 else single_base(width), target)
 
 
 def test_sbmm_has_the_whole_interface():
@@ -181,7 +181,7 @@ def test_sbmm_finds_a_prime_and_recovers_its_base(tmp_path):
     p = int(found["p"])
     assert p.bit_length() == 256 and fmpz(p).is_prime()
     assert p == math.prod(2 ** found["width"] - c for c in found["first"]) ** 2 - 2
-    assert rns.recover(p).to_json() == found
+    assert sbmm.recover(p).to_json() == found
     check_ring(load(RING, field=p, params=path), rounds=2)
     with pytest.raises(InputError, match="pmns search --repr sbmm --bits 256"):
         pmns.compile(field=BP256, representation="sbmm")
@@ -193,7 +193,7 @@ def test_scalar_multiplication():
 
 def test_a_curve_over_an_sbmm_prime(tmp_path):
     """y^2 = x^3 + x has p + 1 points, as p = 3 modulo 4."""
-    p = rns.find_prime(64, 32).p
+    p = sbmm.find_prime(64, 32).p
     order = int(max(prime for prime, _ in fmpz(p + 1).factor()))
     curve = Curve("", "weierstrass", p, 1, 0, order, (p + 1) // order, None, "sec1", None)
     points = ((x, pow(x**3 + x, (p + 1) // 4, p)) for x in itertools.count(2))

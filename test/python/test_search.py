@@ -7,7 +7,8 @@ from flint import fmpz_mat, fmpz_poly
 from harness import RING, load, run_cli
 from pmns.base.errors import InputError
 from pmns.curves import parse_modulus
-from pmns.representations import files, lattice, pmns
+from pmns.representations import files
+from pmns.representations.pmns import lattice, search
 from shared_data import SHARED, needs_shared
 from test_field import check_ring
 
@@ -49,14 +50,14 @@ def test_no_more_coefficients_than_published(name):
 
 def test_the_families_are_irreducible():
     all_one, half = (1,) * 7, (1, 0, 0, 1, 0, 0, 1)
-    assert {all_one, half, (1, -1, 1, -1, 1, -1, 1), (-2, 0, 0, 0, 0, 0, 1)} <= set(pmns.families(6))
-    assert not {(-4, 0, 0, 0, 0, 0, 1), (1, 0, 1, 0, 1, 0, 1)} & set(pmns.families(6))
-    assert not {(1,) * 6, (1, 1, 0, 0, 0, 1)} & set(pmns.families(5))
+    assert {all_one, half, (1, -1, 1, -1, 1, -1, 1), (-2, 0, 0, 0, 0, 0, 1)} <= set(search.families(6))
+    assert not {(-4, 0, 0, 0, 0, 0, 1), (1, 0, 1, 0, 1, 0, 1)} & set(search.families(6))
+    assert not {(1,) * 6, (1, 1, 0, 0, 0, 1)} & set(search.families(5))
 
 
 def test_improving_a_basis_lowers_its_norm():
     p = parse_modulus("BLS12-381")
-    system = pmns.smallest(p, 0)
+    system = search.smallest(p, 0)
     basis = lattice.reduced_basis(p, system.gamma, system.n)
     assert lattice.norm(lattice.improve(basis)) < lattice.norm(basis)
 
@@ -86,8 +87,12 @@ def test_published_sets_can_be_pinned(name):
         ({"delta": 500}, r"fails at delta = 500: .*\(delta \+ 1\)\^2 .* phi = 2\^64; from B = 2\^\d"),
         ({"rho": "5"}, r"rho must be at least \d+ at delta = \d+, but is 5"),
         ({"gamma": "2"}, r"E\(gamma\) must be 0"),
-        ({"gamma": 2.5}, "gamma must be an integer"),
-        ({"E": None}, "E must be a list"),
+        ({"gamma": 2.5}, "`gamma` must be an integer or a string"),
+        ({"E": None}, "`E` must be a list"),
+        ({"E": [1] * 258}, "`E` must be a list of at most 257"),
+        ({"G": [[1, True]]}, r"`G\[0\]\[1\]` must be an integer"),
+        ({"gamma": "2^"}, "`gamma` is not valid: .*a number is missing"),
+        ({"representation": "mont"}, "lacks `radix`"),
         ({"n": 9}, "n is 9, but E has degree 5"),
         ({"p": "101"}, "no set is for p"),
         ({"format": 2}, "format 2 is not known"),
@@ -96,6 +101,24 @@ def test_published_sets_can_be_pinned(name):
 )
 def test_a_bad_set_is_refused(tmp_path, change, message):
     p, path = parse_modulus("JubJub"), tmp_path / "set.json"
-    path.write_text(json.dumps({**pmns.smallest(p).to_json(), **change}))
+    path.write_text(json.dumps({**search.smallest(p).to_json(), **change}))
     with pytest.raises(InputError, match=f"set.json: .*{message}"):
         files.load(path, p)
+
+
+def test_a_published_set_may_spell_its_numbers_freely_and_carry_other_keys():
+    p = 2**127 - 1
+    system = search.smallest(p, 64, 1)
+    spelled = {"p": "2^127 - 1", "gamma": hex(system.gamma + p), "E": list(map(str, system.e)), "name": [0.5]}
+    found = files.from_json([{"p": 7}, {**spelled, "rho": 1.5, "delta_published": "1"}], p)
+    assert (found.gamma, found.e, found.delta) == (system.gamma, system.e, 1)
+    assert {type(each) for each in (found.gamma, found.phi_bits, *found.e)} == {int}
+    assert files.from_json({**spelled, "delta": None, "delta_published": "unknown"}, p).delta >= 1
+
+
+def test_the_released_home_of_rns():
+    from pmns.search import rns
+
+    single = rns.find_prime(64, 32)
+    assert rns.recover(single.p) == single and single.representation == "sbmm"
+    assert rns.smallest(single.p, single.width).representation == "rns"

@@ -11,17 +11,18 @@ from pmns.check import stored_cases
 from pmns.check.calls import Caller, Mismatch
 from pmns.check.cases import Case, Suite
 from pmns.check.directory import check_object
-from pmns.check.storage import Storage, form_of
-from pmns.representations import mont, paff, pmns, rns
+from pmns.check.storage import Storage
+from pmns.representations import mont, paff, rns, sbmm
+from pmns.representations.pmns import search
 
 P = 2**130 - 5
 SYSTEMS = {
     "mont 64": lambda: mont.candidates(P, 64)[0],
     "mont 52": lambda: mont.candidates(P, 52)[0],
     "mont 32": lambda: mont.candidates(P, 32)[0],
-    **{f"pmns {phi}": lambda phi=phi: pmns.smallest(P, phi) for phi in (64, 52, 32, 0)},
+    **{f"pmns {phi}": lambda phi=phi: search.smallest(P, phi) for phi in (64, 52, 32, 0)},
     **{f"rns {bits}": lambda bits=bits: rns.candidates(P, bits)[0] for bits in (52, 32)},
-    "sbmm": lambda: rns.find_prime(128, 52),
+    "sbmm": lambda: sbmm.find_prime(128, 52),
     "paff 32": lambda: paff.for_multiplier(65537, 4, 3, 32),
     "paff 52": lambda: paff.for_multiplier(2**31 - 1, 9, 5, 52),
     "paff 64": lambda: paff.for_multiplier(2**64 - 59, 2, 2, 64),
@@ -53,7 +54,7 @@ def test_the_compilers_objects_pass_in_their_extreme_forms(system, monkeypatch):
     # The check runs in a child, so what reaches the object is watched here.
     monkeypatch.setattr(Storage, "write", lambda self, rows: written.update(rows) or write(self, rows))
     described = Manifest.from_json(built.manifest)
-    field, form = described.reference_field(), form_of(system)
+    field, form = described.reference_field(), system.form()
     (suite,) = (each for each in stored_cases.suites(field, form, Random(0)) if each.function == "neg")
     for count in (1, 8):
         written.clear()
@@ -66,7 +67,7 @@ def test_the_compilers_objects_pass_in_their_extreme_forms(system, monkeypatch):
 @every_system
 def test_extreme_forms_lie_on_the_bound(system):
     """Each is within it, and a corner leaves it if one word grows by one."""
-    form, rng = form_of(system), Random(1)
+    form, rng = system.form(), Random(1)
     forms = {*form.corners(), *(form.extreme(rng) for _ in range(300))}
     assert len(forms) > 100 and all(form.coefficients(words) is not None for words in forms)
     if isinstance(system, rns.RNS):  # There it is the integer that has a bound.
@@ -90,7 +91,7 @@ def test_a_result_that_is_right_but_unreduced_fails():
 @pytest.mark.parametrize("p", [3, 257, 2**64 - 59, 2**64 + 13, 2**255 - 19, 2**521 - 1, 2**640 - 305])
 def test_solved_operands_are_reduced_for_any_prime(p):
     assert fmpz(p).is_probable_prime()
-    suites = stored_cases.suites(ReferenceField(p), form_of(mont.candidates(p, 64)[0]), Random(2))
+    suites = stored_cases.suites(ReferenceField(p), mont.candidates(p, 64)[0].form(), Random(2))
     operands = [
         a for suite in suites if suite.function in ("mul", "sqr") for c in suite.cases for a in c.inputs
     ]

@@ -1,7 +1,7 @@
 """JSON values as typed records. msgspec checks them, and this module words its complaints."""
 
 import re
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Self, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -25,6 +25,12 @@ _WORDS = {
 class Big(int):
     """An integer that JSON holds as a decimal string, because many readers would round a number."""
 
+    @classmethod
+    def read(cls, value: object) -> Self:
+        if isinstance(value, str) and re.fullmatch(f"-?[0-9]{{1,{MAX_JSON_DIGITS}}}", value):
+            return cls(value)
+        raise ValueError("Expected `big`")
+
 
 class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     """A JSON object, with its keys in order. One with a default is optional, and unknown ones are ignored."""
@@ -38,7 +44,7 @@ def to_json(record: Record) -> dict[str, Any]:
 def from_json(value: object, kind: type[T], subject: str, place: str = "") -> T:
     """An InputError names the first key that is missing or mistyped. `value` lies at `place` in `subject`."""
     try:
-        return msgspec.convert(value, kind, dec_hook=_big)
+        return msgspec.convert(value, kind, dec_hook=lambda own, held: own.read(held))
     except UnicodeError:
         raise InputError(f"{subject} is malformed: it holds half of a surrogate pair") from None
     except msgspec.ValidationError as error:
@@ -59,16 +65,11 @@ def lacks(subject: str, place: str) -> InputError:
     return InputError(f"{subject} lacks {quote(place)}")
 
 
-def _big(_: type, value: object) -> Big:
-    if isinstance(value, str) and re.fullmatch(f"-?[0-9]{{1,{MAX_JSON_DIGITS}}}", value):
-        return Big(value)
-    raise ValueError("Expected `big`")
-
-
 def _fault(cause: str) -> str:
-    if expected := re.match(r"Expected `([a-z |]+)`(?: of length (\d+))?", cause):
+    if expected := re.match(r"Expected `([a-z |]+)`(?: of length ([<>= ]*\d+))?", cause):
         kinds = " or ".join(_WORDS.get(kind, kind) for kind in expected[1].split(" | "))
-        return f"must be {kinds}" + (f" of {expected[2]}" if expected[2] else "")
+        length = (expected[2] or "").replace("<=", "at most").replace(">=", "at least")
+        return f"must be {kinds}" + (f" of {length}" if length else "")
     if unknown := re.fullmatch("Invalid (?:enum )?value '(.*)'", cause):
         return f"cannot be {quote(unknown[1])}"
     return f"is not valid: {quote(cause)}"

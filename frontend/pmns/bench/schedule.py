@@ -17,9 +17,9 @@ from pmns.bench.limits import Units
 from pmns.bench.peers import Peer
 from pmns.bench.race import Contender, Race
 from pmns.bench.rows import Row
-from pmns.compiler.request import REPRESENTATIONS, Request, make_request, require_choice
+from pmns.compiler.request import REPRESENTATIONS, Request, make_request, require_choice, require_extensions
 from pmns.ir import targets
-from pmns.representations import rns
+from pmns.representations import sbmm
 
 CURVES = {
     "brainpoolP256r1": "bp256",
@@ -114,7 +114,7 @@ def _representations(request: Request, group: str) -> list[str]:
     if group == "sizes":
         return ["auto", "pmns", "rns"]
     try:
-        rns.recover(request.p)
+        sbmm.recover(request.p)
     except InputError:
         return ["auto", "mont", "pmns", "rns"]
     return ["auto", "mont", "pmns", "rns", "sbmm"]
@@ -128,8 +128,8 @@ def _requests(base: Request, group: str, settings: Settings) -> list[Request]:
         pairs += [(target, name) for target in lacking if target == targets.IFMA.name for name in names]
     elif settings.targets is None and not (settings.fields or settings.curves):
         pairs += [(target, names[0]) for target in lacking if target.startswith("avx512")]
-    if base.degree > 1 and (wrong := set(names) - {"auto", "paff"}):
-        raise InputError(f"--degree needs --repr paff, not {min(wrong)}")
+    for name in names if base.degree > 1 else ():
+        require_extensions(name)
     found = [replace(base, target=target, representation=name) for target, name in pairs]
     return list({(tuple(each.paths), each.representation): each for each in found}.values())
 

@@ -19,7 +19,7 @@ from random import Random
 from flint import fmpz
 
 from pmns.base.numbers import inverse
-from pmns.check.storage import Limbs
+from pmns.representations.mont import Limbs
 
 UNROLLED_ROWS = 9
 """A longer product loops over its rows, so that the last stands for all, and it serves as the square too."""

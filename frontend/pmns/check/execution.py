@@ -19,7 +19,7 @@ from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
 from pmns.check.cases import Case, Suite
 from pmns.check.storage import Storage
 from pmns.representations import files
-from pmns.representations.systems import System
+from pmns.representations.system import System
 
 TIME_LIMIT = 600
 """Seconds for one suite of cases."""

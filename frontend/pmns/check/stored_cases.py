@@ -10,7 +10,8 @@ from pmns.abi.manifest import Manifest
 from pmns.base.reference import ReferenceField
 from pmns.check import carries
 from pmns.check.cases import Case, Stored, Suite
-from pmns.check.storage import Form, Limbs, Words
+from pmns.representations.forms import Form, Words
+from pmns.representations.mont import Limbs
 
 EXTREME_FORMS = 96
 CARRY_CASES = 300

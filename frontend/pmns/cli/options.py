@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any
 
+from pmns import representations
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 
@@ -39,7 +40,7 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add("--field", metavar="P", help=FIELD_HELP)
     add_extension_options(parser)
     add("--curve", metavar="NAME|FILE", help="a curve of the catalogue, or a JSON, PEM or DER file")
-    add("--repr", default="auto", metavar="R", help="auto (default), pmns, mont, rns, sbmm or paff")
+    add("--repr", default="auto", metavar="R", help=f"auto (default), {', '.join(representations.NAMES)}")
     add("--target", default=target, metavar="T", help=f"{TARGET_HELP}; default {target}")
     add("--const", action="append", default=[], metavar="a=-3", help="a constant of the formula; repeatable")
     add("--inputs", type=comma_list, metavar="X1,Y1", help="the formula's inputs, in argument order")

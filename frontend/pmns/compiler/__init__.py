@@ -6,14 +6,13 @@ from os import PathLike
 
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
-from pmns.compiler import choice
-from pmns.compiler import tune as tuner
+from pmns.compiler import choice, tuner
 from pmns.compiler.build import Build, build
 from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
 from pmns.compiler.request import File, Pipeline, Request, make_request
-from pmns.representations.systems import System
+from pmns.representations.system import System
 from pmns.trace import Kernel
 
 __all__ = ["Build", "Module", "Variant", "compile"]
@@ -67,7 +66,7 @@ def compile(
         curve: A name of the catalogue, a JSON, PEM or DER file, or `FILE.json:NAME`.
         kernels: Functions marked with `pmns.trace.kernel`.
         name: The prefix of files and symbols.
-        representation: auto, pmns, mont, rns, sbmm or paff.
+        representation: auto, or any other value of `--repr`.
         target: auto, native, x86-64, avx2, avx512, avx512-ifma or aarch64.
         constants: The formulas' constants, by name.
         inputs: The formulas' inputs, in argument order.

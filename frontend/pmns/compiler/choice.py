@@ -2,22 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from pmns import representations
 from pmns.base.errors import InputError
 from pmns.compiler.cost import Price, Pricer
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
-from pmns.ir.targets import IFMA, Target
-from pmns.representations import mont, paff, pmns, rns
-from pmns.representations.systems import PAFF, PMNS, System
+from pmns.ir.targets import Target
+from pmns.representations.system import Needs, System
 
-MAX_SIDE_BY_SIDE = 28
-"""Longer PMNS and RNS elements fill registers by themselves, so eight of them go one after another."""
-MAX_SIDE_BY_SIDE_NARROW = 12
-"""The same, with registers narrower than AVX-512's."""
-SMALL_BITS = 576
-"""`auto` tries PMNS up to here, past which its search takes seconds, and RNS from here on."""
-SMALL_BITS_IFMA = 1024
-"""Under IFMA, PMNS gains enough to be worth the wait up to here."""
 ABREAST_LANES = 4
 """Few formulas have more independent products, and IFMA is twice as quick on half a register."""
 MIN_ABREAST_BITS = 193
@@ -36,7 +28,9 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Path:
+class PathChoice:
+    """What one path of the object computes in."""
+
     target: Target
     choices: dict[int, Choice]
     """For one input at a time, and for eight."""
@@ -48,36 +42,15 @@ class Path:
         return [choice.variant for choice in self.choices.values()] + ([self.abreast] if self.abreast else [])
 
 
-def _pmns_systems(request: Request, target: Target, count: int) -> list[PMNS]:
-    def candidates(phi_bits: int, max_degree: int = pmns.MAX_DEGREE) -> list[PMNS]:
-        return pmns.candidates(request.p, phi_bits, max_degree, request.random_bits)
-
-    wide = request.floating_point and target.lanes == 8
-    if request.p.bit_length() > pmns.MAX_EXHAUSTIVE_BITS:  # Each search is long: make only the one that wins.
-        return candidates(52 if wide else 64)
-    found = candidates(64) + (candidates(52) if wide else [])
-    if count > 1 and target.lanes > 1 and not (wide and target == IFMA):
-        found += candidates(0 if request.floating_point else 32, MAX_SIDE_BY_SIDE)
-    return found
+def _needs(request: Request) -> Needs:
+    return Needs(request.p, request.degree, request.nonresidue, request.floating_point, request.random_bits)
 
 
-def _systems(request: Request, target: Target, count: int) -> list[System]:
-    p, multiplier = request.p, 52 if target == IFMA else 32 if target.lanes > 1 else 64
-    automatic = ["mont"] + ["rns"] * (p.bit_length() > SMALL_BITS)
-    automatic += ["pmns"] * (p.bit_length() <= (SMALL_BITS_IFMA if target == IFMA else SMALL_BITS))
-    wanted = automatic if request.representation == "auto" else [request.representation]
-    found: list[System] = []
-    if "mont" in wanted:
-        found += mont.candidates(p, 64) + (
-            mont.candidates(p, multiplier) if count > 1 and multiplier < 64 else []
-        )
-    if "pmns" in wanted:
-        found += _pmns_systems(request, target, count)
-    if "rns" in wanted and (multiplier < 64 or "mont" not in wanted):
-        found += rns.candidates(p, multiplier)
-    if "sbmm" in wanted:
-        found.append(rns.recover(p))
-    return found
+def _kinds(request: Request, target: Target) -> list[type[System]]:
+    if request.representation != "auto":
+        return [representations.named(request.representation)]
+    names = representations.for_extensions() if request.degree > 1 else representations.NAMES
+    return [kind for kind in map(representations.named, names) if kind.competes(_needs(request), target)]
 
 
 def _variant(system: System, target: Target, count: int) -> Variant:
@@ -85,34 +58,20 @@ def _variant(system: System, target: Target, count: int) -> Variant:
         raise InputError(
             f"the pinned set works in doubles, but the {target.name} path has no FMA: name a --target"
         )
-    if isinstance(system, rns.RNS):
-        vector = not system.is_scalar and target.lanes > 1 and (system.width != 52 or target == IFMA)
-        packable = vector
-    else:
-        vector = not system.is_scalar
-        packable = isinstance(system, PMNS) and system.phi_bits == 52 and target.lanes == 8
-    longest = MAX_SIDE_BY_SIDE if target.lanes == 8 else MAX_SIDE_BY_SIDE_NARROW
-    if count > 1 and vector and not (packable and system.n > longest):
-        return Variant(system, target, target.lanes)
-    return Variant(system, target, packed=True) if packable else Variant(system, target.scalar)
-
-
-def _paff_variant(request: Request, target: Target, count: int, pinned: PAFF | None) -> Variant:
-    """The multiplier and the measured crossovers leave the model nothing to compare."""
-    system, lanes, packed = paff.shape(request.p, request.degree, request.nonresidue, target, count, pinned)
+    lanes, packed = system.shape(target, count)
     return Variant(system, target if packed or lanes > 1 else target.scalar, lanes, packed)
 
 
 def candidates(request: Request, target: Target, count: int) -> list[Variant]:
     """The ways to hold `count` elements on a target: only one, if it is pinned or tuned."""
     pinned = request.pinned or (request.tuning.systems.get((target.name, count)) if request.tuning else None)
-    if isinstance(pinned, PAFF):
-        return [_paff_variant(request, target, count, pinned)]
-    if request.degree > 1 or request.representation == "paff":
-        return [_paff_variant(request, target, count, None)]
-    systems = [pinned] if pinned else _systems(request, target, count)
+    if pinned:
+        return [_variant(pinned, target, count)]
+    systems = [
+        each for kind in _kinds(request, target) for each in kind.offers(_needs(request), target, count)
+    ]
     if not systems:
-        raise InputError(f"no PMNS of up to {pmns.MAX_DEGREE} coefficients was found: use --repr mont")
+        raise InputError(f"--repr {request.representation} found no system for this field: use --repr auto")
     return [_variant(system, target, count) for system in systems]
 
 
@@ -129,19 +88,20 @@ def _choose(request: Request, pricer: Pricer, target: Target, count: int) -> Cho
 
 
 def _abreast(request: Request, target: Target) -> Variant | None:
-    free = request.representation in ("auto", "mont") and not request.pinned and request.pipeline is None
-    if not (request.curve and free and target == IFMA and request.p.bit_length() >= MIN_ABREAST_BITS):
+    free = not request.pinned and request.pipeline is None
+    if not (request.curve and free and request.p.bit_length() >= MIN_ABREAST_BITS):
         return None
     pricer = Pricer(replace(request, kernels=()))
-    variants = [
-        Variant(system, IFMA, ABREAST_LANES, abreast=True) for system in mont.candidates(request.p, 52)
-    ]
-    return min(variants, key=lambda variant: pricer.price(variant).cycles(variant))
+    systems = (each for kind in _kinds(request, target) for each in kind.offers_abreast(request.p, target))
+    variants = [Variant(system, target, ABREAST_LANES, abreast=True) for system in systems]
+    return min(variants, key=lambda variant: pricer.price(variant).cycles(variant), default=None)
 
 
-def choose(request: Request) -> list[Path]:
+def choose(request: Request) -> list[PathChoice]:
     pricer = Pricer(request)
     return [
-        Path(target, {n: _choose(request, pricer, target, n) for n in (1, 8)}, _abreast(request, target))
+        PathChoice(
+            target, {n: _choose(request, pricer, target, n) for n in (1, 8)}, _abreast(request, target)
+        )
         for target in request.paths
     ]

@@ -1,13 +1,46 @@
 """The searches behind one function."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
+from pmns import representations
 from pmns.base.errors import InputError
 from pmns.compiler.request import REPRESENTATIONS, extension_of, prime_of, require_choice
-from pmns.representations import mont, paff, pmns, rns
-from pmns.representations.systems import System
+from pmns.representations.system import Needs, System
 
 __all__ = ["System", "find_system"]
+
+DEFAULT = "pmns"
+"""What a search looks for over a prime field."""
+_EXTENSION_OPTIONS = frozenset({"degree", "nonresidue"})
+
+
+def _takes(kind: type[System], option: str) -> bool:
+    return kind.takes_extensions if option in _EXTENSION_OPTIONS else option in kind.search_options
+
+
+def kind_for(
+    representation: str, given: Collection[str], phi_bits: int | None, *, flags: bool
+) -> type[System]:
+    """The representation that a search means, if it takes the given options.
+
+    With `flags`, an error names them as the command line does.
+    """
+    require_choice("--repr" if flags else "representation", representation, REPRESENTATIONS)
+    if representation == "auto":
+        representation = representations.for_extensions()[0] if _EXTENSION_OPTIONS & set(given) else DEFAULT
+    kind = representations.named(representation)
+    for option in given:
+        if not _takes(kind, option):
+            owners = " or ".join(n for n in representations.NAMES if _takes(representations.named(n), option))
+            wanted = f"--{option} goes with --repr {owners}" if flags else f"{option} goes with {owners}"
+            raise InputError(f"{wanted}, not {representation}")
+    if phi_bits is not None and phi_bits not in kind.multipliers:
+        *others, last = kind.multipliers
+        allowed = f"{', '.join(map(str, others))} or {last}" if others else last
+        option = "--phi" if flags else "phi_bits"
+        raise InputError(f"{option} must be {allowed} for {representation}, not {phi_bits}")
+    return kind
 
 
 def find_system(
@@ -24,26 +57,19 @@ def find_system(
 
     Args:
         field: The prime, as an int or in any spelling of `--field`.
-        representation: pmns, mont, rns, sbmm or paff. The default is pmns, or paff with a `degree`.
+        representation: Any value of `--repr`. The default is pmns, or with a `degree` the one that takes it.
         delta: For pmns, how many additions must be free before a product.
         phi_bits: The multiplier's width: 64 (default), 52 or 32; for pmns also 0, which means doubles.
         extensions: For rns, the two base extensions.
-        degree: For paff, the field is GF(p)[X]/(X^degree - nonresidue).
+        degree: The field is GF(p)[X]/(X^degree - nonresidue).
         nonresidue: By default the smallest that works.
     """
-    require_choice("representation", representation, REPRESENTATIONS)
-    kind = representation if representation != "auto" else "pmns" if degree is None else "paff"
-    owners = {"delta": "pmns", "extensions": "rns", "degree": "paff", "nonresidue": "paff"}
-    for (option, owner), value in zip(owners.items(), (delta, extensions, degree, nonresidue), strict=True):
-        if value is not None and kind != owner:
-            raise InputError(f"{option} goes with {owner}, not {kind}")
-    p, width = prime_of(field), 64 if phi_bits is None else phi_bits
-    if kind == "pmns":
-        return pmns.smallest(p, width, delta or 0)
-    if width not in (64, 52, 32):
-        raise InputError(f"phi_bits must be 64, 52 or 32 for {kind}, not {width}")
-    if kind == "rns":
-        return rns.candidates(p, width, tuple(extensions or rns.DEFAULT_EXTENSIONS))[0]
-    if kind == "paff":
-        return paff.for_multiplier(p, *extension_of(p, degree, nonresidue, kind, None), width)
-    return mont.candidates(p, width)[0] if kind == "mont" else rns.recover(p)
+    options = {"delta": delta, "extensions": extensions, "degree": degree, "nonresidue": nonresidue}
+    given = {name: value for name, value in options.items() if value is not None}
+    return find(kind_for(representation, given, phi_bits, flags=False), field, phi_bits, given)
+
+
+def find(kind: type[System], field: int | str, phi_bits: int | None, given: Mapping[str, Any]) -> System:
+    p = prime_of(field)
+    extension = extension_of(p, given.get("degree"), given.get("nonresidue"), kind.representation, None)
+    return kind.find(Needs(p, *extension), kind.multipliers[0] if phi_bits is None else phi_bits, given)

@@ -9,7 +9,7 @@ from pmns.abi.function import CFunction
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.compiler import standard
-from pmns.compiler.choice import Path
+from pmns.compiler.choice import PathChoice
 from pmns.compiler.names import RESERVED
 from pmns.compiler.request import Request
 from pmns.library import power_plans
@@ -18,7 +18,7 @@ from pmns.library.multiply import scalar_bytes
 from pmns.library.points import compressed_bytes
 
 
-def _random_bytes(paths: list[Path]) -> int:
+def _random_bytes(paths: list[PathChoice]) -> int:
     """One for each coefficient of the longest polynomial."""
     return max(choice.variant.system.n for path in paths for choice in path.choices.values())
 
@@ -26,13 +26,13 @@ def _random_bytes(paths: list[Path]) -> int:
 @dataclass(frozen=True)
 class Layout:
     request: Request
-    paths: list[Path]
+    paths: list[PathChoice]
     sizes: dict[int, int]
     """The bytes of the type that holds one element, and eight: the most that any path needs."""
     functions: list[CFunction]
 
     @classmethod
-    def of(cls, request: Request, paths: list[Path]) -> Self:
+    def of(cls, request: Request, paths: list[PathChoice]) -> Self:
         sizes = {count: max(path.choices[count].variant.size(count) for path in paths) for count in (1, 8)}
         functions = standard.functions(request, sizes, _random_bytes(paths))
         side_by_side = any(path.choices[8].variant.lanes > 1 for path in paths)

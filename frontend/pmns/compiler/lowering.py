@@ -7,7 +7,7 @@ from pmns.ir import pipelines
 from pmns.ir.attributes import attribute, context, layout
 from pmns.ir.pipelines import PipelineChoice
 from pmns.ir.targets import Target
-from pmns.representations.systems import PAFF, System
+from pmns.representations.system import System
 from pmns.trace.program import Program
 
 
@@ -55,8 +55,7 @@ class Variant:
         return 1 if self.abreast else self.lanes
 
     def program(self) -> Program:
-        extension = (self.system.degree, self.system.nonresidue) if isinstance(self.system, PAFF) else ()
-        program = Program(context(), self.system.p, self.inputs, *extension)
+        program = Program(context(), self.system.p, self.inputs, self.system.degree, self.system.nonresidue)
         program.module.operation.attributes["modarith.representation"] = attribute(self.system.attribute)
         return program
 

@@ -23,11 +23,10 @@ from pmns.abi.manifest import (
 from pmns.base import schema
 from pmns.base.schema import Big
 from pmns.compiler import command, power_costs
-from pmns.compiler.choice import Choice, Path
+from pmns.compiler.choice import Choice, PathChoice
 from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
 from pmns.formula import Formula
-from pmns.representations.systems import PMNS
 
 
 def _variant(choice: Choice, own_plan: bool) -> VariantEntry:
@@ -40,11 +39,11 @@ def _variant(choice: Choice, own_plan: bool) -> VariantEntry:
         packed=variant.packed,
         modelled_cycles=round(choice.cycles, 1),
         kernels={name: asdict(plan) for name, plan in plans.items()},
-        description=[str(system), *([f"gamma = {system.gamma:#x}"] if isinstance(system, PMNS) else [])],
+        description=[str(system), *system.details()],
     )
 
 
-def _path(path: Path, own_plan: bool) -> PathEntry:
+def _path(path: PathChoice, own_plan: bool) -> PathEntry:
     abreast = None
     if path.abreast:
         system = path.abreast.system

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pmns.compiler.request import Request
 
 PAPER_PRIME_BITS = 32
-# Table 1 of "Generic Efficient Arithmetic Algorithms for PAFFs", by degree and then by method: the
+# Table 1 of their paper, which docs/representations.md cites, by degree and then by method: the
 # window, and the average products, squares and Frobenius maps of a variable-time power.
 PAPER = {
     4: ((1, 60, 31, 3), (1, 63, 31, 3), (4, 33.4, 32, 20.5)),

@@ -6,22 +6,22 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from pmns import curves
+from pmns import curves, representations
 from pmns.base.errors import InputError
 from pmns.base.inputs import Input, of_files, of_specs
 from pmns.base.numbers import abridge, parse_residue, require_prime
 from pmns.base.textfile import quote
 from pmns.compiler import names, sources
 from pmns.compiler.lowering import Variant
-from pmns.compiler.tuning import Tuning
+from pmns.compiler.tuning_record import Tuning
 from pmns.compiler.vetting import vetted
 from pmns.ir import targets
 from pmns.library import power_plans
 from pmns.representations import binomials, files
-from pmns.representations.systems import PAFF, PMNS, System
+from pmns.representations.system import System
 from pmns.trace import Kernel
 
-REPRESENTATIONS = ("auto", "pmns", "mont", "rns", "sbmm", "paff")
+REPRESENTATIONS = ("auto", *representations.NAMES)
 EXTRAS = ("so", "asm", "llvm", "mlir", "rust")
 
 File = str | PathLike[str]
@@ -124,10 +124,9 @@ def _with_tuning(request: Request, path: Path) -> Request:
         raise InputError(f"{path}: it was tuned for {quote(', '.join(have))}, not {', '.join(want)}")
     for system in tuning.systems.values():
         _require_allowed(system, path, request.representation, request.floating_point)
-        extension = (system.degree, system.nonresidue) if isinstance(system, PAFF) else (1, 0)
-        if extension != (request.degree, request.nonresidue):
+        if (system.degree, system.nonresidue) != (request.degree, request.nonresidue):
             raise InputError(f"{path}: it was tuned for another --degree or --nonresidue")
-        if (system.random_bits if isinstance(system, PMNS) else 0) != request.random_bits:
+        if system.random_bits != request.random_bits:
             raise InputError(f"{path}: it was tuned for another --randomize")
     # The new manifest records the same tuning.
     manifest = Input(path.absolute(), renewed_as=f"{request.name}.json")
@@ -140,7 +139,7 @@ def _curve_argument(spec: str, curve: curves.Curve) -> str:
 
 def _random_bits(wanted: int, representation: str, pinned: System | None) -> int:
     if pinned:
-        held = pinned.random_bits if isinstance(pinned, PMNS) else 0
+        held = pinned.random_bits
         if wanted not in (0, held):
             raise InputError(f"--randomize {wanted} needs a pinned PMNS set with that many random_bits")
         return held
@@ -154,21 +153,21 @@ def extension_of(
 ) -> tuple[int, int]:
     """The degree and the nonresidue, checked. A pinned set supplies what the flags leave out."""
     b = parse_residue(nonresidue, p, "--nonresidue") if isinstance(nonresidue, str) else nonresidue
-    if isinstance(pinned, PAFF):
+    if pinned and pinned.takes_extensions:
         if degree not in (None, pinned.degree) or (b is not None and b % p != pinned.nonresidue):
             raise InputError(f"--params is for --degree {pinned.degree} and --nonresidue {pinned.nonresidue}")
         return pinned.degree, pinned.nonresidue
-    if degree in (None, 1):
+    if degree is None or degree == 1:
         if b is not None:
             raise InputError("--nonresidue needs a --degree of 2 or more")
-        if representation != "paff":
-            return 1, 0
-    elif representation not in ("auto", "paff") or pinned:
-        raise InputError(
-            f"--degree needs --repr paff, not {pinned.representation if pinned else representation}"
-        )
-    m = 1 if degree is None else degree
-    return m, binomials.nonresidue(p, m, b)
+        return 1, 0
+    require_extensions(pinned.representation if pinned else representation)
+    return degree, binomials.nonresidue(p, degree, b)
+
+
+def require_extensions(representation: str) -> None:
+    if representation not in ("auto", *(able := representations.for_extensions())):
+        raise InputError(f"--degree needs --repr {' or '.join(able)}, not {representation}")
 
 
 def make_request(
@@ -199,8 +198,10 @@ def make_request(
         require_choice("--emit", extra, EXTRAS)
     loaded = None if curve is None else curves.load(curve)
     p = _prime(field, loaded)
+    if representation != "auto":
+        representations.named(representation).require_prime(p)
     pinned = None if params is None else _pinned(params, p, representation, floating_point)
-    if loaded and (degree not in (None, 1) or (isinstance(pinned, PAFF) and pinned.degree > 1)):
+    if loaded and (degree not in (None, 1) or (pinned and pinned.degree > 1)):
         raise InputError("--degree goes with --field: a curve's functions are over its prime field")
     m, b = extension_of(p, degree, nonresidue, representation, pinned)
     require_choice("--pow", pow_method, ("auto", *power_plans.METHODS))

@@ -1,16 +1,15 @@
-"""The number systems that lost: those that the planner priced, and those that the PMNS search dropped."""
+"""The number systems that lost: those that the planner priced, and those that a search dropped."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from pmns import representations
 from pmns.compiler.choice import Choice
 from pmns.compiler.request import Request
 from pmns.explain.table import Table
-from pmns.representations import pmns
-from pmns.representations.systems import PMNS, System, polynomial_text
+from pmns.representations.system import System
 
 Row = tuple[object, ...]
-SEARCH_HEADER = ("log2 φ", "n", "E", "δ", "outcome")
 
 
 def priced_table(request: Request, choice: Choice) -> Table:
@@ -28,64 +27,21 @@ def priced_table(request: Request, choice: Choice) -> Table:
     return Table("Candidates", ("system", "shape", "reductions inserted", "modelled cycles", "outcome"), rows)
 
 
-def _degree(p: int, n: int, phi_bits: int, judge: Callable[[PMNS], str]) -> Iterator[Row]:
-    trials = pmns.trials(p, n, phi_bits, 0)
-    for system in pmns.of_degree(p, n, phi_bits):
-        yield n, polynomial_text(system.e), system.delta, judge(system)
-    for trial in trials:
-        if isinstance(trial.outcome, str):
-            # The compiler restates the whole condition before it says which part failed.
-            cause = re.sub(r"^the set fails at delta = 0: no bound.*?; ", "even at δ = 0, ", trial.outcome)
-            yield n, polynomial_text(trial.e), None, f"refused: {cause}"
-    if dropped := sum(trial.outcome is None for trial in trials):
-        yield (
-            n,
-            f"{dropped} more",
-            None,
-            f"not tried: w times the basis's norm is past the best {pmns.SHORTLIST}",
-        )
-    if rootless := len(set(pmns.families(n)) - {trial.e for trial in trials}):
-        yield n, f"{rootless} more", None, "no root modulo p"
-
-
-def _search_rows(p: int, phi_bits: int, kept: Mapping[PMNS, str], delta: int = 0) -> list[Row]:
-    """The search up to the last degree of `kept`, the systems that it returned, each with its fate."""
-    if p.bit_length() > pmns.MAX_EXHAUSTIVE_BITS:
-        why = f"past {pmns.MAX_EXHAUSTIVE_BITS} bits the search keeps only the first system that works"
-        return [(phi_bits, s.n, polynomial_text(s.e), s.delta, f"{fate}; {why}") for s, fate in kept.items()]
-
-    def judge(system: PMNS) -> str:
-        if system in kept:
-            return kept[system]
-        if system.delta < delta:
-            return f"δ is below {delta}"
-        best = pmns.of_degree(p, system.n, phi_bits)[0]
-        return f"δ is below this degree's best, {best.delta}" if system.delta < best.delta else "ties on δ"
-
-    degrees = [n for n in pmns.degrees(p, phi_bits, delta) if n <= max(system.n for system in kept)]
-    rows: list[Row] = []
-    if degrees and degrees[0] > 2:
-        rows.append((f"below {degrees[0]}", "any", None, f"p^(1/n) is too large for δ = {delta}"))
-    rows += (row for n in degrees for row in _degree(p, n, phi_bits, judge))
-    return [(phi_bits, *row) for row in rows]
-
-
 def search_table(request: Request, choice: Choice) -> Table:
-    kept: dict[int, dict[PMNS, str]] = {}
-    for each in () if request.pinned else (choice, *choice.rejected):
-        if isinstance(system := each.variant.system, PMNS):
-            fate = "chosen" if each is choice else f"priced at {each.cycles:.0f} cycles"
-            kept.setdefault(system.phi_bits, {})[system] = fate
-    rows = [row for phi in sorted(kept, reverse=True) for row in _search_rows(request.p, phi, kept[phi])]
-    return Table("PMNS search", SEARCH_HEADER, rows)
+    """Of the representations that keep a log, the one whose search tried most."""
+    fates = {
+        each.variant.system: "chosen" if each is choice else f"priced at {each.cycles:.0f} cycles"
+        for each in (() if request.pinned else (choice, *choice.rejected))
+    }
+    logs = (
+        kind.search_log({system: fate for system, fate in fates.items() if type(system) is kind}, {})
+        for kind in map(representations.named, representations.NAMES)
+    )
+    return Table(*max(filter(None, logs), key=lambda log: len(log.rows)))
 
 
-def smallest_table(named: Sequence[tuple[str, System]], delta: int) -> Table:
-    """How `pmns.smallest` came to each field's system."""
-    rows = [
-        (name, *row)
-        for name, system in named
-        if isinstance(system, PMNS)
-        for row in _search_rows(system.p, system.phi_bits, {system: "chosen"}, delta)
-    ]
-    return Table("PMNS search", ("field", *SEARCH_HEADER), rows)
+def found_table(named: Sequence[tuple[str, System]], options: Mapping[str, Any]) -> Table:
+    """How `pmns search` came to each field's system. Their representation must keep a log."""
+    logs = [(name, log) for name, system in named if (log := system.search_log({system: "chosen"}, options))]
+    title, header, _ = logs[0][1]
+    return Table(title, ("field", *header), [(name, *row) for name, log in logs for row in log.rows])

@@ -123,9 +123,9 @@ def of_kernel(kernel: Kernel, variant: Variant) -> list[Node]:
         program.define(ENTRY, [program.element] * len(kernel.inputs), body, public=True)
     calls = (op for op in walk(program.function(ENTRY)) if op.name == func.CallOp.OPERATION_NAME)
     callees = [op.attributes["callee"].value for op in calls]
-    # RNS's next stage would spell out each reduction, which changes no bound and hides the formula.
-    stage = "placed" if variant.system.dialect == "rns" else "planned"
-    planning = pipelines.spell(pipelines.passes(variant.pipeline_choice, through=stage))
+    planning = pipelines.spell(
+        pipelines.passes(variant.pipeline_choice, through=variant.system.explained_stage)
+    )
     pipelines.run(program.module, f"{planning},{pipelines.PROOF}")
     functions = {op.attributes["sym_name"].value: _Reader(op.operation).nodes for op in program.module.body}
     wrapper = functions.pop(ENTRY)

@@ -8,9 +8,6 @@ from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
 from pmns.ir.diagnostics import explain
 
-FORMAT = 1
-"""The version of parameter files."""
-
 
 @cache
 def context() -> ir.Context:

@@ -1,32 +1,61 @@
-"""RNS parameter sets: bases of pseudo-Mersenne moduli, for Montgomery's reduction or for SBMM."""
+"""The Residue Number System, with Montgomery's reduction, over bases of pseudo-Mersenne moduli."""
 
 import itertools
 import math
-from collections.abc import Iterator
+import operator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, ClassVar
+from random import Random
+from typing import Any
 
-from flint import fmpz
+from msgspec import Struct
 
 from pmns.base.errors import InputError
-from pmns.base.numbers import MAX_MODULUS_BITS
-from pmns.ir.attributes import FORMAT, derive
-from pmns.representations.progress import progress
+from pmns.base.schema import Big, Record
+from pmns.ir.attributes import derive
+from pmns.ir.targets import Target
+from pmns.representations.forms import Form, Words, near_ends
+from pmns.representations.schema import Entries, Integer, parse
+from pmns.representations.system import Needs, System, vector_multiplier
 
 EXTENSIONS = ("bajard_imbert", "kawamura", "shenoy_kumaresan", "mixed_radix")
 DEFAULT_EXTENSIONS = ("bajard_imbert", "kawamura")
 WIDTHS = {64: 52, 52: 52, 32: 28}
 """For each width of multiplier. At 28 bits, 256 products add up within a word."""
-MAX_PROVED_BITS = 2048
-"""Past this a proof of primality takes hours."""
+MIN_AUTOMATIC_BITS = 577
+"""Two base extensions cost too much below this."""
+
+
+class BasesFile(Struct):
+    width: Integer
+    first: Entries[Integer]
+    second: Entries[Integer]
+
+    def bases(self) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
+        return int(self.width), tuple(map(int, self.first)), tuple(map(int, self.second))
+
+
+class _Recorded(Record):
+    n: int
+    width: int
+    first: list[int]
+    second: list[int]
+    extensions: list[str]
+    bounds: list[Big]
+
+
+class _File(BasesFile):
+    extensions: Entries[str]
 
 
 @dataclass(frozen=True)
-class RNS:
-    dialect: ClassVar[str] = "rns"
-    uses_doubles: ClassVar[bool] = False
+class RNS(System):
+    representation = "rns"
+    dialect = "rns"
+    recorded = _Recorded
+    search_options = frozenset({"extensions"})
+    explained_stage = "placed"  # The next spells out each reduction, which hides the formula.
 
     p: int
     width: int
@@ -34,17 +63,24 @@ class RNS:
     """The c of each modulus 2^width - c."""
     second: tuple[int, ...]
     extensions: tuple[str, ...]
-    """Empty for SBMM."""
+    """The methods of the reduction's two base extensions."""
 
-    def checked(self) -> "RNS":
-        if self.extensions and (len(self.extensions) != 2 or not set(self.extensions) <= set(EXTENSIONS)):
-            raise InputError(f"the extensions must be two of {', '.join(EXTENSIONS)}")
-        derive(self.attribute)
-        return self
+    @classmethod
+    def find(cls, needs: Needs, multiplier: int, options: Mapping[str, Any]) -> "RNS":
+        return candidates(needs.p, multiplier, tuple(options.get("extensions") or DEFAULT_EXTENSIONS))[0]
 
-    @property
-    def representation(self) -> str:
-        return "rns" if self.extensions else "sbmm"
+    @classmethod
+    def offers(cls, needs: Needs, target: Target, count: int) -> list["RNS"]:
+        return candidates(needs.p, vector_multiplier(target))
+
+    @classmethod
+    def competes(cls, needs: Needs, target: Target) -> bool:
+        return needs.p.bit_length() >= MIN_AUTOMATIC_BITS and target.lanes > 1
+
+    @classmethod
+    def read(cls, record: dict[str, Any], p: int) -> "RNS":
+        file = parse(record, _File)
+        return cls(p, *file.bases(), _known(file.extensions)).checked()
 
     @property
     def n(self) -> int:
@@ -52,24 +88,24 @@ class RNS:
         return len(self.first)
 
     @property
-    def is_scalar(self) -> bool:
-        return self.width > 32 and self.width != 52
+    def reduction(self) -> str:
+        """As the attribute names it."""
+        return f"montgomery({', '.join(self.extensions)})"
 
     @property
     def attribute(self) -> str:
-        reduction = f"montgomery({', '.join(self.extensions)})" if self.extensions else "sbmm"
         bases = f"first = {list(self.first)}, second = {list(self.second)}"
-        return f"#rns.system<p = {self.p}, width = {self.width}, {bases}, {reduction}>"
+        return f"#rns.system<p = {self.p}, width = {self.width}, {bases}, {self.reduction}>"
+
+    @property
+    def moduli(self) -> str:
+        return f"{len(self.first)} + {len(self.second)} moduli of {self.width} bits"
 
     def __str__(self) -> str:
-        moduli = f"{len(self.first)} + {len(self.second)} moduli of {self.width} bits"
-        return f"RNS, {moduli}, {' then '.join(self.extensions)}" if self.extensions else f"SBMM, {moduli}"
+        return f"RNS, {self.moduli}, {' then '.join(self.extensions)}"
 
-    def to_json(self) -> dict[str, Any]:
+    def parameters(self) -> dict[str, Any]:
         return {
-            "format": FORMAT,
-            "representation": self.representation,
-            "p": str(self.p),
             "n": self.n,
             "width": self.width,
             "first": list(self.first),
@@ -78,22 +114,46 @@ class RNS:
             **derive(self.attribute),
         }
 
+    def columns(self) -> dict[str, object]:
+        bases = {"first base": len(self.first), "second base": len(self.second), "width": self.width}
+        return {**bases, "extensions": " then ".join(self.extensions)} if self.extensions else {**bases}
 
-def _offsets(width: int) -> range:
+    def form(self) -> "Residues":
+        return Residues(self)
+
+    def vectorises(self, target: Target) -> bool:
+        return target.has_multiplier52 if self.width == 52 else self.width <= 32 and target.lanes > 1
+
+    def packs(self, target: Target) -> bool:
+        return self.vectorises(target)
+
+
+SYSTEM = RNS
+
+
+def _known(extensions: Sequence[str]) -> tuple[str, ...]:
+    if len(extensions) != 2 or not set(extensions) <= set(EXTENSIONS):
+        raise InputError(f"the extensions must be two of {', '.join(EXTENSIONS)}")
+    return tuple(extensions)
+
+
+def all_offsets(width: int) -> range:
     return range(1, 1 << min(width // 2, 16), 2)
 
 
-def _coprime(width: int, taken: int) -> Iterator[int]:
+def coprime_offsets(width: int, taken: int) -> Iterator[int]:
     """The least offsets whose moduli are prime to `taken` and to one another."""
-    for offset in _offsets(width):
+    for offset in all_offsets(width):
         if math.gcd(taken, (1 << width) - offset) == 1:
             taken *= (1 << width) - offset
             yield offset
 
 
 def _system(p: int, width: int, n: int, extensions: tuple[str, ...]) -> RNS:
-    offsets = tuple(itertools.islice(_coprime(width, p), 2 * n + (extensions[-1] == "shenoy_kumaresan")))
-    return RNS(p, width, offsets[:n], offsets[n:], extensions).checked()
+    offsets = tuple(
+        itertools.islice(coprime_offsets(width, p), 2 * n + (extensions[-1] == "shenoy_kumaresan"))
+    )
+    return RNS(p, width, offsets[:n], offsets[n:], _known(extensions)).checked()
 
 
 def smallest(p: int, width: int, extensions: tuple[str, ...] = DEFAULT_EXTENSIONS) -> RNS:
@@ -111,64 +171,47 @@ def candidates(p: int, multiplier_bits: int, extensions: tuple[str, ...] = DEFAU
     return [least, _system(p, least.width, least.n + 1, extensions)]
 
 
-def _factor(product: int, width: int) -> tuple[int, ...] | None:
-    """Offsets of pairwise coprime moduli with that product, if there are any."""
-    divisors = [offset for offset in _offsets(width) if product % ((1 << width) - offset) == 0]
+class Residues(Form):
+    """RNS: one signed integer, or SBMM's K and R, each by its residues in both bases."""
 
-    def search(rest: int, start: int) -> tuple[int, ...] | None:
-        if rest == 1:
-            return ()
-        for i in range(start, len(divisors)):
-            quotient, remainder = divmod(rest, modulus := (1 << width) - divisors[i])
-            if (
-                remainder == 0
-                and math.gcd(quotient, modulus) == 1
-                and (tail := search(quotient, i + 1)) is not None
-            ):
-                return divisors[i], *tail
-        return None
+    def __init__(self, system: RNS) -> None:
+        self._p, self._moduli = system.p, [(1 << system.width) - c for c in (*system.first, *system.second)]
+        self._whole, first = math.prod(self._moduli), math.prod(self._moduli[: system.n])
+        self._units = [self._whole // m * pow(self._whole // m, -1, m) for m in self._moduli]
+        one, other = map(int, system.to_json()["bounds"])
+        self._ranges = [(-other, one)] if system.extensions else [(-one, one), (-other, other)]
+        self._weights = [pow(first, -1, self._p)] if system.extensions else [first, 1]
+        self._zeros = [[self._p], [-self._p]] if system.extensions else []
 
-    return search(product, 0)
+    def _split(self, integers: Sequence[int]) -> Words:
+        return tuple([integer % m for integer in integers for m in self._moduli])
 
+    def coefficients(self, words: Words) -> list[int] | None:
+        size, total = len(self._moduli), 0
+        for k, ((low, high), weight) in enumerate(zip(self._ranges, self._weights, strict=True)):
+            residues = words[k * size : (k + 1) * size]
+            integer = (sum(map(operator.mul, residues, self._units)) - low) % self._whole + low
+            if integer > high or any(map(operator.ge, residues, self._moduli)):
+                return None
+            total += integer * weight
+        return [total % self._p]
 
-def _single_base(p: int, width: int, first: tuple[int, ...]) -> RNS:
-    """The second base has one channel more, which is also Compress's m_gamma."""
-    second = itertools.islice(_coprime(width, p * (p + 2)), len(first) + 1)
-    return RNS(p, width, first, tuple(second), ()).checked()
+    def corners(self) -> list[Words]:
+        """The residues of -1 are the largest that there are."""
+        size = len(self._ranges)
+        rows = [*itertools.product(*self._ranges), [0] * size, [1] * size, [-1] * size, *self._zeros]
+        return [words for words in map(self._split, rows) if self.coefficients(words)]
 
+    def _with_extreme_residues(self, rng: Random, low: int, high: int) -> int:
+        """The range has room to choose the residues of only some channels."""
+        integer, product = 0, 1
+        for m in rng.sample(self._moduli, len(self._moduli)):
+            if product * m > high - low:
+                break
+            integer += (near_ends(rng, 0, m - 1) - integer) * pow(product, -1, m) % m * product
+            product *= m
+        return rng.choice((low + (integer - low) % product, high - (high - integer) % product))
 
-@cache
-def recover(p: int) -> RNS:
-    """The SBMM system of a prime M^2 - 2."""
-    product = math.isqrt(p + 2)
-    if product * product - 2 == p:
-        for width in (52, 28, *range(32, 11, -1), *range(33, 65)):
-            # Each modulus is within 2^(-width/2) of 2^width, so the product is just below a power of that.
-            if -product.bit_length() % width <= 1 and (first := _factor(product, width)):
-                return _single_base(p, width, first)
-    raise InputError(
-        "--repr sbmm needs a prime M^2 - 2, where M is a product of moduli 2^w - c: "
-        f"`pmns search --repr sbmm --bits {p.bit_length()}` finds one"
-    )
-
-
-def find_prime(bits: int, multiplier_bits: int) -> RNS:
-    """A proved prime M^2 - 2 with as few bits as possible, from `bits` up."""
-    if not 32 <= bits <= MAX_MODULUS_BITS:
-        raise InputError(f"--bits must be from 32 to {MAX_MODULUS_BITS} for sbmm, not {bits}")
-    if bits > MAX_PROVED_BITS:
-        raise InputError(
-            f"a prime of {bits} bits would take too long to prove: the limit is {MAX_PROVED_BITS}"
-        )
-    # Widths that vector multipliers take come first, unless 64 is asked for.
-    widths = {64: range(33, 65), 52: [52, *range(16, 33)], 32: range(16, 33)}[multiplier_bits]
-    width = min(widths, key=lambda w: (-bits % (2 * w), -w))
-    count = -(-bits // (2 * width))
-    pool = list(itertools.islice(_coprime(width, 1), 2 * count + 200))
-    with progress(f"searching for a prime of {2 * count * width} bits") as report:
-        for tried, first in enumerate(itertools.combinations(pool, count)):
-            report(f"{tried} candidates")
-            p = fmpz(math.prod((1 << width) - offset for offset in first) ** 2 - 2)
-            if p.is_probable_prime() and p.is_prime():
-                return _single_base(int(p), width, first)
-    raise InputError(f"no base of {count} moduli of {width} bits gives a prime: try other --bits")
+    def extreme(self, rng: Random) -> Words:
+        draw = near_ends if rng.random() < 0.5 else self._with_extreme_residues
+        return self._split([draw(rng, low, high) for low, high in self._ranges])

@@ -10,7 +10,7 @@ from pmns.abi.manifest import MAX_MANIFEST_BYTES
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_json
 from pmns.representations import files
-from pmns.representations.systems import System
+from pmns.representations.system import System
 
 FORMAT = 1
 

@@ -3,26 +3,24 @@
 import ctypes
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pmns.abi import kernels
 from pmns.base.errors import InputError
 from pmns.base.machine import cpu_name
+from pmns.base.progress import progress
 from pmns.compiler import choice
 from pmns.compiler.build import build
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
-from pmns.compiler.tuning import Timing, Tuning
+from pmns.compiler.tuning_record import Timing, Tuning
 from pmns.curves import samples
 from pmns.ir import targets
 from pmns.library.field import element_bytes
-from pmns.representations import paff
-from pmns.representations.progress import progress
-from pmns.representations.systems import PAFF
+from pmns.representations.system import Shape
 from pmns.trace import Element, Kernel, Secret, function, repeat
 
 ROUNDS = 40
@@ -31,7 +29,6 @@ TURN_SECONDS = 0.001
 STEPS = 256
 """The length of a chain of kernel calls, which hides the cost of the call from Python."""
 BATCH_ITEMS = 64
-PAFF_CROSSOVERS = (4, 8, 16, 32)
 
 
 class _Trial(NamedTuple):
@@ -109,15 +106,11 @@ def race(trials: Sequence[_Trial]) -> list[float]:
 
 
 def _candidates(request: Request, target: targets.Target, count: int) -> list[Variant]:
-    """Those of the cost model, and for a PAFF the other crossovers to Karatsuba."""
+    """Those of the cost model, and their neighbours."""
     found = choice.candidates(request, target, count)
-    if isinstance(system := found[0].system, PAFF):
-        places: Any = ("end", "socle")
-        for socle in (paff.socle(system.degree, size, found[0].packed) for size in PAFF_CROSSOVERS):
-            for place in places if socle < system.degree else places[:1]:
-                with suppress(InputError):
-                    other = replace(system, socle=socle, reduce=place).checked()
-                    found.append(replace(found[0], system=other))
+    found += [
+        replace(v, system=other) for v in found for other in v.system.neighbours(Shape(v.lanes, v.packed))
+    ]
     return list(dict.fromkeys(found))
 
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from flint import fmpz_mod_poly_ctx, fmpz_poly
 
 from pmns.base.errors import InputError
-from pmns.representations import large, lattice
-from pmns.representations.systems import PMNS
+from pmns.ir.targets import Target
+from pmns.representations.pmns import PMNS, large, lattice
+from pmns.representations.system import MAX_SIDE_BY_SIDE, Needs
 
-PHI_BITS = (64, 52, 32, 0)
 MAX_EXHAUSTIVE_BITS = 768
 """Larger primes go to `large`."""
 MAX_DEGREE = 96
@@ -82,7 +82,7 @@ class Trial(NamedTuple):
 
 def _trial(p: int, e: Polynomial, gamma: int, basis: lattice.Basis, phi_bits: int, random_bits: int) -> Trial:
     try:
-        return Trial(e, gamma, PMNS.checked(p, gamma, e, basis, phi_bits, None, random_bits))
+        return Trial(e, gamma, PMNS.derived(p, gamma, e, basis, phi_bits, None, random_bits))
     except InputError as refusal:
         return Trial(e, gamma, str(refusal))
 
@@ -129,8 +129,6 @@ def degrees(p: int, phi_bits: int, delta: int = 0) -> Iterator[int]:
 
 def smallest(p: int, phi_bits: int = 64, delta: int = 0) -> PMNS:
     """The system with the fewest coefficients whose budget is at least `delta`."""
-    if phi_bits not in PHI_BITS:
-        raise InputError(f"--phi must be 64, 52, 32, or 0 for rounding in doubles, not {phi_bits}")
     if not 0 <= delta <= MAX_DELTA:
         raise InputError(f"--delta must be from 0 to {MAX_DELTA}, not {delta}")
     if p.bit_length() > MAX_EXHAUSTIVE_BITS:
@@ -148,7 +146,7 @@ def candidates(p: int, phi_bits: int, max_degree: int, random_bits: int = 0) -> 
     if p.bit_length() > MAX_EXHAUSTIVE_BITS:
         # Room for r random bits takes about as much budget as (delta + 1)^2 = 2^r.
         s = large.smallest(p, phi_bits, math.isqrt(1 << random_bits))
-        return [PMNS.checked(p, s.gamma, s.e, s.g, phi_bits, None, random_bits)]
+        return [PMNS.derived(p, s.gamma, s.e, s.g, phi_bits, None, random_bits)]
     possible = [n for n in degrees(p, phi_bits) if n <= max_degree]
     found: list[PMNS] = []
     for n in possible:
@@ -161,3 +159,18 @@ def candidates(p: int, phi_bits: int, max_degree: int, random_bits: int = 0) -> 
         t.outcome for n in possible if n <= 2 * possible[0] for t in _linear(p, n, phi_bits, random_bits)
     )
     return list(dict.fromkeys([*found, *itertools.islice((s for s in linear if isinstance(s, PMNS)), 2)]))
+
+
+def offers(needs: Needs, target: Target, count: int) -> list[PMNS]:
+    """The candidates of each arithmetic that suits the target."""
+
+    def of(phi_bits: int, max_degree: int = MAX_DEGREE) -> list[PMNS]:
+        return candidates(needs.p, phi_bits, max_degree, needs.random_bits)
+
+    wide = needs.floating_point and target.lanes == 8
+    if needs.p.bit_length() > MAX_EXHAUSTIVE_BITS:  # Each search is long: make only the one that wins.
+        return of(52 if wide else 64)
+    found = of(64) + (of(52) if wide else [])
+    if count > 1 and target.lanes > 1 and not (wide and target.has_multiplier52):
+        found += of(0 if needs.floating_point else 32, MAX_SIDE_BY_SIDE)
+    return found

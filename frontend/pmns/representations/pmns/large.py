@@ -15,9 +15,9 @@ from contextlib import suppress
 from flint import fmpz_mod_poly_ctx, fmpz_poly
 
 from pmns.base.errors import InputError
-from pmns.representations import cache, lattice
-from pmns.representations.progress import QUIET_SECONDS, progress
-from pmns.representations.systems import PMNS
+from pmns.base.progress import QUIET_SECONDS, progress
+from pmns.representations import cache
+from pmns.representations.pmns import PMNS, lattice
 
 MAX_DEGREE = 256
 CACHE_VERSION = 1
@@ -73,12 +73,12 @@ def smallest(p: int, phi_bits: int, delta: int) -> PMNS:
     key = f"pmns {CACHE_VERSION} {p} {phi_bits} {delta}"
     with suppress(InputError, TypeError, ValueError):
         gamma, e, rows = cache.read(key)
-        return PMNS.checked(p, gamma, tuple(e), tuple(map(tuple, rows)), phi_bits, delta)
+        return PMNS.derived(p, gamma, tuple(e), tuple(map(tuple, rows)), phi_bits, delta)
     degrees = [n for n in range(2, MAX_DEGREE + 1) if _is_plausible(p, n, phi_bits, delta)]
     degrees = [n for n in degrees if n <= degrees[0] * 5 // 4 + 8]  # Past that, the degree is not at fault.
     for found in _lattices(p, degrees, f"searching for a PMNS with φ = 2^{phi_bits}") if degrees else ():
         with suppress(InputError):
-            system = PMNS.checked(p, *found, phi_bits, delta)
+            system = PMNS.derived(p, *found, phi_bits, delta)
             cache.write(key, found)
             return system
     raise InputError(f"no PMNS has δ = {delta} with --phi {phi_bits} for a prime of {p.bit_length()} bits")

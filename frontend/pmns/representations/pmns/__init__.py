@@ -1,0 +1,241 @@
+"""The Polynomial Modular Number System: a polynomial with small signed coefficients.
+
+`search` finds sets, with `large` for long primes and `lattice` for bases. `rejected` says what it tried.
+"""
+
+import itertools
+import math
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Self
+
+from msgspec import UNSET, Struct, UnsetType
+
+from pmns.base.errors import InputError
+from pmns.base.schema import Big, Record
+from pmns.ir.attributes import derive
+from pmns.ir.targets import Target
+from pmns.representations.forms import Form, Words, near_ends
+from pmns.representations.pmns import lattice
+from pmns.representations.schema import Entries, Integer, parse
+from pmns.representations.system import Needs, SearchLog, System
+
+MAX_AUTOMATIC_BITS = 576
+"""Past this the search takes seconds."""
+MAX_AUTOMATIC_BITS_IFMA = 1024
+"""Under IFMA, PMNS gains enough to be worth the wait up to here."""
+
+
+class _Recorded(Record):
+    n: int
+    gamma: Big
+    E: list[int]
+    G: list[list[Big]]
+    rho: Big
+    phi_bits: int
+    delta: int
+    random_bits: int
+    w: int
+    bounds: list[Big]
+
+
+class _File(Struct, kw_only=True):
+    gamma: Integer
+    E: Entries[Integer]
+    n: Integer | UnsetType = UNSET
+    phi_bits: Integer = Integer(64)
+    delta: Integer | None = None
+    random_bits: Integer = Integer(0)
+
+
+class _FileWithBasis(_File, kw_only=True):
+    G: Entries[Entries[Integer]]
+    rho: Integer | UnsetType = UNSET
+
+
+def polynomial_text(coefficients: tuple[int, ...]) -> str:
+    terms = []
+    for degree, coefficient in reversed(list(enumerate(coefficients))):
+        if coefficient:
+            power = "" if degree == 0 else "X" if degree == 1 else f"X^{degree}"
+            size = "" if abs(coefficient) == 1 and degree else str(abs(coefficient))
+            terms.append(f"{'-' if coefficient < 0 else '+'} {size}{power}")
+    return " ".join(terms).removeprefix("+ ")
+
+
+@dataclass(frozen=True)
+class PMNS(System):
+    representation = "pmns"
+    dialect = "pmns"
+    recorded = _Recorded
+    search_options = frozenset({"delta", "rejected"})
+    multipliers = (64, 52, 32, 0)
+
+    p: int
+    gamma: int
+    e: tuple[int, ...]
+    g: tuple[tuple[int, ...], ...]
+    phi_bits: int
+    """0 means products that are exact in doubles and are reduced by rounding."""
+    delta: int
+    rho: int
+    w: int
+    bounds: tuple[int, ...]
+    random_bits: int = 0
+
+    @classmethod
+    def derived(
+        cls,
+        p: int,
+        gamma: int,
+        e: tuple[int, ...],
+        g: tuple[tuple[int, ...], ...],
+        phi_bits: int,
+        delta: int | None,
+        random_bits: int = 0,
+    ) -> "PMNS":
+        """With the given budget, or the largest that can be proved."""
+        derived = derive(cls(p, gamma, e, g, phi_bits, 0, 0, 0, (), random_bits)._text(delta))
+        bounds = tuple(map(int, derived["bounds"]))
+        return cls(
+            p, gamma, e, g, phi_bits, derived["delta"], int(derived["rho"]), derived["w"], bounds, random_bits
+        )
+
+    # The searches make instances of this class, so they are imported when they are wanted.
+
+    @classmethod
+    def find(cls, needs: Needs, multiplier: int, options: Mapping[str, Any]) -> "PMNS":
+        from pmns.representations.pmns import search
+
+        return search.smallest(needs.p, multiplier, options.get("delta", 0))
+
+    @classmethod
+    def offers(cls, needs: Needs, target: Target, count: int) -> list["PMNS"]:
+        from pmns.representations.pmns import search
+
+        return search.offers(needs, target, count)
+
+    @classmethod
+    def search_log(cls, fates: Mapping[Self, str], options: Mapping[str, Any]) -> SearchLog:
+        from pmns.representations.pmns import rejected
+
+        return rejected.log(dict(fates.items()), options.get("delta", 0))
+
+    @classmethod
+    def competes(cls, needs: Needs, target: Target) -> bool:
+        return needs.p.bit_length() <= (
+            MAX_AUTOMATIC_BITS_IFMA if target.has_multiplier52 else MAX_AUTOMATIC_BITS
+        )
+
+    @classmethod
+    def read(cls, record: dict[str, Any], p: int) -> "PMNS":
+        record = {"delta": record.get("delta_published"), **record}
+        file = parse(record, _FileWithBasis if "G" in record else _File)
+        gamma, e, n = file.gamma % p, tuple(map(int, file.E)), len(file.E) - 1
+        if n < 2:
+            raise InputError("E must have degree 2 or more")
+        if file.n not in (UNSET, n):
+            raise InputError(f"n is {file.n}, but E has degree {n}")
+        if isinstance(file, _FileWithBasis):
+            basis, rho = tuple(tuple(map(int, row)) for row in file.G), file.rho
+        else:  # Any rho is about some other basis.
+            basis, rho = lattice.improve(lattice.reduced_basis(p, gamma, n)), UNSET
+        system = cls.derived(p, gamma, e, basis, int(file.phi_bits), file.delta, int(file.random_bits))
+        if rho is not UNSET and rho < system.rho:
+            raise InputError(f"rho must be at least {system.rho} at delta = {system.delta}, but is {rho}")
+        return system
+
+    def _text(self, delta: int | None) -> str:
+        lattice = (
+            f"p = {self.p}, gamma = {self.gamma}, E = {list(self.e)}, G = {[list(row) for row in self.g]}"
+        )
+        budget = "" if delta is None else f", delta = {delta}"
+        room = f", random_bits = {self.random_bits}" if self.random_bits else ""
+        return f"#pmns.system<{lattice}, phi_bits = {self.phi_bits}{budget}{room}>"
+
+    @property
+    def n(self) -> int:
+        return len(self.g)
+
+    @property
+    def uses_doubles(self) -> bool:
+        return self.phi_bits in (0, 52)
+
+    @property
+    def attribute(self) -> str:
+        return self._text(self.delta)
+
+    def __str__(self) -> str:
+        phi = f"2^{self.phi_bits}" if self.phi_bits else "1 (rounding in doubles)"
+        return (
+            f"PMNS n = {self.n}, E = {polynomial_text(self.e)}, ρ = 2^{math.log2(self.rho):.2f}, "
+            f"φ = {phi}, δ = {self.delta}"
+        )
+
+    def parameters(self) -> dict[str, Any]:
+        return {
+            "n": self.n,
+            "gamma": str(self.gamma),
+            "E": list(self.e),
+            "G": [[str(entry) for entry in row] for row in self.g],
+            "rho": str(self.rho),
+            "phi_bits": self.phi_bits,
+            "delta": self.delta,
+            "random_bits": self.random_bits,
+            "w": self.w,
+            "bounds": [str(bound) for bound in self.bounds],
+        }
+
+    def columns(self) -> dict[str, object]:
+        return {
+            "n": self.n,
+            "E": polynomial_text(self.e),
+            "w": self.w,
+            "log2 ρ": f"{math.log2(self.rho):.2f}",
+            "log2 φ": self.phi_bits,
+            "δ": self.delta,
+        }
+
+    def details(self) -> list[str]:
+        return [f"gamma = {self.gamma:#x}"]
+
+    def form(self) -> "Polynomial":
+        return Polynomial(self)
+
+    def vectorises(self, target: Target) -> bool:
+        return self.phi_bits != 64
+
+    def packs(self, target: Target) -> bool:
+        return self.phi_bits == 52 and target.lanes == 8
+
+
+SYSTEM = PMNS
+
+
+class Polynomial(Form):
+    """PMNS: signed coefficients, each with a bound of its own."""
+
+    def __init__(self, system: PMNS) -> None:
+        self.code = "d" if system.uses_doubles else "q"
+        self._system, unit = system, pow(2, -system.phi_bits, system.p)
+        self._weights = [pow(system.gamma, j, system.p) * unit % system.p for j in range(system.n)]
+
+    def coefficients(self, words: Words) -> list[int] | None:
+        if not all(
+            abs(w) <= bound and w == int(w) for w, bound in zip(words, self._system.bounds, strict=True)
+        ):
+            return None
+        return [sum(map(operator.mul, map(int, words), self._weights)) % self._system.p]
+
+    def corners(self) -> list[Words]:
+        bounds = self._system.bounds
+        signs = [(0,), (1,), (-1,), (1, -1), (-1, 1)]
+        zeros = [row for row in self._system.g[:2] if self.coefficients(row)]
+        return [tuple(map(operator.mul, bounds, itertools.cycle(each))) for each in signs] + zeros
+
+    def extreme(self, rng: Random) -> Words:
+        if rng.random() < 0.5:  # A sum of products is largest at a vertex.
+            return tuple(rng.choice((bound, -bound)) for bound in self._system.bounds)
+        return tuple(near_ends(rng, -bound, bound) for bound in self._system.bounds)
