@@ -68,3 +68,8 @@ def test_a_damaged_object_is_not_archived():
     code = emit(WITH_ARRAY + CALLER)["object"]
     with pytest.raises(ValueError, match=r"kernel\.o"):
         _pmns.archive("kernel.o", code[:100])
+
+
+def test_a_function_of_no_target_cannot_be_wiped():
+    with pytest.raises(RuntimeError, match="'outer' has no target whose registers could be wiped"):
+        emit(WITH_ARRAY + CALLER.replace("+sse2", "+sse3"), wipe=True)

@@ -1,0 +1,32 @@
+// RUN: pmns-opt %s --limb-to-word='target=x86-64 lanes=2' --split-input-file --verify-diagnostics
+
+func.func @f(%a: tensor<1xi64>) {
+  // expected-error @below {{works on one lane, not 2}}
+  %0 = limb.add_mod %a, %a mod [7] : tensor<1xi64>
+  return
+}
+
+// -----
+// expected-error @below {{is packed, which takes one lane, not 2}}
+func.func @f(%a: vector<3xi64>) {
+  return
+}
+
+// -----
+// expected-error @below {{works in doubles, but x86-64 has no fused multiply-add}}
+func.func @f(%a: tensor<3xf64>) {
+  return
+}
+
+// -----
+// expected-error @below {{lower it to limb first}}
+func.func @f(%a: !modarith.secret<1>) {
+  return
+}
+
+// -----
+func.func @f(%a: tensor<1xi64>) {
+  // expected-error @below {{has no lowering for arrays of words}}
+  %0 = arith.divui %a, %a : tensor<1xi64>
+  return
+}
