@@ -1,8 +1,15 @@
 # Defines llvm_static. Debian's static MLIR archives name the shared libLLVM;
 # with the static components in its place, a wheel needs no LLVM to run.
-llvm_map_components_to_libnames(components passes frontendopenmp coroutines irreader bitwriter linker
-  jitlink
-  x86codegen x86asmparser x86disassembler aarch64codegen aarch64asmparser aarch64disassembler)
+set(parts passes frontendopenmp coroutines irreader bitwriter linker jitlink)
+# Each folder of lib/Target is an architecture, and has the name of LLVM's back end for it.
+file(GLOB folders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/Target/*)
+foreach(folder ${folders})
+  if(IS_DIRECTORY ${folder})
+    cmake_path(GET folder FILENAME name)
+    list(APPEND parts ${name}codegen ${name}asmparser ${name}disassembler)
+  endif()
+endforeach()
+llvm_map_components_to_libnames(components ${parts})
 add_library(llvm_static INTERFACE IMPORTED)
 target_link_libraries(llvm_static INTERFACE ${components})
 

@@ -4,6 +4,7 @@ directory                       `pmns check`, which gathers the next three into 
 bounds                          each number system, derived again from a manifest that has `consistency`
 execution, calls, *cases        values, against FLINT
 storage, carries                the words of an element, and operands that are extreme in them
-timing, taint, state            constant time, over the `effects` of `x86` and `aarch64` `code`
+timing, taint, state            constant time, over the `effects` of an object's `code`
+x86_64, ...                     each architecture's instructions, under its name in the table of targets
 group_law, coordinates          `pmns check-formula`
 """

@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from pmns._mlir._mlir_libs import _pmns
 from pmns.base.errors import InputError
-from pmns.check import aarch64, x86
-from pmns.check.effects import CONSTANTS, VARIABLES, Form, Meaning, UnknownInstruction
+from pmns.check.effects import CONSTANTS, VARIABLES, Architecture, Form, Meaning, UnknownInstruction
 
 Place = tuple[int, int]
 """A section, and an address in it."""
@@ -38,7 +38,7 @@ class Code:
         except ValueError as error:
             raise InputError(f"not an object that pmns can read: {error}") from None
         self.architecture_name: str = listing["architecture"]
-        self.architecture = x86.ARCHITECTURE if self.architecture_name == "x86_64" else aarch64.ARCHITECTURE
+        self.architecture: Architecture = import_module(f"pmns.check.{self.architecture_name}").ARCHITECTURE
         self._forms = listing["forms"]
         self._known: dict[tuple[int, int | None], tuple[str, Meaning | None]] = {}
         self.functions = [

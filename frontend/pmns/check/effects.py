@@ -1,7 +1,7 @@
 """What an instruction does, in the few terms that the taint analysis needs.
 
-A location is a register or a flag, by number. `x86` and `aarch64` translate instructions into effects on
-locations; neither knows about secrets.
+A location is a register or a flag, by number. Each architecture translates instructions into effects on
+locations, and none knows about secrets.
 """
 
 from collections.abc import Callable, Mapping

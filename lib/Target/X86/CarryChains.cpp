@@ -1,4 +1,4 @@
-#include "X86CarryChains.h"
+#include "CarryChains.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,4 +1,4 @@
-#include "X86CarryChains.h"
+#include "CarryChains.h"
 #include "pmns/Target/Machine.h"
 
 #include "llvm/BinaryFormat/ELF.h"
