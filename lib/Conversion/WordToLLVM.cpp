@@ -45,18 +45,14 @@ DenseMap<OperationName, OperationName> twins(MLIRContext *context) {
   return found;
 }
 
-Value mulWide(Instructions &b, word::MulWideOp op) {
-  // Instruction selection folds these into the widening multiply.
-  auto extend = [&](Value factor) -> Value {
-    if (op.getType() == factor.getType())
-      return op.getIsSigned() ? b.shift<LLVM::AShrOp>(b.shift<LLVM::ShlOp>(factor, 32), 32)
-                              : b.lowBits(factor, 32);
-    if (op.getIsSigned())
-      return b.create<LLVM::SExtOp>(op.getType(), factor);
-    return b.create<LLVM::ZExtOp>(op.getType(), factor);
-  };
-  Value lhs = extend(op.getLhs());
-  return b.create<LLVM::MulOp>(lhs, extend(op.getRhs()));
+/// A factor of `op`, extended to its result's type. Instruction selection folds this into the multiply.
+Value extend(Instructions &b, word::MulWideOp op, Value factor) {
+  if (op.getType() == factor.getType())
+    return op.getIsSigned() ? b.shift<LLVM::AShrOp>(b.shift<LLVM::ShlOp>(factor, 32), 32)
+                            : b.lowBits(factor, 32);
+  if (op.getIsSigned())
+    return b.create<LLVM::SExtOp>(op.getType(), factor);
+  return b.create<LLVM::ZExtOp>(op.getType(), factor);
 }
 
 class Selector {
@@ -166,6 +162,16 @@ private:
         .Default([](Operation *) { return std::nullopt; });
   }
 
+  /// A factor serves a whole row of products, so each block extends it once.
+  Value mulWide(Instructions &b, word::MulWideOp op) {
+    auto extended = [&](Value factor) {
+      Value &known = extensions[{op->getBlock(), factor, op.getType(), op.getIsSigned()}];
+      return known ? known : known = extend(b, op, factor);
+    };
+    Value lhs = extended(op.getLhs());
+    return b.create<LLVM::MulOp>(lhs, extended(op.getRhs()));
+  }
+
   LLVM::GlobalOp global(word::TableOp op) {
     ElementsAttr values = op.getValues();
     LLVM::GlobalOp &table = tables[values];
@@ -186,6 +192,7 @@ private:
   DenseMap<OperationName, OperationName> renamed;
   Type pointer;
   DenseMap<Attribute, LLVM::GlobalOp> tables;
+  DenseMap<std::tuple<Block *, Value, Type, unsigned>, Value> extensions;
 };
 
 struct WordToLLVM : impl::WordToLLVMBase<WordToLLVM> {

@@ -4,17 +4,15 @@
 using namespace mlir;
 using namespace mlir::pmns;
 
-Value Instructions::constant(TypedAttr value) {
-  Value &cached = constants[value];
-  if (!cached)
-    cached = OpBuilder::atBlockBegin(&entry).create<LLVM::ConstantOp>(getLoc(), value.getType(), value);
-  return cached;
-}
-
 Value Instructions::constant(Type type, int64_t value) {
-  TypedAttr lane = getIntegerAttr(getElementTypeOrSelf(type), value);
-  auto vector = dyn_cast<VectorType>(type);
-  return constant(vector ? cast<TypedAttr>(SplatElementsAttr::get(vector, lane)) : lane);
+  Value &cached = constants[{type, value}];
+  if (!cached) {
+    Attribute lanes = getIntegerAttr(getElementTypeOrSelf(type), value);
+    if (auto vector = dyn_cast<VectorType>(type))
+      lanes = SplatElementsAttr::get(vector, lanes);
+    cached = OpBuilder::atBlockBegin(&entry).create<LLVM::ConstantOp>(getLoc(), type, lanes);
+  }
+  return cached;
 }
 
 Value Instructions::add(Value lhs, Value rhs) {

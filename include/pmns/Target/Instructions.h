@@ -17,7 +17,6 @@ public:
       : ImplicitLocOpBuilder(entry.getParent()->getLoc(), entry.getParent()->getContext()), target(target),
         entry(entry) {}
 
-  Value constant(TypedAttr value);
   /// In every lane of an integer type.
   Value constant(Type type, int64_t value);
   Value index(int64_t value) { return constant(getI64Type(), value); }
@@ -45,7 +44,7 @@ public:
 
 private:
   Block &entry;
-  DenseMap<Attribute, Value> constants;
+  DenseMap<std::pair<Type, int64_t>, Value> constants;
 };
 
 } // namespace mlir::pmns

@@ -15,9 +15,13 @@ Value Words::constant(TypedAttr value) {
 }
 
 Value Words::constant(Type type, int64_t value) {
-  TypedAttr lane = b.getIntegerAttr(getElementTypeOrSelf(type), value);
-  auto vector = dyn_cast<VectorType>(type);
-  return constant(vector ? cast<TypedAttr>(SplatElementsAttr::get(vector, lane)) : lane);
+  Value &cached = integers[{type, value}];
+  if (!cached) {
+    TypedAttr lane = b.getIntegerAttr(getElementTypeOrSelf(type), value);
+    auto vector = dyn_cast<VectorType>(type);
+    cached = constant(vector ? cast<TypedAttr>(SplatElementsAttr::get(vector, lane)) : lane);
+  }
+  return cached;
 }
 
 Value Words::add(Value lhs, Value rhs) {

@@ -14,7 +14,10 @@ public:
   explicit Words(ImplicitLocOpBuilder &builder) : b(builder) {}
 
   /// Constants and stack slots lie at the start of the function being built.
-  void forgetConstants() { constants.clear(); }
+  void forgetConstants() {
+    constants.clear();
+    integers.clear();
+  }
   Value constant(TypedAttr value);
   /// In every lane of an integer type.
   Value constant(Type type, int64_t value);
@@ -66,6 +69,8 @@ public:
 private:
   ImplicitLocOpBuilder &b;
   DenseMap<Attribute, Value> constants;
+  /// Some of the same, found without making an attribute, which is slow.
+  DenseMap<std::pair<Type, int64_t>, Value> integers;
 };
 
 } // namespace mlir::pmns::to_word
