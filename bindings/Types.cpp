@@ -66,6 +66,13 @@ void bindTypes(py::module_ &module) {
   module.def("field_of", &fieldOf);
   module.def("secret_type", &makeSecret);
   module.def("secret_width", &pmnsSecretTypeGetWidth);
+  module.def("pointer_type", [](MlirContext context, const py::object &pointee) {
+    return pmnsPointerTypeGet(context, pointee.is_none() ? MlirType{} : pointee.cast<MlirType>());
+  });
+  module.def("pointee", [](MlirType type) {
+    MlirType pointee = pmnsPointerTypeGetPointee(type);
+    return mlirTypeIsNull(pointee) ? py::none() : py::cast(pointee);
+  });
   module.def("is_encoded", &pmnsTypeIsEncoded);
   module.def("is_wide", &pmnsTypeIsWide);
   module.def("place_of", &placeOf);

@@ -36,6 +36,11 @@ MLIR_CAPI_EXPORTED MlirType pmnsSecretTypeGet(MlirContext context, unsigned widt
 /// Returns 0 if the type is of another kind.
 MLIR_CAPI_EXPORTED unsigned pmnsSecretTypeGetWidth(MlirType type);
 
+/// `!modarith.ptr`, which is bare if `pointee` is null.
+MLIR_CAPI_EXPORTED MlirType pmnsPointerTypeGet(MlirContext context, MlirType pointee);
+/// Returns null for a bare pointer, or a type of another kind.
+MLIR_CAPI_EXPORTED MlirType pmnsPointerTypeGetPointee(MlirType type);
+
 /// Whether the type is a field element in a chosen representation.
 MLIR_CAPI_EXPORTED bool pmnsTypeIsEncoded(MlirType type);
 /// Whether the type is encoded, and is a product that awaits its reduction.

@@ -10,12 +10,6 @@ static int64_t cellsOf(Type element) {
   return secret ? llvm::divideCeilSigned<int64_t, int64_t>(secret.getWidth(), kSecretRadix) : 1;
 }
 
-static std::string describe(Type element) {
-  if (auto secret = dyn_cast<SecretType>(element))
-    return "secrets of " + std::to_string(secret.getWidth()) + " bits";
-  return isa<ElemType>(element) ? "elements" : "bytes";
-}
-
 LogicalResult modarith::reportOutside(Operation *user, const ConstantRange &index, uint64_t count) {
   if (const APInt *single = index.getSingleElement())
     return emitError(user->getLoc()) << "index " << single->getSExtValue() << " is outside an array of "
@@ -35,14 +29,9 @@ void Arrays::destroy(size_t array, StringRef fate) {
 }
 
 LogicalResult Arrays::requireType(Operation *user, const Array &array, Type element) {
-  // Secrets that fill their words may be split and joined through memory.
-  auto fillsWords = [](Type type) {
-    return isa<SecretType>(type) && cast<SecretType>(type).getWidth() % kSecretRadix == 0;
-  };
-  if (element == array.element || (fillsWords(element) && fillsWords(array.element)))
+  if (canShareMemory(array.element, element))
     return success();
-  return emitError(user->getLoc()) << "the array holds " << describe(array.element) << ", not "
-                                   << describe(element);
+  return reportWrongContent(user, array.element, element);
 }
 
 FailureOr<Place> Arrays::advance(Operation *user, Place place, Type element, const ConstantRange &count) {

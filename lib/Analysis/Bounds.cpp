@@ -1,114 +1,172 @@
 #include "pmns/Analysis/Bounds.h"
+#include "pmns/Analysis/Contracts.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::modarith;
 
-llvm::Expected<Bound> modarith::inferBound(BoundedOp op, ValueRange operands, const BoundMap &bounds) {
-  SmallVector<Bound> known;
-  for (Value operand : llvm::make_filter_range(operands, isEncoded))
-    known.push_back(bounds.at(operand));
-  return op.inferBound(known);
+llvm::Expected<Bound> BoundRules::infer(BoundedOp op, ValueRange operands, const BoundMap &bounds) {
+  Question question;
+  auto &[kind, given] = question;
+  kind = {op->getName().getAsOpaquePointer(), op->getPropertiesAsAttribute().getAsOpaquePointer(),
+          op->getResult(0).getType().getAsOpaquePointer()};
+  for (Value operand : llvm::make_filter_range(operands, isEncoded)) {
+    kind.push_back(operand.getType().getAsOpaquePointer());
+    given.push_back(bounds.at(operand));
+  }
+  if (auto known = answers.find(question); known != answers.end())
+    return known->second;
+  llvm::Expected<Bound> answer = op.inferBound(given);
+  if (answer)
+    answers.emplace(std::move(question), *answer);
+  return answer;
 }
 
-namespace {
-struct Prover {
-  LogicalResult assumeReduced(ValueRange values, Operation *op) {
-    for (Value value : llvm::make_filter_range(values, isEncoded)) {
-      if (isWide(value))
-        return op->emitOpError("cannot pass on a wide value: reduce it first");
-      bounds[value] = representationOf(value).reduced();
-    }
-    return success();
+FailureOr<SmallVector<Bound>> modarith::statedInvariant(Operation *loop) {
+  SmallVector<Bound> invariant;
+  auto stated = loop->getAttrOfType<ArrayAttr>(kInvariantAttr);
+  if (!stated)
+    return invariant;
+  for (Value result : llvm::make_filter_range(loop->getResults(), isEncoded)) {
+    size_t size = cast<EncodedType>(result.getType()).getBoundSize();
+    auto entry =
+        invariant.size() < stated.size() ? dyn_cast<IntArrayAttr>(stated[invariant.size()]) : nullptr;
+    if (!entry || entry.getValues().size() != size)
+      return loop->emitOpError() << "needs a bound of " << size << " integers in " << kInvariantAttr
+                                 << " for each element that it carries";
+    invariant.push_back(entry.getValues());
   }
+  return invariant;
+}
 
-  LogicalResult proveReduced(Operation *op) {
-    for (OpOperand &operand : op->getOpOperands()) {
-      Value value = operand.get();
-      if (!isEncoded(value))
-        continue;
-      std::string what = "operand " + std::to_string(operand.getOperandNumber());
-      if (isWide(value))
-        return op->emitOpError() << what << " is wide: reduce it first";
-      if (llvm::Error error = representationOf(value).requireReduced(bounds.at(value), what))
-        return op->emitOpError(llvm::toString(std::move(error)));
-    }
-    return success();
+static bool touchesEncoded(Operation *op) {
+  return llvm::any_of(op->getOperands(), isEncoded) || llvm::any_of(op->getResults(), isEncoded);
+}
+
+LogicalResult Prover::assume(ValueRange values, Operation *op) {
+  for (Value value : llvm::make_filter_range(values, isEncoded)) {
+    std::optional<Bound> promised = promisedBound(value, symbols);
+    if (!promised)
+      return op->emitOpError("cannot pass on a wide value: reduce it first, or state its bound");
+    bounds[value] = *promised;
   }
+  return success();
+}
 
-  LogicalResult proveInvariant(scf::ForOp loop, ValueRange values, StringRef when) {
+LogicalResult Prover::proveContracts(Operation *op) {
+  for (OpOperand &use : op->getOpOperands()) {
+    Value value = use.get();
+    if (!isEncoded(value))
+      continue;
+    std::optional<Bound> limit = requiredBound(use, symbols);
+    if (limit && isWithin(bounds.at(value), *limit))
+      continue;
+    InFlightDiagnostic error = op->emitOpError("operand ") << use.getOperandNumber();
+    if (!limit)
+      return error << " is wide: reduce it first, or state its bound";
+    const Representation &system = representationOf(value);
+    return error << (*limit == system.reduced() ? " must be reduced (" : " must keep to the stated bound (")
+                 << system.describe(*limit) << "), but has only " << system.describe(bounds.at(value));
+  }
+  return success();
+}
+
+LogicalResult Prover::proveRule(BoundedOp op, Location where) {
+  llvm::Expected<Bound> bound = rules.infer(op, op->getOperands(), bounds);
+  if (!bound)
+    return emitError(where) << "'" << op->getName()
+                            << "' op may overflow: " << llvm::toString(bound.takeError());
+  for (Value result : llvm::make_filter_range(op->getResults(), isEncoded))
+    bounds[result] = *bound;
+  return success();
+}
+
+// Calls share an outlined function's code, but each has bounds of its own. So the proof passes through it.
+LogicalResult Prover::proveOutlined(func::CallOp call, func::FuncOp callee) {
+  auto pass = [&](ValueRange from, ValueRange to) {
+    for (auto [source, target] : llvm::zip(from, to))
+      if (isEncoded(source))
+        bounds[target] = Bound(bounds.at(source));
+  };
+  pass(call.getOperands(), callee.getArguments());
+  for (Operation &op : callee.front().without_terminator()) {
+    auto bounded = dyn_cast<BoundedOp>(op);
+    if (!bounded || !touchesEncoded(&op))
+      return op.emitOpError("cannot be in an outlined function, for it has no rule for bounds");
+    if (failed(proveRule(bounded, call.getLoc())))
+      return failure();
+  }
+  pass(callee.front().getTerminator()->getOperands(), call.getResults());
+  return success();
+}
+
+LogicalResult Prover::proveLoop(Operation *op) {
+  auto loop = cast<scf::ForOp>(op);
+  FailureOr<SmallVector<Bound>> stated = statedInvariant(loop);
+  if (failed(stated))
+    return failure();
+  size_t next = 0;
+  for (auto [initial, carried, result] :
+       llvm::zip(loop.getInitArgs(), loop.getRegionIterArgs(), loop.getResults())) {
+    if (!isEncoded(carried))
+      continue;
+    Bound bound = *contract(carried.getType(), stated->empty() ? bounds.at(initial) : (*stated)[next++]);
+    bounds[carried] = bound;
+    bounds[result] = bound;
+  }
+  auto holds = [&](ValueRange values, StringRef when) -> LogicalResult {
     for (auto [value, carried] : llvm::zip(values, loop.getRegionIterArgs()))
       if (isEncoded(value) && !isWithin(bounds.at(value), bounds.at(carried)))
         return loop.emitOpError() << "carries value " << carried.getArgNumber() - 1 << " with "
                                   << representationOf(value).describe(bounds.at(carried)) << ", but " << when
                                   << " it has only " << representationOf(value).describe(bounds.at(value));
     return success();
-  }
-
-  LogicalResult proveLoop(scf::ForOp loop) {
-    if (failed(assumeReduced(loop.getRegionIterArgs(), loop)))
+  };
+  if (failed(holds(loop.getInitArgs(), "on entry")))
+    return failure();
+  for (Operation &inner : loop.getBody()->without_terminator())
+    if (failed(prove(&inner)))
       return failure();
-    auto stated = loop->getAttrOfType<ArrayAttr>(kInvariantAttr);
-    size_t next = 0;
-    for (auto [initial, carried, result] :
-         llvm::zip(loop.getInitArgs(), loop.getRegionIterArgs(), loop.getResults())) {
-      if (!isEncoded(carried))
-        continue;
-      Bound bound = bounds.at(initial);
-      if (stated) {
-        auto entry = next < stated.size() ? dyn_cast<IntArrayAttr>(stated[next++]) : nullptr;
-        if (!entry || entry.getValues().size() != bound.size())
-          return loop.emitOpError() << "needs a bound of " << bound.size() << " integers in "
-                                    << kInvariantAttr << " for each element that it carries";
-        bound = entry.getValues();
-      }
-      bound = join(bound, bounds.at(carried));
-      bounds[carried] = bound;
-      bounds[result] = bound;
-    }
-    Block &body = *loop.getBody();
-    return failure(failed(proveInvariant(loop, loop.getInitArgs(), "on entry")) ||
-                   failed(prove(body.without_terminator())) ||
-                   failed(proveInvariant(loop, loop.getYieldedValues(), "after an iteration")));
-  }
+  return holds(loop.getYieldedValues(), "after an iteration");
+}
 
-  LogicalResult prove(Operation *op) {
-    if (auto loop = dyn_cast<scf::ForOp>(op))
-      return proveLoop(loop);
-    bool touches = llvm::any_of(op->getOperands(), isEncoded) || llvm::any_of(op->getResults(), isEncoded);
-    if (auto bounded = dyn_cast<BoundedOp>(op); bounded && touches) {
-      auto bound = inferBound(bounded, op->getOperands(), bounds);
-      if (!bound)
-        return op->emitOpError() << "may overflow: " << llvm::toString(bound.takeError());
-      for (Value result : llvm::make_filter_range(op->getResults(), isEncoded))
-        bounds[result] = *bound;
-      return success();
-    }
-    if ((touches || op->getNumRegions()) &&
-        !isa<LoadOp, StoreOp, LookupOp, func::CallOp, func::ReturnOp, scf::IfOp, scf::YieldOp>(op))
-      return op->emitOpError("has no rule for bounds");
-    for (Region &region : op->getRegions())
-      if (failed(prove(region.getOps())))
+LogicalResult Prover::prove(Operation *op) {
+  if (isa<scf::ForOp>(op))
+    return proveLoop(op);
+  if (auto call = dyn_cast<func::CallOp>(op))
+    if (func::FuncOp callee = calleeOf(call, symbols); callee->hasAttr(kOutlinedAttr))
+      return proveOutlined(call, callee);
+  bool touches = touchesEncoded(op);
+  if (auto bounded = dyn_cast<BoundedOp>(op); bounded && touches)
+    return proveRule(bounded, op->getLoc());
+  if ((touches || op->getNumRegions()) &&
+      !isa<LoadOp, StoreOp, LookupOp, func::CallOp, func::ReturnOp, scf::IfOp, scf::YieldOp>(op))
+    return op->emitOpError("has no rule for bounds");
+  for (Region &region : op->getRegions())
+    for (Operation &inner : region.getOps())
+      if (failed(prove(&inner)))
         return failure();
-    return failure(failed(proveReduced(op)) || failed(assumeReduced(op->getResults(), op)));
-  }
+  return failure(failed(proveContracts(op)) || failed(assume(op->getResults(), op)));
+}
 
-  template <typename Iterator>
-  LogicalResult prove(llvm::iterator_range<Iterator> ops) {
-    return success(llvm::all_of(ops, [&](Operation &op) { return succeeded(prove(&op)); }));
-  }
-
-  BoundMap bounds;
-};
-} // namespace
+FailureOr<BoundMap> Prover::prove(func::FuncOp function) {
+  bounds.clear();
+  if (function->hasAttr(kOutlinedAttr) && function.isPrivate())
+    return BoundMap();
+  if (failed(assume(function.getArguments(), function)))
+    return failure();
+  for (Operation &op : function.getOps())
+    if (failed(prove(&op)))
+      return failure();
+  return std::move(bounds);
+}
 
 FailureOr<BoundMap> modarith::proveBounds(func::FuncOp function) {
-  if (!function.getBody().hasOneBlock())
-    return function.emitOpError("must have a body of one block");
-  Prover prover;
-  if (failed(prover.assumeReduced(function.getArguments(), function)) ||
-      failed(prover.prove(function.getOps())))
+  SymbolTableCollection symbols;
+  WalkResult checked =
+      function.walk([&](func::CallOp call) { return WalkResult(verifyContracts(calleeOf(call, symbols))); });
+  if (checked.wasInterrupted() || failed(verifyContracts(function)))
     return failure();
-  return std::move(prover.bounds);
+  return Prover().prove(function);
 }

@@ -19,7 +19,8 @@ static BigInt valueOf(MlirAttribute integer) { return cast<IntAttr>(unwrap(integ
 template <typename T, typename... Parameters>
 static MlirType checked(MLIRContext *context, MlirStringCallback error, void *data,
                         Parameters... parameters) {
-  ScopedDiagnosticHandler handler(context, [&](Diagnostic &said) { error(wrap(StringRef(said.str())), data); });
+  ScopedDiagnosticHandler handler(context,
+                                  [&](Diagnostic &said) { error(wrap(StringRef(said.str())), data); });
   auto report = [&] { return emitError(UnknownLoc::get(context)); };
   return wrap(failed(T::verify(report, parameters...)) ? Type() : T::get(context, parameters...));
 }
@@ -86,6 +87,15 @@ MlirType pmnsSecretTypeGet(MlirContext context, unsigned width, MlirStringCallba
 unsigned pmnsSecretTypeGetWidth(MlirType type) {
   auto secret = dyn_cast<SecretType>(unwrap(type));
   return secret ? secret.getWidth() : 0;
+}
+
+MlirType pmnsPointerTypeGet(MlirContext context, MlirType pointee) {
+  return wrap(PtrType::get(withDialect(context), unwrap(pointee)));
+}
+
+MlirType pmnsPointerTypeGetPointee(MlirType type) {
+  auto pointer = dyn_cast<PtrType>(unwrap(type));
+  return wrap(pointer ? pointer.getPointee() : Type());
 }
 
 bool pmnsTypeIsEncoded(MlirType type) { return isa<EncodedType>(unwrap(type)); }

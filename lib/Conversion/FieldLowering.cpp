@@ -6,11 +6,37 @@ using namespace mlir;
 using namespace mlir::modarith;
 using pmns::FieldLowering;
 
-FieldLowering::FieldLowering(ModuleOp module, EncodedType element)
-    : Rebuilder(module), element(element), maxScale(element.getRepresentation().maxScale(element)) {}
+static ElemType fieldOf(MLIRContext *context, const Representation &system) {
+  return ElemType::get(context, system.modulus(), system.degree(), system.nonresidue());
+}
 
-LogicalResult FieldLowering::lowerModule() {
-  const BigInt &p = element.getRepresentation().modulus();
+static LogicalResult reportMissing(Operation *op, ElemType field, ArrayRef<RepresentationAttr> systems) {
+  if (systems.size() > 1)
+    return op->emitOpError() << "works in " << field
+                             << ", but none of the module's representations is for it";
+  const Representation &system = systems.front().getRepresentation();
+  if (field.getModulus() != system.modulus())
+    return op->emitOpError() << "works modulo " << field.getModulus().str()
+                             << ", but the module's representation is for " << system.modulus().str();
+  return op->emitOpError() << "works in " << field << ", but the module's representation has degree "
+                           << system.degree() << " and nonresidue " << system.nonresidue().str();
+}
+
+FailureOr<SmallVector<RepresentationAttr>> pmns::systemsOf(ModuleOp module) {
+  SmallVector<RepresentationAttr> systems;
+  Attribute stated = module->getAttr(kRepresentationAttr);
+  if (!stated)
+    return systems;
+  DenseSet<Type> fields;
+  for (Attribute entry : isa<ArrayAttr>(stated) ? cast<ArrayAttr>(stated).getValue() : ArrayRef(stated)) {
+    auto system = dyn_cast<RepresentationAttr>(entry);
+    if (!system)
+      return emitError(module.getLoc()) << kRepresentationAttr << " takes number systems, not " << entry;
+    if (ElemType field = fieldOf(module.getContext(), system.getRepresentation());
+        !fields.insert(field).second)
+      return emitError(module.getLoc()) << kRepresentationAttr << " has two systems for " << field;
+    systems.push_back(system);
+  }
   WalkResult result = module.walk([&](Operation *op) -> WalkResult {
     SmallVector<Type> types(op->getOperandTypes());
     llvm::append_range(types, op->getResultTypes());
@@ -19,27 +45,32 @@ LogicalResult FieldLowering::lowerModule() {
     if (auto read = dyn_cast<ReadDigitsOp>(op))
       types.push_back(read.getField());
     for (Type type : types)
-      if (isa<ElemType>(type) && modulusOf(type) != p)
-        return op->emitOpError() << "works modulo " << modulusOf(type).str()
-                                 << ", but the module's representation is for " << p.str();
-    const Representation &system = element.getRepresentation();
-    for (Type type : types)
-      if (auto field = dyn_cast<ElemType>(type);
-          field && (field.getDegree() != system.degree() || field.getNonresidue() != system.nonresidue()))
-        return op->emitOpError() << "works in " << type << ", but the module's representation has degree "
-                                 << system.degree() << " and nonresidue " << system.nonresidue().str();
+      if (isa<ElemType>(type) && !fields.contains(type) && !systems.empty())
+        return reportMissing(op, cast<ElemType>(type), systems);
     return WalkResult::advance();
   });
-  return result.wasInterrupted() ? failure() : run();
+  if (result.wasInterrupted())
+    return failure();
+  return systems;
 }
 
-SmallVector<Type> FieldLowering::convert(Type type) { return {isa<ElemType>(type) ? element : type}; }
+FieldLowering::FieldLowering(ModuleOp module, EncodedType element)
+    : Rebuilder(module), element(element), field(fieldOf(module.getContext(), element.getRepresentation())),
+      maxScale(element.getRepresentation().maxScale(element)) {}
+
+SmallVector<Type> FieldLowering::convert(Type type) {
+  if (auto pointer = dyn_cast<PtrType>(type); pointer && pointer.getPointee() == field)
+    return {b.getType<PtrType>(element)};
+  return {type == field ? element : type};
+}
 
 Value FieldLowering::constant(const BigInt &value) {
   return b.create<ConstantOp>(element, IntAttr::get(b.getContext(), value % modulusOf(element)));
 }
 
 LogicalResult FieldLowering::lower(Operation *op) {
+  if (!llvm::is_contained(op->getOperandTypes(), field) && !llvm::is_contained(op->getResultTypes(), field))
+    return copy(op);
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case([&](MulOp mul) { return set(mul, multiply(one(mul.getLhs()), one(mul.getRhs()))); })
       .Case([&](SquareOp sqr) { return set(sqr, square(one(sqr.getInput()))); })
@@ -49,7 +80,7 @@ LogicalResult FieldLowering::lower(Operation *op) {
       .Case([&](DecodeOp dec) { return set(dec, decode(one(dec.getInput()), dec.getType())); })
       .Case([&](RandomizeOp random) { return randomize(random); })
       .Case([&](ScaleOp scale) {
-        if (isEncoded(scale) || std::abs(int64_t{scale.getFactor()}) <= maxScale)
+        if (std::abs(int64_t{scale.getFactor()}) <= maxScale)
           return copy(op);
         Value factor = constant(scale.getFactor());
         return set(scale, multiply(one(scale.getInput()), factor));

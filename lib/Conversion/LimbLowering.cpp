@@ -4,6 +4,7 @@
 #include "pmns/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -18,6 +19,8 @@ LimbLowering::~LimbLowering() = default;
 SmallVector<Type> LimbLowering::convert(Type type) {
   if (auto secret = dyn_cast<SecretType>(type))
     return {arrays.integers(llvm::divideCeil(secret.getWidth(), kSecretRadix))};
+  if (isa<PtrType>(type))
+    return {b.getType<PtrType>()};
   return isa<EncodedType>(type) ? rulesOf(type).convert(type) : SmallVector<Type>{type};
 }
 
@@ -33,6 +36,10 @@ LogicalResult LimbLowering::setEach(Value result, function_ref<Value(unsigned)> 
 }
 
 LogicalResult LimbLowering::lower(Operation *op) {
+  if (auto function = dyn_cast<func::FuncOp>(op)) { // The contracts have done their work.
+    function.removeArgAttrsAttr();
+    function.removeResAttrsAttr();
+  }
   SmallVector<Type> types(op->getOperandTypes());
   llvm::append_range(types, op->getResultTypes());
   if (auto table = dyn_cast<TableOp>(op))
@@ -65,6 +72,7 @@ LogicalResult LimbLowering::lowerShared(Operation *op) {
         return set(constant, arrays.constant(convert(type).front(), words));
       })
       .Case([&](TableOp table) { return lowerTable(table); })
+      .Case<AllocaOp, AdvanceOp, LoadOp, StoreOp, LookupOp>([&](auto) { return lowerAccess(op); })
       .Case([&](AddOp sum) {
         return setEach(sum, [&](unsigned k) {
           return rulesOf(sum.getType()).add(sum.getType(), all(sum.getLhs())[k], all(sum.getRhs())[k]);
@@ -95,6 +103,38 @@ LogicalResult LimbLowering::lowerShared(Operation *op) {
       .Default([&](Operation *) { return lowerSecret(op); });
 }
 
+// A value of several arrays lies in memory as those arrays in a row. They are of one size.
+LogicalResult LimbLowering::lowerAccess(Operation *op) {
+  SmallVector<Type> parts = convert(contentUsed(op));
+  auto count = static_cast<int64_t>(parts.size());
+  if (count == 1)
+    return copy(op);
+  auto advance = [&](Value base, Value steps) -> Value {
+    return b.create<AdvanceOp>(b.getType<PtrType>(), one(base), steps, parts.front());
+  };
+  auto word = [&](int64_t value) -> Value { return b.create<arith::ConstantIntOp>(value, 64); };
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case([&](AllocaOp space) {
+        return set(space, b.create<AllocaOp>(space.getCount() * count, parts.front()).getResult());
+      })
+      .Case([&](AdvanceOp moved) {
+        return set(moved,
+                   advance(moved.getBase(), b.create<arith::MulIOp>(one(moved.getCount()), word(count))));
+      })
+      .Case([&](LoadOp load) {
+        return setEach(load, [&](unsigned k) {
+          return b.create<LoadOp>(parts[k], advance(load.getAddress(), word(k)));
+        });
+      })
+      .Case([&](StoreOp store) {
+        for (auto [k, part] : llvm::enumerate(all(store.getValue())))
+          b.create<StoreOp>(part, advance(store.getAddress(), word(static_cast<int64_t>(k))));
+        return success();
+      })
+      .Default(
+          [&](Operation *) { return op->emitOpError("cannot scan these wide values: reduce them first"); });
+}
+
 LogicalResult LimbLowering::lowerTable(TableOp op) {
   auto type = cast<EncodedType>(op.getElement());
   const Representation &system = type.getRepresentation();
@@ -105,9 +145,9 @@ LogicalResult LimbLowering::lowerTable(TableOp op) {
     rows.push_back(rulesOf(type).encode(type, value));
   }
   auto array = cast<ShapedType>(convert(type).front());
-  return set(
-      op,
-      b.create<limb::TableOp>(op.getType(), arrays.matrix(array.getElementType(), rows), array).getResult());
+  return set(op,
+             b.create<limb::TableOp>(b.getType<PtrType>(), arrays.matrix(array.getElementType(), rows), array)
+                 .getResult());
 }
 
 Value LimbLowering::truncate(Value words, Type secret) {

@@ -1,11 +1,12 @@
-// A unit of outlining is a costly op, the wide values that feed it, and the
-// cheap op that finishes it, if there is one. Long products are units of their
-// own, and in a long function every other cheap op is one too.
+// A unit of outlining is an op with the trait Outlined, the wide values that only it needs, and the cheap
+// op that finishes it, if there is one. A wide value ends a unit of its own if several units need it, if
+// it leaves the block, or if it is a long product. In a long function every other cheap op is one too.
 #include "pmns/Dialect/ModArith/ModArith.h"
 #include "pmns/Transforms/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Iterators.h"
 
 #include <map>
 
@@ -19,6 +20,8 @@ namespace {
 
 /// Several of LLVM's passes are quadratic in the length of a block, which shows past this many ops.
 constexpr size_t kMaxInlineOps = 1024;
+/// A unit is straight-line code with a copy of each of its products, so a longer sum takes several.
+constexpr unsigned kMaxSumsInUnit = 15;
 
 /// Whether the op is the whole or a part of a product that is kept apart from its reduction.
 bool isLongProduct(Operation *op) {
@@ -26,14 +29,40 @@ bool isLongProduct(Operation *op) {
          !isa<ModArithDialect>(op->getDialect()) && representationOf(op->getResult(0)).hasLongProducts();
 }
 
-bool endsUnit(Operation *op) {
-  return op->hasTrait<Outlined>() || (isLongProduct(op) && !llvm::all_of(op->getUsers(), isLongProduct));
-}
+/// Which ops end a unit, and which belong to the unit of their users.
+class Partition {
+public:
+  explicit Partition(func::FuncOp function) {
+    DenseMap<Operation *, Operation *> rootOf;
+    DenseMap<Operation *, unsigned> sums;
+    function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+      bool wide = isa<BoundedOp>(op) && op->getNumResults() == 1 && isWide(op->getResult(0));
+      if (!wide && !op->hasTrait<Outlined>())
+        return;
+      // Between long products and their reduction, sums stay where they are.
+      if (wide && !isLongProduct(op) && representationOf(op->getResult(0)).hasLongProducts())
+        return;
+      Operation *root = wide && !op->use_empty() ? rootOf.lookup(*op->user_begin()) : nullptr;
+      auto follows = [&](Operation *user) {
+        return rootOf.lookup(user) == root && user->getBlock() == op->getBlock() &&
+               isLongProduct(user) == isLongProduct(op);
+      };
+      bool full = root && isLinear(op) && ++sums[root] > kMaxSumsInUnit;
+      if (root && !full && llvm::all_of(op->getUsers(), follows))
+        inner.insert(op);
+      else
+        roots.insert(root = op);
+      rootOf[op] = root;
+    });
+  }
+
+  DenseSet<Operation *> roots, inner;
+};
 
 class Unit {
 public:
-  explicit Unit(Operation *root) {
-    add(root);
+  Unit(Operation *root, const DenseSet<Operation *> &inner) {
+    add(root, inner);
     if (!root->hasTrait<Outlined>())
       return;
     Operation *user = root->hasOneUse() ? *root->user_begin() : nullptr;
@@ -77,6 +106,7 @@ public:
         ops.back()->getLoc(), ops.front()->getName().stripDialect(),
         b.getFunctionType(ValueRange(values.getArrayRef()).getTypes(), ops.back()->getResultTypes()));
     function.setPrivate();
+    function->setAttr(kOutlinedAttr, b.getUnitAttr());
     b.setInsertionPointToStart(function.addEntryBlock());
     IRMapping mapping;
     mapping.map(values, function.getArguments());
@@ -96,14 +126,10 @@ public:
   }
 
 private:
-  void add(Operation *op) {
-    for (Value operand : op->getOperands()) {
-      Operation *source = operand.getDefiningOp();
-      if (!source || !isWide(operand) || ops.contains(source))
-        continue;
-      if (!representationOf(operand).hasLongProducts() || (isLongProduct(source) && !endsUnit(source)))
-        add(source);
-    }
+  void add(Operation *op, const DenseSet<Operation *> &inner) {
+    for (Value operand : op->getOperands())
+      if (Operation *source = operand.getDefiningOp(); inner.contains(source) && !ops.contains(source))
+        add(source, inner);
     ops.insert(op);
   }
 
@@ -116,11 +142,12 @@ bool isCheap(Operation *op) {
          op->getNumOperands() > 0 && llvm::all_of(op->getOperands(), isElement);
 }
 
-SmallVector<Unit, 0> unitsOf(func::FuncOp function, function_ref<bool(Operation *)> isRoot) {
+SmallVector<Unit, 0> unitsOf(func::FuncOp function, function_ref<bool(Operation *)> isRoot,
+                             const DenseSet<Operation *> &inner = {}) {
   SmallVector<Unit, 0> units;
   function.walk([&](Operation *op) {
     if (isRoot(op))
-      units.emplace_back(op);
+      units.emplace_back(op, inner);
   });
   return units;
 }
@@ -140,9 +167,11 @@ struct OutlineProducts : impl::OutlineProductsBase<OutlineProducts> {
       }
     };
     for (func::FuncOp function : llvm::to_vector(getOperation().getOps<func::FuncOp>())) {
-      if (function->hasAttr(kInlineAttr))
+      if (function->hasAttr(kInlineAttr) || function->hasAttr(kOutlinedAttr))
         continue;
-      auto products = unitsOf(function, endsUnit);
+      Partition partition(function);
+      auto products =
+          unitsOf(function, [&](Operation *op) { return partition.roots.contains(op); }, partition.inner);
       outline(products);
       if (auto rest = unitsOf(function, isCheap); rest.size() > kMaxInlineOps)
         outline(rest);

@@ -17,6 +17,7 @@ void simplify(OpPassManager &pm, const PipelineChoice &) {
 }
 
 void convert(OpPassManager &pm, const PipelineChoice &choice) {
+  pm.addPass(createTypePointers());
   if (choice.abreast)
     pm.addPass(createPackProducts({choice.lanes}));
   for (StringRef dialect : choice.dialects)
@@ -24,8 +25,10 @@ void convert(OpPassManager &pm, const PipelineChoice &choice) {
 }
 
 void place(OpPassManager &pm, const PipelineChoice &choice) {
-  if (choice.plan)
-    pm.addPass(createPlanReductions());
+  if (!choice.plan)
+    return;
+  pm.addPass(createDelayReductions());
+  pm.addPass(createPlanReductions({/*fuse=*/false, /*contracts=*/false}));
 }
 
 void expand(OpPassManager &pm, const PipelineChoice &choice) {
@@ -35,8 +38,8 @@ void expand(OpPassManager &pm, const PipelineChoice &choice) {
 }
 
 void outline(OpPassManager &pm, const PipelineChoice &) {
-  pm.addPass(createVerifyBounds());
   pm.addPass(createOutlineProducts());
+  pm.addPass(createVerifyBounds());
 }
 
 void toLimb(OpPassManager &pm, const PipelineChoice &choice) {

@@ -1,11 +1,12 @@
-// Walks each function in order and keeps every value recoverable: small enough
-// to be reduced later. An op that would overflow, or lose that property, has
-// its operands shrunk first. Nothing here is trusted; verify-bounds follows.
-#include "pmns/Analysis/Bounds.h"
+// Finds the contracts. It plans the module with everything reduced at calls and in memory, and notes
+// where that alone forced a reduction. Then it plans again with those contracts loosened, a few times,
+// and keeps the cheapest plan.
+#include "Planner.h"
+#include "pmns/Analysis/Contracts.h"
+#include "pmns/Analysis/Memory.h"
 #include "pmns/Transforms/Passes.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Iterators.h"
+#include "mlir/Pass/PassManager.h"
 
 namespace mlir::pmns {
 #define GEN_PASS_DEF_PLANREDUCTIONS
@@ -15,291 +16,140 @@ using namespace modarith;
 
 namespace {
 
-/// A fused sum is one function of straight-line code, so its length is capped.
-constexpr unsigned kMaxFusedOps = 32;
-/// Why an op was inserted, for people to read.
-constexpr StringLiteral kReasonAttr = "modarith.reason";
-/// A carry, a fold and a carry reach the reduced bound; any more would mean no progress.
-constexpr unsigned kMaxShrinks = 4;
-/// Each loop that tries two invariants doubles the work on the loops inside it, so only inner ones try.
-constexpr unsigned kMaxTriedLevels = 4;
+/// A looser result may call for a looser argument of the next function, and that for a looser result.
+constexpr unsigned kRoundsForCalls = 3;
 
-/// How deep the loops nest in `root`, which may be one.
-unsigned loopLevels(Operation *root) {
-  unsigned inner = 0;
-  for (Region &region : root->getRegions())
-    for (Operation &op : region.getOps())
-      inner = std::max(inner, loopLevels(&op));
-  return inner + isa<scf::ForOp>(root);
-}
+/// It names functions and arrays in a way that holds for every copy of the module.
+struct Contracts {
+  std::map<std::pair<StringRef, unsigned>, Bound> arguments;
+  std::map<StringRef, DenseSet<unsigned>> freeResults;
+  /// By position in `findMemories`.
+  std::map<size_t, Bound> arrays;
 
-unsigned wideTreeSize(Value value) {
-  Operation *op = value.getDefiningOp();
-  if (!op || !isWide(value))
-    return 0;
-  unsigned size = 1;
-  for (Value operand : op->getOperands())
-    size += wideTreeSize(operand);
-  return size;
-}
-
-/// The rough price of the ops that the planner added inside `root`.
-unsigned insertedCost(Operation *root) {
-  unsigned cost = 0;
-  root->walk([&](Operation *op) {
-    if (op->hasAttr(kInsertedAttr) && !op->use_empty())
-      cost += op->hasTrait<Outlined>() ? 2 : 1;
-  });
-  return cost;
-}
-
-class Planner {
-public:
-  Planner(MLIRContext *context, bool fusing) : b(context), fusing(fusing) {}
-
-  LogicalResult planFunction(func::FuncOp function) {
-    if (failed(planRegions(function)))
-      return failure();
-    function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-      if (op->hasAttr(kInsertedAttr) && op->use_empty())
-        op->erase();
-    });
-    return success();
+  bool operator==(const Contracts &other) const {
+    return arguments == other.arguments && freeResults == other.freeResults && arrays == other.arrays;
   }
-
-private:
-  void assumeReduced(ValueRange values) {
-    for (Value value : llvm::make_filter_range(values, isEncoded))
-      bounds[value] = representationOf(value).reduced();
-  }
-
-  /// The most reduced form of `value` that exists so far.
-  Value best(Value value) const {
-    while (Value next = shrunk.lookup(value))
-      value = next;
-    return value;
-  }
-
-  bool canShrink(Value value) const {
-    return isEncoded(value) && !isWide(value) &&
-           !isWithin(bounds.at(value), representationOf(value).reduced());
-  }
-
-  /// Puts the op next to the definition, where every later use gains from it.
-  LogicalResult shrink(Value value, const Twine &reason) {
-    b.setInsertionPointAfterValue(value);
-    Value result = representationOf(value).shrink(b, value, bounds.at(value));
-    result.getDefiningOp()->setAttr(kInsertedAttr, b.getUnitAttr());
-    result.getDefiningOp()->setAttr(kReasonAttr, b.getStringAttr(reason));
-    shrunk[value] = result;
-    return record(result.getDefiningOp());
-  }
-
-  LogicalResult record(Operation *op) {
-    auto bound = inferBound(cast<BoundedOp>(op), op->getOperands(), bounds);
-    if (!bound)
-      return op->emitOpError() << "may overflow: " << llvm::toString(bound.takeError());
-    for (Value result : llvm::make_filter_range(op->getResults(), isEncoded))
-      bounds[result] = *bound;
-    return success();
-  }
-
-  void erase(Operation *root) {
-    auto forget = [&](ValueRange values) {
-      for (Value value : values) {
-        bounds.erase(value);
-        shrunk.erase(value);
-      }
-    };
-    root->walk([&](Operation *op) { forget(op->getResults()); });
-    root->walk([&](Block *block) { forget(block->getArguments()); });
-    root->erase();
-  }
-
-  LogicalResult confine(OpOperand &use, const Bound &limit) {
-    for (unsigned i = 0; i < kMaxShrinks; ++i) {
-      Value value = best(use.get());
-      if (!canShrink(value) || isWithin(bounds.at(value), limit))
-        break;
-      if (failed(shrink(value, use.getOwner()->getName().getStringRef() + " takes only " +
-                                   representationOf(value).describe(limit))))
-        return failure();
-    }
-    use.set(best(use.get()));
-    return success();
-  }
-
-  /// What forbids `op` on these operands, if anything does.
-  std::optional<std::string> obstacle(BoundedOp op, ValueRange operands) {
-    std::string name = op->getName().getStringRef().str();
-    auto bound = inferBound(op, operands, bounds);
-    if (!bound)
-      return "in " + name + ", " + llvm::toString(bound.takeError());
-    Value result = op->getResult(0);
-    if (isEncoded(result) && !representationOf(result).isRecoverable(result.getType(), *bound))
-      return name + " would give " + representationOf(result).describe(*bound) + ", too large to reduce";
-    return std::nullopt;
-  }
-
-  /// Turns a linear op on reduced products into the same op on the products, and one reduction.
-  bool fuse(Operation *op) {
-    if (isWide(op->getResult(0)))
-      return false;
-    SmallVector<Operation *> reductions;
-    SmallVector<Value> products;
-    unsigned size = 0;
-    for (Value operand : op->getOperands()) {
-      Operation *source = operand.getDefiningOp();
-      if (!source || !operand.hasOneUse() || source->getBlock() != op->getBlock() ||
-          !source->hasTrait<Delayable>())
-        return false;
-      reductions.push_back(source);
-      products.push_back(source->getOperand(0));
-      size += wideTreeSize(products.back());
-    }
-    if (size >= kMaxFusedOps)
-      return false;
-    b.setInsertionPoint(op);
-    Operation *sum = b.clone(*op);
-    sum->setOperands(products);
-    sum->getResult(0).setType(products.front().getType());
-    if (obstacle(cast<BoundedOp>(sum), products) || failed(record(sum))) {
-      sum->erase();
-      return false;
-    }
-    Operation *reduction = b.clone(*reductions.front());
-    reduction->setOperand(0, sum->getResult(0));
-    reduction->setLoc(op->getLoc());
-    op->replaceAllUsesWith(reduction);
-    erase(op);
-    for (Operation *old : reductions)
-      erase(old);
-    return succeeded(record(reduction));
-  }
-
-  LogicalResult planBounded(BoundedOp op) {
-    if (fusing && isa<AddOp, SubOp, NegOp, ScaleOp>(op) && fuse(op))
-      return success();
-    auto current = [&] { return llvm::map_to_vector(op->getOperands(), [&](Value v) { return best(v); }); };
-    for (unsigned i = 0; i < kMaxShrinks * op->getNumOperands(); ++i) {
-      SmallVector<Value> operands = current();
-      std::optional<std::string> reason = obstacle(op, operands);
-      if (!reason)
-        break;
-      auto need = [&](Value value) {
-        return canShrink(value) ? representationOf(value).need(bounds.at(value)) : -1;
-      };
-      Value neediest = *llvm::max_element(operands, [&](Value x, Value y) { return need(x) < need(y); });
-      if (!canShrink(neediest))
-        break;
-      if (failed(shrink(neediest, *reason)))
-        return failure();
-    }
-    op->setOperands(current());
-    return record(op);
-  }
-
-  /// Plans a copy of `loop` whose carried values keep within `invariant`. `natural` receives the
-  /// bounds that an iteration leaves them with, before they are confined.
-  FailureOr<scf::ForOp> tryLoop(scf::ForOp loop, ArrayRef<unsigned> carried, ArrayRef<Bound> invariant,
-                                SmallVectorImpl<Bound> &natural) {
-    b.setInsertionPoint(loop);
-    auto copy = cast<scf::ForOp>(b.clone(*loop));
-    SmallVector<Attribute> stated;
-    for (auto [i, bound] : llvm::zip(carried, invariant)) {
-      bounds[copy.getRegionIterArg(i)] = bound;
-      bounds[copy.getResult(i)] = bound;
-      stated.push_back(IntArrayAttr::get(b.getContext(), bound));
-    }
-    if (!stated.empty())
-      copy->setAttr(kInvariantAttr, b.getArrayAttr(stated));
-    for (Operation &op : llvm::make_early_inc_range(copy.getBody()->without_terminator()))
-      if (failed(plan(&op)))
-        return failure();
-    Operation *yield = copy.getBody()->getTerminator();
-    for (unsigned i : carried)
-      natural.push_back(bounds.at(best(yield->getOperand(i))));
-    for (auto [i, bound] : llvm::zip(carried, invariant))
-      if (failed(confine(yield->getOpOperand(i), bound)))
-        return failure();
-    return copy;
-  }
-
-  /// Tries two invariants: the reduced bound, and what an iteration would grow that to.
-  LogicalResult planLoop(scf::ForOp loop) {
-    SmallVector<unsigned> carried;
-    SmallVector<Bound> tight, loose, unused;
-    for (OpResult result : loop.getResults()) {
-      if (isWide(result))
-        return loop.emitOpError("cannot pass on a wide value: reduce it first");
-      if (isEncoded(result)) {
-        carried.push_back(result.getResultNumber());
-        tight.push_back(representationOf(result).reduced());
-      }
-    }
-    FailureOr<scf::ForOp> chosen = tryLoop(loop, carried, tight, loose);
-    if (failed(chosen))
-      return failure();
-    for (auto [i, bound, floor] : llvm::zip(carried, loose, tight)) {
-      for (auto [entry, least] : llvm::zip(bound, floor))
-        entry = entry > least ? entry + (entry >> 2) : least; // Larger inputs give larger results.
-      if (!representationOf(loop.getResult(i)).isRecoverable(loop.getResult(i).getType(), bound))
-        bound = floor;
-    }
-    if (loose != tight && loopLevels(loop) <= kMaxTriedLevels) {
-      FailureOr<scf::ForOp> other = tryLoop(loop, carried, loose, unused);
-      if (failed(other))
-        return failure();
-      if (insertedCost(*other) < insertedCost(*chosen))
-        std::swap(chosen, other);
-      erase(*other);
-    }
-    loop->replaceAllUsesWith(*chosen);
-    erase(loop);
-    for (unsigned i : carried)
-      if (failed(confine(chosen->getInitArgsMutable()[i], Bound(bounds.at(chosen->getResult(i))))))
-        return failure();
-    return success();
-  }
-
-  LogicalResult planRegions(Operation *parent) {
-    for (Region &region : parent->getRegions()) {
-      if (!region.empty() && !region.hasOneBlock())
-        return parent->emitOpError("must have a body of one block");
-      assumeReduced(region.getArguments());
-      for (Operation &op : llvm::make_early_inc_range(region.getOps()))
-        if (failed(plan(&op)))
-          return failure();
-    }
-    return success();
-  }
-
-  LogicalResult plan(Operation *op) {
-    if (auto loop = dyn_cast<scf::ForOp>(op))
-      return planLoop(loop);
-    if (auto bounded = dyn_cast<BoundedOp>(op))
-      return llvm::any_of(op->getOperands(), isEncoded) || isEncoded(op->getResult(0)) ? planBounded(bounded)
-                                                                                       : success();
-    for (OpOperand &use : op->getOpOperands())
-      if (isEncoded(use.get()) && failed(confine(use, representationOf(use.get()).reduced())))
-        return failure();
-    assumeReduced(op->getResults());
-    return planRegions(op);
-  }
-
-  OpBuilder b;
-  bool fusing;
-  BoundMap bounds;
-  DenseMap<Value, Value> shrunk;
 };
+
+struct Plan {
+  OwningOpRef<ModuleOp> module;
+  Contracts contracts;
+  double price = 0;
+  /// `contracts`, loosened wherever a call or a store forced a reduction.
+  Contracts forCalls, forArrays;
+};
+
+/// If nothing but calls, returns and stores needed the reduction that gives `value`, what it reduced.
+Value beforeForcedReduction(Value value) {
+  if (!llvm::all_of(value.getUsers(), llvm::IsaPred<func::CallOp, func::ReturnOp, StoreOp>))
+    return {};
+  for (Operation *op = value.getDefiningOp(); op && op->hasAttr(kInsertedAttr);
+       op = op->getOperand(0).getDefiningOp()) {
+    if (op->hasTrait<Reduces>())
+      return op->getOperand(0);
+    if (!op->getOperand(0).hasOneUse())
+      break;
+  }
+  return {};
+}
+
+void loosen(Bound &limit, Value value, const Planner &planner) {
+  const Bound &natural = planner.boundOf(value);
+  Bound wanted = withSlack(value.getType(), natural);
+  if (!limit.empty())
+    wanted = join(wanted, limit);
+  if (representationOf(value).isRecoverable(value.getType(), wanted))
+    limit = wanted;
+}
+
+void noteForcedReductions(Plan &plan, Planner &planner, SymbolTable &original) {
+  plan.forCalls = plan.forArrays = plan.contracts;
+  plan.module->walk([&](Operation *op) {
+    if (!isa<func::CallOp, func::ReturnOp>(op))
+      return;
+    auto call = dyn_cast<func::CallOp>(op);
+    auto function = original.lookup<func::FuncOp>(call ? call.getCallee()
+                                                       : cast<func::FuncOp>(op->getParentOp()).getName());
+    for (OpOperand &use : op->getOpOperands()) {
+      unsigned i = use.getOperandNumber();
+      Value natural = function.isPrivate() ? beforeForcedReduction(use.get()) : Value();
+      if (natural && call && !function.getArgAttr(i, kBoundAttr))
+        loosen(plan.forCalls.arguments[{function.getName(), i}], natural, planner);
+      else if (natural && !call && !function.getResultAttr(i, kBoundAttr))
+        plan.forCalls.freeResults[function.getName()].insert(i);
+    }
+  });
+  for (auto [number, memory] : llvm::enumerate(findMemories(*plan.module))) {
+    auto type = cast<PtrType>(memory.pointers.front().getType());
+    if (memory.external || !type.getPointee() || !type.getBound().empty())
+      continue;
+    for (Operation *op : memory.ops)
+      if (Value natural = isa<StoreOp>(op) ? beforeForcedReduction(op->getOperand(0)) : Value())
+        loosen(plan.forArrays.arrays[number], natural, planner);
+  }
+}
 
 struct PlanReductions : impl::PlanReductionsBase<PlanReductions> {
   using PlanReductionsBase::PlanReductionsBase;
 
+  FailureOr<Plan> attempt(const Contracts &wanted, BoundRules &rules) {
+    Plan plan{getOperation().clone(), wanted};
+    Planner planner(&getContext(), rules);
+    SymbolTable original(getOperation()), &copy = planner.symbols.getSymbolTable(*plan.module);
+    for (const auto &[argument, bound] : wanted.arguments)
+      if (!bound.empty())
+        copy.lookup<func::FuncOp>(argument.first)
+            .setArgAttr(argument.second, kBoundAttr, IntArrayAttr::get(&getContext(), bound));
+    if (!wanted.arrays.empty()) {
+      std::vector<Memory> memories = findMemories(*plan.module);
+      for (const auto &[number, bound] : wanted.arrays)
+        memories[number].setType(PtrType::get(&getContext(), memories[number].content(), bound));
+    }
+    CallOrder order = calleesFirst(*plan.module, planner.symbols);
+    for (func::FuncOp function : order.functions) {
+      auto free = wanted.freeResults.find(function.getName());
+      if (failed(
+              planner.plan(function, free == wanted.freeResults.end() ? DenseSet<unsigned>() : free->second)))
+        return failure();
+      plan.price += function.isPublic() ? planner.price(function) : 0;
+    }
+    if (contracts && !order.recursive)
+      noteForcedReductions(plan, planner, original);
+    return plan;
+  }
+
   void runOnOperation() override {
     for (auto function : getOperation().getOps<func::FuncOp>())
-      if (failed(Planner(&getContext(), fuse).planFunction(function)))
+      if (failed(verifyContracts(function)))
         return signalPassFailure();
+    if (fuse) {
+      OpPassManager first(ModuleOp::getOperationName());
+      first.addPass(createDelayReductions());
+      if (failed(runPipeline(first, getOperation())))
+        return signalPassFailure();
+    }
+    BoundRules rules;
+    FailureOr<Plan> best = attempt({}, rules);
+    if (failed(best))
+      return signalPassFailure();
+
+    // Looser contracts are only a hope. If they leave no plan, the best one so far stands.
+    ScopedDiagnosticHandler quiet(&getContext(), [](Diagnostic &) { return success(); });
+    auto improve = [&](const Contracts &wanted) {
+      FailureOr<Plan> plan = attempt(wanted, rules);
+      Contracts next = failed(plan) ? wanted : plan->forCalls;
+      if (succeeded(plan) && plan->price < best->price)
+        best = std::move(plan);
+      return next;
+    };
+    Contracts tried, next = best->forCalls;
+    for (unsigned round = 0; round < kRoundsForCalls && !(next == tried); ++round) {
+      tried = next;
+      next = improve(tried);
+    }
+    if (!best->forArrays.arrays.empty())
+      improve(Contracts(best->forArrays));
+    getOperation().getBodyRegion().takeBody(best->module->getBodyRegion());
   }
 };
 } // namespace

@@ -1,4 +1,6 @@
 #include "pmns/Analysis/Bounds.h"
+#include "pmns/Analysis/Contracts.h"
+#include "pmns/Analysis/Memory.h"
 #include "pmns/Transforms/Passes.h"
 
 #include "mlir/IR/Verifier.h"
@@ -15,11 +17,18 @@ struct VerifyBounds : impl::VerifyBoundsBase<VerifyBounds> {
     // The ops' own conditions are part of the proof, and a pass manager may skip them for speed.
     if (failed(verify(getOperation())))
       return signalPassFailure();
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (failed(modarith::verifyContracts(function)))
+        return signalPassFailure();
+    for (const modarith::Memory &memory : modarith::findMemories(getOperation()))
+      if (failed(memory.verify(/*report=*/true)))
+        return signalPassFailure();
+    modarith::Prover prover;
     for (auto function : getOperation().getOps<func::FuncOp>()) {
-      FailureOr<modarith::BoundMap> bounds = modarith::proveBounds(function);
+      FailureOr<modarith::BoundMap> bounds = prover.prove(function);
       if (failed(bounds))
         return signalPassFailure();
-      if (remarks)
+      if (remarks && !bounds->empty())
         function.walk([&](Operation *op) {
           for (Value result : llvm::make_filter_range(op->getResults(), modarith::isEncoded))
             emitRemark(op->getLoc()) << op->getName().getStringRef() << ": "

@@ -8,10 +8,8 @@ namespace mlir::pmns {
 
 class FieldLowering : public Rebuilder {
 public:
-  /// `element` is the representation's type for a field element.
+  /// `element` is the representation's type for an element of its field. Other fields are left alone.
   FieldLowering(ModuleOp module, modarith::EncodedType element);
-  /// Checks that the module's fields are the representation's, then lowers it.
-  LogicalResult lowerModule();
 
 protected:
   virtual Value multiply(Value lhs, Value rhs) = 0;
@@ -31,17 +29,27 @@ private:
   SmallVector<Type> convert(Type type) final;
   LogicalResult lower(Operation *op) final;
 
+  Type field;
   int64_t maxScale;
 };
 
-/// The module's system, or null after an error that says how to give one.
-template <typename SystemAttr>
-SystemAttr requireSystem(ModuleOp module) {
-  auto system = module->getAttrOfType<SystemAttr>(modarith::kRepresentationAttr);
-  if (!system)
-    emitError(module.getLoc()) << "the module needs the attribute " << modarith::kRepresentationAttr << " = #"
-                               << SystemAttr::name << "<...>, which `pmns search --mlir` prints";
-  return system;
+/// The systems of the module's fields. It is an error if a field has none, or two.
+FailureOr<SmallVector<modarith::RepresentationAttr>> systemsOf(ModuleOp module);
+
+/// Runs a Lowering for each of the module's systems that is a SystemAttr. There must be one.
+template <typename Lowering, typename SystemAttr, typename... Options>
+LogicalResult lowerFields(ModuleOp module, Options... options) {
+  FailureOr<SmallVector<modarith::RepresentationAttr>> systems = systemsOf(module);
+  if (failed(systems))
+    return failure();
+  if (llvm::none_of(*systems, llvm::IsaPred<SystemAttr>))
+    return emitError(module.getLoc())
+           << "the module needs the attribute " << modarith::kRepresentationAttr << " = #" << SystemAttr::name
+           << "<...>, which `pmns search --mlir` prints";
+  for (Attribute system : *systems)
+    if (auto own = dyn_cast<SystemAttr>(system); own && failed(Lowering(module, own, options...).run()))
+      return failure();
+  return success();
 }
 
 } // namespace mlir::pmns

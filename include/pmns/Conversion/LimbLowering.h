@@ -32,6 +32,7 @@ private:
   LimbRules &rulesOf(Type encoded);
   LogicalResult lowerSecret(Operation *op);
   Value multiplySecrets(Value lhs, Value rhs, modarith::SecretType secret);
+  LogicalResult lowerAccess(Operation *op);
   LogicalResult lowerTable(modarith::TableOp op);
   /// Clears the bits above the width of a secret integer.
   Value truncate(Value words, Type secret);

@@ -42,24 +42,44 @@ def PackProducts : ModulePass<"pack-products"> {
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
-def PlanReductions : ModulePass<"plan-reductions"> {
-  let summary = "Spend the budget: fuse sums of products, and reduce only where a bound requires it";
+def TypePointers : ModulePass<"type-pointers"> {
+  let summary = "Give each bare pointer the type that is loaded through it, or refuse memory of two types";
+}
+
+def DelayReductions : ModulePass<"delay-reductions"> {
+  let summary = "Add products before they are reduced, wherever that saves reductions";
   let description = [{
-    Each op that it adds carries `modarith.inserted`, and the cause as `modarith.reason`.
-    Each loop gets the bounds of its carried
-    values as `modarith.invariant`.
+    A product may have any number of uses. Karatsuba's three products thus share two reductions. A private
+    function returns a product unreduced if a caller gains by that. `plan-reductions` must follow: it
+    takes back a delay for which the bounds have no room.
   }];
-  let options = [Option<"fuse", "fuse", "bool", "true", "Give a sum of products one reduction">];
+}
+
+def PlanReductions : ModulePass<"plan-reductions"> {
+  let summary = "Spend the budget: reduce only where a bound requires it";
+  let description = [{
+    Each op that it adds carries `modarith.inserted`, and the cause as `modarith.reason`. It states the
+    bounds of what each loop carries as `modarith.invariant`. Where that saves reductions, it also lets
+    unreduced elements cross a private function's signature, under `modarith.bound`, or lie in an
+    array, under a bound in the pointer's type. It keeps to the contracts that are already stated.
+  }];
+  let options = [
+    Option<"fuse", "fuse", "bool", "true", "Run `delay-reductions` first">,
+    Option<"contracts", "contracts", "bool", "true", "Let unreduced elements cross calls and arrays">,
+  ];
 }
 
 def VerifyBounds : ModulePass<"verify-bounds"> {
-  let summary = "Prove that no word overflows, and that whatever leaves a function is reduced";
+  let summary = "Prove that no word overflows, that each contract is kept, and that memory has one type";
   let options = [Option<"remarks", "remarks", "bool", "false", "Print each value's bound as a remark">];
 }
 
 def OutlineProducts : ModulePass<"outline-products"> {
   let summary = "Share one function between products and reductions of the same shape";
-  let description = "Run it after `verify-bounds`. Functions marked `modarith.inline` keep their products.";
+  let description = [{
+    Functions marked `modarith.inline` keep their products. The new functions are marked
+    `modarith.outlined`, and `verify-bounds` proves each anew with the bounds of each call.
+  }];
 }
 
 def EncodedToLimb : ModulePass<"encoded-to-limb"> {

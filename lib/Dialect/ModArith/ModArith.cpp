@@ -6,6 +6,16 @@
 using namespace mlir;
 using namespace mlir::modarith;
 
+static ParseResult parsePointer(OpAsmParser &parser, Type &type) {
+  type = PtrType::get(parser.getContext());
+  return succeeded(parser.parseOptionalKeyword("in")) ? parser.parseType(type) : success();
+}
+
+static void printPointer(OpAsmPrinter &printer, Operation *, PtrType type) {
+  if (type.getPointee())
+    printer << " in " << type;
+}
+
 #include "pmns/Dialect/ModArith/Interfaces-attr.cpp.inc"
 #include "pmns/Dialect/ModArith/Interfaces-op.cpp.inc"
 #include "pmns/Dialect/ModArith/Interfaces-type.cpp.inc"
@@ -119,13 +129,29 @@ LogicalResult modarith::verifyOneRepresentation(Operation *op) {
 
 LogicalResult ConstantOp::verify() { return verifyConstant(*this, getValue().getValue(), getType()); }
 
+static LogicalResult verifyContent(Operation *op, PtrType pointer, Type used) {
+  if (Type held = pointer.getPointee(); held && !canShareMemory(held, used))
+    return reportWrongContent(op, held, used);
+  return success();
+}
+
+LogicalResult AllocaOp::verify() { return verifyContent(*this, getType(), getElement()); }
+
+LogicalResult AdvanceOp::verify() {
+  return getElement().isInteger(8) ? success() : verifyContent(*this, getType(), getElement());
+}
+
+LogicalResult LoadOp::verify() { return verifyContent(*this, getAddress().getType(), getType()); }
+
+LogicalResult StoreOp::verify() { return verifyContent(*this, getAddress().getType(), getValue().getType()); }
+
 LogicalResult TableOp::verify() {
   if (getValues().getValues().empty())
     return emitOpError("needs at least one value");
   for (const BigInt &value : getValues().getValues())
     if (failed(verifyConstant(*this, value, getElement())))
       return failure();
-  return success();
+  return verifyContent(*this, getType(), getElement());
 }
 
 LogicalResult EncodeOp::verify() {
@@ -149,7 +175,7 @@ LogicalResult LookupOp::verify() {
   auto secret = dyn_cast<SecretType>(index);
   if (secret ? secret.getWidth() > kSecretRadix : !isSecret(index, kSecretRadix))
     return emitOpError() << "needs an index of at most " << kSecretRadix << " bits, not " << index;
-  return success();
+  return verifyContent(*this, getBase().getType(), getType());
 }
 
 LogicalResult ReadOp::verify() { return verifyWidth(*this, getType(), 8 * getBytesAttr().getInt()); }

@@ -44,8 +44,7 @@ private:
 
 struct ModArithToMont : impl::ModArithToMontBase<ModArithToMont> {
   void runOnOperation() override {
-    auto system = requireSystem<mont::SystemAttr>(getOperation());
-    if (!system || failed(Lowering(getOperation(), system).lowerModule()))
+    if (failed(lowerFields<Lowering, mont::SystemAttr>(getOperation())))
       signalPassFailure();
   }
 };

@@ -175,6 +175,11 @@ BigInt System::extent(Type type, const Bound &bound) const {
   return std::max(bound[Above], bound[Below]);
 }
 
+Value System::buildReduction(OpBuilder &builder, Value wide) const {
+  return builder.create<RedcOp>(wide.getLoc(),
+                                builder.getType<LimbsType>(cast<WideType>(wide.getType()).getSystem()), wide);
+}
+
 std::string System::describe(const Bound &bound) const {
   auto multiple = [&](const BigInt &value) {
     double ratio = std::exp2(value.log2() - p.log2());

@@ -40,6 +40,7 @@ public:
   double need(const Bound &bound) const override;
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;
   BigInt extent(Type type, const Bound &bound) const override;
+  Value buildReduction(OpBuilder &builder, Value wide) const override;
   std::string describe(const Bound &bound) const override;
   llvm::json::Object parameters() const override;
 

@@ -44,8 +44,7 @@ private:
 
 struct ModArithToPAFF : impl::ModArithToPAFFBase<ModArithToPAFF> {
   void runOnOperation() override {
-    auto system = requireSystem<paff::SystemAttr>(getOperation());
-    if (!system || failed(Lowering(getOperation(), system).lowerModule()))
+    if (failed(lowerFields<Lowering, paff::SystemAttr>(getOperation())))
       signalPassFailure();
   }
 };

@@ -210,6 +210,13 @@ Value System::shrink(OpBuilder &builder, Value value, const Bound &bound) const 
                                    reducedMagnitude);
 }
 
+size_t System::boundSize(Type type) const { return isa<WideType>(type) ? kLowWords + 1 : kLowWords; }
+
+Value System::buildReduction(OpBuilder &builder, Value wide) const {
+  return builder.create<ReduceOp>(
+      wide.getLoc(), builder.getType<PolyType>(cast<WideType>(wide.getType()).getSystem()), wide);
+}
+
 std::string System::describe(const Bound &bound) const {
   return llvm::formatv("coefficients in [{0}, {1}]", (-bound[kBelow]).approximate(),
                        bound[kAbove].approximate());

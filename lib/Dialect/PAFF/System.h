@@ -65,6 +65,8 @@ public:
   bool isRecoverable(Type type, const Bound &bound) const override;
   double need(const Bound &bound) const override;
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;
+  size_t boundSize(Type type) const override;
+  Value buildReduction(OpBuilder &builder, Value wide) const override;
   std::string describe(const Bound &bound) const override;
   llvm::json::Object parameters() const override;
 

@@ -184,6 +184,15 @@ Value System::shrink(OpBuilder &builder, Value value, const Bound &) const {
   return builder.create<ExactReduceOp>(value.getLoc(), value.getType(), value);
 }
 
+size_t System::boundSize(Type type) const { return isa<LongType>(type) ? 2 * n : n + 1; }
+
+Value System::buildReduction(OpBuilder &builder, Value wide) const {
+  auto type = dyn_cast<WideType>(wide.getType());
+  return type ? builder.create<InternalReduceOp>(wide.getLoc(), builder.getType<PolyType>(type.getSystem()),
+                                                 wide)
+              : Value();
+}
+
 std::string System::describe(const Bound &bound) const {
   BigInt top = largest(magnitudes(bound));
   double ratio = std::exp2(top.log2() - largest(reduced()).log2());

@@ -64,8 +64,8 @@ struct ModArithToPMNS : impl::ModArithToPMNSBase<ModArithToPMNS> {
   using ModArithToPMNSBase::ModArithToPMNSBase;
 
   void runOnOperation() override {
-    auto system = requireSystem<SystemAttr>(getOperation());
-    if (!system || failed(Lowering(getOperation(), system, {toeplitz, squares, split}).lowerModule()))
+    if (failed(lowerFields<Lowering, SystemAttr>(getOperation(),
+                                                 ModArithToPMNSOptions{toeplitz, squares, split})))
       signalPassFailure();
   }
 };

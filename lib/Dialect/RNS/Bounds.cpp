@@ -94,6 +94,12 @@ Value Montgomery::shrink(OpBuilder &builder, Value value, const Bound &) const {
   return builder.create<RefreshOp>(value.getLoc(), value.getType(), value);
 }
 
+Value Montgomery::buildReduction(OpBuilder &builder, Value wide) const {
+  auto type = dyn_cast<WideType>(wide.getType());
+  return type ? builder.create<ReduceOp>(wide.getLoc(), builder.getType<ValueType>(type.getSystem()), wide)
+              : Value();
+}
+
 std::string Montgomery::describe(const Bound &bound) const {
   return llvm::formatv("value in [-{0}, {1}]", multipleOf(bound[Below], p, "p"),
                        multipleOf(bound[Above], p, "p"));
@@ -142,6 +148,12 @@ llvm::Expected<Bound> SingleBase::linear(Type, ArrayRef<modarith::Term> terms) c
 
 Value SingleBase::shrink(OpBuilder &builder, Value value, const Bound &) const {
   return builder.create<CompressOp>(value.getLoc(), value.getType(), value);
+}
+
+Value SingleBase::buildReduction(OpBuilder &builder, Value wide) const {
+  auto type = dyn_cast<WideType>(wide.getType());
+  return type ? builder.create<SplitOp>(wide.getLoc(), builder.getType<ValueType>(type.getSystem()), wide)
+              : Value();
 }
 
 std::string SingleBase::describe(const Bound &bound) const {

@@ -31,8 +31,7 @@ private:
 
 struct ModArithToRNS : impl::ModArithToRNSBase<ModArithToRNS> {
   void runOnOperation() override {
-    auto system = requireSystem<rns::SystemAttr>(getOperation());
-    if (!system || failed(Lowering(getOperation(), system).lowerModule()))
+    if (failed(lowerFields<Lowering, rns::SystemAttr>(getOperation())))
       signalPassFailure();
   }
 };

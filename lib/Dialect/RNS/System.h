@@ -98,6 +98,7 @@ public:
   Bound constant(const BigInt &value) const override { return {encode(value).front(), 0, 0}; }
   llvm::Expected<Bound> linear(Type type, ArrayRef<modarith::Term> terms) const override;
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;
+  Value buildReduction(OpBuilder &builder, Value wide) const override;
   std::string describe(const Bound &bound) const override;
 
   std::pair<Extension, Extension> extensions;
@@ -122,6 +123,7 @@ public:
   Bound constant(const BigInt &value) const override { return absolute(encode(value)); }
   llvm::Expected<Bound> linear(Type type, ArrayRef<modarith::Term> terms) const override;
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;
+  Value buildReduction(OpBuilder &builder, Value wide) const override;
   std::string describe(const Bound &bound) const override;
 
 private:

@@ -21,7 +21,7 @@ def ModArith_ReadDigitsOp : ModArith_Op<"read_digits", [MemoryEffects<[MemRead]>
     value is congruent to the exponent modulo p^m - 1, and is 0 only if the exponent is. The other
     operands are those of `modarith.read`.
   }];
-  let arguments = (ins ModArith_PtrType:$base, I64:$stride, I64:$last, I64:$length,
+  let arguments = (ins ModArith_BytePtr:$base, I64:$stride, I64:$last, I64:$length,
                        TypeAttrOf<ModArith_FieldLike>:$field);
   let results = (outs ModArith_SecretType:$result);
   let assemblyFormat =

@@ -20,6 +20,8 @@ def EncodedTypeInterface : TypeInterface<"EncodedType"> {
                     "const ::mlir::modarith::Representation &", "getRepresentation", (ins), "",
                     "return $_type.getSystem().getRepresentation();">,
     InterfaceMethod<"Whether this is a product that awaits its reduction.", "bool", "isWide">,
+    InterfaceMethod<"How many integers a bound has.", "size_t", "getBoundSize", (ins), "",
+                    "return $_type.getSystem().getRepresentation().boundSize($_type);">,
   ];
 }
 
@@ -33,6 +35,15 @@ def BoundedOpInterface : OpInterface<"BoundedOp"> {
       }],
       "::llvm::Expected<::mlir::modarith::Bound>", "inferBound",
       (ins "::llvm::ArrayRef<::mlir::modarith::Bound>":$operands)>,
+  ];
+}
+
+def FusedProductOpInterface : OpInterface<"FusedProductOp"> {
+  let cppNamespace = "::mlir::modarith";
+  let description = "A product and its reduction in one op, which `delay-reductions` may take apart.";
+  let methods = [
+    InterfaceMethod<"Builds the wide product alone.", "::mlir::Value", "buildProduct",
+                    (ins "::mlir::OpBuilder &":$builder)>,
   ];
 }
 

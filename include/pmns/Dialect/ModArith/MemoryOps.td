@@ -3,20 +3,23 @@
 
 include "pmns/Dialect/ModArith/Types.td"
 
-// Elements in memory are reduced: a store must prove it, and a load relies on it.
+// An op whose pointer says what it points to ends with `in` and that type.
 
 def ModArith_AllocaOp : ModArith_Op<"alloca", [MemoryEffects<[MemAlloc]>]> {
   let summary = "Stack space for `count` values, until the function returns";
   let arguments = (ins ConfinedAttr<I64Attr, [IntPositive]>:$count, TypeAttrOf<ModArith_Data>:$element);
   let results = (outs ModArith_PtrType:$result);
-  let assemblyFormat = "$count `of` $element attr-dict";
+  let assemblyFormat = "$count `of` $element attr-dict `` custom<Pointer>(type($result))";
+  let builders = [OpBuilder<(ins "int64_t":$count, "::mlir::Type":$element),
+                            "build($_builder, $_state, $_builder.getType<PtrType>(), count, element);">];
+  let hasVerifier = 1;
 }
 
 def ModArith_TableOp : ModArith_Op<"table", [Pure]> {
   let summary = "The address of constant elements";
   let arguments = (ins ModArith_IntArrayAttr:$values, TypeAttrOf<ModArith_FieldLike>:$element);
   let results = (outs ModArith_PtrType:$result);
-  let assemblyFormat = "$values `of` $element attr-dict";
+  let assemblyFormat = "$values `of` $element attr-dict `` custom<Pointer>(type($result))";
   let hasVerifier = 1;
 }
 
@@ -27,25 +30,28 @@ def ModArith_PublicEntryOp : ModArith_Op<"public_entry", [NoMemoryEffect]> {
   let assemblyFormat = "$values `[` $index `]` attr-dict";
 }
 
-def ModArith_AdvanceOp : ModArith_Op<"advance", [Pure]> {
+def ModArith_AdvanceOp : ModArith_Op<"advance", [Pure, AllTypesMatch<["base", "result"]>]> {
   let summary = "The address `count` values further on; i8 counts bytes";
   let description = "With the attribute `modarith.within = N`, `verify-kernel` requires `count` to be in [0, N).";
   let arguments = (ins ModArith_PtrType:$base, I64:$count, TypeAttrOf<AnyTypeOf<[ModArith_Data, I8]>>:$element);
   let results = (outs ModArith_PtrType:$result);
-  let assemblyFormat = "$base `by` $count `of` $element attr-dict";
+  let assemblyFormat = "$base `by` $count `of` $element attr-dict `` custom<Pointer>(type($base))";
+  let hasVerifier = 1;
 }
 
 def ModArith_LoadOp : ModArith_Op<"load", [MemoryEffects<[MemRead]>]> {
   let summary = "The value at an address";
   let arguments = (ins ModArith_PtrType:$address);
   let results = (outs ModArith_Data:$result);
-  let assemblyFormat = "$address attr-dict `:` type($result)";
+  let assemblyFormat = "$address attr-dict `:` type($result) `` custom<Pointer>(type($address))";
+  let hasVerifier = 1;
 }
 
 def ModArith_StoreOp : ModArith_Op<"store", [MemoryEffects<[MemWrite]>]> {
   let summary = "Writes a value to an address";
   let arguments = (ins ModArith_Data:$value, ModArith_PtrType:$address);
-  let assemblyFormat = "$value `,` $address attr-dict `:` type($value)";
+  let assemblyFormat = "$value `,` $address attr-dict `:` type($value) `` custom<Pointer>(type($address))";
+  let hasVerifier = 1;
 }
 
 def ModArith_LookupOp : ModArith_Op<"lookup", [MemoryEffects<[MemRead]>]> {
@@ -53,7 +59,9 @@ def ModArith_LookupOp : ModArith_Op<"lookup", [MemoryEffects<[MemRead]>]> {
   let arguments = (ins ModArith_PtrType:$base, ModArith_SecretData:$index,
                        ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<65536>]>:$count);
   let results = (outs ModArith_Data:$result);
-  let assemblyFormat = "$base `[` $index `]` `among` $count attr-dict `:` type($index) `->` type($result)";
+  let assemblyFormat = [{
+    $base `[` $index `]` `among` $count attr-dict `:` type($index) `->` type($result) `` custom<Pointer>(type($base))
+  }];
   let hasVerifier = 1;
 }
 
@@ -63,7 +71,7 @@ def ModArith_ReadOp : ModArith_Op<"read", [MemoryEffects<[MemRead]>]> {
     Lane i reads at `base + min(i, last) * stride`, so the spare lanes of a short batch repeat
     its last item, and a stride of 0 gives all lanes one value.
   }];
-  let arguments = (ins ModArith_PtrType:$base, I64:$stride, I64:$last,
+  let arguments = (ins ModArith_BytePtr:$base, I64:$stride, I64:$last,
                        ConfinedAttr<I64Attr, [IntPositive]>:$bytes, UnitAttr:$little);
   let results = (outs ModArith_SecretData:$result);
   let assemblyFormat = "$bytes `at` $base `,` $stride `,` $last attr-dict `:` type($result)";
@@ -73,7 +81,7 @@ def ModArith_ReadOp : ModArith_Op<"read", [MemoryEffects<[MemRead]>]> {
 def ModArith_WriteOp : ModArith_Op<"write", [MemoryEffects<[MemWrite]>]> {
   let summary = "An integer as `bytes` unaligned bytes, big-endian unless `little`";
   let description = "Each lane i <= last writes at `base + i * stride`.";
-  let arguments = (ins ModArith_SecretData:$value, ModArith_PtrType:$base, I64:$stride, I64:$last,
+  let arguments = (ins ModArith_SecretData:$value, ModArith_BytePtr:$base, I64:$stride, I64:$last,
                        ConfinedAttr<I64Attr, [IntPositive]>:$bytes, UnitAttr:$little);
   let assemblyFormat = "$value `,` $bytes `at` $base `,` $stride `,` $last attr-dict `:` type($value)";
   let hasVerifier = 1;

@@ -11,12 +11,16 @@
 
 namespace mlir::modarith {
 
-/// On a module: the system that its elements are lowered to.
+/// On a module: the system that its elements are lowered to, or a list with one for each field.
 constexpr StringLiteral kRepresentationAttr = "modarith.representation";
 /// On an op: the planner added it.
 constexpr StringLiteral kInsertedAttr = "modarith.inserted";
 /// On a loop: a bound for each encoded value that it carries.
 constexpr StringLiteral kInvariantAttr = "modarith.invariant";
+/// On an argument or a result of a private function: the bound that it keeps to.
+constexpr StringLiteral kBoundAttr = "modarith.bound";
+/// On a private function: it states no bounds, and is proved anew with those of each call.
+constexpr StringLiteral kOutlinedAttr = "modarith.outlined";
 /// On a function: do not outline its products.
 constexpr StringLiteral kInlineAttr = "modarith.inline";
 
@@ -67,6 +71,15 @@ inline const Representation &representationOf(Value value) {
   return cast<EncodedType>(value.getType()).getRepresentation();
 }
 
+inline bool isLinear(Operation *op) { return isa<AddOp, SubOp, NegOp, ScaleOp>(op); }
+
+/// The type that the op takes its memory to hold: i8 for bytes, and null if it does not matter.
+Type contentUsed(Operation *op);
+/// "the array holds elements, not secrets of 8 bits", at the op.
+InFlightDiagnostic reportWrongContent(Operation *user, Type held, Type used);
+/// Whether memory that holds one type may be used as the other. Secrets that fill their words may be
+/// split and joined through it.
+bool canShareMemory(Type held, Type used);
 /// The modulus of a field element, encoded or not.
 BigInt modulusOf(Type type);
 /// The bits of the integer that stands for an element of GF(p^degree).

@@ -32,6 +32,17 @@ struct Term {
   int64_t factor;
 };
 
+/// What `delay-reductions` weighs, in any one unit.
+struct DelayPrices {
+  int64_t reduction = 16;
+  /// How much more a linear op costs on wide values than on elements.
+  int64_t sum = 1;
+  /// How much more a product and a reduction cost apart than as a FusedProductOp.
+  int64_t split = 0;
+  /// Whether to scale a product before its reduction, which then shrinks the multiple at no cost.
+  bool multiples = true;
+};
+
 class Representation {
 public:
   virtual ~Representation() = default;
@@ -40,12 +51,14 @@ public:
   /// The field is GF(p)[X]/(X^degree - nonresidue). A prime field has 1 and 0.
   unsigned degree() const { return extensionDegree; }
   const BigInt &nonresidue() const { return extensionNonresidue; }
-  /// The bound of elements in memory, and of functions' arguments and results.
+  /// The bound of elements in memory and across calls, unless a contract states another.
   const Bound &reduced() const { return reducedBound; }
   llvm::Error requireReduced(const Bound &bound, StringRef what) const;
   /// The parameters as their attribute prints them.
   const std::string &text() const { return printed; }
 
+  /// How many integers the bound of a value of `type` has.
+  virtual size_t boundSize(Type /*type*/) const { return reduced().size(); }
   virtual Bound constant(const BigInt &value) const = 0;
   /// The bound of a linear combination of values of `type`.
   virtual llvm::Expected<Bound> linear(Type type, ArrayRef<Term> terms) const = 0;
@@ -60,6 +73,9 @@ public:
   virtual double need(const Bound &bound) const = 0;
   /// Builds one op that takes a recoverable value towards the reduced bound.
   virtual Value shrink(OpBuilder &builder, Value value, const Bound &bound) const = 0;
+  /// Builds the Delayable op that reduces a wide value. Null if no one op does.
+  virtual Value buildReduction(OpBuilder &builder, Value wide) const = 0;
+  virtual DelayPrices delayPrices() const { return {}; }
 
   /// The one number by which `pmns explain` compares the bounds of a type.
   virtual BigInt extent(Type /*type*/, const Bound &bound) const { return largest(bound); }

@@ -62,7 +62,25 @@ def ModArith_SecretType : TypeDef<ModArith_Dialect, "Secret"> {
 def ModArith_PtrType : TypeDef<ModArith_Dialect, "Ptr"> {
   let mnemonic = "ptr";
   let summary = "public address";
+  let description = [{
+    | Type | Points to |
+    |---|---|
+    | `!modarith.ptr<!f>` | Values of type `!f`. Once they are encoded, they are reduced |
+    | `!modarith.ptr<!f, bound = [9, 0, 9, 0]>` | Encoded values within a bound, which may be wide |
+    | `!modarith.ptr` | Bytes, or values whose type is left to `type-pointers` to find |
+
+    A store must prove the bound, and a load relies on it.
+  }];
+  let parameters = (ins "::mlir::Type":$pointee, "::mlir::BigVector":$bound);
+  let builders = [TypeBuilder<(ins CArg<"::mlir::Type", "{}">:$pointee),
+                              "return $_get($_ctxt, pointee, ::mlir::BigVector());">];
+  let hasCustomAssemblyFormat = 1;
+  let genVerifyDecl = 1;
 }
+
+def ModArith_BytePtr : Type<CPred<"$_self == ::mlir::modarith::PtrType::get($_self.getContext())">,
+                            "address of bytes", "::mlir::modarith::PtrType">,
+                       BuildableType<"$_builder.getType<::mlir::modarith::PtrType>()">;
 
 def ModArith_FieldLike : AnyTypeOf<[ModArith_ElemType, EncodedTypeInterface], "field element">;
 

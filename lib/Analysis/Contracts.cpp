@@ -1,0 +1,103 @@
+#include "pmns/Analysis/Contracts.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+using namespace mlir;
+using namespace mlir::modarith;
+
+std::optional<Bound> modarith::contract(Type type, const Bound &stated) {
+  auto encoded = cast<EncodedType>(type);
+  if (encoded.isWide())
+    return stated.empty() ? std::nullopt : std::optional(join(stated, Bound(stated.size())));
+  const Bound &reduced = encoded.getRepresentation().reduced();
+  return stated.empty() ? reduced : join(stated, reduced);
+}
+
+static LogicalResult verifyContract(func::FuncOp function, Type type, Attribute stated, const Twine &what) {
+  auto pointer = dyn_cast<PtrType>(type);
+  if (function.isPublic() && (stated || (pointer && !pointer.getBound().empty())))
+    return function.emitOpError() << "is public, so " << what << " can state no bound";
+  if (!stated)
+    return success();
+  auto encoded = dyn_cast<EncodedType>(type);
+  auto bound = dyn_cast<IntArrayAttr>(stated);
+  if (!encoded)
+    return function.emitOpError() << "states a bound for " << what << ", which is not encoded";
+  if (!bound || bound.getValues().size() != encoded.getBoundSize())
+    return function.emitOpError() << "needs a bound of " << encoded.getBoundSize() << " integers for "
+                                  << what;
+  return success();
+}
+
+LogicalResult modarith::verifyContracts(func::FuncOp function) {
+  if (!function.getBody().hasOneBlock())
+    return function.emitOpError("must have a body of one block");
+  for (auto [i, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (failed(verifyContract(function, type, function.getArgAttr(i, kBoundAttr), "argument " + Twine(i))))
+      return failure();
+  for (auto [i, type] : llvm::enumerate(function.getResultTypes()))
+    if (failed(verifyContract(function, type, function.getResultAttr(i, kBoundAttr), "result " + Twine(i))))
+      return failure();
+  return success();
+}
+
+static std::optional<Bound> statedBy(Value value, Attribute attribute) {
+  return contract(value.getType(), attribute ? cast<IntArrayAttr>(attribute).getValues() : Bound());
+}
+
+static std::optional<Bound> behind(Value value, Value pointer) {
+  return contract(value.getType(), cast<PtrType>(pointer.getType()).getBound());
+}
+
+std::optional<Bound> modarith::promisedBound(Value value, SymbolTableCollection &symbols) {
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
+    return statedBy(value, function ? function.getArgAttr(argument.getArgNumber(), kBoundAttr) : nullptr);
+  }
+  auto result = cast<OpResult>(value);
+  if (auto call = dyn_cast<func::CallOp>(result.getOwner()))
+    return statedBy(value, calleeOf(call, symbols).getResultAttr(result.getResultNumber(), kBoundAttr));
+  if (isa<LoadOp, LookupOp>(result.getOwner()))
+    return behind(value, result.getOwner()->getOperand(0));
+  return contract(value.getType());
+}
+
+std::optional<Bound> modarith::requiredBound(OpOperand &use, SymbolTableCollection &symbols) {
+  Value value = use.get();
+  if (auto call = dyn_cast<func::CallOp>(use.getOwner()))
+    return statedBy(value, calleeOf(call, symbols).getArgAttr(use.getOperandNumber(), kBoundAttr));
+  if (auto end = dyn_cast<func::ReturnOp>(use.getOwner()))
+    return statedBy(value, end.getParentOp().getResultAttr(use.getOperandNumber(), kBoundAttr));
+  if (auto store = dyn_cast<StoreOp>(use.getOwner()))
+    return behind(value, store.getAddress());
+  return contract(value.getType());
+}
+
+void modarith::updateSignature(func::FuncOp function) {
+  Block &body = function.front();
+  function.setType(FunctionType::get(function.getContext(), body.getArgumentTypes(),
+                                     body.getTerminator()->getOperandTypes()));
+}
+
+CallOrder modarith::calleesFirst(ModuleOp module, SymbolTableCollection &symbols) {
+  CallOrder order;
+  DenseMap<Operation *, bool> finished;
+  // A function is on the stack twice: to be entered, and to be left.
+  SmallVector<std::pair<func::FuncOp, bool>> stack;
+  for (func::FuncOp function : module.getOps<func::FuncOp>())
+    stack.emplace_back(function, false);
+  std::reverse(stack.begin(), stack.end());
+  while (!stack.empty()) {
+    auto [function, leaving] = stack.pop_back_val();
+    if (leaving) {
+      finished[function] = true;
+      order.functions.push_back(function);
+    } else if (auto [entry, fresh] = finished.try_emplace(function, false); fresh) {
+      stack.emplace_back(function, true);
+      function.walk([&](func::CallOp call) { stack.emplace_back(calleeOf(call, symbols), false); });
+    } else {
+      order.recursive |= !entry->second;
+    }
+  }
+  return order;
+}
