@@ -12,12 +12,13 @@ from extension_oracle import LARGE, SMALL, flint_field
 from harness import ROOT, compile_only
 from pmns import InputError
 from pmns._mlir import ir
+from pmns.base.fields import Field
 from pmns.compiler.request import make_request
 from pmns.ir.attributes import context
 from pmns.library import exponentiation, power_plans
+from pmns.library.field import program_over
 from pmns.representations import binomials, files, paff
 from pmns.trace import Array, Element
-from pmns.trace.program import Program
 
 DOUBLE = ROOT / "examples/extension-field/weierstrass_double.txt"
 
@@ -137,7 +138,7 @@ def executed(block):
 @pytest.mark.parametrize("m", [4, 8, 32])
 @pytest.mark.parametrize("window", [1, 3, 5])
 def test_the_reported_counts_are_those_of_the_code(method, m, window):
-    plan, program = power_plans.count(method, LARGE, m, window), Program(context(), LARGE, 1, m, 19)
+    plan, program = power_plans.count(method, LARGE, m, window), program_over(Field(LARGE, m, 19))
 
     def body(values):
         return [exponentiation.power_of_digits(Element(values[0]), Array.secrets(m, 32), plan).value]

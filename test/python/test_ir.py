@@ -3,6 +3,7 @@
 import pytest
 from pmns import InputError
 from pmns._mlir import ir
+from pmns.base.fields import Field
 from pmns.ir import bounds, pipelines, types
 from pmns.ir.attributes import context, layout
 from pmns.ir.diagnostics import place_of
@@ -34,20 +35,26 @@ def test_lists_of_integers():
 
 
 def test_types_are_built_and_inspected():
-    extension, secret = types.element(101, 4, 2), types.secret(9)
-    assert types.element(2**255 - 19) == parsed(f"!modarith.elem<{2**255 - 19}>")
+    extension, secret = types.element(Field(101, 4, 2)), types.secret(9)
+    assert types.element(Field(2**255 - 19)) == parsed(f"!modarith.elem<{2**255 - 19}>")
     assert extension == parsed("!modarith.elem<101, degree = 4, nonresidue = 2>")
     assert secret == parsed("!modarith.secret<9>")
     every = [extension, secret, parsed(f"!mont.limbs<{MONT}>"), parsed(f"!mont.wide<{MONT}>")]
-    assert [types.field_of(each) for each in every] == [(101, 4, 2), None, (101, 1, 0), (101, 1, 0)]
+    assert [types.field_of(each) for each in every] == [Field(101, 4, 2), None, Field(101), Field(101)]
     assert [types.secret_width(each) for each in every] == [None, 9, None, None]
     assert [types.is_encoded(each) for each in every] == [False, False, True, True]
+    assert types.pointer(secret) == parsed("!modarith.ptr<!modarith.secret<9>>")
+    assert [types.pointee(each) for each in (types.pointer(secret), types.pointer(), secret)] == [
+        secret,
+        None,
+        None,
+    ]
     assert [types.is_wide(each) for each in every] == [False, False, False, True]
 
 
 def test_bad_types_are_refused():
-    with pytest.raises(InputError, match="must be an odd prime, not 100"):
-        types.element(100)
+    with pytest.raises(InputError, match="X\\^2 - 4"):
+        types.element(Field(101, 2, 4))
     with pytest.raises(InputError, match="bits, not 0"):
         types.secret(0)
 

@@ -6,7 +6,6 @@ import platform
 import random
 
 import pytest
-
 from harness import NATIVE
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns

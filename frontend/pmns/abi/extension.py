@@ -34,7 +34,7 @@ def _powers(p: int, m: int, method: str) -> list[CFunction]:
         r.store(exponentiation.power_of_digits(a.load(), read_digits(e, length), plan, secret=secret))
 
     def as_table(table: Pointer) -> Array[Element]:
-        return Array(table, fixed.table, Element, current().element)
+        return Array.at(table, fixed.table)
 
     def prepare(table: Pointer, a: Pointer) -> None:
         exponentiation.fill_baby_windows(as_table(table), a.load(), fixed.window)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pmns._mlir import ir
 from pmns.abi.manifest import Kind, Returns
+from pmns.ir.types import pointer
 from pmns.trace import Bytes, Pointer, Public, Secret, repeat
 from pmns.trace.program import Program, call, create
 
@@ -93,7 +94,7 @@ def define(program: Program, function: CFunction, symbol: str) -> None:
     """Adds `function` to the program. If it has more inputs than the program has lanes, it loops."""
     narrow = ir.IntegerType.get_signless(32)
     kinds = {"size": program.word, "mask": narrow}
-    types = [kinds.get(parameter.kind, program.pointer) for parameter in function.parameters]
+    types = [kinds.get(parameter.kind, pointer()) for parameter in function.parameters]
     names = [parameter.name for parameter in function.parameters]
 
     def size_of(parameter: Parameter, values: Sequence[ir.Value]) -> Public | int:

@@ -28,7 +28,7 @@ def _results(kernel: Kernel, inputs: list[Element | Secret]) -> list[Element | S
             f"{kernel.name} returns {len(results)} values, but is annotated with {len(kernel.outputs)}"
         )
     checked = [
-        Element.of(result) if width is None else Secret.constant(0, width).like(result)
+        Element.of(result, current().field) if width is None else Secret.constant(0, width).like(result)
         for result, (_, width) in zip(results, kernel.outputs, strict=True)
     ]
     return [type(result)(result.value) for result in checked]

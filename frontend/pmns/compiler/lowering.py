@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
 from pmns.ir import pipelines
-from pmns.ir.attributes import attribute, context, layout
+from pmns.ir.attributes import attribute, layout
 from pmns.ir.pipelines import PipelineChoice
 from pmns.ir.targets import Target
+from pmns.library.field import program_over
 from pmns.representations.system import System
 from pmns.trace.program import Program
 
@@ -55,7 +57,7 @@ class Variant:
         return 1 if self.abreast else self.lanes
 
     def program(self) -> Program:
-        program = Program(context(), self.system.p, self.inputs, self.system.degree, self.system.nonresidue)
+        program = program_over(Field(self.system.p, self.system.degree, self.system.nonresidue), self.inputs)
         program.module.operation.attributes["modarith.representation"] = attribute(self.system.attribute)
         return program
 

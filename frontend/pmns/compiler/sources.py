@@ -11,12 +11,13 @@ from pmns import formula
 from pmns._mlir import ir
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_text
+from pmns.ir import types
 from pmns.ir.attributes import context
 from pmns.ir.diagnostics import explain
 from pmns.ir.operations import walk
 from pmns.library import invert, power
-from pmns.trace import Element, Kernel
-from pmns.trace.program import call, current, element_type
+from pmns.trace import Element, Field, Kernel
+from pmns.trace.program import call, current
 
 # MLIR's parser recurses on brackets, and reads a number in quadratic time.
 MAX_BRACKETS = 256
@@ -115,7 +116,7 @@ def _entry(path: Path, module: ir.Module) -> ir.Operation:
 
 
 def _from_mlir(
-    path: Path, element: str, inputs: Sequence[str] | None, outputs: Sequence[str] | None
+    path: Path, element: ir.Type, inputs: Sequence[str] | None, outputs: Sequence[str] | None
 ) -> Kernel:
     text = read_text(path)
     _require_limits(path, text)
@@ -124,7 +125,7 @@ def _from_mlir(
     symbol = _symbol(entry)
     signature = ir.FunctionType(entry.attributes["function_type"].value)
     for kind in (*signature.inputs, *signature.results):
-        if str(kind) != element:
+        if kind != element:
             raise InputError(f"{path}: the function must take and return {element}, not {kind}")
     if not signature.results:
         raise InputError(f"{path}: the function returns nothing")
@@ -154,6 +155,6 @@ def load(
 ) -> tuple[Kernel, list[str]]:
     """Also notes on what was inferred."""
     if path.suffix.lower() == ".mlir":
-        return _from_mlir(path, element_type(p, *extension), inputs, outputs), []
+        return _from_mlir(path, types.element(Field(p, *extension)), inputs, outputs), []
     source = formula.load(path, p, constants=constants, inputs=inputs, outputs=outputs, degree=extension[0])
     return _from_formula(source), [f"{printable(path.name)}: {note}" for note in source.notes]

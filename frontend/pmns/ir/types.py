@@ -1,34 +1,29 @@
 """Builds and inspects the types and attributes of the modarith dialect."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import cache
 
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
 from pmns.ir.attributes import context
 
 
-class FieldParameters(NamedTuple):
-    """GF(p)[X]/(X^degree - nonresidue). A prime field has 1 and 0."""
-
-    p: int
-    degree: int = 1
-    nonresidue: int = 0
-
-
-def element(p: int, degree: int = 1, nonresidue: int = 0) -> ir.Type:
+@cache
+def element(field: Field) -> ir.Type:
     """`!modarith.elem`. Raises InputError if the compiler takes no such field."""
     try:
-        return _pmns.element_type(context(), p, degree, nonresidue)
+        return _pmns.element_type(context(), field.p, field.degree, field.nonresidue)
     except ValueError as error:
         raise InputError(str(error)) from None
 
 
-def field_of(type: ir.Type) -> FieldParameters | None:
+@cache
+def field_of(type: ir.Type) -> Field | None:
     """Of an element, encoded or not. None for any other type."""
     found = _pmns.field_of(type)
-    return FieldParameters(*found) if found else None
+    return Field(*found) if found else None
 
 
 def secret(width: int) -> ir.Type:
@@ -42,6 +37,16 @@ def secret(width: int) -> ir.Type:
 def secret_width(type: ir.Type) -> int | None:
     """None if the type is no secret integer."""
     return int(_pmns.secret_width(type)) or None
+
+
+@cache
+def pointer(pointee: ir.Type | None = None) -> ir.Type:
+    """`!modarith.ptr`, to elements or secret integers, or bare."""
+    return _pmns.pointer_type(context(), pointee)
+
+
+def pointee(type: ir.Type) -> ir.Type | None:
+    return _pmns.pointee(type)
 
 
 def is_encoded(type: ir.Type) -> bool:

@@ -6,19 +6,19 @@ g^n is the product of the frobenius(i) of g^(n_i), so all digits share the squar
 from collections.abc import Callable
 
 from pmns._mlir import ir
+from pmns.ir import types
 from pmns.library.power_plans import Plan, window_count
-from pmns.trace import Array, Bytes, Element, Public, Secret, each, repeat, select
+from pmns.trace import Array, Bytes, Element, Field, Public, Secret, each, repeat, select
 from pmns.trace.program import create, current
 
 MAX_UNROLLED_DEGREE = 8
 """Up to here a product is so short that its latency counts for more than its instructions."""
 
 
-def words_of(integer: Secret) -> Array[Secret]:
+def words_of(integer: Secret, field: Field) -> Array[Secret]:
     """The m coefficients or digits that lie side by side in an integer."""
-    program = current()
-    words = Array.secrets(program.degree, program.stride)
-    words.base.store(integer.bits(0, program.degree * program.stride))
+    words = Array.secrets(field.degree, field.stride)
+    words.base.store(integer.bits(0, field.degree * field.stride))
     return words
 
 
@@ -26,13 +26,14 @@ def read_digits(exponent: Bytes, length: Public) -> Array[Secret]:
     """m digits in [0, p], the lowest first, for a big-endian exponent of any length, in constant time."""
     program = current()
     operands = exponent.base, Public.of(exponent.stride), Public.of(exponent.last), length
-    kind, field = Secret.type(program.integer_bits), ir.TypeAttr.get(program.element)
-    return words_of(Secret(create("modarith.read_digits", kind, *(x.value for x in operands), field=field)))
+    kind, field = Secret.type(program.field.integer_bits), ir.TypeAttr.get(program.element)
+    digits = create("modarith.read_digits", kind, *(x.value for x in operands), field=field)
+    return words_of(Secret(digits), program.field)
 
 
 def _fill(table: Array[Element], g: Element) -> None:
     """g^0, g^1 and so on. An entry comes from two of half its index, so few wait for each other."""
-    table[0], table[1] = Element.of(1), g
+    table[0], table[1] = g.like(1), g
 
     def extend(done: Public) -> None:
         i = done + 1
@@ -49,19 +50,19 @@ def _times_entry(value: Element, table: Array[Element], index: Secret, secret: b
     return repeat(public.at_most(1), lambda _, old: old * table[public], value)
 
 
-def _each_window(digit: Secret, window: int, body: Callable[[Public, Secret], None]) -> None:
+def _each_window(digit: Secret, count: int, window: int, body: Callable[[Public, Secret], None]) -> None:
     def step(j: Public, rest: Secret) -> Secret:
         body(j, rest.bits(0, window))
         return rest >> window
 
-    repeat(window_count(current().p, window), step, digit)
+    repeat(count, step, digit)
 
 
 def right_to_left(g: Element, digits: Array[Secret], secret: bool) -> Element:
     """Section 3.1. It uses up the digits."""
     m = digits.count
-    powers = Array.elements(m)
-    each(m, lambda i: powers.__setitem__(i, Element.of(1)))
+    powers = Array.elements(m, g.field)
+    each(m, lambda i: powers.__setitem__(i, g.like(1)))
 
     def take_bit(_: Public, square: Element) -> Element:
         def update(i: Public) -> None:
@@ -75,7 +76,7 @@ def right_to_left(g: Element, digits: Array[Secret], secret: bool) -> Element:
         each(m, update)
         return square**2
 
-    repeat(current().p.bit_length(), take_bit, g)
+    repeat(g.field.p.bit_length(), take_bit, g)
     return repeat(m - 1, lambda i, value: value.frobenius() * powers[m - 2 - i], powers[m - 1])
 
 
@@ -104,13 +105,13 @@ def giant_windows(table: Array[Element], digits: Array[Secret], window: int, sec
     def giant(i: Public, value: Element) -> Element:
         return repeat(table.count // entries, baby, (value.frobenius(), digits[m - 1 - i]))[0]
 
-    return repeat(m, giant, Element.of(1))
+    return repeat(m, giant, Element.of(1, types.field_of(table.kind)))
 
 
 def abuse_frobenius(g: Element, digits: Array[Secret], window: int, secret: bool) -> Element:
     """Algorithm 2, with its loops exchanged: the products of one digit's windows are independent."""
-    m, k = digits.count, window_count(current().p, window)
-    table, columns = Array.elements(1 << window), Array.elements(k)
+    m, k = digits.count, window_count(g.field.p, window)
+    table, columns = Array.elements(1 << window, g.field), Array.elements(k, g.field)
     _fill(table, g)
 
     def start(j: Public, index: Secret) -> None:
@@ -122,16 +123,16 @@ def abuse_frobenius(g: Element, digits: Array[Secret], window: int, secret: bool
     def join(j: Public, value: Element) -> Element:
         return repeat(window, lambda _, x: x**2, value) * columns[k - 2 - j]
 
-    _each_window(digits[m - 1], window, start)
-    each(m - 1, lambda i: _each_window(digits[m - 2 - i], window, extend))
+    _each_window(digits[m - 1], k, window, start)
+    each(m - 1, lambda i: _each_window(digits[m - 2 - i], k, window, extend))
     return repeat(k - 1, join, columns[k - 1])
 
 
 def _abuse_frobenius_unrolled(g: Element, digits: Array[Secret], window: int, secret: bool) -> Element:
     """Algorithm 2 in its own order, with a column's products set between the squarings that wait for
     each other. Entry 0 is multiplied by like any other, as a branch would cost more."""
-    m, k = digits.count, window_count(current().p, window)
-    table = Array.elements(1 << window)
+    m, k = digits.count, window_count(g.field.p, window)
+    table = Array.elements(1 << window, g.field)
     _fill(table, g)
 
     def entry(rest: Secret) -> Element:
@@ -157,6 +158,6 @@ def power_of_digits(g: Element, digits: Array[Secret], plan: Plan, *, secret: bo
     if plan.method == "frobenius":
         short = digits.count * current().lanes <= MAX_UNROLLED_DEGREE
         return (_abuse_frobenius_unrolled if short else abuse_frobenius)(g, digits, plan.window, secret)
-    table = Array.elements(plan.table)
+    table = Array.elements(plan.table, g.field)
     fill_baby_windows(table, g, plan.window)
     return giant_windows(table, digits, plan.window, secret)

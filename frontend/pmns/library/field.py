@@ -8,6 +8,7 @@ from pmns.trace import (
     Array,
     Bytes,
     Element,
+    Field,
     Pointer,
     Public,
     Secret,
@@ -18,12 +19,17 @@ from pmns.trace import (
     repeat,
     select,
 )
-from pmns.trace.program import current
+from pmns.trace.program import Program, current
 
 UNROLLED_EXPONENT_BITS = 8
 FERMAT_BITS = 128
 """Up to here a power is the quicker inverse."""
 BATCH_STACK_BYTES = 8192
+
+
+def program_over(field: Field, lanes: int = 1) -> Program:
+    """An empty module to trace into."""
+    return Program(field, lanes, invert)
 
 
 def element_bytes(p: int) -> int:
@@ -52,8 +58,8 @@ def _squarings(x: Element, count: Public | int) -> Element:
 def power(x: Element, exponent: int) -> Element:
     """x to a public, non-negative exponent."""
     if exponent:
-        exponent = (exponent - 1) % (current().order - 1) + 1
-    if exponent > modulus() ** 2:
+        exponent = (exponent - 1) % (x.field.order - 1) + 1
+    if exponent > x.field.p**2:
         return extension.power(x, exponent)
     return x**exponent if exponent.bit_length() <= UNROLLED_EXPONENT_BITS else _windowed_power(x, exponent)
 
@@ -64,7 +70,7 @@ def _windowed_power(x: Element, exponent: int) -> Element:
     width = 5 if exponent.bit_length() > 240 else 4
     windows = re.findall(f"0*1(?:[01]{{0,{width - 2}}}1)?", f"{exponent:b}")
     entries = [int(window, 2) // 2 for window in windows]
-    odd_powers, square = Array.elements(max(entries) + 1), x**2
+    odd_powers, square = Array.elements(max(entries) + 1, x.field), x**2
     odd_powers[0] = x
 
     def extend(i: Public) -> None:
@@ -81,23 +87,21 @@ def _windowed_power(x: Element, exponent: int) -> Element:
 
 def invert(x: Element) -> Element:
     """1/x, and 0 for 0."""
-    if current().degree > 1:
+    if x.field.degree > 1:
         return extension.invert(x)
-    return power(x, modulus() - 2) if modulus().bit_length() <= FERMAT_BITS else _invert_by_divsteps(x)
+    return power(x, x.field.p - 2) if x.field.p.bit_length() <= FERMAT_BITS else _invert_by_divsteps(x)
 
 
 @function
 def _invert_by_divsteps(x: Element) -> Element:
-    return Element.encode(x.decode().inverse_modulo(modulus()))
+    return Element.encode(x.decode().inverse_modulo(x.field.p), x.field)
 
 
-def _nonsquare_power(exponent: int) -> Element:
-    if current().degree > 1:
-        return extension.nonsquare_power(exponent)
-    p = modulus()
-    return Element.of(
-        pow(next(value for value in itertools.count(2) if not is_square(value, p)), exponent, p)
-    )
+def _nonsquare_power(field: Field, exponent: int) -> Element:
+    if field.degree > 1:
+        return extension.nonsquare_power(field, exponent)
+    nonsquare = next(value for value in itertools.count(2) if not is_square(value, field.p))
+    return Element.of(pow(nonsquare, exponent, field.p), field)
 
 
 @function
@@ -107,7 +111,7 @@ def square_root(x: Element) -> tuple[Element, Secret]:
     This is the constant-time Tonelli-Shanks of RFC 9380, appendix I.4. With p - 1 = q 2^s it keeps
     root^2 = x t, and each round halves the order that t can have.
     """
-    p = current().order
+    p = x.field.order
     s = ((p - 1) & (1 - p)).bit_length() - 1
     q = (p - 1) >> s
     partial = power(x, q // 2)
@@ -120,14 +124,14 @@ def square_root(x: Element) -> tuple[Element, Secret]:
         root, t = select(done, (root, t), (root * generator, t * next_generator))
         return root, t, next_generator
 
-    root, _, _ = repeat(s - 1, halve_order, (root, root * partial, _nonsquare_power(q)))
+    root, _, _ = repeat(s - 1, halve_order, (root, root * partial, _nonsquare_power(x.field, q)))
     exists = (root**2).equals(x)
-    return select(exists, root, Element.of(0)), exists
+    return select(exists, root, x.like(0)), exists
 
 
 def _power_table(x: Element) -> Array[Element]:
-    table = Array.elements(16)
-    table[0] = Element.of(1)
+    table = Array.elements(16, x.field)
+    table[0] = x.like(1)
 
     def extend(i: Public) -> None:
         table[i + 1] = table[i] * x
@@ -149,13 +153,13 @@ def _absorb(table: Array[Element], value: Element, digits: Secret) -> Element:
 
 def secret_power(x: Element, exponent: Secret) -> Element:
     """x to a secret exponent, with 0^0 = 1."""
-    return _absorb(_power_table(x), Element.of(1), exponent)
+    return _absorb(_power_table(x), x.like(1), exponent)
 
 
 def secret_power_of_bytes(x: Element, exponent: Bytes, length: Public) -> Element:
     """The same for a big-endian exponent whose length is known only at run time."""
     table = _power_table(x)
-    return repeat(length, lambda i, value: _absorb(table, value, exponent.skip(i).read(1)), Element.of(1))
+    return repeat(length, lambda i, value: _absorb(table, value, exponent.skip(i).read(1)), x.like(1))
 
 
 class SharedInversion:
@@ -187,11 +191,8 @@ class SharedInversion:
 
 def invert_all(results: Pointer, values: Pointer, count: Public, stride: int, lanes: int) -> None:
     """Inverts elements that lie `stride` bytes apart, in as large chunks as the stack should hold."""
-    capacity = 1 << max(
-        4,
-        (BATCH_STACK_BYTES // (lanes * max(32, current().degree * element_bytes(modulus())))).bit_length()
-        - 1,
-    )
+    footprint = max(32, current().field.degree * element_bytes(modulus()))
+    capacity = 1 << max(4, (BATCH_STACK_BYTES // (lanes * footprint)).bit_length() - 1)
     shared, zeros = SharedInversion(capacity), Array.secrets(capacity, 1)
 
     def chunk(number: Public) -> None:

@@ -3,16 +3,20 @@
 docs/tracing.md is the guide.
 """
 
+from pmns.base.fields import Field
 from pmns.trace.control import each, function, repeat, select, swap
+from pmns.trace.elements import Element, prime_field
 from pmns.trace.kernel import Kernel, kernel
-from pmns.trace.memory import Array, Bytes, public_entry
+from pmns.trace.memory import Array, Bytes, Pointer, public_entry
 from pmns.trace.program import modulus
-from pmns.trace.values import Element, Pointer, Public, Secret
+from pmns.trace.secrets import Secret
+from pmns.trace.values import Public
 
 __all__ = [
     "Array",
     "Bytes",
     "Element",
+    "Field",
     "Kernel",
     "Pointer",
     "Public",
@@ -21,6 +25,7 @@ __all__ = [
     "function",
     "kernel",
     "modulus",
+    "prime_field",
     "public_entry",
     "repeat",
     "select",

@@ -7,8 +7,10 @@ from typing import Any, ParamSpec, TypeVar, cast
 from pmns._mlir import ir
 from pmns.base.errors import InputError
 from pmns.trace import trees
+from pmns.trace.elements import Element
 from pmns.trace.program import call, create, current, operation
-from pmns.trace.values import Element, Public, Secret, integer
+from pmns.trace.secrets import Secret
+from pmns.trace.values import Public, integer
 
 State = TypeVar("State")
 Arguments = ParamSpec("Arguments")
@@ -18,6 +20,9 @@ MAX_COUNT = 2**63 - 1
 
 def _require_alike(first: Any, second: Any, what: str) -> None:
     if not trees.alike(first, second):
+        for one, other in zip(trees.leaves(first), trees.leaves(second), strict=False):
+            if isinstance(one, Element) and isinstance(other, Element) and one.field != other.field:
+                raise InputError(f"{what} must be in the same fields, not in {one.field} and {other.field}")
         raise InputError(f"{what} must be traced values of the same types; Element.of() makes one of an int")
 
 
@@ -79,7 +84,7 @@ def _choice(bit: Secret, first: Any, second: Any) -> list[tuple[ir.Value, ir.Val
 def function(body: Callable[Arguments, State]) -> Callable[Arguments, State]:
     """Makes calls share one copy of the code. Arguments that are not traced select the copy.
 
-    Elements are reduced on the way in and out. The body must not capture traced values.
+    The body must not capture traced values.
     """
 
     @functools.wraps(body)

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
 from pmns.formula import Formula
 from pmns.trace import places
-from pmns.trace.values import Element, Secret
+from pmns.trace.elements import Element
+from pmns.trace.secrets import Secret
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Kernel:
     """What the kernel was read from, for the manifest."""
     one_lane: bool = False
     """Whether it would mean something else with several inputs side by side. Compiling finds this out."""
+    other_fields: frozenset[Field] = frozenset()
+    """Those that it works in, beside the one being compiled. Compiling finds this out too."""
 
     def __call__(self, *arguments: Element | Secret) -> Any:
         return self.body(*arguments)

@@ -5,12 +5,48 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pmns._mlir import ir
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
+from pmns.ir import types
+from pmns.trace.elements import Element, field_or_default
 from pmns.trace.program import create, current, operation, word_attribute
-from pmns.trace.values import Element, Pointer, Public, Secret, integer
+from pmns.trace.secrets import Secret
+from pmns.trace.values import Public, Traced, integer
 
 Item = TypeVar("Item", Element, Secret)
 
 MAX_COUNT = 1 << 20
+
+
+class Pointer(Traced):
+    @property
+    def element(self) -> ir.Type:
+        """The type of the elements there. A pointer that does not say has those of the default field."""
+        return types.pointee(self.kind) or current().element
+
+    def advance(self, count: Public | int, kind: ir.Type, within: int | None = None) -> "Pointer":
+        """With `within`, the pass `verify-kernel` requires `count` to be below that."""
+        attributes = {"element": ir.TypeAttr.get(kind)}
+        if within is not None:
+            attributes["modarith.within"] = word_attribute(within)
+        return Pointer(
+            create("modarith.advance", self.kind, self.value, Public.of(count).value, **attributes)
+        )
+
+    def __add__(self, count: Public | int) -> "Pointer":
+        """Counts bytes."""
+        return self.advance(count, ir.IntegerType.get_signless(8))
+
+    def load(self) -> Element:
+        return Element(create("modarith.load", self.element, self.value))
+
+    def store(self, value: Element | Secret) -> None:
+        operation("modarith.store", [], [value.value, self.value])
+
+
+def _pointer(base: Pointer) -> Pointer:
+    if not isinstance(base, Pointer):
+        raise InputError(f"expected the `base` of an array, not {type(base).__name__}")
+    return base
 
 
 def _count(count: int) -> int:
@@ -23,9 +59,7 @@ class Array(Generic[Item]):
     """`count` values. A public index reads one of them; a secret index scans them all."""
 
     def __init__(self, base: Pointer, count: int, item: type[Item], kind: ir.Type) -> None:
-        if not isinstance(base, Pointer):
-            raise InputError(f"expected the `base` of an array, not {type(base).__name__}")
-        self.base, self.count, self.kind = base, _count(count), kind
+        self.base, self.count, self.kind = _pointer(base), _count(count), kind
         self._item: type[Item] = item
 
     def moved(self, base: Pointer) -> "Array[Item]":
@@ -33,39 +67,34 @@ class Array(Generic[Item]):
         return Array(base, self.count, self._item, self.kind)
 
     @staticmethod
-    def _allocate(count: int, kind: ir.Type) -> Pointer:
-        return Pointer(
-            create(
-                "modarith.alloca",
-                current().pointer,
-                count=word_attribute(_count(count)),
-                element=ir.TypeAttr.get(kind),
-            )
-        )
+    def _allocate(count: int, kind: ir.Type, pointer: ir.Type) -> Pointer:
+        size = word_attribute(_count(count))
+        return Pointer(create("modarith.alloca", pointer, count=size, element=ir.TypeAttr.get(kind)))
 
     @staticmethod
-    def elements(count: int) -> "Array[Element]":
+    def elements(count: int, field: Field | None = None) -> "Array[Element]":
         """Stack space, with no value until one is stored."""
-        return Array.at(Array._allocate(count, current().element), count)
+        kind = types.element(field_or_default(field))
+        return Array.at(Array._allocate(count, kind, types.pointer(kind)), count)
 
     @staticmethod
     def at(base: Pointer, count: int) -> "Array[Element]":
         """The elements at another array's `base`, which is how one passes into a `function`."""
-        return Array(base, count, Element, current().element)
+        return Array(base, count, Element, _pointer(base).element)
 
     @staticmethod
     def secrets(count: int, width: int) -> "Array[Secret]":
-        return Array(Array._allocate(count, Secret.type(width)), count, Secret, Secret.type(width))
+        """Its pointer is bare, since the same memory may serve as bytes or as wider secrets."""
+        kind = Secret.type(width)
+        return Array(Array._allocate(count, kind, types.pointer()), count, Secret, kind)
 
     @staticmethod
-    def constants(values: Sequence[int]) -> "Array[Element]":
+    def constants(values: Sequence[int], field: Field | None = None) -> "Array[Element]":
         """A read-only table."""
-        program = current()
-        residues = [integer(value) % program.p for value in values]
-        entries = ir.Attribute.parse(f"#modarith<ints [{', '.join(map(hex, residues))}]>")
-        base = create(
-            "modarith.table", program.pointer, values=entries, element=ir.TypeAttr.get(program.element)
-        )
+        field = field_or_default(field)
+        kind, residues = types.element(field), [integer(value) % field.p for value in values]
+        entries = types.integers(residues)
+        base = create("modarith.table", types.pointer(kind), values=entries, element=ir.TypeAttr.get(kind))
         return Array.at(Pointer(base), len(residues))
 
     def _address(self, index: Public | int) -> Pointer:

@@ -6,12 +6,16 @@ import traceback
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from dataclasses import field as member
 from types import FrameType
 from typing import Any
 
 from pmns._mlir import ir
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
+from pmns.ir import types
+from pmns.ir.attributes import context
 from pmns.trace import places
 
 MAX_NESTING = 90
@@ -20,38 +24,30 @@ MAX_NESTING = 90
 _current: ContextVar["Program"] = ContextVar("program")
 
 
-def element_type(p: int, degree: int = 1, nonresidue: int = 0) -> str:
-    extension = f", degree = {degree}, nonresidue = {nonresidue}" if degree > 1 else ""
-    return f"!modarith.elem<{p}{extension}>"
-
-
 @dataclass(eq=False)
 class Scope:
     """The body of a loop or a function. It holds its values, so that none outlives it in the user's hands."""
 
     outer: "Scope | None"
     """The body around a loop's, whose values it can use."""
-    values: list[ir.Value] = field(default_factory=list)
+    values: list[ir.Value] = member(default_factory=list)
 
     def sees(self, other: "Scope") -> bool:
         return other is self or (self.outer is not None and self.outer.sees(other))
 
 
 class Program:
-    """A module of functions over GF(p)[X]/(X^degree - nonresidue), written for `lanes` inputs at once."""
+    """A module of functions, written for `lanes` inputs at once."""
 
-    def __init__(
-        self, context: ir.Context, p: int, lanes: int = 1, degree: int = 1, nonresidue: int = 0
-    ) -> None:
-        self.context, self.p, self.lanes = context, p, lanes
-        self.degree, self.nonresidue, self.order = degree, nonresidue, int(p**degree)
-        self.stride = -(-p.bit_length() // 32) * 32
-        """How many bits apart the coefficients lie in an element's integer."""
-        self.integer_bits = (degree - 1) * self.stride + p.bit_length()
-        self.module = ir.Module.create(ir.Location.unknown(context))
-        self.element = ir.Type.parse(element_type(p, degree, nonresidue), context)
-        self.pointer = ir.Type.parse("!modarith.ptr", context)
-        self.word = ir.IntegerType.get_signless(64, context)
+    def __init__(self, field: Field, lanes: int, invert: Callable[[Any], Any]) -> None:
+        self.field = field
+        """The one that is being compiled, and that an element is in unless another is named."""
+        self.context, self.lanes = context(), lanes
+        self.invert = invert
+        """What `/` does. The algorithms lie above the tracer, in `pmns.library`."""
+        self.module = ir.Module.create(ir.Location.unknown(self.context))
+        self.element = types.element(field)
+        self.word = ir.IntegerType.get_signless(64, self.context)
         self.traced: dict[Hashable, Any] = {}
         """What has been put in the module, so that nothing is put there twice."""
         self.scopes = [Scope(None)]
@@ -96,7 +92,7 @@ class Program:
     def define(
         self,
         name: str,
-        types: Sequence[ir.Type],
+        kinds: Sequence[ir.Type],
         body: Callable[[Sequence[ir.Value]], Sequence[ir.Value]],
         *,
         public: bool = False,
@@ -105,7 +101,7 @@ class Program:
         """Adds a function. A private one is renamed if its name is taken."""
         attributes = {
             "sym_name": ir.StringAttr.get(name),
-            "function_type": ir.TypeAttr.get(ir.FunctionType.get(types, [])),
+            "function_type": ir.TypeAttr.get(ir.FunctionType.get(kinds, [])),
         }
         if not public:
             attributes["sym_visibility"] = ir.StringAttr.get("private")
@@ -115,11 +111,11 @@ class Program:
             "func.func", attributes=attributes, regions=1, ip=self._end, loc=self.location()
         )
         self._symbols.insert(function)
-        block = function.regions[0].blocks.append(*types)
+        block = function.regions[0].blocks.append(*kinds)
         with self.inside(block, sees_outside=False):
             results = body(list(block.arguments))
             ir.Operation.create("func.return", operands=results)
-        signature = ir.FunctionType.get(types, [result.type for result in results])
+        signature = ir.FunctionType.get(kinds, [result.type for result in results])
         function.attributes["function_type"] = ir.TypeAttr.get(signature)
         return function
 
@@ -150,7 +146,7 @@ def current() -> Program:
 
 def modulus() -> int:
     """The prime of the field that is being compiled."""
-    return current().p
+    return current().field.p
 
 
 def operation(

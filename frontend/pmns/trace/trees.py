@@ -107,7 +107,7 @@ def key(tree: Any) -> Hashable:
     if isinstance(tree, Traced):
         return type(tree), tree.kind
     if isinstance(tree, Array):
-        return Array, tree.count, tree.kind
+        return Array, tree.count, tree.kind, tree.base.kind
     if isinstance(tree, tuple):
         return type(tree), *map(key, tree)
     return _snapshot(tree, type(tree).__name__, {})

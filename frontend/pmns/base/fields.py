@@ -1,0 +1,48 @@
+"""A finite field, as a value."""
+
+import operator
+from dataclasses import dataclass
+from functools import cache
+
+from pmns.base.errors import InputError
+from pmns.base.numbers import abridge, require_prime
+
+_require_prime = cache(require_prime)
+
+
+@dataclass(frozen=True, order=True)
+class Field:
+    """GF(p), or with a degree above 1, GF(p)[X]/(X^degree - nonresidue)."""
+
+    p: int
+    degree: int = 1
+    nonresidue: int = 0
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            try:
+                object.__setattr__(self, name, operator.index(value))
+            except TypeError:
+                raise InputError(f"a field's {name} must be an int, not {type(value).__name__}") from None
+        _require_prime(self.p, "the modulus")
+        if not 0 < self.degree < 2**31:
+            raise InputError(f"a field cannot have the degree {abridge(self.degree)}")
+
+    @property
+    def order(self) -> int:
+        """How many elements it has."""
+        return int(self.p**self.degree)
+
+    @property
+    def stride(self) -> int:
+        """How many bits apart the coefficients lie in an element's integer."""
+        return -(-self.p.bit_length() // 32) * 32
+
+    @property
+    def integer_bits(self) -> int:
+        """The width of the integer that stands for an element."""
+        return (self.degree - 1) * self.stride + self.p.bit_length()
+
+    def __str__(self) -> str:
+        extension = f"[X]/(X^{self.degree} - {abridge(self.nonresidue)})" if self.degree > 1 else ""
+        return f"GF({abridge(self.p)}){extension}"
