@@ -18,7 +18,7 @@ static BigInt valueOf(MlirAttribute integer) { return cast<IntAttr>(unwrap(integ
 /// Null if the type's verifier refuses the parameters. Its message then goes to `error`.
 template <typename T, typename... Parameters>
 static MlirType checked(MLIRContext *context, MlirStringCallback error, void *data,
-                        Parameters... parameters) {
+                        const Parameters &...parameters) {
   ScopedDiagnosticHandler handler(context,
                                   [&](Diagnostic &said) { error(wrap(StringRef(said.str())), data); });
   auto report = [&] { return emitError(UnknownLoc::get(context)); };
