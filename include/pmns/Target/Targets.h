@@ -21,7 +21,7 @@ struct Architecture {
 
 /// All that the choice of an algorithm may know of a target. None of it names an instruction set.
 struct Capabilities {
-  enum Feature : unsigned {
+  enum Feature : uint8_t {
     /// A multiply-add of doubles that rounds once.
     Fma = 1,
     /// A vector multiply-add of 52-bit words.
