@@ -11,7 +11,27 @@ static unsigned commonWidth(const APInt &a, const APInt &b) {
   return std::max(a.getBitWidth(), b.getBitWidth());
 }
 
-BigInt::BigInt(const APInt &value) : bits(value.sextOrTrunc(llvm::alignTo(value.getSignificantBits(), 64))) {}
+/// The fewest whole words that hold the value.
+static APInt trimmed(APInt value) {
+  unsigned width = llvm::alignTo(value.getSignificantBits(), 64);
+  return width == value.getBitWidth() ? std::move(value) : value.sextOrTrunc(width);
+}
+
+/// Applies `change` to a copy of `a`, and to `b`, in words that hold `bits`. Planning spends most of its
+/// time here, so nothing is copied that need not be.
+template <typename Change>
+static APInt combined(const APInt &a, const APInt &b, unsigned bits, Change change) {
+  unsigned width = std::max<unsigned>(llvm::alignTo(bits, 64), commonWidth(a, b));
+  APInt result = a.sext(width);
+  b.getBitWidth() == width ? change(result, b) : change(result, b.sext(width));
+  return trimmed(std::move(result));
+}
+
+static unsigned bitsOfSum(const APInt &a, const APInt &b) {
+  return std::max(a.getSignificantBits(), b.getSignificantBits()) + 1;
+}
+
+BigInt::BigInt(const APInt &value) : bits(trimmed(value)) {}
 
 BigInt BigInt::operator<<(unsigned shift) const {
   return BigInt(bits.sext(bits.getBitWidth() + shift) << shift);
@@ -22,18 +42,24 @@ BigInt BigInt::operator>>(unsigned shift) const {
 }
 
 BigInt operator+(const BigInt &a, const BigInt &b) {
-  unsigned width = commonWidth(a.bits, b.bits) + 1;
-  return BigInt(a.bits.sext(width) + b.bits.sext(width));
+  BigInt sum;
+  sum.bits = combined(a.bits, b.bits, bitsOfSum(a.bits, b.bits), [](APInt &x, const APInt &y) { x += y; });
+  return sum;
 }
 
 BigInt operator-(const BigInt &a, const BigInt &b) {
-  unsigned width = commonWidth(a.bits, b.bits) + 1;
-  return BigInt(a.bits.sext(width) - b.bits.sext(width));
+  BigInt difference;
+  difference.bits =
+      combined(a.bits, b.bits, bitsOfSum(a.bits, b.bits), [](APInt &x, const APInt &y) { x -= y; });
+  return difference;
 }
 
 BigInt operator*(const BigInt &a, const BigInt &b) {
-  unsigned width = llvm::alignTo(a.bits.getSignificantBits() + b.bits.getSignificantBits(), 64);
-  return BigInt(a.bits.sext(width) * b.bits.sext(width));
+  BigInt product;
+  if (!a.bits.isZero() && !b.bits.isZero())
+    product.bits = combined(a.bits, b.bits, a.bits.getSignificantBits() + b.bits.getSignificantBits(),
+                            [](APInt &x, const APInt &y) { x *= y; });
+  return product;
 }
 
 BigInt operator/(const BigInt &a, const BigInt &b) {
@@ -41,9 +67,11 @@ BigInt operator/(const BigInt &a, const BigInt &b) {
   return BigInt(llvm::APIntOps::RoundingSDiv(a.bits.sext(width), b.bits.sext(width), APInt::Rounding::DOWN));
 }
 
+// Of two that differ in length, the longer is further from zero.
 bool operator<(const BigInt &a, const BigInt &b) {
-  unsigned width = commonWidth(a.bits, b.bits);
-  return a.bits.sext(width).slt(b.bits.sext(width));
+  if (a.bits.getBitWidth() == b.bits.getBitWidth())
+    return a.bits.slt(b.bits);
+  return a.bits.getBitWidth() > b.bits.getBitWidth() ? a.bits.isNegative() : !b.bits.isNegative();
 }
 
 SmallVector<int64_t> BigInt::digits(unsigned radix, unsigned count) const {
