@@ -102,10 +102,11 @@ static Expected<std::string> generate(const Module &module, TargetMachine &machi
   passes.add(info);
   pipeline->setDisableVerify(true);
   pipeline->insertPass(&PrologEpilogCodeInserterID, frames.createReader());
-  // In a mergeable section each function's constant would need a symbol, which is four times its size.
+  // In a mergeable section each function's constant would need a symbol, which is larger than it.
   // The first request for a section fixes its flags.
   if (kind == CodeGenFileType::ObjectFile)
-    info->getMMI().getContext().getELFSection(".rodata.cst8", ELF::SHT_PROGBITS, ELF::SHF_ALLOC);
+    for (StringRef size : {"4", "8", "16", "32"})
+      info->getMMI().getContext().getELFSection(".rodata.cst" + size, ELF::SHT_PROGBITS, ELF::SHF_ALLOC);
   if (pipeline->addISelPasses())
     return createStringError("the target cannot select instructions");
   pipeline->addMachinePasses();

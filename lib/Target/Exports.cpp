@@ -35,6 +35,7 @@ public:
     detect = begin("detect_path", FunctionType::get(b.getVoidTy(), false));
     detect->setCallingConv(CallingConv::PreserveMost);
     detect->addFnAttr(Attribute::Cold);
+    detect->setSection(".text"); // In a section for cold code, each call of it would need a relocation.
     remember(b.CreateCall(module.getFunction("pmns_detect_cpu")));
     b.CreateRetVoid();
 
