@@ -100,32 +100,32 @@ def meaningless(source: Source, spelling: str, offset: int) -> InputError:
     return source.error(offset, f"{quote(spelling)}{code} has no meaning in a formula", advice)
 
 
-def _convert(source: Source, match: re.Match[str]) -> Iterator[Token]:
+def _implied(source: Source, offset: int, *words: str) -> list[Token]:
+    return [
+        name(source, word, offset)
+        if word.isalpha()
+        else Token("number" if word.isdigit() else word, word, offset)
+        for word in words
+    ]
+
+
+def _convert(source: Source, match: re.Match[str]) -> list[Token]:
     kind, spelling, offset = match.lastgroup, match[0], match.start()
-
-    def implied(*words: str) -> Iterator[Token]:
-        for word in words:
-            if word.isalpha():
-                yield name(source, word, offset)
-            else:
-                yield Token("number" if word.isdigit() else word, word, offset)
-
     if kind == "name":
         token = name(source, spelling, offset)
-        yield token._replace(kind="%") if token.text == "mod" else token
-    elif kind == "prime":
-        yield Token(kind, "'" * spelling.count("\\prime") or spelling, offset)
-        if spelling.count("{") > spelling.count("}"):  # x^{\prime 2}
-            yield from implied("^", "{")
-    elif kind == "superscript":
-        yield from implied("^", "{", *re.findall("[0-9]+|.", names.on_the_line(spelling)), "}")
-    elif kind == "fraction":
+        return [token._replace(kind="%") if token.text == "mod" else token]
+    if kind == "prime":
+        prime = Token(kind, "'" * spelling.count("\\prime") or spelling, offset)
+        goes_on = spelling.count("{") > spelling.count("}")  # x^{\prime 2}
+        return [prime, *_implied(source, offset, "^", "{")] if goes_on else [prime]
+    if kind == "superscript":
+        return _implied(source, offset, "^", "{", *re.findall("[0-9]+|.", names.on_the_line(spelling)), "}")
+    if kind == "fraction":
         numerator, denominator = re.findall("[0-9]", spelling)
-        yield from implied("(", numerator, "/", denominator, ")")
-    elif kind == "float":
+        return _implied(source, offset, "(", numerator, "/", denominator, ")")
+    if kind == "float":
         cause = f"{quote(spelling)} is not an integer"
         raise source.error(offset, cause, "Write a fraction such as 3/2, or a product with *.")
-    elif kind or spelling in _SYNONYMS or spelling in _OPERATORS:
-        yield Token(kind or _SYNONYMS.get(spelling, spelling), spelling, offset)
-    else:
-        raise meaningless(source, spelling, offset)
+    if kind or spelling in _SYNONYMS or spelling in _OPERATORS:
+        return [Token(kind or _SYNONYMS.get(spelling, spelling), spelling, offset)]
+    raise meaningless(source, spelling, offset)
