@@ -1,5 +1,4 @@
 #include "pmns/Analysis/Bounds.h"
-#include "pmns/Analysis/Contracts.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -15,12 +14,24 @@ llvm::Expected<Bound> BoundRules::infer(BoundedOp op, ValueRange operands, const
     kind.push_back(operand.getType().getAsOpaquePointer());
     given.push_back(bounds.at(operand));
   }
-  if (auto known = answers.find(question); known != answers.end())
-    return known->second;
-  llvm::Expected<Bound> answer = op.inferBound(given);
-  if (answer)
-    answers.emplace(std::move(question), *answer);
-  return answer;
+  auto [entry, fresh] = answers.try_emplace(std::move(question));
+  auto &answer = entry->second;
+  if (fresh) {
+    if (llvm::Expected<Bound> bound = op.inferBound(entry->first.second))
+      answer = std::move(*bound);
+    else
+      answer = llvm::toString(bound.takeError());
+  }
+  if (auto *problem = std::get_if<std::string>(&answer))
+    return llvm::createStringError(*problem);
+  return std::get<Bound>(answer);
+}
+
+bool BoundRules::isRecoverable(Value value, const Bound &bound) {
+  auto [entry, fresh] = recoverable.try_emplace({value.getType().getAsOpaquePointer(), bound});
+  if (fresh)
+    entry->second = representationOf(value).isRecoverable(value.getType(), bound);
+  return entry->second;
 }
 
 FailureOr<SmallVector<Bound>> modarith::statedInvariant(Operation *loop) {
@@ -38,20 +49,6 @@ FailureOr<SmallVector<Bound>> modarith::statedInvariant(Operation *loop) {
     invariant.push_back(entry.getValues());
   }
   return invariant;
-}
-
-static bool touchesEncoded(Operation *op) {
-  return llvm::any_of(op->getOperands(), isEncoded) || llvm::any_of(op->getResults(), isEncoded);
-}
-
-LogicalResult Prover::assume(ValueRange values, Operation *op) {
-  for (Value value : llvm::make_filter_range(values, isEncoded)) {
-    std::optional<Bound> promised = promisedBound(value, symbols);
-    if (!promised)
-      return op->emitOpError("cannot pass on a wide value: reduce it first, or state its bound");
-    bounds[value] = *promised;
-  }
-  return success();
 }
 
 LogicalResult Prover::proveContracts(Operation *op) {
@@ -147,14 +144,15 @@ LogicalResult Prover::prove(Operation *op) {
     for (Operation &inner : region.getOps())
       if (failed(prove(&inner)))
         return failure();
-  return failure(failed(proveContracts(op)) || failed(assume(op->getResults(), op)));
+  return failure(failed(proveContracts(op)) ||
+                 failed(assumeContracts(op->getResults(), op, symbols, bounds)));
 }
 
 FailureOr<BoundMap> Prover::prove(func::FuncOp function) {
   bounds.clear();
   if (function->hasAttr(kOutlinedAttr) && function.isPrivate())
     return BoundMap();
-  if (failed(assume(function.getArguments(), function)))
+  if (failed(assumeContracts(function.getArguments(), function, symbols, bounds)))
     return failure();
   for (Operation &op : function.getOps())
     if (failed(prove(&op)))

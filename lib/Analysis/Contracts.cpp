@@ -1,7 +1,5 @@
 #include "pmns/Analysis/Contracts.h"
 
-#include "mlir/IR/BuiltinOps.h"
-
 using namespace mlir;
 using namespace mlir::modarith;
 
@@ -32,6 +30,8 @@ static LogicalResult verifyContract(func::FuncOp function, Type type, Attribute 
 LogicalResult modarith::verifyContracts(func::FuncOp function) {
   if (!function.getBody().hasOneBlock())
     return function.emitOpError("must have a body of one block");
+  if (!isa<func::ReturnOp>(function.front().back()))
+    return function.emitOpError("must end with func.return");
   for (auto [i, type] : llvm::enumerate(function.getArgumentTypes()))
     if (failed(verifyContract(function, type, function.getArgAttr(i, kBoundAttr), "argument " + Twine(i))))
       return failure();
@@ -39,6 +39,17 @@ LogicalResult modarith::verifyContracts(func::FuncOp function) {
     if (failed(verifyContract(function, type, function.getResultAttr(i, kBoundAttr), "result " + Twine(i))))
       return failure();
   return success();
+}
+
+LogicalResult modarith::verifyContracts(ModuleOp module) {
+  // The passes see only these functions, so a call must not lead elsewhere.
+  WalkResult nested = module.walk([&](func::FuncOp function) -> WalkResult {
+    return function->getParentOp() == module
+               ? success()
+               : LogicalResult(function.emitOpError("must not be in a nested module"));
+  });
+  auto isSound = [](func::FuncOp function) { return succeeded(verifyContracts(function)); };
+  return success(!nested.wasInterrupted() && llvm::all_of(module.getOps<func::FuncOp>(), isSound));
 }
 
 static std::optional<Bound> statedBy(Value value, Attribute attribute) {
@@ -49,7 +60,7 @@ static std::optional<Bound> behind(Value value, Value pointer) {
   return contract(value.getType(), cast<PtrType>(pointer.getType()).getBound());
 }
 
-std::optional<Bound> modarith::promisedBound(Value value, SymbolTableCollection &symbols) {
+static std::optional<Bound> promisedBound(Value value, SymbolTableCollection &symbols) {
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
     return statedBy(value, function ? function.getArgAttr(argument.getArgNumber(), kBoundAttr) : nullptr);
@@ -60,6 +71,17 @@ std::optional<Bound> modarith::promisedBound(Value value, SymbolTableCollection 
   if (isa<LoadOp, LookupOp>(result.getOwner()))
     return behind(value, result.getOwner()->getOperand(0));
   return contract(value.getType());
+}
+
+LogicalResult modarith::assumeContracts(ValueRange values, Operation *op, SymbolTableCollection &symbols,
+                                        BoundMap &bounds) {
+  for (Value value : llvm::make_filter_range(values, isEncoded)) {
+    std::optional<Bound> promised = promisedBound(value, symbols);
+    if (!promised)
+      return op->emitOpError("cannot pass on a wide value: reduce it first, or state its bound");
+    bounds[value] = *promised;
+  }
+  return success();
 }
 
 std::optional<Bound> modarith::requiredBound(OpOperand &use, SymbolTableCollection &symbols) {

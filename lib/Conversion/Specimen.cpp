@@ -39,7 +39,14 @@ std::unique_ptr<Specimen> Specimen::of(RepresentationAttr system) {
   s.element = function.getArgument(0);
   for (BoundedOp op : function.getOps<BoundedOp>())
     (op->hasTrait<Delayable>() || !s.reduction.empty() ? s.reduction : s.product).push_back(op);
-  if (MaybeBound unit = s.through(s.product, s.system->reduced()); unit && !s.reduction.empty()) {
+  SmallVector<BoundedOp> unreduced = s.product;
+  if (auto fused = dyn_cast<FusedProductOp>(s.product.back().getOperation())) {
+    OpBuilder b(fused);
+    Value product = fused.buildProduct(b);
+    unreduced = {product.getDefiningOp<BoundedOp>()};
+    s.reduction = {s.system->buildReduction(b, product).getDefiningOp<BoundedOp>()};
+  }
+  if (MaybeBound unit = s.through(unreduced, s.system->reduced()); unit && !s.reduction.empty()) {
     s.wide = s.reduction.front()->getOperand(0).getType();
     s.unitProduct = *unit;
   }
@@ -92,29 +99,29 @@ Bound Specimen::carried(const Bound &bound) const {
 
 std::optional<pmns::Limit> Specimen::largest(StringLiteral name, Type type, const Bound &unit,
                                              function_ref<bool(const Bound &)> holds) const {
-  auto times = [&](int64_t multiple) { return recoverable(type, system->linear(type, {{unit, multiple}})); };
+  auto times = [&](int64_t multiple) { return system->lazyMultiple(type, unit, multiple); };
   auto fits = [&](int64_t multiple) {
     MaybeBound bound = times(multiple);
     return bound && holds(*bound);
   };
-  // Where every sum is reduced at once, no value grows.
-  int64_t end = times(2) == times(1) ? 1 : kMaxMultiple;
   int64_t best = 0;
-  for (int64_t step = int64_t{1} << llvm::Log2_64(end); step; step /= 2)
-    best += best + step <= end && fits(best + step) ? step : 0;
+  for (int64_t step = int64_t{1} << llvm::Log2_64(kMaxMultiple); step; step /= 2)
+    best += best + step <= kMaxMultiple && fits(best + step) ? step : 0;
   return best ? std::optional(Limit{name, best, *times(best)}) : std::nullopt;
 }
 
 SmallVector<pmns::Limit> Specimen::limits() const {
   const Bound &reduced = system->reduced();
   Type type = element.getType();
-  auto always = [](const Bound &) { return true; };
+  auto reducible = [&](Type held) {
+    return [this, held](const Bound &bound) { return system->isRecoverable(held, bound); };
+  };
   auto multiplies = [&](const Bound &bound) {
     return through(product, bound) || through(product, carried(bound));
   };
   SmallVector<Limit> found{{"reduced", 1, reduced}};
   found.push_back(largest("factor", type, reduced, multiplies).value_or(Limit{"factor", 1, reduced}));
-  found.push_back(largest("element", type, reduced, always).value_or(Limit{"element", 1, reduced}));
+  found.push_back(largest("element", type, reduced, reducible(type)).value_or(Limit{"element", 1, reduced}));
   if (!wide)
     return found;
   auto endsReduced = [&](const Bound &bound) {
@@ -123,7 +130,7 @@ SmallVector<pmns::Limit> Specimen::limits() const {
   };
   found.push_back({"unit_product", 1, unitProduct});
   for (const auto &limit : {largest("free_product", wide, unitProduct, endsReduced),
-                            largest("product", wide, unitProduct, always)})
+                            largest("product", wide, unitProduct, reducible(wide))})
     if (limit)
       found.push_back(*limit);
   return found;

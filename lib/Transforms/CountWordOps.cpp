@@ -45,6 +45,18 @@ void countProduct(Op op, int64_t entries, Counts &counts) {
   counts[stringifyMultiplier(op.getMultiplier())] += entries;
 }
 
+void countFullProduct(int64_t n, bool square, Counts &counts) {
+  for (StringRef kind : {StringRef("u64"), StringRef(kProducts)})
+    counts[kind] += square ? n * (n + 1) / 2 : n * n;
+}
+
+void countFullReduction(ArrayRef<int64_t> modulus, Counts &counts) {
+  limb::ReductionWork work = limb::workOfReduction(modulus);
+  counts["u64"] += work.products;
+  counts[kProducts] += work.products;
+  counts[kOther] += work.others;
+}
+
 /// The words of the distinct tables and constant arrays that a function reaches. An array of one
 /// repeated word, such as a mask, is not stored.
 int64_t constantWords(func::FuncOp root) {
@@ -105,15 +117,16 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
           counts[kProducts] += rounds * (products + 1);
         })
         .Case<limb::MontMulOp, limb::MontSquareOp>([&](auto typed) {
-          auto sparse = limb::SparseWords::of(typed.getModulus());
-          int64_t products = isa<limb::MontMulOp>(op) ? n * n : n * (n + 1) / 2;
-          products += n * (sparse ? sparse->products() : n + 1);
-          counts[kOther] += sparse ? n * n * (sparse->low == 1 ? 1 : 2) : 0;
-          counts["u64"] += products;
-          counts[kProducts] += products;
-          counts[kOther] += 3 * n;
+          countFullProduct(n, isa<limb::MontSquareOp>(op), counts);
+          countFullReduction(typed.getModulus(), counts);
         })
-        .Case<limb::AddModOp, limb::SubModOp>([&](auto) { counts[kOther] += 4 * n; })
+        .Case<limb::MulWordsOp, limb::SquareWordsOp>([&](auto) {
+          countFullProduct(n / 2, isa<limb::SquareWordsOp>(op), counts);
+          counts[kOther] += 2 * n; // The product goes through memory.
+        })
+        .Case([&](limb::MontReduceOp reduce) { countFullReduction(reduce.getModulus(), counts); })
+        .Case<limb::AddModOp, limb::SubModOp>(
+            [&](auto sum) { counts[kOther] += n + 3 * sum.getModulus().size(); })
         .Case<limb::CarryOp, limb::RepackOp, modarith::SelectOp>([&](auto) { counts[kOther] += 3 * n; })
         .Case([&](modarith::MergeLanesOp) { counts[kOther] += n * (op->getNumOperands() - 1); })
         .Case<limb::GatherOp, arith::ConstantOp>([](auto) {})

@@ -36,8 +36,7 @@ private:
   Value widenable(OpResult result) {
     auto call = dyn_cast<func::CallOp>(result.getOwner());
     func::FuncOp callee = call && acrossCalls ? calleeOf(call, symbols) : nullptr;
-    if (!callee || callee.isPublic() || !callee.getBody().hasOneBlock() ||
-        callee.getResultAttr(result.getResultNumber(), kBoundAttr))
+    if (!callee || callee.isPublic() || callee.getResultAttr(result.getResultNumber(), kBoundAttr))
       return {};
     Value returned = callee.front().getTerminator()->getOperand(result.getResultNumber());
     return returned.hasOneUse() && splitPrice(returned) ? returned : Value();
@@ -157,7 +156,11 @@ private:
 };
 
 struct DelayReductions : impl::DelayReductionsBase<DelayReductions> {
-  void runOnOperation() override { Delayer(getOperation()).run(); }
+  void runOnOperation() override {
+    if (failed(verifyContracts(getOperation())))
+      return signalPassFailure();
+    Delayer(getOperation()).run();
+  }
 };
 } // namespace
 } // namespace mlir::pmns

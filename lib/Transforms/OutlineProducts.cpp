@@ -23,10 +23,14 @@ constexpr size_t kMaxInlineOps = 1024;
 /// A unit is straight-line code with a copy of each of its products, so a longer sum takes several.
 constexpr unsigned kMaxSumsInUnit = 15;
 
+bool isSum(Operation *op) {
+  return op->getNumOperands() && op->getOperand(0).getType() == op->getResult(0).getType();
+}
+
 /// Whether the op is the whole or a part of a product that is kept apart from its reduction.
 bool isLongProduct(Operation *op) {
-  return op && op->getNumResults() == 1 && isWide(op->getResult(0)) &&
-         !isa<ModArithDialect>(op->getDialect()) && representationOf(op->getResult(0)).hasLongProducts();
+  return isa<BoundedOp>(op) && isWide(op->getResult(0)) && !isa<ModArithDialect>(op->getDialect()) &&
+         !isSum(op) && representationOf(op->getResult(0)).hasLongProducts();
 }
 
 /// Which ops end a unit, and which belong to the unit of their users.
@@ -66,8 +70,9 @@ public:
     if (!root->hasTrait<Outlined>())
       return;
     Operation *user = root->hasOneUse() ? *root->user_begin() : nullptr;
-    if (user && user->getDialect() == root->getDialect() && user->getBlock() == root->getBlock() &&
-        !user->hasTrait<Outlined>() && user->getResultTypes() == root->getResultTypes())
+    if (user && (user->hasTrait<Carries>() || user->hasTrait<Reduces>()) &&
+        user->getBlock() == root->getBlock() && !user->hasTrait<Outlined>() &&
+        user->getResultTypes() == root->getResultTypes())
       ops.insert(user);
   }
 

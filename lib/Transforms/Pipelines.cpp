@@ -28,7 +28,7 @@ void place(OpPassManager &pm, const PipelineChoice &choice) {
   if (!choice.plan)
     return;
   pm.addPass(createDelayReductions());
-  pm.addPass(createPlanReductions({/*fuse=*/false, /*contracts=*/false}));
+  pm.addPass(createPlanReductions({/*fuse=*/false, /*contracts=*/true}));
 }
 
 void expand(OpPassManager &pm, const PipelineChoice &choice) {

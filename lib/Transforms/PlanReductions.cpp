@@ -119,9 +119,8 @@ struct PlanReductions : impl::PlanReductionsBase<PlanReductions> {
   }
 
   void runOnOperation() override {
-    for (auto function : getOperation().getOps<func::FuncOp>())
-      if (failed(verifyContracts(function)))
-        return signalPassFailure();
+    if (failed(verifyContracts(getOperation())))
+      return signalPassFailure();
     if (fuse) {
       OpPassManager first(ModuleOp::getOperationName());
       first.addPass(createDelayReductions());

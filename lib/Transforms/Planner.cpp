@@ -1,5 +1,4 @@
 #include "Planner.h"
-#include "pmns/Analysis/Contracts.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Iterators.h"
@@ -8,8 +7,6 @@ using namespace mlir;
 using namespace mlir::modarith;
 using pmns::Planner;
 
-/// Why an op was inserted, for people to read.
-constexpr StringLiteral kReasonAttr = "modarith.reason";
 /// A carry, a fold and a carry reach the reduced bound; any more would mean no progress.
 constexpr unsigned kMaxShrinks = 4;
 /// Each loop that tries two invariants doubles the work on the loops inside it, so only inner ones try.
@@ -50,16 +47,6 @@ double Planner::price(Operation *op) {
   if (!start || !end || !step || *step <= 0)
     return total * kUsualIterations;
   return total * std::max(1.0, (static_cast<double>(*end) - *start) / *step);
-}
-
-LogicalResult Planner::assume(ValueRange values, Operation *op) {
-  for (Value value : llvm::make_filter_range(values, isEncoded)) {
-    std::optional<Bound> promised = promisedBound(value, symbols);
-    if (!promised)
-      return op->emitOpError("cannot pass on a wide value: reduce it first, or state its bound");
-    bounds[value] = *promised;
-  }
-  return success();
 }
 
 LogicalResult Planner::record(Operation *op) {
@@ -122,7 +109,7 @@ std::optional<std::string> Planner::obstacle(BoundedOp op, ValueRange operands) 
   if (!bound)
     return "in " + name.str() + ", " + llvm::toString(bound.takeError());
   Value result = op->getResult(0);
-  if (isEncoded(result) && !representationOf(result).isRecoverable(result.getType(), *bound))
+  if (isEncoded(result) && !rules.isRecoverable(result, *bound))
     return name.str() + " would give " + representationOf(result).describe(*bound) + ", too large to reduce";
   return std::nullopt;
 }
@@ -282,7 +269,7 @@ LogicalResult Planner::planRegions(Operation *parent) {
   for (Region &region : parent->getRegions()) {
     if (!region.empty() && !region.hasOneBlock())
       return parent->emitOpError("must have a body of one block");
-    if (failed(assume(region.getArguments(), parent)))
+    if (failed(assumeContracts(region.getArguments(), parent, symbols, bounds)))
       return failure();
     for (Operation &op : llvm::make_early_inc_range(region.getOps()))
       if (!isa<func::ReturnOp>(op) && failed(planOp(&op)))
@@ -300,8 +287,7 @@ LogicalResult Planner::planOp(Operation *op) {
   if (auto loop = dyn_cast<scf::ForOp>(op))
     return planLoop(loop);
   if (auto bounded = dyn_cast<BoundedOp>(op))
-    return llvm::any_of(op->getOperands(), isEncoded) || isEncoded(op->getResult(0)) ? planBounded(bounded)
-                                                                                     : success();
+    return touchesEncoded(op) ? planBounded(bounded) : success();
   for (OpOperand &use : op->getOpOperands())
     if (isEncoded(use.get()))
       if (std::optional<Bound> limit = requiredBound(use, symbols); limit && failed(confine(use, *limit)))
@@ -310,7 +296,7 @@ LogicalResult Planner::planOp(Operation *op) {
     for (auto [result, type] : llvm::zip(call.getResults(), calleeOf(call, symbols).getResultTypes()))
       if (result.getType() != type && failed(retype(result, type)))
         return failure();
-  return failure(failed(assume(op->getResults(), op)) || failed(planRegions(op)));
+  return failure(failed(assumeContracts(op->getResults(), op, symbols, bounds)) || failed(planRegions(op)));
 }
 
 LogicalResult Planner::plan(func::FuncOp function, const DenseSet<unsigned> &free) {

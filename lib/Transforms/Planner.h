@@ -26,7 +26,6 @@ public:
 private:
   using Bound = modarith::Bound;
 
-  LogicalResult assume(ValueRange values, Operation *op);
   LogicalResult record(Operation *op);
   void erase(Operation *root);
 

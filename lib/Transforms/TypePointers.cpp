@@ -1,3 +1,4 @@
+#include "pmns/Analysis/Contracts.h"
 #include "pmns/Analysis/Memory.h"
 #include "pmns/Transforms/Passes.h"
 
@@ -31,6 +32,8 @@ struct TypePointers : impl::TypePointersBase<TypePointers> {
   }
 
   void runOnOperation() override {
+    if (failed(verifyContracts(getOperation())))
+      return signalPassFailure();
     std::vector<Memory> memories;
     for (unsigned copies = 0;; ++copies) {
       memories = findMemories(getOperation());

@@ -17,9 +17,8 @@ struct VerifyBounds : impl::VerifyBoundsBase<VerifyBounds> {
     // The ops' own conditions are part of the proof, and a pass manager may skip them for speed.
     if (failed(verify(getOperation())))
       return signalPassFailure();
-    for (auto function : getOperation().getOps<func::FuncOp>())
-      if (failed(modarith::verifyContracts(function)))
-        return signalPassFailure();
+    if (failed(modarith::verifyContracts(getOperation())))
+      return signalPassFailure();
     for (const modarith::Memory &memory : modarith::findMemories(getOperation()))
       if (failed(memory.verify(/*report=*/true)))
         return signalPassFailure();

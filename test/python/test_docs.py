@@ -26,6 +26,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 import pytest
+from pmns._mlir import ir
+from pmns.ir.attributes import context
+from pmns.ir.operations import walk
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -140,6 +143,23 @@ def test_snippets_run(page, run_page):
 @every_page
 def test_links_resolve(page):
     assert broken_links(page) == []
+
+
+DIALECTS = [
+    page for page in PAGES if page.parent.name == "reference" and page.stem not in ("README", "passes")
+]
+
+
+@pytest.mark.parametrize("page", DIALECTS, ids=lambda page: page.stem)
+def test_each_op_has_an_example_that_parses(page):
+    introduction, *sections = re.split(r"^### ", page.read_text(), flags=re.M)
+    ops = {found[1]: text for text in sections if (found := re.match(r"`([\w.]+)` \(", text))}
+    assert ops
+    for name, text in {None: introduction, **ops}.items():
+        examples = [block.text for block in blocks(text) if block.words == ["mlir"]]
+        modules = [ir.Module.parse(example, context()) for example in examples]
+        used = {op.name for module in modules for op in walk(module.operation)}
+        assert name is None or name in used, f"{name} has no example"
 
 
 def test_the_reference_is_up_to_date():

@@ -128,7 +128,7 @@ def test_an_mlir_file_with_a_loop_and_a_call(write):
         "loop.mlir",
     )
     inserted = table("inserted", source, *MERSENNE)
-    assert [(row["line"], row["for"]) for row in inserted] == [("9", "line 14"), ("3", "line 4")]
+    assert [(row["line"], row["for"]) for row in inserted] == [("14", "output y0")]
     values = table("values", source, *MERSENNE)
     carried = [row["bound"] for row in values if row["op"] == "scf.for"]
     assert [row["bound"] for row in values[2:4]] == carried

@@ -4,9 +4,10 @@ import random
 
 import pytest
 from harness import RING, both, load, samples
-from pmns.trace import Element, function, kernel, repeat
+from pmns.curves import parse_modulus
+from pmns.trace import Array, Element, function, kernel, repeat
 
-P = 2**127 - 1
+P = parse_modulus("BLS12-381")
 WIDTH = 3
 
 
@@ -14,11 +15,22 @@ def random_block(rng, depth):
     """Steps that each append to a list of values, and the places in it of the results."""
     steps, count = [], 2 * WIDTH if depth < 3 else WIDTH
     for _ in range(rng.randint(1, 4)):
-        kind = rng.choice(["add", "sub", "mul", "mul", *(["loop", "loop", "call"] if depth else [])])
+        kind = rng.choice(
+            ["add", "sub", "mul", "mul", "scale", "keep", *(["loop", "loop", "call"] if depth else [])]
+        )
         nested = (rng.randint(0, 3), random_block(rng, depth - 1)) if kind in ("loop", "call") else None
         steps.append((kind, tuple(rng.randrange(count) for _ in range(2 * WIDTH)), nested))
         count += WIDTH if nested else 1
     return tuple(steps), tuple(rng.choice([rng.randrange(count), count - 1 - i]) for i in range(WIDTH))
+
+
+def kept(value):
+    """The same value, by way of an array."""
+    if isinstance(value, int):
+        return value
+    array = Array.elements(1)
+    array[0] = value
+    return array[0]
 
 
 def evaluate(block, values, loop, call, reduce):
@@ -34,6 +46,10 @@ def evaluate(block, values, loop, call, reduce):
             values += loop(nested[0], body, chosen[:WIDTH])
         elif kind == "call":
             values += call(nested[1], chosen)
+        elif kind == "scale":
+            values.append(reduce(chosen[0] * (places[1] - 3) ** 3))
+        elif kind == "keep":
+            values.append(kept(chosen[0]))
         else:
             values.append(reduce(getattr(chosen[0], f"__{kind}__")(chosen[1])))
     return tuple(values[place] for place in results)
@@ -52,9 +68,9 @@ def plain(block, values):
     return evaluate(block, values, loop, plain, lambda value: value % P)
 
 
-@pytest.mark.parametrize("representation", ["mont", "pmns"])
+@pytest.mark.parametrize("representation", ["mont", "pmns", "rns"])
 @pytest.mark.parametrize(
-    "seed", [*range(15), *(pytest.param(s, marks=pytest.mark.sweep) for s in range(15, 150))]
+    "seed", [*range(12), *(pytest.param(s, marks=pytest.mark.sweep) for s in range(12, 150))]
 )
 def test_against_python(seed, representation):
     rng = random.Random(seed)

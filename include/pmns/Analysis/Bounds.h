@@ -1,25 +1,29 @@
 #pragma once
 
-#include "pmns/Dialect/ModArith/ModArith.h"
-
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "pmns/Analysis/Contracts.h"
 
 #include <map>
+#include <variant>
 
 namespace mlir::modarith {
 
-using BoundMap = DenseMap<Value, Bound>;
+inline bool touchesEncoded(Operation *op) {
+  return llvm::any_of(op->getOperands(), isEncoded) || llvm::any_of(op->getResults(), isEncoded);
+}
 
 /// The ops' rules for bounds. It remembers their answers, since a program asks few different questions.
 class BoundRules {
 public:
   /// Applies the op's rule to the bounds of those `operands` that are encoded.
   llvm::Expected<Bound> infer(BoundedOp op, ValueRange operands, const BoundMap &bounds);
+  bool isRecoverable(Value value, const Bound &bound);
 
 private:
   /// The op's name, properties and types, then its operands' bounds.
   using Question = std::pair<SmallVector<const void *>, SmallVector<Bound, 2>>;
-  std::map<Question, Bound> answers;
+  /// A bound, or why there is none.
+  std::map<Question, std::variant<Bound, std::string>> answers;
+  std::map<std::pair<const void *, Bound>, bool> recoverable;
 };
 
 /// Bounds every encoded value of a function, or reports the first op for which the proof fails.
@@ -31,7 +35,6 @@ public:
   FailureOr<BoundMap> prove(func::FuncOp function);
 
 private:
-  LogicalResult assume(ValueRange values, Operation *op);
   LogicalResult proveContracts(Operation *op);
   LogicalResult proveRule(BoundedOp op, Location where);
   LogicalResult proveOutlined(func::CallOp call, func::FuncOp callee);

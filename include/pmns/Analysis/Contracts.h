@@ -5,8 +5,11 @@
 #include "pmns/Dialect/ModArith/ModArith.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
 
 namespace mlir::modarith {
+
+using BoundMap = DenseMap<Value, Bound>;
 
 /// What a stated bound allows. That is always a reduced element, or a wide zero, too.
 /// None for a wide type with nothing stated.
@@ -14,10 +17,12 @@ std::optional<Bound> contract(Type type, const Bound &stated = {});
 
 /// Checks the form of a function's contracts. The functions below rely on it.
 LogicalResult verifyContracts(func::FuncOp function);
+LogicalResult verifyContracts(ModuleOp module);
 
-/// For a function's argument, or a result of an op that has no rule of its own, such as a call or a load.
-std::optional<Bound> promisedBound(Value value, SymbolTableCollection &symbols);
-/// For an operand of such an op.
+/// Bounds a function's arguments, or the results of an op with no rule of its own, such as a call or a load.
+LogicalResult assumeContracts(ValueRange values, Operation *op, SymbolTableCollection &symbols,
+                              BoundMap &bounds);
+/// What such an op requires of an operand.
 std::optional<Bound> requiredBound(OpOperand &use, SymbolTableCollection &symbols);
 
 inline func::FuncOp calleeOf(func::CallOp call, SymbolTableCollection &symbols) {

@@ -1,10 +1,11 @@
 #ifndef PMNS_FUNCTIONEXAMPLE_TD
 #define PMNS_FUNCTIONEXAMPLE_TD
 
-// The end of an op's description: a whole module, with one function around the given lines.
-class FunctionExample<string arguments, list<string> lines> {
-  string text = "\n    ```mlir\n    func.func @example(" # arguments # ") {\n      " #
-                !interleave(lines, "\n      ") # "\n      return\n    }\n    ```\n";
+// The end of a description: a whole module, with any aliases and one function around the given lines.
+class FunctionExample<string arguments, list<string> lines, list<string> aliases = []> {
+  string text = "\n    ```mlir\n    " # !interleave(!listconcat(aliases, [""]), "\n    ") #
+                "func.func @example(" # arguments # ") {\n      " # !interleave(lines, "\n      ") #
+                "\n      return\n    }\n    ```\n";
 }
 
 #endif

@@ -134,14 +134,43 @@ private:
 };
 } // namespace
 
+// For operands of 2n words, the modulus is p 2^(64 n). Their low halves are then left as they are.
 Values lower(Context &c, limb::AddModOp op) {
   Modulus p(c, op.getModulus());
-  return p.subtractOnce(addWords(c, c.all(op.getLhs()), c.all(op.getRhs()), p.twiceSize()));
+  size_t low = limb::sizeOf(op) - op.getModulus().size();
+  Values sum = addWords(c, c.all(op.getLhs()), c.all(op.getRhs()), low + p.twiceSize());
+  Values high = p.subtractOnce(ArrayRef(sum).drop_front(low));
+  sum.truncate(low);
+  sum.append(high);
+  return sum;
 }
 
 Values lower(Context &c, limb::SubModOp op) {
   Modulus p(c, op.getModulus());
-  return p.addIfNegative(subtractWords(c, c.all(op.getLhs()), c.all(op.getRhs()), limb::sizeOf(op) + 1));
+  size_t low = limb::sizeOf(op) - op.getModulus().size();
+  Values difference = subtractWords(c, c.all(op.getLhs()), c.all(op.getRhs()), limb::sizeOf(op) + 1);
+  Values high = p.addIfNegative(ArrayRef(difference).drop_front(low));
+  difference.truncate(low);
+  difference.append(high);
+  return difference;
+}
+
+Values lower(Context &c, limb::AddWordsOp op) {
+  return addWords(c, c.all(op.getLhs()), c.all(op.getRhs()), limb::sizeOf(op));
+}
+
+/// Room for a sum of 2n + 1 words that starts as `low`. A loop adds a row to it at each of n places.
+static Value slidingSum(Context &c, ValueRange low, int64_t n,
+                        function_ref<void(Value at, Value bytes)> addRow) {
+  Value sums = c.w.stackSlot(c.b.getI64Type(), 2 * n + 1);
+  for (int64_t j = 0; j <= 2 * n; ++j)
+    c.w.store(j < static_cast<int64_t>(low.size()) ? low[j] : c.w.index(0), c.w.offset(sums, 8 * j));
+  c.w.loop(c.w.index(n), {}, [&](Value i, ValueRange) {
+    Value bytes = c.w.shift(i, 3);
+    addRow(c.w.offset(sums, bytes), bytes);
+    return Values();
+  });
+  return sums;
 }
 
 /// The algorithm of the next function, for sums too long for registers. They slide along a buffer.
@@ -150,20 +179,16 @@ static Values longMontMul(Context &c, limb::MontMulOp op) {
   int64_t n = limb::sizeOf(op);
   Type word = c.b.getI64Type();
   Value lhs = c.addressOf(op.getLhs(), op), rhs = c.addressOf(op.getRhs(), op);
-  Value modulus = p.inMemory(), sums = c.w.stackSlot(word, 2 * n + 1);
-  for (int64_t j = 0; j <= 2 * n; ++j)
-    c.w.store(c.w.index(0), c.w.offset(sums, 8 * j));
-  c.w.loop(c.w.index(n), {}, [&](Value i, ValueRange) {
-    Value bytes = c.w.shift(i, 3), t = c.w.offset(sums, bytes);
+  Value modulus = p.inMemory();
+  Value sums = slidingSum(c, {}, n, [&](Value t, Value bytes) {
     c.b.create<word::MacRowInPlaceOp>(t, lhs, c.w.load(word, c.w.offset(rhs, bytes)), n);
     c.b.create<word::MacRowInPlaceOp>(t, modulus, p.quotient(c.w.load(word, t)), n);
-    return Values();
   });
   return p.subtractOnce(c.load(op.getType().clone({n + 1}), c.w.offset(sums, 8 * n)));
 }
 
-// Coarsely integrated operand scanning. Between rows t < 2p. Within one, t + a b_i + q p < 2p 2^64,
-// which takes one more word.
+// Coarsely integrated operand scanning. Between rows t < a + p, which fits the words that 2p
+// takes. Within one, t + a b_i + q p < (a + p) 2^64 takes one more. At the end t < a b / R + p < 2p.
 Values lower(Context &c, limb::MontMulOp op) {
   Modulus p(c, op.getModulus());
   size_t n = op.getModulus().size(), size = p.twiceSize() + 1;
@@ -209,14 +234,77 @@ static Values square(Context &c, Value input, Operation *user) {
   return addWords(c, addWords(c, cross, cross, 2 * n), diagonal, 2 * n);
 }
 
-// The low half is reduced alone, to at most p, in n + 1 words. The high half is below p.
+Values lower(Context &c, limb::SquareWordsOp op) { return square(c, op.getInput(), op); }
+
+/// A product as a loop over its rows. The running sum is in memory, or else in registers.
+static Values longProduct(Context &c, limb::MulWordsOp op) {
+  int64_t n = limb::sizeOf(op.getLhs());
+  Type word = c.b.getI64Type();
+  Value rhs = c.addressOf(op.getRhs(), op);
+  if (rowsInMemory(c)) {
+    Value lhs = c.addressOf(op.getLhs(), op);
+    return c.load(op.getType(), slidingSum(c, {}, n, [&](Value t, Value bytes) {
+                    c.b.create<word::MacRowInPlaceOp>(t, lhs, c.w.load(word, c.w.offset(rhs, bytes)), n);
+                  }));
+  }
+  Value low = c.w.stackSlot(word, n);
+  Values high = c.w.loop(c.w.index(n), Values(n, c.w.index(0)), [&](Value i, ValueRange t) {
+    Value bytes = c.w.shift(i, 3);
+    Values sum = addRow(c, t, c.all(op.getLhs()), c.w.load(word, c.w.offset(rhs, bytes)), n + 1);
+    c.w.store(sum.front(), c.w.offset(low, bytes));
+    return Values(sum.begin() + 1, sum.end());
+  });
+  Values product = c.load(op.getLhs().getType(), low);
+  product.append(high);
+  return product;
+}
+
+Values lower(Context &c, limb::MulWordsOp op) {
+  size_t n = limb::sizeOf(op.getLhs());
+  if (n > kMaxUnrolledRows)
+    return longProduct(c, op);
+  Value lhs = rowsInMemory(c) ? c.addressOf(op.getLhs(), op) : Value();
+  Value rhs = c.addressOf(op.getRhs(), op);
+  Values product;
+  for (size_t i = 0; i < n; ++i) {
+    Values sum(product.begin() + i, product.end());
+    Value factor = c.w.load(c.b.getI64Type(), c.w.offset(rhs, c.w.index(8 * i)));
+    product.truncate(i);
+    product.append(lhs ? addRowAt(c, sum, lhs, n, factor, n + 1)
+                       : addRow(c, sum, c.all(op.getLhs()), factor, n + 1));
+  }
+  return product;
+}
+
+/// The low half of a wide value, divided by R: at most p.
+static Values reduceLowHalf(Context &c, Modulus &p, Values low) {
+  size_t n = low.size();
+  if (n <= kMaxUnrolledRows) {
+    for (size_t i = 0; i < n; ++i)
+      low = p.reduceRow(low, n + 1);
+    return low;
+  }
+  if (!rowsInMemory(c))
+    return c.w.loop(c.w.index(n), low, [&](Value, ValueRange t) { return p.reduceRow(t, n + 1); });
+  Type word = c.b.getI64Type();
+  Value modulus = p.inMemory();
+  Value sums = slidingSum(c, low, n, [&](Value t, Value) {
+    c.b.create<word::MacRowInPlaceOp>(t, modulus, p.quotient(c.w.load(word, t)), n);
+  });
+  return c.load(RankedTensorType::get({static_cast<int64_t>(n)}, word), c.w.offset(sums, 8 * n));
+}
+
+// The high half is below p, so the two sum to less than 2p.
+static Values reduce(Context &c, ArrayRef<Value> wide, ArrayRef<int64_t> modulus) {
+  Modulus p(c, modulus);
+  Values low = reduceLowHalf(c, p, Values(wide.take_front(modulus.size())));
+  return p.finishProduct(addWords(c, low, wide.drop_front(modulus.size()), p.twiceSize()));
+}
+
+Values lower(Context &c, limb::MontReduceOp op) { return reduce(c, c.all(op.getInput()), op.getModulus()); }
+
 Values lower(Context &c, limb::MontSquareOp op) {
-  Modulus p(c, op.getModulus());
-  size_t n = op.getModulus().size();
-  Values wide = square(c, op.getInput(), op), low(wide.begin(), wide.begin() + n);
-  for (size_t i = 0; i < n; ++i)
-    low = p.reduceRow(low, n + 1);
-  return p.finishProduct(addWords(c, low, ArrayRef(wide).drop_front(n), p.twiceSize()));
+  return reduce(c, square(c, op.getInput(), op), op.getModulus());
 }
 
 } // namespace mlir::pmns::to_word

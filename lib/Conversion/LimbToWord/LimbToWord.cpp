@@ -27,7 +27,8 @@ static LogicalResult checkTarget(Operation *op, const Target &target, unsigned l
       return op->emitOpError() << "is packed, which takes one lane, not " << lanes;
   }
   if (lanes != 1 &&
-      isa<limb::AddModOp, limb::SubModOp, limb::MontMulOp, limb::MontSquareOp, modarith::DeclassifyOp>(op))
+      isa<limb::AddModOp, limb::SubModOp, limb::AddWordsOp, limb::MulWordsOp, limb::SquareWordsOp,
+          limb::MontReduceOp, limb::MontMulOp, limb::MontSquareOp, modarith::DeclassifyOp>(op))
     return op->emitOpError() << "works on one lane, not " << lanes;
   auto spread = dyn_cast<modarith::SpreadLaneOp>(op);
   int64_t needed = spread                            ? spread.getLane() + int64_t{1}
@@ -86,7 +87,8 @@ private:
         })
         .Case([&](DeclassifyOp reveal) { return Values{one(reveal.getInput())}; })
         .Case<GatherOp, MacOp, MatVecOp, MulAddOp, ToeplitzOp, CarryOp, RepackOp, RedcOp, AddModOp, SubModOp,
-              MontMulOp, MontSquareOp, SubtractOnceOp, limb::TableOp>(itsOwn)
+              AddWordsOp, MulWordsOp, SquareWordsOp, MontReduceOp, MontMulOp, MontSquareOp, SubtractOnceOp,
+              limb::TableOp>(itsOwn)
         .Case<MergeLanesOp, SpreadLaneOp, FromMaskOp, ToMaskOp, SelectOp, LookupOp, AllocaOp, PublicEntryOp,
               AdvanceOp, LoadOp, StoreOp, ReadOp, WriteOp>(itsOwn)
         .Default([](Operation *) { return std::nullopt; });

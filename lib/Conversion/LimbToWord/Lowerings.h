@@ -32,6 +32,10 @@ Values lower(Context &c, limb::RedcOp op);
 // FullWords.cpp
 Values lower(Context &c, limb::AddModOp op);
 Values lower(Context &c, limb::SubModOp op);
+Values lower(Context &c, limb::AddWordsOp op);
+Values lower(Context &c, limb::MulWordsOp op);
+Values lower(Context &c, limb::SquareWordsOp op);
+Values lower(Context &c, limb::MontReduceOp op);
 Values lower(Context &c, limb::MontMulOp op);
 Values lower(Context &c, limb::MontSquareOp op);
 

@@ -48,9 +48,9 @@ bool limb::isArray(Type type) {
          (word.isF64() || word.isSignlessInteger(64) || (word.isSignlessInteger(128) && !isPacked(type)));
 }
 
-bool limb::fitsModulus(Type array, ArrayRef<int64_t> modulus) {
-  return isArray(array) && cast<ShapedType>(array).getNumElements() == static_cast<int64_t>(modulus.size()) &&
-         (modulus.front() & 1);
+bool limb::fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times) {
+  return isArray(array) && !modulus.empty() && (modulus.front() & 1) &&
+         cast<ShapedType>(array).getNumElements() == static_cast<int64_t>(times * modulus.size());
 }
 
 std::optional<SparseWords> SparseWords::of(ArrayRef<int64_t> modulus) {
@@ -68,6 +68,13 @@ std::optional<SparseWords> SparseWords::of(ArrayRef<int64_t> modulus) {
 int64_t SparseWords::products() const {
   // A low word other than 1 also takes a product to find the quotient.
   return llvm::count_if(high, [](uint64_t word) { return llvm::popcount(word) > 1; }) + (low == 1 ? 0 : 2);
+}
+
+ReductionWork limb::workOfReduction(ArrayRef<int64_t> modulus) {
+  auto n = static_cast<int64_t>(modulus.size());
+  if (auto sparse = SparseWords::of(modulus))
+    return {n * sparse->products(), n * n * (sparse->low == 1 ? 1 : 2) + 3 * n};
+  return {n * (n + 1), 3 * n};
 }
 
 static LogicalResult verifyProduct(Operation *op, Multiplier multiplier, Value acc, Value lhs, Type rhsWord,

@@ -28,11 +28,13 @@ llvm::Error Representation::requireReduced(const Bound &bound, StringRef what) c
   return violation("{0} must be reduced ({1}), but has only {2}", what, describe(reduced()), describe(bound));
 }
 
+std::optional<Bound> Representation::lazyMultiple(Type type, const Bound &bound, int64_t factor) const {
+  auto multiple = llvm::expectedToOptional(linear(type, {{bound, factor}}));
+  return multiple && isRecoverable(type, *multiple) ? multiple : std::nullopt;
+}
+
 int64_t Representation::maxScale(Type type) const {
-  auto fits = [&](int64_t factor) {
-    auto bound = llvm::expectedToOptional(linear(type, {{reduced(), factor}}));
-    return bound && isRecoverable(type, *bound);
-  };
+  auto fits = [&](int64_t factor) { return lazyMultiple(type, reduced(), factor).has_value(); };
   int64_t factor = 1;
   while (factor < (1 << 16) && fits(2 * factor) && fits(-2 * factor))
     factor *= 2;

@@ -36,43 +36,52 @@ void SystemAttr::print(AsmPrinter &printer) const { printer << getShared()->text
 
 const modarith::Representation &SystemAttr::getRepresentation() const { return *getShared(); }
 
-LogicalResult WideType::verify(function_ref<InFlightDiagnostic()> emitError, SystemAttr system) {
-  if (system.getShared()->isFull())
-    return emitError() << "radix 64 has no wide values: use mont.mul";
-  return success();
+const System &mont::systemOf(Type type) {
+  return static_cast<const System &>(cast<modarith::EncodedType>(type).getRepresentation());
 }
 
-static const System &systemOf(Value value) {
-  return static_cast<const System &>(modarith::representationOf(value));
+llvm::Expected<Bound> MulOp::inferBound(ArrayRef<Bound> operands) {
+  return systemOf(getType()).mul(operands[0], operands[1]);
 }
 
-llvm::Expected<Bound> MulOp::inferBound(ArrayRef<Bound>) { return systemOf(getResult()).reduced(); }
+Value MulOp::buildProduct(OpBuilder &builder) {
+  return builder.create<ProductOp>(getLoc(), builder.getType<WideType>(getType().getSystem()), getLhs(),
+                                   getRhs());
+}
+
+llvm::Expected<Bound> AddOp::inferBound(ArrayRef<Bound> operands) {
+  return systemOf(getType()).plainSum(getType(), {{operands[0], 1}, {operands[1], 1}});
+}
+
+llvm::Expected<Bound> ScaleOp::inferBound(ArrayRef<Bound> operands) {
+  return systemOf(getType()).plainSum(getType(), {{operands[0], getFactor()}});
+}
 
 llvm::Expected<Bound> ProductOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getResult()).product(operands[0], operands[1]);
+  return systemOf(getType()).product(operands[0], operands[1]);
 }
 
 llvm::Expected<Bound> SquareOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getResult()).product(operands[0], operands[0]);
+  return systemOf(getType()).product(operands[0], operands[0]);
 }
 
 llvm::Expected<Bound> RedcOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getResult()).redc(operands[0]);
+  return systemOf(getType()).redc(operands[0]);
 }
 
 llvm::Expected<Bound> CarryOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getResult()).carry(operands[0], getOffsetAttr().getInt());
+  return systemOf(getType()).carry(operands[0], getOffsetAttr().getInt());
 }
 
 llvm::Expected<Bound> FoldOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getResult()).fold(operands[0]);
+  return systemOf(getType()).fold(operands[0]);
 }
 
 // An integer as wide as p is below 2p. Full words take one subtraction more.
-llvm::Expected<Bound> FromIntegerOp::inferBound(ArrayRef<Bound>) { return systemOf(getResult()).reduced(); }
+llvm::Expected<Bound> FromIntegerOp::inferBound(ArrayRef<Bound>) { return systemOf(getType()).reduced(); }
 
 llvm::Expected<Bound> ToIntegerOp::inferBound(ArrayRef<Bound> operands) {
-  if (llvm::Error error = systemOf(getInput()).requireReduced(operands[0], "the input"))
+  if (llvm::Error error = systemOf(getInput().getType()).requireReduced(operands[0], "the input"))
     return error;
   return Bound();
 }

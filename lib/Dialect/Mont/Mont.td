@@ -18,7 +18,12 @@ def Mont_Dialect : Representation_Dialect<"mont"> {
     R = 2^(radix n). This dialect makes the product and its reduction separate ops, so that several products
     can share a reduction.
 
-    At radix 64 the words are full, and every op leaves its result in [0, p). At a smaller radix the limbs are
+    At radix 64 the words are *full*, and values are never negative. An element is reduced if it is in
+    [0, p), and a wide value stays in [0, p R). The linear ops of `modarith` take such values and keep them
+    so, with a conditional subtraction each. `place-lazy-sums` drops that wherever the next op has room,
+    by turning them into `mont.add` and `mont.scale`.
+
+    At a smaller radix the limbs are
     *lazy*: they are signed and may outgrow the radix, so a sum needs no carries. The planner places `carry`
     and `fold` where a bound calls for them. A lazy value is *carried* if each limb is in [0, 2^radix), and
     *reduced* if it is also in [0, 2p). A limb must always stay below 2^63 in absolute value.
@@ -44,9 +49,7 @@ def Mont_SystemAttr : Representation_SystemAttr<Mont_Dialect> {
 }
 
 def Mont_LimbsType : Representation_Type<Mont_SystemAttr, "Limbs", "integer of n limbs", /*wide=*/0>;
-def Mont_WideType : Representation_Type<Mont_SystemAttr, "Wide", "integer of 2n limbs", /*wide=*/1> {
-  let genVerifyDecl = 1;
-}
+def Mont_WideType : Representation_Type<Mont_SystemAttr, "Wide", "integer of 2n limbs", /*wide=*/1>;
 
 class Mont_Op<string mnemonic, list<Trait> traits = []>
     : Op<Mont_Dialect, mnemonic, traits # [Pure, Bounded, OneRepresentation]>;
@@ -68,28 +71,30 @@ defvar Mont_IsFull = CPred<"::llvm::cast<::mlir::mont::LimbsType>($_self).getSys
 def Mont_FullLimbs : ConfinedType<Mont_LimbsType, [Mont_IsFull], "limbs of radix 64">;
 def Mont_LazyLimbs : ConfinedType<Mont_LimbsType, [Neg<Mont_IsFull>], "limbs of a radix below 64">;
 
-def Mont_MulOp : Mont_BinaryOp<"mul", Mont_FullLimbs, Mont_FullLimbs, [Outlined, Multiplies, Reduces]> {
+def Mont_MulOp : Mont_BinaryOp<"mul", Mont_FullLimbs, Mont_FullLimbs,
+    [Outlined, Multiplies, Reduces, DeclareOpInterfaceMethods<FusedProductOpInterface>]> {
   let summary = "The reduced product of two elements on full words";
   let description = Mont_FullDoc<[{
     Computes lhs rhs / R modulo p, with the rows of the product and of the reduction interleaved. The radix
-    must be 64. The operands and the result are in [0, p).
+    must be 64. Each operand is below p or at most R - p, and their product is below p R. The result is in
+    [0, p).
   }], "%a: !limbs, %b: !limbs", [
       "%r = mont.mul %a, %b : !limbs -> !limbs"]>.text;
 }
 
-def Mont_ProductOp : Mont_BinaryOp<"product", Mont_LazyLimbs, Mont_WideType, [Multiplies]> {
+def Mont_ProductOp : Mont_BinaryOp<"product", Mont_LimbsType, Mont_WideType, [Multiplies]> {
   let summary = "The product of two integers, not yet reduced";
   let description = Mont_Doc<[{
     Computes the integer lhs rhs in 2n limbs, with no carries. The operands' limbs must be non-negative and
     fit the multiplier: below 2^52 at radix 52, and below 2^32 otherwise.
 
     The result is at most the product of the operands' bounds. Each limb sums up to n products of limbs, or
-    at radix 52, n low and n high halves of them.
+    at radix 52, n low and n high halves of them. At radix 64 any operands will do, and the product is carried.
   }], "%a: !limbs, %b: !limbs", [
       "%w = mont.product %a, %b : !limbs -> !wide"]>.text;
 }
 
-def Mont_SquareOp : Mont_UnaryOp<"square", Mont_LazyLimbs, Mont_WideType, [Multiplies]> {
+def Mont_SquareOp : Mont_UnaryOp<"square", Mont_LimbsType, Mont_WideType, [Multiplies]> {
   let summary = "The square of an integer, not yet reduced";
   let description = Mont_Doc<[{
     The value, conditions and bound of `mont.product` with equal operands, in n(n + 1)/2 products of words.
@@ -97,14 +102,14 @@ def Mont_SquareOp : Mont_UnaryOp<"square", Mont_LazyLimbs, Mont_WideType, [Multi
       "%w = mont.square %a : !limbs -> !wide"]>.text;
 }
 
-def Mont_RedcOp : Mont_UnaryOp<"redc", Mont_WideType, Mont_LazyLimbs, [Outlined, Reduces, Delayable]> {
+def Mont_RedcOp : Mont_UnaryOp<"redc", Mont_WideType, Mont_LimbsType, [Outlined, Reduces, Delayable]> {
   let summary = "Montgomery's reduction: divides by R modulo p";
   let description = Mont_Doc<[{
     Computes (input + q p) / R, where q in [0, R) makes the division exact. The input's limbs must have room
     for those of q p.
 
     An input in [-L, H] gives a result in [-L / R, H / R + p). So a product of two reduced values gives one
-    below 2p. The result is not carried.
+    below 2p. The result is not carried. At radix 64 the input must be below p R, and the result is in [0, p).
   }], "%a: !limbs, %b: !limbs", [
       "%w = mont.product %a, %b : !limbs -> !wide",
       "%r = mont.redc %w : !wide -> !limbs"]>.text;
@@ -123,14 +128,42 @@ def Mont_CarryOp : Mont_UnaryOp<"carry", Mont_LazyLimbs, Mont_LazyLimbs, [Carrie
       "$input `plus` $offset attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
 }
 
-def Mont_FoldOp : Mont_UnaryOp<"fold", Mont_LazyLimbs, Mont_LazyLimbs, [Outlined, Reduces]> {
+def Mont_FoldOp : Mont_UnaryOp<"fold", Mont_LimbsType, Mont_LimbsType, [Outlined, Reduces]> {
   let summary = "Subtracts a multiple of p, and keeps the element";
   let description = Mont_Doc<[{
     Computes input - q p, with q estimated from the top bits. The input must be within 512 p of zero, and
-    need not be carried. The result is in [0, 49p/32], and is not carried.
+    need not be carried. The result is in [0, 49p/32], and is not carried. At radix 64 the input must be
+    below 2p, and the result is in [0, p).
   }], "%a: !limbs", [
       "%s = modarith.scale %a by 100 : !limbs",
       "%r = mont.fold %s : !limbs -> !limbs"]>.text;
+}
+
+def Mont_FullValue : ConfinedType<AnyTypeOf<[Mont_LimbsType, Mont_WideType]>,
+    [CPred<"::mlir::mont::systemOf($_self).isFull()">], "limbs or a wide value of radix 64">;
+
+def Mont_AddOp : Mont_Op<"add", [SameOperandsAndResultType]> {
+  let summary = "A sum on full words, with no subtraction of p";
+  let description = Mont_FullDoc<[{
+    Computes the integer lhs + rhs, whose bound is the sum of theirs. It must stay below R, or for wide
+    values, below R^2.
+  }], "%a: !limbs, %b: !limbs", [
+      "%s = mont.add %a, %b : !limbs",
+      "%r = mont.mul %s, %s : !limbs -> !limbs"]>.text;
+  let arguments = (ins Mont_FullValue:$lhs, Mont_FullValue:$rhs);
+  let results = (outs Mont_FullValue:$result);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
+}
+
+def Mont_ScaleOp : Mont_Op<"scale", [SameOperandsAndResultType]> {
+  let summary = "A small multiple on full words, with no subtraction of p";
+  let description = Mont_FullDoc<[{
+    Computes the integer factor * input, by doubling and adding. The limits are those of `mont.add`.
+  }], "%a: !limbs", [
+      "%r = mont.scale %a by 3 : !limbs"]>.text;
+  let arguments = (ins Mont_FullValue:$input, ConfinedAttr<I32Attr, [IntPositive]>:$factor);
+  let results = (outs Mont_FullValue:$result);
+  let assemblyFormat = "$input `by` $factor attr-dict `:` type($result)";
 }
 
 def Mont_FromIntegerOp : Mont_UnaryOp<"from_integer", ModArith_SecretType, Mont_LimbsType> {

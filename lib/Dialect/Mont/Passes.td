@@ -4,3 +4,8 @@ def ModArithToMont : ModulePass<"modarith-to-mont"> {
   let summary = "Turn field elements into the limbs of the module's #mont.system";
   let dependentDialects = ["::mlir::mont::MontDialect"];
 }
+
+def PlaceLazySums : ModulePass<"place-lazy-sums"> {
+  let summary = "At radix 64, drop the conditional subtraction from each sum whose uses have room for it";
+  let description = "Run it after `plan-reductions`. How much room there is depends on the spare bits of p's top word.";
+}

@@ -8,8 +8,8 @@ namespace {
 } // namespace
 
 Registration registrationOfMont() {
-  return Registration::of<mont::MontDialect>(registerMontPasses, makeMontRules,
-                                             [](bool) { return createModArithToMont(); });
+  return Registration::of<mont::MontDialect>(
+      registerMontPasses, makeMontRules, [](bool) { return createModArithToMont(); }, createPlaceLazySums);
 }
 
 } // namespace mlir::pmns

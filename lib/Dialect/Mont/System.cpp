@@ -1,6 +1,7 @@
 // The proofs: for each op, the bound of its result and the conditions under
 // which ToLimb.cpp computes it exactly.
 #include "Mont.h"
+#include "pmns/Dialect/Limb/Limb.h"
 
 using namespace mlir;
 using namespace mlir::mont;
@@ -54,7 +55,33 @@ bool System::isCarried(const Bound &bound) const {
   return bound[Below] == 0 && bound[LimbBelow] == 0 && bound[LimbAbove] <= maxLimb();
 }
 
+llvm::Error System::requireUnder(const BigInt &above, const BigInt &limit, StringRef name) const {
+  if (above < limit)
+    return llvm::Error::success();
+  return violation("a value may reach {0}, but must stay below {1} = {2}", above.approximate(), name,
+                   limit.approximate());
+}
+
+// Between two rows, the sum is below one operand plus p. It has a word more only if 2p needs one.
+llvm::Expected<Bound> System::mul(const Bound &a, const Bound &b) const {
+  if (BigInt larger = std::max(a[Above], b[Above]); larger >= p)
+    if (llvm::Error error = requireUnder(larger, BigInt::power2(rBits()) - p, "R - p"))
+      return error;
+  return redc(upTo(a[Above] * b[Above]));
+}
+
+llvm::Expected<Bound> System::plainSum(Type type, ArrayRef<modarith::Term> terms) const {
+  BigInt sum;
+  for (const modarith::Term &term : terms)
+    sum += term.bound[Above] * term.factor;
+  if (llvm::Error error = requireBelow(sum, rBits() * (isa<WideType>(type) ? 2 : 1), "the sum"))
+    return error;
+  return upTo(sum);
+}
+
 llvm::Expected<Bound> System::product(const Bound &a, const Bound &b) const {
+  if (isFull())
+    return upTo(a[Above] * b[Above]);
   for (const Bound *operand : {&a, &b}) {
     if ((*operand)[LimbBelow] != 0)
       return violation("a limb may be {0}, but the multiplier is unsigned",
@@ -79,6 +106,11 @@ SmallVector<int64_t> System::sparseModulus() const {
 }
 
 llvm::Expected<Bound> System::redc(const Bound &wide) const {
+  if (isFull()) { // The quotient is below 2p, and p is subtracted once if need be.
+    if (llvm::Error error = requireUnder(wide[Above], p << rBits(), "p R"))
+      return error;
+    return reduced();
+  }
   BigInt r = BigInt::power2(rBits()), above = wide[LimbAbove], below = wide[LimbBelow];
   // A limb receives each digit of p at most once, times a digit of q: whole, or as a low and a high half.
   for (int64_t digit : sparseModulus())
@@ -110,6 +142,11 @@ llvm::Expected<Bound> System::carry(const Bound &a, const BigInt &offset) const 
 // each of at most 4 limbs shifted right, and under 2 for all those shifted out. It is below 2^22,
 // so truncating the multiplier costs under 2^-6. Hence v/p - q is within 1/32 of [1/2, 3/2).
 llvm::Expected<Bound> System::fold(const Bound &a) const {
+  if (isFull()) {
+    if (llvm::Error error = requireUnder(a[Above], p * 2, "2p"))
+      return error;
+    return reduced();
+  }
   BigInt multiple = std::max(a[Above], a[Below]) / p;
   if (multiple >= kMaxMultiple)
     return violation("the value may reach {0} p, but must stay below {1} p", multiple.approximate(),
@@ -125,9 +162,17 @@ Bound System::constant(const BigInt &value) const {
   return isFull() ? reduced() : Bound{(value << rBits()) % p, 0, maxLimb(), 0};
 }
 
-llvm::Expected<Bound> System::linear(Type, ArrayRef<modarith::Term> terms) const {
-  if (isFull())
-    return reduced();
+llvm::Expected<Bound> System::linear(Type type, ArrayRef<modarith::Term> terms) const {
+  if (isFull()) { // These work modulo p, or for wide values, modulo p R.
+    bool wide = isa<WideType>(type);
+    BigInt modulus = wide ? p << rBits() : p, sum;
+    for (const modarith::Term &term : terms) {
+      if (llvm::Error error = requireUnder(term.bound[Above], modulus, wide ? "p R" : "p"))
+        return error;
+      sum += term.factor < 0 ? modulus : term.bound[Above] * term.factor;
+    }
+    return wide ? upTo(std::min(sum, modulus - 1)) : reduced();
+  }
   Bound sum(4);
   for (const modarith::Term &term : terms)
     for (unsigned entry = 0; entry < 4; ++entry) // A negative factor swaps above and below.
@@ -139,11 +184,24 @@ int64_t System::maxScale(Type type) const {
   return isFull() ? 16 : Representation::maxScale(type); // Full words scale by doubling and adding.
 }
 
-bool System::hasLongProducts() const { return n >= (radix == 52 ? 8 : 12); }
+bool System::hasLongProducts() const { return isFull() || n >= (radix == 52 ? 8 : 12); }
+
+// In additions of words. Full words pay for twice the carries, and for a product that goes through memory.
+// The further additions of a sparse modulus hide behind its products. The figures fit timings on Zen 4.
+modarith::DelayPrices System::delayPrices() const {
+  if (!isFull())
+    return {};
+  constexpr int64_t kPerProduct = 4, kPerCall = 12;
+  // A longer sum is a great deal of code.
+  constexpr unsigned kMaxWideWords = 32;
+  limb::ReductionWork work = limb::workOfReduction(p.digits(radix, n));
+  return {n > kMaxWideWords ? 0 : kPerProduct * work.products + 3 * int64_t{n}, /*sum=*/2 * int64_t{n},
+          /*split=*/4 * int64_t{n} + kPerCall, /*multiples=*/false};
+}
 
 bool System::isRecoverable(Type type, const Bound &bound) const {
   if (isFull())
-    return true;
+    return bound[Above] < (isa<WideType>(type) ? p << rBits() : p * 2);
   auto narrow = isa<WideType>(type) ? llvm::expectedToOptional(redc(bound)) : bound;
   if (!narrow)
     return false;
@@ -166,6 +224,12 @@ Value System::shrink(OpBuilder &builder, Value value, const Bound &bound) const 
   auto carried = value.getDefiningOp<CarryOp>();
   bool skip = carried && carried->hasAttr(modarith::kInsertedAttr) && value.use_empty();
   return builder.create<FoldOp>(value.getLoc(), value.getType(), skip ? carried.getInput() : value);
+}
+
+std::optional<Bound> System::lazyMultiple(Type type, const Bound &bound, int64_t factor) const {
+  if (!isFull() || isa<WideType>(type))
+    return Representation::lazyMultiple(type, bound, factor);
+  return llvm::expectedToOptional(plainSum(type, {{bound, factor}}));
 }
 
 // An element is held back by its value, and a lazy product by its limbs.

@@ -8,7 +8,7 @@ namespace mlir::mont {
 using modarith::Bound;
 
 /// A bound has four entries: how far the value may lie above and below zero, and the same for
-/// any one limb. At radix 64 every value has the reduced bound.
+/// any one limb. At radix 64 only the first matters.
 class System final : public modarith::Representation {
 public:
   static llvm::Expected<std::shared_ptr<const System>> create(const BigInt &p, const BigInt &radix,
@@ -27,6 +27,9 @@ public:
   unsigned foldPosition() const { return std::max(p.length(), 12U) - 12; }
   BigInt foldMultiplier() const { return BigInt::power2(kFoldShift + foldPosition()) / p; }
 
+  /// These two are for radix 64.
+  llvm::Expected<Bound> mul(const Bound &a, const Bound &b) const;
+  llvm::Expected<Bound> plainSum(Type type, ArrayRef<modarith::Term> terms) const;
   llvm::Expected<Bound> product(const Bound &a, const Bound &b) const;
   llvm::Expected<Bound> redc(const Bound &wide) const;
   llvm::Expected<Bound> carry(const Bound &a, const BigInt &offset) const;
@@ -39,7 +42,9 @@ public:
   bool isRecoverable(Type type, const Bound &bound) const override;
   double need(const Bound &bound) const override;
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;
+  std::optional<Bound> lazyMultiple(Type type, const Bound &bound, int64_t factor) const override;
   BigInt extent(Type type, const Bound &bound) const override;
+  modarith::DelayPrices delayPrices() const override;
   Value buildReduction(OpBuilder &builder, Value wide) const override;
   std::string describe(const Bound &bound) const override;
   llvm::json::Object parameters() const override;
@@ -49,6 +54,13 @@ public:
 private:
   BigInt maxLimb() const { return BigInt::power2(radix) - 1; }
   bool isCarried(const Bound &bound) const;
+  /// A bound at radix 64.
+  Bound upTo(const BigInt &above) const { return {above, 0, maxLimb(), 0}; }
+  /// Fails unless the value is below `limit`, which is called `name`.
+  llvm::Error requireUnder(const BigInt &above, const BigInt &limit, StringRef name) const;
 };
+
+/// Of limbs, or of a wide value.
+const System &systemOf(Type type);
 
 } // namespace mlir::mont

@@ -11,6 +11,7 @@ namespace mlir::pmns {
 
 using limb::Multiplier;
 using modarith::kSecretRadix;
+using mont::systemOf;
 
 namespace {
 class Rules : public LimbRules {
@@ -18,10 +19,6 @@ public:
   using LimbRules::LimbRules;
 
 private:
-  static const mont::System &systemOf(Type type) {
-    return static_cast<const mont::System &>(cast<modarith::EncodedType>(type).getRepresentation());
-  }
-
   static SmallVector<int64_t> modulus(const mont::System &s) { return s.modulus().digits(s.radix, s.n); }
 
   Value constant(const mont::System &s, const BigInt &value) {
@@ -50,12 +47,17 @@ private:
     const mont::System &s = systemOf(type);
     if (!s.isFull())
       return arrays.scale(input, factor);
-    if (factor <= 1)
-      return factor == 1   ? input
-             : factor == 0 ? constant(s, 0)
-                           : subtract(type, constant(s, 0), scale(type, input, -factor));
-    Value half = scale(type, input, factor / 2), twice = add(type, half, half);
-    return factor % 2 ? add(type, twice, input) : twice;
+    if (factor > 0)
+      return doubleAndAdd(input, factor, [&](Value x, Value y) { return add(type, x, y); });
+    Value zero = arrays.splat(input.getType(), 0);
+    return factor == 0 ? zero : subtract(type, zero, scale(type, input, -factor));
+  }
+
+  static Value doubleAndAdd(Value input, int64_t factor, function_ref<Value(Value, Value)> add) {
+    if (factor == 1)
+      return input;
+    Value half = doubleAndAdd(input, factor / 2, add), twice = add(half, half);
+    return factor % 2 ? add(twice, input) : twice;
   }
 
   /// Adds lhs[i] * rhs[j - i] to limb j, for the pairs that `wanted` picks.
@@ -88,15 +90,37 @@ private:
                          {multiply({-1}, {limb::toBig(modulus(s))})});
   }
 
-  Value lowerMont(Operation *op, const mont::System &s) {
-    Value a = one(op->getOperand(0));
-    Type type = lowering.convert(op->getResult(0).getType()).front();
+  Value lowerFull(Operation *op, const mont::System &s, Value a, Type type) {
+    Value last = one(op->getOperands().back());
+    bool squares = last == a && limb::MontSquareOp::pays(s.n);
+    auto plain = [&](Value x, Value y) { return b.create<limb::AddWordsOp>(x, y); };
     return TypeSwitch<Operation *, Value>(op)
-        .Case([&](mont::MulOp mul) -> Value {
-          if (mul.getLhs() == mul.getRhs() && s.n > 2 && s.n <= limb::MontSquareOp::kMaxWords)
+        .Case([&](mont::MulOp) -> Value {
+          if (squares)
             return b.create<limb::MontSquareOp>(a, modulus(s));
-          return b.create<limb::MontMulOp>(a, one(mul.getRhs()), modulus(s));
+          return b.create<limb::MontMulOp>(a, last, modulus(s));
         })
+        .Case<mont::ProductOp, mont::SquareOp>([&](auto) -> Value {
+          if (squares)
+            return b.create<limb::SquareWordsOp>(type, a);
+          return b.create<limb::MulWordsOp>(type, a, last);
+        })
+        .Case([&](mont::RedcOp) { return b.create<limb::MontReduceOp>(type, a, modulus(s)); })
+        .Case([&](mont::AddOp) { return plain(a, last); })
+        .Case([&](mont::ScaleOp scaled) { return doubleAndAdd(a, scaled.getFactor(), plain); })
+        .Case([&](mont::FoldOp fold) { return add(fold.getType(), a, constant(s, 0)); })
+        .Case([&](mont::FromIntegerOp from) {
+          Value limbs = arrays.repack(a, kSecretRadix, s.radix, s.n);
+          return add(from.getType(), limbs, constant(s, 0));
+        })
+        .Case([&](mont::ToIntegerOp to) {
+          Value value = b.create<limb::MontMulOp>(a, constant(s, 1), modulus(s));
+          return arrays.repack(value, s.radix, kSecretRadix, secretWords(to.getType()));
+        });
+  }
+
+  Value lowerLazy(Operation *op, const mont::System &s, Value a, Type type) {
+    return TypeSwitch<Operation *, Value>(op)
         .Case([&](mont::ProductOp mul) {
           return convolve(s, arrays.splat(type, 0), a, one(mul.getRhs()),
                           [](int64_t, int64_t) { return true; });
@@ -112,16 +136,10 @@ private:
                                          s.radix);
         })
         .Case([&](mont::FoldOp) { return fold(s, a); })
-        .Case([&](mont::FromIntegerOp from) {
-          Value limbs = arrays.repack(a, kSecretRadix, s.radix, s.n);
-          return s.isFull() ? add(from.getType(), limbs, constant(s, 0)) : limbs;
-        })
+        .Case([&](mont::FromIntegerOp) { return arrays.repack(a, kSecretRadix, s.radix, s.n); })
         .Case([&](mont::ToIntegerOp to) {
-          if (!s.isFull())
-            return lowering.canonicalInteger(arrays.resize(a, 2 * int64_t{s.n}), s.radix, s.n, s.modulus(),
-                                             to.getType());
-          Value value = b.create<limb::MontMulOp>(a, constant(s, 1), modulus(s));
-          return arrays.repack(value, s.radix, kSecretRadix, secretWords(to.getType()));
+          return lowering.canonicalInteger(arrays.resize(a, 2 * int64_t{s.n}), s.radix, s.n, s.modulus(),
+                                           to.getType());
         });
   }
 
@@ -129,7 +147,10 @@ private:
     if (!isa<mont::MontDialect>(op->getDialect()))
       return LimbRules::lower(op);
     Value encoded = modarith::isEncoded(op->getOperand(0)) ? op->getOperand(0) : op->getResult(0);
-    return set(op->getResult(0), lowerMont(op, systemOf(encoded.getType())));
+    const mont::System &s = systemOf(encoded.getType());
+    Value a = one(op->getOperand(0));
+    Type type = lowering.convert(op->getResult(0).getType()).front();
+    return set(op->getResult(0), s.isFull() ? lowerFull(op, s, a, type) : lowerLazy(op, s, a, type));
   }
 };
 } // namespace

@@ -18,7 +18,8 @@ struct PlaceIncompleteReductions : impl::PlaceIncompleteReductionsBase<PlaceInco
     if (unsigned steps = system.incompleteSteps(bound); offset || steps) {
       sum = b.create<paff::IncompleteReduceOp>(op.getLoc(), sum.getType(), sum, offset, steps);
       sum.getDefiningOp()->setAttr(modarith::kInsertedAttr, b.getUnitAttr());
-      sum.getDefiningOp()->setAttr("modarith.reason", b.getStringAttr("paff.barrett takes only [0, p 2^w)"));
+      sum.getDefiningOp()->setAttr(modarith::kReasonAttr,
+                                   b.getStringAttr("paff.barrett takes only [0, p 2^w)"));
     }
     op->replaceAllUsesWith(b.create<paff::BarrettOp>(op.getLoc(), op.getType(), sum));
     op.erase();

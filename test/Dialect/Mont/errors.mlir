@@ -16,5 +16,8 @@
 #s = #mont.system<p = 57896044618658097711785492504343953926634992332820282019728792003956564819949, radix = 30, limbs = 9>
 
 // -----
-// expected-error @below {{radix 64 has no wide values}}
-!w = !mont.wide<#mont.system<p = 101, radix = 64, limbs = 1>>
+func.func @lazy_limbs_have_plain_sums(%a: !mont.limbs<#mont.system<p = 101, radix = 52, limbs = 1>>) {
+  // expected-error @below {{must be limbs or a wide value of radix 64}}
+  %0 = mont.add %a, %a : !mont.limbs<#mont.system<p = 101, radix = 52, limbs = 1>>
+  return
+}

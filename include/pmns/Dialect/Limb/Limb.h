@@ -16,7 +16,7 @@ constexpr int64_t kPackedWords = 8;
 bool isArray(Type type);
 inline bool isPacked(Type type) { return isa<VectorType>(type); }
 inline int64_t sizeOf(Value array) { return cast<ShapedType>(array.getType()).getNumElements(); }
-bool fitsModulus(Type array, ArrayRef<int64_t> modulus);
+bool fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times = 1);
 
 /// A modulus of full words as 2^64 high - low, where no two neighbouring words of `high` are both nonzero.
 /// A multiple of it then takes few products, whose halves never meet.
@@ -28,6 +28,12 @@ struct SparseWords {
   /// How many words are not powers of two, or zero.
   int64_t products() const;
 };
+
+/// The word operations of Montgomery's reduction on full words.
+struct ReductionWork {
+  int64_t products, others;
+};
+ReductionWork workOfReduction(ArrayRef<int64_t> modulus);
 
 } // namespace mlir::limb
 

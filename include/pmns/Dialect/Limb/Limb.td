@@ -208,9 +208,12 @@ def Limb_RedcOp : Limb_Op<"redc"> {
   let hasVerifier = 1;
 }
 
-class Limb_FullWordOp<string mnemonic> : Limb_Op<mnemonic, [SameOperandsAndResultType,
-    PredOpTrait<"the modulus is odd and as long as the operands",
-                CPred<"::mlir::limb::fitsModulus($lhs.getType(), getModulus())">>]> {
+class Limb_FitsModulus<string array, int times = 1>
+    : CPred<"::mlir::limb::fitsModulus(" # array # ".getType(), getModulus(), " # times # ")">;
+
+class Limb_FullWordOp<string mnemonic, Pred fits = Or<[Limb_FitsModulus<"$lhs">, Limb_FitsModulus<"$lhs", 2>]>,
+                      string text = "as long as the operands, or half as long">
+    : Limb_Op<mnemonic, [SameOperandsAndResultType, PredOpTrait<"the modulus is odd and " # text, fits>]> {
   let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs, DenseI64ArrayAttr:$modulus);
   let results = (outs Limb_Words:$result);
   let assemblyFormat = "$lhs `,` $rhs `mod` custom<Digits>($modulus) attr-dict `:` type($result)";
@@ -221,6 +224,8 @@ def Limb_AddModOp : Limb_FullWordOp<"add_mod"> {
   let description = [{
     The operands and the odd modulus p are unsigned integers of n full words, lowest first. The sum must
     be below 2p. Like the other ops on full words, it needs the carry flag, and so works on one lane.
+
+    Operands of 2n words are added modulo p 2^(64 n) instead.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.add_mod %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
 }
@@ -228,16 +233,17 @@ def Limb_AddModOp : Limb_FullWordOp<"add_mod"> {
 def Limb_SubModOp : Limb_FullWordOp<"sub_mod"> {
   let summary = "lhs - rhs modulo p, in [0, p)";
   let description = [{
-    The operands are in [0, p), in n full words, on one lane.
+    The operands are in [0, p), in n full words, on one lane. With 2n words, p 2^(64 n) stands for p.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.sub_mod %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
 }
 
-def Limb_MontMulOp : Limb_FullWordOp<"mont_mul"> {
+def Limb_MontMulOp : Limb_FullWordOp<"mont_mul", Limb_FitsModulus<"$lhs">, "as long as the operands"> {
   let summary = "lhs * rhs / 2^(64 n) modulo p, in [0, p)";
   let description = [{
-    Montgomery's product, with a row of the reduction after each row of the product. The operands are in
-    [0, p), in n full words, on one lane.
+    Montgomery's product, with a row of the reduction after each row of the product. The operands have
+    n full words, on one lane. With R = 2^(64 n), their product is below p R, and each is below p or at
+    most R - p.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.mont_mul %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
 }
@@ -248,8 +254,8 @@ def Limb_MontSquareOp : Limb_Op<"mont_square", [SameOperandsAndResultType,
     PredOpTrait<"the operand has at most nine words", CPred<"getModulus().size() <= kMaxWords">>]> {
   let summary = "input^2 / 2^(64 n) modulo p, in [0, p)";
   let description = [{
-    As `limb.mont_mul` of the input by itself, but each cross product is made once. The input is in [0, p),
-    and has at most nine words.
+    As `limb.mont_mul` of the input by itself, but each cross product is made once. The input has at most
+    nine words.
   }] # FunctionExample<"%a: tensor<2xi64>", [
     "%0 = limb.mont_square %a mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
   let arguments = (ins Limb_Words:$input, DenseI64ArrayAttr:$modulus);
@@ -258,7 +264,61 @@ def Limb_MontSquareOp : Limb_Op<"mont_square", [SameOperandsAndResultType,
   let extraClassDeclaration = [{
     /// A row of a longer one would not fit in registers.
     static constexpr size_t kMaxWords = 9;
+    /// Whether a square of so many words is quicker than a product.
+    static bool pays(size_t words) { return words > 2 && words <= kMaxWords; }
   }];
+}
+
+def Limb_AddWordsOp : Limb_Op<"add_words", [SameOperandsAndResultType]> {
+  let summary = "lhs + rhs modulo 2^(64 n)";
+  let description = [{
+    The operands are unsigned integers of n full words, on one lane.
+  }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
+    "%0 = limb.add_words %a, %b : tensor<2xi64>"]>.text;
+  let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs);
+  let results = (outs Limb_Words:$result);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
+}
+
+def Limb_MulWordsOp : Limb_Op<"mul_words", [SameTypeOperands,
+    PredOpTrait<"the result is twice as long as the operands",
+                CPred<"::mlir::limb::sizeOf($result) == 2 * ::mlir::limb::sizeOf($lhs)">>]> {
+  let summary = "lhs * rhs, exactly";
+  let description = [{
+    The operands are unsigned integers of n full words, on one lane. The result has 2n.
+  }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
+    "%0 = limb.mul_words %a, %b : tensor<2xi64> -> tensor<4xi64>"]>.text;
+  let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs);
+  let results = (outs Limb_Words:$result);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)";
+}
+
+def Limb_SquareWordsOp : Limb_Op<"square_words", [
+    PredOpTrait<"the result is twice as long as the input, which has at most nine words",
+                CPred<"::mlir::limb::sizeOf($result) == 2 * ::mlir::limb::sizeOf($input) && "
+                      "::mlir::limb::sizeOf($input) <= int64_t{MontSquareOp::kMaxWords}">>]> {
+  let summary = "input^2, exactly";
+  let description = [{
+    As `limb.mul_words` of the input by itself, but each cross product is made once. The input has at most
+    nine words.
+  }] # FunctionExample<"%a: tensor<3xi64>", [
+    "%0 = limb.square_words %a : tensor<3xi64> -> tensor<6xi64>"]>.text;
+  let arguments = (ins Limb_Words:$input);
+  let results = (outs Limb_Words:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result)";
+}
+
+def Limb_MontReduceOp : Limb_Op<"mont_reduce", [
+    PredOpTrait<"the modulus is odd, as long as the result and half as long as the input",
+                And<[Limb_FitsModulus<"$result">, Limb_FitsModulus<"$input", 2>]>>]> {
+  let summary = "input / 2^(64 n) modulo p, in [0, p)";
+  let description = [{
+    Montgomery's reduction of an unsigned integer below p 2^(64 n), in 2n full words, on one lane.
+  }] # FunctionExample<"%a: tensor<4xi64>", [
+    "%0 = limb.mont_reduce %a mod [-1, 9223372036854775807] : tensor<4xi64> -> tensor<2xi64>"]>.text;
+  let arguments = (ins Limb_Words:$input, DenseI64ArrayAttr:$modulus);
+  let results = (outs Limb_Words:$result);
+  let assemblyFormat = "$input `mod` custom<Digits>($modulus) attr-dict `:` type($input) `->` type($result)";
 }
 
 def Limb_TableOp : Op<Limb_Dialect, "table", [Pure]> {

@@ -5,6 +5,11 @@ include "pmns/Dialect/ModArith/FieldOps.td"
 
 def ModArith_FrobeniusOp : ModArith_UnaryOp<"frobenius", ModArith_ElemType> {
   let summary = "input^(p^power)";
+  let description = [{
+    Raises an element of GF(p^m) to p^power, which only moves and scales its coefficients. In a prime field it
+    is the identity. It has no bound until it is converted.
+  }] # ExtensionExample<"%a: !f", [
+      "%r = modarith.frobenius %a power 1 : !f"]>.text;
   let arguments = (ins ModArith_ElemType:$input, ConfinedAttr<I32Attr, [IntNonNegative]>:$power);
   let assemblyFormat = "$input `power` $power attr-dict `:` qualified(type($result))";
   let hasFolder = 1;
@@ -12,6 +17,11 @@ def ModArith_FrobeniusOp : ModArith_UnaryOp<"frobenius", ModArith_ElemType> {
 
 def ModArith_MulBaseOp : ModArith_BinaryOp<"mul_base", ModArith_ElemType> {
   let summary = "lhs times the constant coefficient of rhs, in m word products";
+  let description = [{
+    The product of lhs by rhs's coefficient of X^0. In a prime field it is `modarith.mul`. It has no bound
+    until it is converted.
+  }] # ExtensionExample<"%a: !f, %b: !f", [
+      "%r = modarith.mul_base %a, %b : !f"]>.text;
 }
 
 def ModArith_ReadDigitsOp : ModArith_Op<"read_digits", [MemoryEffects<[MemRead]>]> {
@@ -20,7 +30,8 @@ def ModArith_ReadDigitsOp : ModArith_Op<"read_digits", [MemoryEffects<[MemRead]>
     The digits lie as an element's coefficients do in its integer, and each is in [0, p]. Their
     value is congruent to the exponent modulo p^m - 1, and is 0 only if the exponent is. The other
     operands are those of `modarith.read`.
-  }];
+  }] # ExtensionExample<"%e: !modarith.ptr, %length: i64, %zero: i64", [
+      "%digits = modarith.read_digits %length at %e, %zero, %zero for !f : !modarith.secret<103>"]>.text;
   let arguments = (ins ModArith_BytePtr:$base, I64:$stride, I64:$last, I64:$length,
                        TypeAttrOf<ModArith_FieldLike>:$field);
   let results = (outs ModArith_SecretType:$result);
@@ -31,6 +42,11 @@ def ModArith_ReadDigitsOp : ModArith_Op<"read_digits", [MemoryEffects<[MemRead]>
 
 def ModArith_DeclassifyOp : ModArith_Op<"declassify", [Pure]> {
   let summary = "The low 32 bits of a secret integer, made public. One lane only, for variable-time code.";
+  let description = [{
+    The result is in [0, 2^32). If it reaches a branch or an address, `analyse-secrecy` marks the function as
+    variable-time.
+  }] # SecretExample<"%x: !byte", [
+      "%n = modarith.declassify %x : !byte"]>.text;
   let arguments = (ins ModArith_SecretData:$input);
   let results = (outs I64:$result);
   let assemblyFormat = "$input attr-dict `:` type($input)";

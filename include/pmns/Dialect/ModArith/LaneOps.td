@@ -5,6 +5,11 @@ include "pmns/Dialect/ModArith/Types.td"
 
 def ModArith_MergeLanesOp : ModArith_Op<"merge_lanes", [Pure, Bounded, SameOperandsAndResultType]> {
   let summary = "In lane i, what input i has there. Lanes past the last input take the first.";
+  let description = [{
+    `pack-products` uses it to gather the factors of independent products. There must be a lane for each
+    input. The bound is the largest of theirs.
+  }] # FieldExample<"%a: !f, %b: !f", [
+      "%r = modarith.merge_lanes %a, %b : !f"]>.text;
   let arguments = (ins Variadic<ModArith_Data>:$inputs);
   let results = (outs ModArith_Data:$result);
   let assemblyFormat = "$inputs attr-dict `:` type($result)";
@@ -12,6 +17,10 @@ def ModArith_MergeLanesOp : ModArith_Op<"merge_lanes", [Pure, Bounded, SameOpera
 
 def ModArith_SpreadLaneOp : ModArith_Op<"spread_lane", [Pure, Bounded, SameOperandsAndResultType]> {
   let summary = "In every lane, what the input has in one";
+  let description = [{
+    `pack-products` uses it to hand one product to all lanes. That lane must exist. The bound is the input's.
+  }] # FieldExample<"%a: !f", [
+      "%r = modarith.spread_lane %a[1] : !f"]>.text;
   let arguments = (ins ModArith_Data:$input, ConfinedAttr<I32Attr, [IntNonNegative]>:$lane);
   let results = (outs ModArith_Data:$result);
   let assemblyFormat = "$input `[` $lane `]` attr-dict `:` type($result)";

@@ -6,6 +6,7 @@
 #include "mlir/IR/Dialect.h"
 #include "mlir/IR/OpDefinition.h"
 #include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -15,6 +16,8 @@ namespace mlir::modarith {
 constexpr StringLiteral kRepresentationAttr = "modarith.representation";
 /// On an op: the planner added it.
 constexpr StringLiteral kInsertedAttr = "modarith.inserted";
+/// On such an op: why, for people to read.
+constexpr StringLiteral kReasonAttr = "modarith.reason";
 /// On a loop: a bound for each encoded value that it carries.
 constexpr StringLiteral kInvariantAttr = "modarith.invariant";
 /// On an argument or a result of a private function: the bound that it keeps to.

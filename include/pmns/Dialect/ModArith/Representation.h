@@ -77,6 +77,8 @@ public:
   virtual Value buildReduction(OpBuilder &builder, Value wide) const = 0;
   virtual DelayPrices delayPrices() const { return {}; }
 
+  /// The bound of a multiple that is left unreduced, or none if the compiler would never leave it so.
+  virtual std::optional<Bound> lazyMultiple(Type type, const Bound &bound, int64_t factor) const;
   /// The one number by which `pmns explain` compares the bounds of a type.
   virtual BigInt extent(Type /*type*/, const Bound &bound) const { return largest(bound); }
   virtual std::string describe(const Bound &bound) const = 0;

@@ -32,9 +32,7 @@ class Representation_Type<AttrDef system, string name, string text, bit wide>
 
 // Prose, and then a whole module: the aliases, and a function whose body is `lines`.
 class Representation_Doc<string prose, list<string> aliases, string arguments, list<string> lines> {
-  string text = prose # "\n    ```mlir\n    " # !interleave(aliases, "\n    ")
-      # "\n    func.func @example(" # arguments # ") {\n      " # !interleave(lines, "\n      ")
-      # "\n      return\n    }\n    ```\n";
+  string text = prose # FunctionExample<arguments, lines, aliases>.text;
 }
 
 // Prose, and then a b + c d as it is before any representation.

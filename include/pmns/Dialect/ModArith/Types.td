@@ -5,17 +5,39 @@ include "mlir/IR/AttrTypeBase.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 include "pmns/Dialect/ModArith/Interfaces.td"
+include "pmns/Support/FunctionExample.td"
+
+class FieldExample<string arguments, list<string> lines>
+    : FunctionExample<arguments, lines, ["!f = !modarith.elem<101>"]>;
+class ExtensionExample<string arguments, list<string> lines>
+    : FunctionExample<arguments, lines, ["!f = !modarith.elem<101, degree = 4, nonresidue = 2>"]>;
+class SecretExample<string arguments, list<string> lines>
+    : FunctionExample<arguments, lines, ["!byte = !modarith.secret<8>", "!bit = !modarith.secret<1>"]>;
 
 def ModArith_Dialect : Dialect {
   let name = "modarith";
   let cppNamespace = "::mlir::modarith";
-  let summary = "Constant-time programs over a prime field";
+  let summary = "Constant-time programs over finite fields";
   let description = [{
-    A program describes one lane. Field elements and secret integers differ from lane to lane and
-    never reach a branch or an address; builtin integers and pointers are public and shared.
+    A formula says what to compute, and should not have to say how numbers are held. `modarith` is that
+    formula: its ops are exact in a field, and nothing in it can overflow. So an algorithm is written once,
+    and each representation lowers it in its own way.
 
-    Linear and data-moving ops mean the same in every representation, so they stay as the types
-    are lowered. Products and conversions become ops of the representation's dialect.
+    A program describes one *lane*, which is one input of those that run side by side. Field elements and
+    secret integers differ from lane to lane, and never reach a branch or an address. Builtin integers and
+    pointers are public and shared. A function may work in several fields.
+
+    An element is *encoded* once a representation holds it, and it then has a *bound*. Linear and
+    data-moving ops mean the same in every representation, so they stay as the types are lowered. Products
+    and conversions become ops of the representation's dialect. Before the conversion:
+  }] # FieldExample<"%a: !f, %b: !f", ["%s = modarith.add %a, %b : !f", "%r = modarith.mul %s, %b : !f"]>.text # [{
+    After `modarith-to-mont`:
+  }] # FunctionExample<"%a: !f, %b: !f", ["%s = modarith.add %a, %b : !f", "%r = mont.mul %s, %b : !f -> !f"],
+                       ["!f = !mont.limbs<#mont.system<p = 101, radix = 64, limbs = 1>>"]>.text # [{
+    A private function may state a *contract*: the bound of an encoded argument or result, as
+    `{modarith.bound = #modarith<ints [...]>}`. The representation says what the integers limit. A loop
+    states one for each value that it carries, as `modarith.invariant`, and a pointer does in its type.
+    Where none is stated, an element must be reduced, and a wide value is refused.
   }];
   let useDefaultTypePrinterParser = 1;
   let useDefaultAttributePrinterParser = 1;
