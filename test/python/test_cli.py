@@ -20,8 +20,8 @@ FILES = {
     "extern.mlir": "func.func private @f()",
     "field.mlir": f"func.func @f(%a: {ELEMENT}) -> {ELEMENT} {{\n"
     f"%0 = modarith.decode %a : {ELEMENT} -> !modarith.secret<7>\n"
-    "%1 = modarith.encode %0 : !modarith.secret<7> -> !modarith.elem<103>\n"
-    "%2 = modarith.decode %1 : !modarith.elem<103> -> !modarith.secret<7>\n"
+    "%1 = modarith.encode %0 : !modarith.secret<7> -> !modarith.elem<105>\n"
+    "%2 = modarith.decode %1 : !modarith.elem<105> -> !modarith.secret<7>\n"
     f"%3 = modarith.encode %2 : !modarith.secret<7> -> {ELEMENT}\nreturn %3 : {ELEMENT} }}",
 }
 
@@ -47,7 +47,7 @@ FILES = {
         ("compile --field 101 loop.mlir", "recursive"),
         ("compile --field 101 empty.mlir", "needs one public function"),
         ("compile --field 101 extern.mlir", "only functions with a body"),
-        ("compile --field 101 field.mlir", "field.mlir:3:6: .*works modulo 103"),
+        ("compile --field 101 field.mlir", "field.mlir:3: .*105 is divisible by 3"),
         ("run --field 101 good.txt", "no value for .x."),
         ("run --field 101 good.txt x=1 z=2", "no input named .z."),
         ("run --field 101 good.txt x=1 x=2", "given twice"),

@@ -125,6 +125,8 @@ class VariantEntry(Record, kw_only=True):
     kernels: dict[str, Any]
     description: list[str] = []  # noqa: RUF012
     """The number system in words, line by line."""
+    other_fields: list[dict[str, Any]] = []  # noqa: RUF012
+    """Like `parameters`, for each other field that the kernels work in."""
 
 
 class AbreastEntry(Record, kw_only=True):

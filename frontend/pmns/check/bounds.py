@@ -8,10 +8,10 @@ from pmns.base.textfile import quote
 from pmns.representations import files
 
 
-def rederive(record: dict[str, Any], p: int) -> tuple[str, list[str]]:
-    """A description of the system, and what is wrong with the record of it."""
+def rederive(record: dict[str, Any], p: int | None) -> tuple[str, list[str]]:
+    """A description of the system, and what is wrong with the record of it. A p of None is any."""
     try:
-        system = files.from_json(record, p)
+        system = files.from_json(record, p or files.field_of(record).p)
     except InputError as error:
         return "refused", [str(error)]
     return str(system), [

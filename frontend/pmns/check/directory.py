@@ -36,6 +36,9 @@ def _bounds(described: Manifest) -> Iterator[Row]:
                 yield _row(
                     "bounds", f"{path.target} {', '.join(uses)}", *bounds.rederive(record, int(described.p))
                 )
+        for use, variant in (("x1", path.x1), ("x8", path.x8)):
+            for record in variant.other_fields:
+                yield _row("bounds", f"{path.target} {use}, other field", *bounds.rederive(record, None))
 
 
 def _curve(described: Manifest) -> Iterator[Row]:

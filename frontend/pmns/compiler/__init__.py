@@ -13,7 +13,7 @@ from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
 from pmns.compiler.request import File, Pipeline, Request, make_request
 from pmns.representations.system import System
-from pmns.trace import Kernel
+from pmns.trace import Field, Kernel
 
 __all__ = ["Build", "Module", "Variant", "compile"]
 
@@ -57,6 +57,7 @@ def compile(
     tuned: File | None = None,
     only: Collection[str] | None = None,
     pipeline: Pipeline | None = None,
+    other_fields: Mapping[Field, str] | None = None,
 ) -> Build:
     """What `pmns compile` does, in memory. Bad input raises InputError.
 
@@ -67,7 +68,7 @@ def compile(
         kernels: Functions marked with `pmns.trace.kernel`.
         name: The prefix of files and symbols.
         representation: auto, or any other value of `--repr`.
-        target: auto, native, x86-64, avx2, avx512, avx512-ifma or aarch64.
+        target: auto, native, or any other value of `--target`.
         constants: The formulas' constants, by name.
         inputs: The formulas' inputs, in argument order.
         outputs: Likewise their outputs.
@@ -83,6 +84,7 @@ def compile(
         only: The functions to build, without the prefix. Few compile faster than all.
         pipeline: Passes to run in place of `Variant.plan`, or a function from a Variant to them.
             They must end in the representation's dialect. The bounds are then verified as always.
+        other_fields: For any other field that the kernels work in, its representation. The default is auto.
     """
     options = {key: value for key, value in locals().items() if key not in ("tune", "only")}
     for key in ("formulas", "emit", "inputs", "outputs"):

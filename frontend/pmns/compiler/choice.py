@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from pmns import representations
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
 from pmns.compiler.cost import Price, Pricer
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
@@ -46,11 +47,17 @@ def _needs(request: Request) -> Needs:
     return Needs(request.p, request.degree, request.nonresidue, request.floating_point, request.random_bits)
 
 
-def _kinds(request: Request, target: Target) -> list[type[System]]:
-    if request.representation != "auto":
-        return [representations.named(request.representation)]
-    names = representations.for_extensions() if request.degree > 1 else representations.NAMES
-    return [kind for kind in map(representations.named, names) if kind.competes(_needs(request), target)]
+def _kinds(representation: str, needs: Needs, target: Target) -> list[type[System]]:
+    if representation != "auto":
+        return [representations.named(representation)]
+    names = representations.for_extensions() if needs.degree > 1 else representations.NAMES
+    return [kind for kind in map(representations.named, names) if kind.competes(needs, target)]
+
+
+def _offers(representation: str, needs: Needs, target: Target, count: int) -> list[System]:
+    return [
+        each for kind in _kinds(representation, needs, target) for each in kind.offers(needs, target, count)
+    ]
 
 
 def _variant(system: System, target: Target, count: int) -> Variant:
@@ -67,16 +74,45 @@ def candidates(request: Request, target: Target, count: int) -> list[Variant]:
     pinned = request.pinned or (request.tuning.systems.get((target.name, count)) if request.tuning else None)
     if pinned:
         return [_variant(pinned, target, count)]
-    systems = [
-        each for kind in _kinds(request, target) for each in kind.offers(_needs(request), target, count)
-    ]
+    systems = _offers(request.representation, _needs(request), target, count)
     if not systems:
         raise InputError(f"--repr {request.representation} found no system for this field: use --repr auto")
     return [_variant(system, target, count) for system in systems]
 
 
+def _companions(request: Request, variant: Variant, field: Field, representation: str) -> list[System]:
+    """The systems for another field that can lie in the variant's registers."""
+    needs, target = Needs(field.p, field.degree, field.nonresidue, request.floating_point), variant.target
+    offers = _offers(representation, needs, target, 8 if variant.lanes > 1 else 1)
+    if variant.lanes > 1:
+        return [each for each in offers if each.vectorises(target)]
+    return [each for each in offers if not variant.packed or each.packs(target) or each.ignores_packing]
+
+
+def _with_other_fields(request: Request, pricer: Pricer, variant: Variant) -> Variant | None:
+    """With the cheapest system for each other field in turn. None if one has no system that fits."""
+    options = [_companions(request, variant, *entry) for entry in request.other_fields]
+    if not all(options):
+        return None
+    best = replace(variant, others=tuple(each[0] for each in options))
+    for i, systems in enumerate(options):
+        tries = [replace(best, others=(*best.others[:i], each, *best.others[i + 1 :])) for each in systems]
+        best = min(tries, key=lambda each: pricer.price(each).cycles(each))
+    return best
+
+
+def _completed(request: Request, pricer: Pricer, target: Target, count: int) -> list[Variant]:
+    """All fields share one shape. If they have no other in common, they go word by word, in one lane."""
+    own = candidates(request, target, count)
+    plain = [Variant(each.system, target if each.system.uses_doubles else target.scalar) for each in own]
+    for variants in (own, plain):
+        if found := list(filter(None, (_with_other_fields(request, pricer, each) for each in variants))):
+            return found
+    raise InputError("other_fields: no system was found for one of them: use auto")
+
+
 def _choose(request: Request, pricer: Pricer, target: Target, count: int) -> Choice:
-    variants = candidates(request, target, count)
+    variants = _completed(request, pricer, target, count)
     (best, cycles), *others = sorted(
         ((v, pricer.price(v).cycles(v)) for v in variants), key=lambda pair: pair[1]
     )
@@ -92,7 +128,8 @@ def _abreast(request: Request, target: Target) -> Variant | None:
     if not (request.curve and free and request.p.bit_length() >= MIN_ABREAST_BITS):
         return None
     pricer = Pricer(replace(request, kernels=()))
-    systems = (each for kind in _kinds(request, target) for each in kind.offers_abreast(request.p, target))
+    kinds = _kinds(request.representation, _needs(request), target)
+    systems = (each for kind in kinds for each in kind.offers_abreast(request.p, target))
     variants = [Variant(system, target, ABREAST_LANES, abreast=True) for system in systems]
     return min(variants, key=lambda variant: pricer.price(variant).cycles(variant), default=None)
 

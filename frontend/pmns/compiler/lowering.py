@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from pmns._mlir import ir
 from pmns.base.errors import InputError
-from pmns.base.fields import Field
 from pmns.ir import pipelines
 from pmns.ir.attributes import attribute, layout
 from pmns.ir.pipelines import PipelineChoice
@@ -24,6 +24,12 @@ class Variant:
     """Whether one element's coefficients share registers."""
     abreast: bool = False
     """Whether the lanes serve one input, and each takes a different product of it."""
+    others: tuple[System, ...] = ()
+    """One for each other field that the kernels work in."""
+
+    @property
+    def systems(self) -> tuple[System, ...]:
+        return self.system, *self.others
 
     @property
     def label(self) -> str:
@@ -45,7 +51,8 @@ class Variant:
 
     @property
     def pipeline_choice(self) -> PipelineChoice:
-        return PipelineChoice((self.system.dialect,), self.target.name, self.lanes, self.packed, self.abreast)
+        dialects = tuple(dict.fromkeys(system.dialect for system in self.systems))
+        return PipelineChoice(dialects, self.target.name, self.lanes, self.packed, self.abreast)
 
     @property
     def options(self) -> str:
@@ -57,8 +64,10 @@ class Variant:
         return 1 if self.abreast else self.lanes
 
     def program(self) -> Program:
-        program = program_over(Field(self.system.p, self.system.degree, self.system.nonresidue), self.inputs)
-        program.module.operation.attributes["modarith.representation"] = attribute(self.system.attribute)
+        program = program_over(self.system.field, self.inputs)
+        systems = [attribute(system.attribute) for system in self.systems]
+        stated = ir.ArrayAttr.get(systems, program.context) if self.others else systems[0]
+        program.module.operation.attributes["modarith.representation"] = stated
         return program
 
     @property

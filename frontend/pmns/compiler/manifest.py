@@ -39,7 +39,8 @@ def _variant(choice: Choice, own_plan: bool) -> VariantEntry:
         packed=variant.packed,
         modelled_cycles=round(choice.cycles, 1),
         kernels={name: asdict(plan) for name, plan in plans.items()},
-        description=[str(system), *system.details()],
+        description=[str(system), *system.details(), *(f"{each.field}: {each}" for each in variant.others)],
+        other_fields=[each.to_json() for each in variant.others],
     )
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pmns import curves, representations
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
 from pmns.base.inputs import Input, of_files, of_specs
 from pmns.base.numbers import abridge, parse_residue, require_prime
 from pmns.base.textfile import quote
@@ -62,6 +63,8 @@ class Request:
     pow_method: str = "auto"
     pipeline: Pipeline | None = None
     """If not None, what takes the place of each variant's `plan`."""
+    other_fields: tuple[tuple[Field, str], ...] = ()
+    """Those that the kernels work in besides, each with its value of `--repr`."""
     tuning: Tuning | None = None
     origin: Origin = Origin()  # noqa: RUF009
     read: tuple[Input, ...] = ()
@@ -170,6 +173,20 @@ def require_extensions(representation: str) -> None:
         raise InputError(f"--degree needs --repr {' or '.join(able)}, not {representation}")
 
 
+def _other_fields(kernels: Sequence[Kernel], wanted: Mapping[Field, str]) -> tuple[tuple[Field, str], ...]:
+    used = sorted({field for kernel in kernels for field in kernel.other_fields})
+    for field, representation in wanted.items():
+        if field not in used:
+            named = field if isinstance(field, Field) else f"{type(field).__name__}, which is no Field"
+            raise InputError(f"other_fields: beside the field being compiled, no kernel works in {named}")
+        require_choice("other_fields: a representation", representation, REPRESENTATIONS)
+        if representation != "auto":
+            representations.named(representation).require_prime(field.p)
+            if (field.degree > 1) != representations.named(representation).takes_extensions:
+                raise InputError(f"other_fields: {representation} cannot hold {field}")
+    return tuple((field, wanted.get(field, "auto")) for field in used)
+
+
 def make_request(
     formulas: Sequence[File] = (),
     *,
@@ -191,6 +208,7 @@ def make_request(
     pow_method: str = "auto",
     pipeline: Pipeline | None = None,
     tuned: File | None = None,
+    other_fields: Mapping[Field, str] | None = None,
 ) -> Request:
     require_choice("--repr", representation, REPRESENTATIONS)
     require_choice("--target", target, targets.NAMES)
@@ -215,7 +233,7 @@ def make_request(
         if known.setdefault(key, value) != value:
             raise InputError(f"--const {key} contradicts the curve, where {key} = {known[key]}")
     read = [sources.load(Path(path), p, known, inputs, outputs, (m, b)) for path in formulas]
-    every = tuple(vetted(kernel, p, m, b) for kernel in (*(kernel for kernel, _ in read), *kernels))
+    every = tuple(vetted(kernel, Field(p, m, b)) for kernel in (*(kernel for kernel, _ in read), *kernels))
     origin = Origin(
         formulas=tuple(Path(path).name for path in formulas),
         curve=_curve_argument(curve, loaded) if curve and loaded else None,
@@ -241,6 +259,7 @@ def make_request(
         floating_point=floating_point,
         extras=tuple(extra for extra in EXTRAS if extra in emit),
         pipeline=pipeline,
+        other_fields=_other_fields(every, other_fields or {}),
         origin=origin,
         read=(*of_files(named), *of_specs([field, curve])),
     )

@@ -1,24 +1,22 @@
 """What `pmns compile` prints."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from pmns.base.textfile import printable
 from pmns.compiler import power_costs
+from pmns.compiler.choice import Choice
 from pmns.compiler.facts import Facts
-
-if TYPE_CHECKING:
-    from pmns.compiler.choice import Choice
-    from pmns.compiler.layout import Layout
-    from pmns.compiler.request import Request
+from pmns.compiler.layout import Layout
+from pmns.compiler.request import Request
 
 
 def _plural(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
-def _describe(request: "Request", target: str, count: int, choice: "Choice") -> Iterator[str]:
+def _describe(request: Request, target: str, count: int, choice: Choice) -> Iterator[str]:
     yield f"{choice.variant.system}; {choice.variant.shape}"
+    yield from (f"and {system.field}: {system}" for system in choice.variant.others)
     timings = request.tuning.timings if request.tuning else ()
     if rows := [row for row in timings if (row.target, row.lanes) == (target, count)]:
         yield f"picked at {rows[0].nanoseconds:.1f} ns for each input, as measured"
@@ -43,7 +41,7 @@ def _describe(request: "Request", target: str, count: int, choice: "Choice") -> 
         )
 
 
-def _kernels(layout: "Layout", facts: Facts) -> Iterator[str]:
+def _kernels(layout: Layout, facts: Facts) -> Iterator[str]:
     prefix, built = layout.request.name, {function.name for function in layout.functions}
     for kernel in layout.request.kernels:
         inputs, outputs = (", ".join(name for name, _ in side) for side in (kernel.inputs, kernel.outputs))
@@ -57,11 +55,11 @@ def _kernels(layout: "Layout", facts: Facts) -> Iterator[str]:
             yield f"  variable-time: a declassified value reaches a branch or an address{where}"
             if not kernel.name.endswith("_vartime"):
                 yield "  `pmns check` will fail it, unless its name ends in _vartime"
-        if kernel.name in built and f"x8_{kernel.name}" not in built:
+        if kernel.name in built - {function.eight_of for function in layout.functions}:
             yield "  no eight-lane form: what it declassifies could differ between lanes"
 
 
-def render(layout: "Layout", facts: Facts) -> str:
+def render(layout: Layout, facts: Facts) -> str:
     request = layout.request
     subject = f"{request.curve.name}, over a" if request.curve else "a"
     if request.degree > 1:
@@ -71,7 +69,7 @@ def render(layout: "Layout", facts: Facts) -> str:
     ]
     lines += request.notes
     lines += _kernels(layout, facts)
-    kernels = {f"{form}{kernel.name}" for kernel in request.kernels for form in ("", "x8_")}
+    kernels = {function.name for function in layout.functions if function.group == "kernel"}
     lines += [f"{request.name}_{name}: variable-time" for name in facts.variable_time if name not in kernels]
     for path in layout.paths:
         for count, choice in path.choices.items():

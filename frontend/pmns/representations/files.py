@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pmns import representations
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
 from pmns.base.numbers import abridge
 from pmns.base.textfile import read_json
 from pmns.representations.schema import Integer, parse
@@ -36,6 +37,11 @@ def from_json(content: object, p: int) -> System:
     if heading.representation not in representations.NAMES:
         raise InputError(f"representation must be one of {', '.join(representations.NAMES)}")
     return representations.named(heading.representation).read(record, p)
+
+
+def field_of(record: dict[str, Any]) -> Field:
+    """The prime field under a set."""
+    return Field(int(parse(record, _Prime).p))
 
 
 def load(path: Path, p: int) -> System:

@@ -34,6 +34,7 @@ class Montgomery(System):
     representation = "mont"
     dialect = "mont"
     recorded = _Recorded
+    ignores_packing = True
 
     p: int
     radix: int

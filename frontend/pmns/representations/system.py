@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
 from pmns.base.schema import Record
 from pmns.ir.attributes import derive
 from pmns.ir.targets import Target
@@ -63,6 +64,8 @@ class System(ABC):
     """The keys and types of `parameters`, which a manifest must have in full."""
     takes_extensions: ClassVar[bool] = False
     """Whether it can hold GF(p)[X]/(X^degree - nonresidue)."""
+    ignores_packing: ClassVar[bool] = False
+    """Whether its lowering is the same in a module whose other fields are packed."""
     search_options: ClassVar[frozenset[str]] = frozenset()
     """The optional flags of `pmns search` that it takes. `bits` needs `propose`; `rejected`, `search_log`."""
     multipliers: ClassVar[tuple[int, ...]] = (64, 52, 32)
@@ -144,6 +147,10 @@ class System(ABC):
     @abstractmethod
     def n(self) -> int:
         """The size in its label: its limbs, coefficients or channels."""
+
+    @property
+    def field(self) -> Field:
+        return Field(self.p, self.degree, self.nonresidue)
 
     @property
     def uses_doubles(self) -> bool:
