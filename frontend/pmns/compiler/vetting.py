@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from pmns.abi.kernels import define_bare
 from pmns._mlir import ir
+from pmns.abi.kernels import define_bare
 from pmns.base.errors import InputError
-from pmns.ir.diagnostics import place_of
 from pmns.base.fields import Field
 from pmns.compiler.lowering import run_passes
 from pmns.ir import types
+from pmns.ir.diagnostics import place_of
 from pmns.ir.operations import walk
 from pmns.library.field import program_over
 from pmns.trace import Kernel

@@ -1,7 +1,6 @@
 """Split a formula into tokens, giving each Python, Magma, LaTeX and Unicode spelling one form."""
 
 import re
-from collections.abc import Iterator
 
 from pmns.base.errors import InputError
 from pmns.base.postfix import Token
