@@ -1,4 +1,6 @@
 #include "Mont.h"
+#include "FullSystem.h"
+#include "LazySystem.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -26,10 +28,12 @@ void MontDialect::initialize() {
 Attribute SystemAttr::parse(AsmParser &parser, Type) {
   BigInt p, radix, limbs;
   if (parser.parseLess() || parseKeyed(parser, "p", p) || parser.parseComma() ||
-      parseKeyed(parser, "radix", radix) || parser.parseComma() || parseKeyed(parser, "limbs", limbs) ||
-      parser.parseGreater())
+      parseKeyed(parser, "radix", radix) || parser.parseComma() || parseKeyed(parser, "limbs", limbs))
     return {};
-  return modarith::makeSystemAttr<SystemAttr>(parser, System::create(p, radix, limbs));
+  bool solinas = succeeded(parser.parseOptionalComma());
+  if ((solinas && parser.parseKeyword("solinas")) || parser.parseGreater())
+    return {};
+  return modarith::makeSystemAttr<SystemAttr>(parser, System::create(p, radix, limbs, solinas));
 }
 
 void SystemAttr::print(AsmPrinter &printer) const { printer << getShared()->text(); }
@@ -41,7 +45,7 @@ const System &mont::systemOf(Type type) {
 }
 
 llvm::Expected<Bound> MulOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getType()).mul(operands[0], operands[1]);
+  return FullSystem::of(getType()).mul(operands[0], operands[1]);
 }
 
 Value MulOp::buildProduct(OpBuilder &builder) {
@@ -50,11 +54,11 @@ Value MulOp::buildProduct(OpBuilder &builder) {
 }
 
 llvm::Expected<Bound> AddOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getType()).plainSum(getType(), {{operands[0], 1}, {operands[1], 1}});
+  return FullSystem::of(getType()).plainSum(getType(), {{operands[0], 1}, {operands[1], 1}});
 }
 
 llvm::Expected<Bound> ScaleOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getType()).plainSum(getType(), {{operands[0], getFactor()}});
+  return FullSystem::of(getType()).plainSum(getType(), {{operands[0], getFactor()}});
 }
 
 llvm::Expected<Bound> ProductOp::inferBound(ArrayRef<Bound> operands) {
@@ -70,7 +74,7 @@ llvm::Expected<Bound> RedcOp::inferBound(ArrayRef<Bound> operands) {
 }
 
 llvm::Expected<Bound> CarryOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getType()).carry(operands[0], getOffsetAttr().getInt());
+  return LazySystem::of(getType()).carry(operands[0], getOffsetAttr().getInt());
 }
 
 llvm::Expected<Bound> FoldOp::inferBound(ArrayRef<Bound> operands) {
