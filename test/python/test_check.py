@@ -198,4 +198,6 @@ def test_each_representation_passes_on_each_target(tmp_path, capsys, representat
     what = {"field": "2^31 - 1", "degree": 3} if representation == "paff" else {"curve": "brainpoolP256r1"}
     if representation == "sbmm":
         what = {"field": sbmm.find_prime(256, 52).p}
+    if representation == "solinas":
+        what = {"curve": "secp256k1"}
     assert_passes_in_time(tmp_path, capsys, target=target, representation=representation, **what)

@@ -42,6 +42,9 @@ def fuzz(directory, seed, kernels):
         p, options["degree"] = random_extension(rng)
     if options["representation"] == "sbmm":
         p = sbmm.find_prime(max(p.bit_length(), 64), rng.choice((32, 52, 64))).p
+    if options["representation"] == "solinas":
+        top = 1 << max(p.bit_length(), 128)
+        p = next(top - c for c in range(1, top, 2) if fmpz(top - c).is_probable_prime())
     print(f"p = {p}, {options}, formulas in {directory}")
     compare(
         directory, rng, p, [RandomFormula.make(rng, p) for _ in range(kernels)], emulated=emulated, **options

@@ -55,9 +55,8 @@ def _kinds(representation: str, needs: Needs, target: Target) -> list[type[Syste
 
 
 def _offers(representation: str, needs: Needs, target: Target, count: int) -> list[System]:
-    return [
-        each for kind in _kinds(representation, needs, target) for each in kind.offers(needs, target, count)
-    ]
+    kinds = _kinds(representation, needs, target)
+    return list(dict.fromkeys(each for kind in kinds for each in kind.offers(needs, target, count)))
 
 
 def _variant(system: System, target: Target, count: int) -> Variant:

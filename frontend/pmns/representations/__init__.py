@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pmns.representations.system import System
 
-NAMES = ("mont", "pmns", "rns", "sbmm", "paff")
+NAMES = ("mont", "pmns", "rns", "sbmm", "paff", "solinas")
 """Each is a module and a value of `--repr`. Of two candidates that cost the same, the earlier wins."""
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from pmns.base.errors import InputError
 from pmns.base.schema import Record
+from pmns.ir.attributes import derive
 from pmns.ir.targets import Target
 from pmns.representations.forms import Form, Words
 from pmns.representations.schema import Integer, parse
@@ -71,6 +72,11 @@ class Montgomery(System):
     def attribute(self) -> str:
         return f"#mont.system<p = {self.p}, radix = {self.radix}, limbs = {self.n}>"
 
+    @property
+    def factor(self) -> int:
+        """What an element is multiplied by, to give the integer that stands for it."""
+        return 1 << self.radix * self.n
+
     def __str__(self) -> str:
         return f"Montgomery, {self.n} limb{'s' * (self.n > 1)} of {self.radix} bits"
 
@@ -107,13 +113,13 @@ def candidates(p: int, multiplier_bits: int) -> list[Montgomery]:
 
 
 class Limbs(Form):
-    """Montgomery's form: an integer up to `largest`, in carried limbs."""
+    """An integer up to `largest`, in carried limbs."""
 
     def __init__(self, system: Montgomery) -> None:
         self.p, self.radix, self.n = system.p, system.radix, system.n
-        self.largest = (1 if system.radix == 64 else 2) * self.p - 1
+        self.largest = int(derive(system.attribute)["bound"])
         self._ones, self._shifts = (1 << self.radix) - 1, range(0, self.radix * self.n, self.radix)
-        self._unit = pow(2, -self.radix * self.n, self.p)
+        self._unit = pow(system.factor, -1, self.p)
         half = 1 << self.radix // 2
         usual = [0, 0, 0, 1, 1, 2, half, half - 1, self._ones // 2, self._ones // 2 + 1, -1, -1, -1, -1, -2]
         self._choices = [
