@@ -9,7 +9,7 @@ from pmns.abi.manifest import Manifest, PathEntry
 from pmns.base.errors import InputError
 from pmns.bench import drivers, limits, model, rows
 from pmns.bench.drivers import BATCH, CHAINS
-from pmns.bench.problems import CHECKED_ROUNDS, Multiples, Operands
+from pmns.bench.problems import CHECKED_ROUNDS, CurveProblems, Operands
 from pmns.bench.race import Contender, Timer, rotating
 from pmns.bench.rows import Row
 from pmns.calls.loader import Buffer, Library
@@ -90,9 +90,10 @@ def field_trial(field: Operands, library: Library, row: Row) -> tuple[Timer, boo
     count = row.width * (1 if row in (rows.LATENCY, rows.POWER_X8) else CHAINS)
     results = xs = elements.of(field.xs[:count])
     calls: list[tuple[Buffer | int, ...]]
-    if row in rows.PRODUCTS:
+    chained = row in (*rows.PRODUCTS, *rows.SUMS)
+    if chained:
         (y,) = elements.of([field.y] * row.width)
-        calls, want = [(x, x, y) for x in xs], field.products(count)
+        calls, want = [(x, x, y) for x in xs], (field.sums if row in rows.SUMS else field.products)(count)
     elif row == rows.INVERSE:
         results = [elements.new() for _ in xs]
         calls, want = list(zip(results, xs, strict=True)), field.inverses(count)
@@ -106,15 +107,17 @@ def field_trial(field: Operands, library: Library, row: Row) -> tuple[Timer, boo
         exponents = _split(field.encoded_exponents(count), len(xs))
         calls = [(*call, field.length) for call in zip(results, xs, exponents, strict=True)]
     timer = _Calls(library, row, calls).timer(row.width)
-    timer.run(CHECKED_ROUNDS if row in rows.PRODUCTS else 1)
+    timer.run(CHECKED_ROUNDS if chained else 1)
     return timer, elements.encode(results) == want
 
 
-def curve_trial(problem: Multiples, library: Library, row: Row) -> tuple[Timer, bool]:
+def curve_trial(problems: CurveProblems, library: Library, row: Row) -> tuple[Timer, bool]:
+    problem = problems.of(row)
     texts = bytes(len(problem.products)), problem.scalars, problem.points
     outs, scalars, points = (_split(text, BATCH if row.width == 1 else 1) for text in texts)
     if row.width == 1:
-        calls = _Calls(library, row, list(zip(outs, scalars, points, strict=True)))
+        arguments = (outs, scalars) if row == rows.FIXED_BASE else (outs, scalars, points)
+        calls = _Calls(library, row, list(zip(*arguments, strict=True)))
         timer = rotating(calls.some, BATCH)
     else:
         calls = _Calls(library, row, [(*outs, _buffer(BATCH), *scalars, *points, BATCH)])
@@ -160,8 +163,7 @@ class FormulaTrial:
 
 def _describe(path: PathEntry, served: Sequence[Row]) -> str:
     def one(row: Row) -> str:
-        on_curve = row in (*rows.SCALARMULTS, *rows.EXCHANGES)
-        use = "abreast" if on_curve and row.width == 1 and path.abreast else f"x{row.width}"
+        use = "abreast" if row in rows.ON_CURVES and row.width == 1 and path.abreast else f"x{row.width}"
         parameters = path.variants[use].parameters
         return f"{use}: {parameters['representation']}" + f" n = {parameters.get('n')}" * ("n" in parameters)
 
@@ -173,6 +175,7 @@ def contender(request: Request, wanted: Sequence[Row], trial: Trial, units: limi
     runnable = [target for target in request.paths if target in targets.runnable()]
     target = (runnable or request.paths)[-1]
     found = Contender(f"{request.representation} {target.name}", request.representation, target.name)
+    found.uses_avx512 = targets.AVX512.flags <= target.flags
     names = frozenset(row.function for row in wanted)
     try:
         built = build(replace(request, only=names | HELPERS))

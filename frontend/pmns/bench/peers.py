@@ -1,12 +1,10 @@
 """The libraries that we race, and where they are kept."""
 
 import ctypes
-import hashlib
 import inspect
-import shutil
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pmns.base import machine
@@ -14,6 +12,7 @@ from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.bench import drivers, recipes
 from pmns.bench.drivers import Driver
+from pmns.ir import targets
 from pmns.representations.cache import root
 
 
@@ -31,16 +30,30 @@ class Peer:
     recipe: Callable[[recipes.Job], None] | None = None
     link: str = ""
     """For one of the system's libraries, which has neither a recipe nor a version of our choosing."""
+    held: bool = False
+    """Whether this is its build without AVX-512, on a CPU that has it."""
+
+    @property
+    def label(self) -> str:
+        return self.name + " (AVX2)" * self.held
+
+    @property
+    def may_use_avx512(self) -> bool:
+        """The system's libraries have no AVX-512 code for what they do here."""
+        return self.recipe is not None and not self.held and targets.AVX512 in targets.runnable()
+
+    def _directory(self, *texts: str) -> Path:
+        """Named for all that its content depends on, since code tuned to another CPU may not even run."""
+        digest = recipes.digest(*texts, machine.identity(), str(self.held))
+        return root().absolute() / "peers" / f"{self.name.lower()}-{self.version}-{digest}"
 
     @property
     def home(self) -> Path:
-        """Named for all that the build depends on, since code tuned to another CPU may not even run."""
         assert self.recipe is not None
-        shared = "rust/driver.rs" if self.source.startswith("rust") else "c/driver.h"
-        texts = [(recipes.SOURCES / name).read_text() for name in (self.source, shared)]
-        texts += [inspect.getsource(self.recipe), *recipes.SHARED, *recipes.FIXED_FIELDS, machine.identity()]
-        digest = hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12]
-        return root().absolute() / "peers" / f"{self.name.lower()}-{self.version}-{digest}"
+        shared = ("rust/driver.rs", "rust/clock.rs") if self.source.startswith("rust") else ("c/driver.h",)
+        texts = [(recipes.SOURCES / name).read_text() for name in (self.source, *shared)]
+        options = *recipes.OPTIMISED, *recipes.SHARED, *recipes.FIXED_FIELDS
+        return self._directory(*texts, inspect.getsource(self.recipe), *options)
 
     def drivers(self) -> list[Driver]:
         """One for each build of it; none if it is not installed."""
@@ -55,7 +68,7 @@ class Peer:
     def remedy(self) -> str:
         if self.recipe is None:
             return f"install the system's package {self.package}"
-        return f"run `pmns bench --install --peers {self.name.lower()}`"
+        return f"run `pmns bench --install --peers {self.name.lower()}{' --target avx2' * self.held}`"
 
     def describe(self) -> str | None:
         """What is installed, if anything."""
@@ -65,27 +78,26 @@ class Peer:
         return f"{self.package} {self.version}" if found else None
 
     def install(self, say: Callable[[str], None]) -> None:
-        """Does nothing if it is there. A build that fails or is interrupted leaves nothing."""
+        """Does nothing if it is there. A build that fails or is interrupted leaves no driver."""
         if self.recipe is None or self.drivers():
             return
-        home = self.home
         try:
-            home.parent.mkdir(parents=True, exist_ok=True)
             with (
                 tempfile.TemporaryDirectory(prefix="pmns-peer-") as scratch,
-                tempfile.TemporaryDirectory(dir=home.parent, prefix=".") as staging,
+                recipes.staged(self.home) as home,
             ):
-                (built := Path(staging, "peer")).mkdir()
-                self.recipe(recipes.Job(self.version, Path(scratch), built, say))
-                if not self.drivers():  # Another process may have been quicker.
-                    shutil.rmtree(home, ignore_errors=True)
-                    built.rename(home)
+                self.recipe(recipes.Job(self.version, Path(scratch), home, self._directory(), self.held, say))
         except (InputError, OSError) as error:
             raise InputError(f"cannot install {self.name}: {error}") from None
 
 
 _BOTH = ("product", "scalarmult")
 PEERS = (
+    Peer("aws-lc", "c/aws-lc.c", "aws-lc-sys", (*_BOTH, "x25519"), True, "0.48.0", recipes.aws_lc),
+    Peer("libsecp256k1", "c/secp256k1.c", "secp256k1-sys", _BOTH, True, "0.14.1", recipes.secp256k1),
+    Peer(
+        "dalek", "rust/dalek.rs", "curve25519-dalek", ("scalarmult", "x25519"), True, "5.1.0", recipes.dalek
+    ),
     Peer("OpenSSL", "c/openssl.c", "libssl-dev", (*_BOTH, "x25519"), True, link="-lcrypto"),
     Peer("GMP", "c/gmp.c", "libgmp-dev", ("product", "modular power"), False, link="-lgmp"),
     Peer("Botan", "c/botan.cpp", "botan-src", _BOTH, True, "0.31300.1", recipes.botan),
@@ -107,3 +119,13 @@ def named(names: Sequence[str] | None) -> tuple[Peer, ...]:
         if name.lower() not in known:
             raise InputError(f"--peers must be among {', '.join(known)}, not {quote(name)}")
     return tuple(peer for key, peer in known.items() if key in map(str.lower, names))
+
+
+def for_targets(chosen: Sequence[Peer], names: Sequence[str]) -> list[Peer]:
+    """On a CPU with AVX-512, a target without it is set against builds without it."""
+    raced = [
+        runs[-1] for name in names if (runs := [t for t in targets.paths(name) if t in targets.runnable()])
+    ]
+    levels = sorted({targets.AVX512.flags <= target.flags for target in raced or targets.runnable()[-1:]})
+    builds = (replace(peer, held=peer.may_use_avx512 and not wide) for peer in chosen for wide in levels)
+    return list(dict.fromkeys(builds))

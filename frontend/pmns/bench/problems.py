@@ -1,14 +1,16 @@
 """The operands that every contender gets, and the answers that each must give before it is timed."""
 
 import random
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from flint import fmpz_mod_ctx, fmpz_mod_poly_ctx, fq_default_ctx
 
+from pmns.bench import rows
 from pmns.bench.drivers import BATCH, CHAINS
+from pmns.bench.rows import Row
 from pmns.compiler.request import Request
 from pmns.curves import Curve
 from pmns.library.field import element_bytes
@@ -51,6 +53,9 @@ class Operands:
         """What the first elements become in the checked rounds."""
         return self.encode(x * self.y**CHECKED_ROUNDS for x in self.xs[:count])
 
+    def sums(self, count: int) -> bytes:
+        return self.encode(x + self.y * CHECKED_ROUNDS for x in self.xs[:count])
+
     def inverses(self, count: int) -> bytes:
         return self.encode(x.inverse() for x in self.xs[:count])
 
@@ -74,18 +79,42 @@ class Multiples:
         scalars, points = (text[first * len(text) // BATCH :] for text in (self.scalars, self.points))
         return scalars, points
 
+    def with_parity_of_x(self) -> "Multiples":
+        """For a peer that writes compressed points: of each product's x, only the low bit is left."""
+        length, products = len(self.products) // BATCH // 2, bytearray(self.products)
+        for end in range(length, len(products), 2 * length):
+            products[end - length : end] = (products[end - 1] & 1).to_bytes(length, "big")
+        return replace(self, products=bytes(products))
 
-def multiples(curve: Curve, x25519: bool = False) -> Multiples:
-    rng, length = random.Random(0), element_bytes(curve.p)
-    found: list[tuple[bytes, ...]] = []
-    while len(found) < BATCH:
-        point = curve.multiply(rng.randrange(1, curve.order), curve.generator)
-        k = rng.getrandbits(251) << 3 | 1 << 254 if x25519 else rng.randrange(1, curve.order)
-        product = curve.multiply(k, point)
-        assert point is not None and product is not None
-        if x25519:
-            found.append(tuple(value.to_bytes(length, "little") for value in (k, point[0], product[0])))
-        else:
-            pair = (b"".join(c.to_bytes(length, "big") for c in value) for value in (point, product))
-            found.append((k.to_bytes(scalar_bytes(curve), "big"), *pair))
-    return Multiples(*map(b"".join, zip(*found, strict=True)))
+
+class CurveProblems:
+    """Seeded scalars and points. Each point is a known multiple of the generator, so it is an answer too."""
+
+    def __init__(self, curve: Curve) -> None:
+        self.curve, self._rng = curve, random.Random(0)
+        self._logarithms = [self._rng.randrange(1, curve.order) for _ in range(BATCH)]
+        self._points = [curve.multiply(k, curve.generator) for k in self._logarithms]
+
+    def _multiples(self, scalars: Sequence[int], points: Sequence[Any], products: Sequence[Any]) -> Multiples:
+        length = element_bytes(self.curve.p)
+        texts = (
+            b"".join(c.to_bytes(length, "big") for xy in each for c in xy) for each in (points, products)
+        )
+        return Multiples(b"".join(k.to_bytes(scalar_bytes(self.curve), "big") for k in scalars), *texts)
+
+    @cached_property
+    def _variable_base(self) -> Multiples:
+        scalars = [self._rng.randrange(1, self.curve.order) for _ in range(BATCH)]
+        return self._multiples(scalars, self._points, list(map(self.curve.multiply, scalars, self._points)))
+
+    @cached_property
+    def _exchanges(self) -> Multiples:
+        scalars = [self._rng.getrandbits(251) << 3 | 1 << 254 for _ in range(BATCH)]
+        both: tuple[Iterable[Any], ...] = self._points, map(self.curve.multiply, scalars, self._points)
+        columns = scalars, *([u for u, _ in points] for points in both)
+        return Multiples(*(b"".join(value.to_bytes(32, "little") for value in each) for each in columns))
+
+    def of(self, row: Row) -> Multiples:
+        if row == rows.FIXED_BASE:
+            return self._multiples(self._logarithms, [self.curve.generator] * BATCH, self._points)
+        return self._exchanges if row in rows.EXCHANGES else self._variable_base

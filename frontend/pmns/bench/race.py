@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pmns.bench import rows
 from pmns.bench.rows import Row
@@ -61,6 +61,8 @@ class Contender:
     """Empty for a peer."""
     target: str = ""
     constant_time: bool = True
+    uses_avx512: bool = False
+    """Whether it is free to."""
     compiled: bool = True
     note: str = ""
     timers: dict[Row, list[Timer]] = field(default_factory=dict)
@@ -86,6 +88,20 @@ class Contender:
 
 
 @dataclass(frozen=True)
+class Screen:
+    """A race's line in the table of curves."""
+
+    label: str
+    fixed_base: Row | None
+    single: Row
+    batch: Row
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for row in (self.single, self.batch, self.fixed_base) if row]
+
+
+@dataclass(frozen=True)
 class Race:
     subject: str
     group: str
@@ -95,6 +111,7 @@ class Race:
     contenders: Sequence[Contender]
     clock: Timer | None = None
     """Its result is one cycle."""
+    screen: Screen | None = None
 
     @property
     def ours(self) -> list[Contender]:
@@ -108,9 +125,15 @@ class Race:
     def results_agree(self) -> bool:
         return not any(contender.wrong for contender in self.contenders)
 
+    def seen_by(self, own: Contender) -> "Race":
+        """Code of ours that may not use AVX-512 is not set against a peer that may."""
+        if own.is_peer or own.uses_avx512:
+            return self
+        return replace(self, contenders=[each for each in self.contenders if not each.uses_avx512])
+
     def rival(self, row: Row) -> Contender | None:
         """The fastest peer. Of scalar multiplications only the constant-time ones count."""
-        secret = row in (*rows.SCALARMULTS, *rows.EXCHANGES)
+        secret = row in rows.ON_CURVES
         return fastest((peer for peer in self.peers if peer.constant_time or not secret), row)
 
     def cycles(self, seconds: float | None) -> float | None:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pmns import __version__
@@ -48,7 +48,11 @@ def _contender(race: Race, contender: Contender) -> dict[str, Any]:
         "wrong": [row.key for row in contender.wrong],
         "time": {row.key: seconds * 1e9 for row, seconds in timed.items()},
         "ratios": {
-            row.key: {peer.name: found for peer in race.peers if (found := ratio(peer, contender, row))}
+            row.key: {
+                peer.name: found
+                for peer in race.seen_by(contender).peers
+                if (found := ratio(peer, contender, row))
+            }
             for row in timed
             if not contender.is_peer
         },
@@ -71,6 +75,20 @@ class Report:
         versions = [[name, found or f"{NOT_MEASURED}: not installed"] for name, found in self.peers.items()]
         setting = [["CPU", machine.cpu_name()], ["pmns", __version__], *versions]
         return [Sheet("setting", "What was raced", ["", "version"], setting), *sheets.summary(self.races)]
+
+    def screen(self, format: str, modelled: bool) -> str:
+        """The table of curves alone, or with the modelled cycles."""
+        keys = ("curves", "modelled") if modelled else ("curves",)
+        return "".join(
+            render_sheet(
+                replace(sheet, title=f"{sheet.title}, on {machine.cpu_name()}")
+                if sheet.key == "curves"
+                else sheet,
+                format,
+            )
+            for sheet in sheets.summary(self.races)
+            if sheet.key in keys
+        )
 
     def _json(self) -> str:
         races = [
@@ -95,7 +113,7 @@ class Report:
                     start = [race.subject, row.key, each.name, "peer" if each.is_peer else "ours"]
                     note = sheets.remark(race, each)
                     if seconds := each.seconds(row):
-                        speed = ratio(race.rival(row), each, row)
+                        speed = ratio(race.seen_by(each).rival(row), each, row)
                         yield [
                             *start,
                             "measured",

@@ -16,6 +16,9 @@ class Row:
 PRODUCT = Row("product", "product, one lane", "mul")
 PRODUCT_X8 = Row("product-x8", "product, eight lanes", "x8_mul", 8)
 LATENCY = Row("latency", "product, one lane, latency", "mul")
+ADD = Row("add", "addition, one lane", "add")
+ADD_X8 = Row("add-x8", "addition, eight lanes", "x8_add", 8)
+FIXED_BASE = Row("fixed-base", "scalar multiplication, fixed base", "scalarmult_base")
 SINGLE = Row("single", "scalar multiplication, single", "scalarmult")
 BATCH = Row("batch", "scalar multiplication, batch", "scalarmult_batch", 8)
 SUBGROUP = Row("subgroup", "scalar multiplication in the subgroup, single", "scalarmult_subgroup")
@@ -33,9 +36,22 @@ FORMULA = Row("formula", "formula, one lane", "formula")
 FORMULA_X8 = Row("formula-x8", "formula, eight lanes", "x8_formula", 8)
 
 PRODUCTS = (PRODUCT, PRODUCT_X8, LATENCY)
-SCALARMULTS = (SINGLE, BATCH, SUBGROUP, SUBGROUP_BATCH)
+SUMS = (ADD, ADD_X8)
+VARIABLE_BASE = (SINGLE, BATCH, SUBGROUP, SUBGROUP_BATCH)
+SCALARMULTS = (*VARIABLE_BASE, FIXED_BASE)
 EXCHANGES = (X25519, X25519_BATCH)
+ON_CURVES = (*SCALARMULTS, *EXCHANGES)
 POWERS = (POWER, POWER_X8, POWER_VARTIME, POWER_FIXED)
 FORMULAS = (FORMULA, FORMULA_X8)
-ALL = (*PRODUCTS, *SCALARMULTS, *EXCHANGES, INVERSE, *POWERS, *FORMULAS)
+ALL = (*PRODUCTS, *SUMS, *ON_CURVES, INVERSE, *POWERS, *FORMULAS)
 HEADLINE = (PRODUCT, PRODUCT_X8, SINGLE, BATCH)
+ONE_LANE = {
+    PRODUCT_X8: PRODUCT,
+    ADD_X8: ADD,
+    BATCH: SINGLE,
+    SUBGROUP_BATCH: SUBGROUP,
+    X25519_BATCH: X25519,
+    POWER_X8: POWER,
+    FORMULA_X8: FORMULA,
+}
+"""For each row in eight lanes, the same work in one."""

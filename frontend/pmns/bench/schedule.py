@@ -5,32 +5,38 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpz
 
+from pmns import representations
 from pmns.base.errors import InputError
 from pmns.base.numbers import MAX_MODULUS_BITS
 from pmns.base.textfile import printable
 from pmns.bench import ours, problems, rows, theirs
 from pmns.bench.limits import Units
 from pmns.bench.peers import Peer
-from pmns.bench.race import Contender, Race
+from pmns.bench.race import Contender, Race, Screen
 from pmns.bench.rows import Row
 from pmns.compiler.request import REPRESENTATIONS, Request, make_request, require_choice, require_extensions
+from pmns.curves import Curve
 from pmns.ir import targets
-from pmns.representations import sbmm
+from pmns.representations.system import Needs
 
 CURVES = {
+    "P-256": "P-256",
+    "P-384": "P-384",
+    "P-521": "P-521",
+    "secp256k1": "secp256k1",
+    "Curve25519": "Curve25519",
+    "Ed25519": "Ed25519",
+    "BLS12-381": "BLS12-381 G1",
     "brainpoolP256r1": "bp256",
     "brainpoolP384r1": "bp384",
     "brainpoolP512r1": "bp512",
     "JubJub": "JubJub",
-    "BLS12-381": "BLS12-381 G1",
 }
-"""Those of the full benchmark, with their headings."""
-ASSEMBLY_CURVES = {"P-256": (rows.SINGLE, rows.BATCH), "Curve25519": rows.EXCHANGES}
-"""It also has these, for which OpenSSL has assembly of their own."""
+"""The default subjects, with their headings."""
 SIZES = (401, 807, 1214, 1621, 2029, 2436, 2844, 3251)
 """Those of Didier, Robert, Dosso and El Mrabet, "A software comparison of RNS and PMNS"."""
 
@@ -57,6 +63,8 @@ class Settings:
     seconds: float = 3.0
     options: Mapping[str, Any] = field(default_factory=dict)
     """For `make_request`."""
+    thorough: bool = True
+    """Otherwise the default rows and representations are only those of the table of curves."""
 
 
 @dataclass(frozen=True)
@@ -68,13 +76,14 @@ class Heat:
     what: str
     rows: Sequence[Row]
     requests: Sequence[Request]
+    screen: Screen | None
 
     def _field(self, peers: Sequence[Peer]) -> tuple[ours.Trial, Iterator[Contender]]:
         operands = problems.Operands(self.requests[0])
         if self.requests[0].kernels:
             return ours.FormulaTrial(operands, self.requests[0].kernels[0]), iter(())
         if operands.degree == 1:
-            rivals = theirs.contenders(peers, "product", partial(theirs.products, operands))
+            rivals = theirs.contenders(peers, "product", partial(theirs.products, operands, self.rows))
         else:
             rivals = itertools.chain(
                 theirs.contenders(peers, "extension", partial(theirs.extension, operands)),
@@ -85,48 +94,61 @@ class Heat:
     def _curve(self, peers: Sequence[Peer]) -> tuple[ours.Trial, Iterator[Contender]]:
         curve, x25519 = self.requests[0].curve, self.rows[0] in rows.EXCHANGES
         assert curve is not None
-        problem = problems.multiples(curve, x25519)
+        problem = problems.CurveProblems(curve)
         entries = (
-            partial(theirs.exchanges, problem) if x25519 else partial(theirs.scalarmults, curve, problem)
+            partial(theirs.exchanges, problem) if x25519 else partial(theirs.scalarmults, problem, self.rows)
         )
         rivals = theirs.contenders(peers, "x25519" if x25519 else "scalarmult", entries)
         return partial(ours.curve_trial, problem), rivals
 
     def run(self, settings: Settings, say: Callable[[str], None]) -> Race:
         say("checking the peers")
-        on_curve = self.rows[0] in (*rows.SCALARMULTS, *rows.EXCHANGES)
+        on_curve = self.rows[0] in rows.ON_CURVES
         trial, rivals = (self._curve if on_curve else self._field)(settings.peers)
         contenders, units = list(rivals), Units()
         for request in self.requests:
             say(f"compiling and checking {request.representation} for {request.target}")
-            contenders.append(ours.contender(request, self.rows, trial, units))
+            if settings.representations or _applies(request):
+                contenders.append(ours.contender(request, self.rows, trial, units))
         entered = {row for each in contenders if not each.is_peer for row in (*each.timers, *each.modelled)}
         kept = [row for row in self.rows if row in entered] or self.rows
         clock = units.timer("clock") if units.available else None
-        race = Race(self.subject, self.group, f"{self.subject}: {self.what}", kept, contenders, clock)
+        title = f"{self.subject}: {self.what}"
+        race = Race(self.subject, self.group, title, kept, contenders, clock, self.screen)
         race.run(settings.seconds, say)
         return race
 
 
-def _representations(request: Request, group: str) -> list[str]:
-    if request.degree > 1:
+def _applies(request: Request) -> bool:
+    """Some representations take only primes of one form."""
+    if request.representation == "auto":
+        return True
+    kind, needs = (
+        representations.named(request.representation),
+        Needs(request.p, floating_point=request.floating_point),
+    )
+    try:
+        kind.require_prime(request.p)
+        return all(kind.offers(needs, target, count) for target in request.paths for count in (1, 8))
+    except InputError:
+        return False
+
+
+def _representations(request: Request, group: str, settings: Settings) -> list[str]:
+    if request.degree > 1 or not settings.thorough:
         return ["auto"]
     if group == "sizes":
         return ["auto", "pmns", "rns"]
-    try:
-        sbmm.recover(request.p)
-    except InputError:
-        return ["auto", "mont", "pmns", "rns"]
-    return ["auto", "mont", "pmns", "rns", "sbmm"]
+    return ["auto", *(name for name in representations.NAMES if name not in representations.for_extensions())]
 
 
 def _requests(base: Request, group: str, settings: Settings) -> list[Request]:
-    names = settings.representations or _representations(base, group)
+    names = settings.representations or _representations(base, group, settings)
     pairs = list(itertools.product(settings.targets or ["native"], names))
     lacking = [target.name for target in targets.paths("auto") if target not in targets.runnable()]
     if settings.targets is None and group == "sizes":
         pairs += [(target, name) for target in lacking if target == targets.IFMA.name for name in names]
-    elif settings.targets is None and not (settings.fields or settings.curves):
+    elif settings.targets is None and settings.thorough and not (settings.fields or settings.curves):
         pairs += [(target, names[0]) for target in lacking if target.startswith("avx512")]
     for name in names if base.degree > 1 else ():
         require_extensions(name)
@@ -134,15 +156,42 @@ def _requests(base: Request, group: str, settings: Settings) -> list[Request]:
     return list({(tuple(each.paths), each.representation): each for each in found}.values())
 
 
-Subject = tuple[str, str, str, Sequence[Row], Request]
+class Subject(NamedTuple):
+    name: str
+    group: str
+    what: str
+    rows: Sequence[Row]
+    request: Request
+    screen: Screen | None = None
 
 
 def _products(subject: str, group: str, request: Request) -> Subject:
     bits = request.p.bit_length()
     if request.degree == 1:
-        return subject, group, f"products of {bits} bits", rows.PRODUCTS, request
-    served = (*rows.PRODUCTS, rows.INVERSE, *rows.POWERS)
-    return f"GF({subject}^{request.degree})", "extension", f"{request.degree} × {bits} bits", served, request
+        served = rows.PRODUCTS if group == "sizes" else (*rows.PRODUCTS, *rows.SUMS)
+        return Subject(subject, group, f"products of {bits} bits", served, request)
+    name, what = f"GF({subject}^{request.degree})", f"{request.degree} × {bits} bits"
+    return Subject(name, "extension", what, (*rows.PRODUCTS, rows.INVERSE, *rows.POWERS), request)
+
+
+def _on_curve(curve: Curve, request: Request, named: bool) -> Iterator[Subject]:
+    """Of Curve25519 the default has only X25519: its field is Ed25519's, and no peer takes its x and y."""
+    if curve.generator is None:
+        raise InputError(f"{printable(curve.name)} needs a generator to be timed")
+    label = printable(curve.name)
+    name, x25519 = CURVES.get(curve.name, label), curve.rfc7748 == "x25519"
+    screen = Screen(label, rows.FIXED_BASE, rows.SINGLE, rows.BATCH)
+    if curve.name == "BLS12-381":  # Its peers all assume the subgroup.
+        screen = Screen(f"{label}, in the subgroup", rows.FIXED_BASE, rows.SUBGROUP, rows.SUBGROUP_BATCH)
+    if named or not x25519:
+        yield _products(name, "main", replace(request, curve=None))
+        yield Subject(
+            name, "main", "scalar multiplication", rows.SCALARMULTS, request, None if x25519 else screen
+        )
+    if x25519:
+        yield Subject(
+            name, "main", "X25519", rows.EXCHANGES, request, Screen("X25519", None, *rows.EXCHANGES)
+        )
 
 
 def _formulas(subject: str, settings: Settings, **where: Any) -> Iterator[Subject]:
@@ -152,7 +201,7 @@ def _formulas(subject: str, settings: Settings, **where: Any) -> Iterator[Subjec
         ours.FormulaTrial.require_timeable(kernel)
         power = f"^{request.degree}" * (request.degree > 1)
         renamed = replace(request, kernels=(replace(kernel, name=rows.FORMULA.function),))
-        yield f"{kernel.name} on {subject}{power}", "formula", "one call", rows.FORMULAS, renamed
+        yield Subject(f"{kernel.name} on {subject}{power}", "formula", "one call", rows.FORMULAS, renamed)
 
 
 def _subjects(settings: Settings) -> Iterator[Subject]:
@@ -167,23 +216,13 @@ def _subjects(settings: Settings) -> Iterator[Subject]:
                 f"({name})" if degree and " " in name else name, "main", request(field=text, degree=degree)
             )
     full = not (settings.fields or settings.curves or settings.sizes)
-    for text in [*CURVES, *ASSEMBLY_CURVES] if full else settings.curves:
+    for text in CURVES if full else settings.curves:
         if settings.formulas:
             yield from _formulas(printable(text), settings, curve=text)
             continue
         curve = (on_curve := request(curve=text)).curve
         assert curve is not None
-        if curve.generator is None:
-            raise InputError(f"{printable(curve.name)} needs a generator to be timed")
-        name = CURVES.get(curve.name, printable(curve.name))
-        only = ASSEMBLY_CURVES.get(curve.name) if full else None
-        group = "assembly" if only else "main"
-        found = [
-            _products(name, group, replace(on_curve, curve=None)),
-            (name, group, "scalar multiplication", rows.SCALARMULTS, on_curve),
-            (name, "assembly", "X25519", rows.EXCHANGES * (curve.rfc7748 == "x25519"), on_curve),
-        ]
-        yield from ((*s[:3], [row for row in s[3] if not only or row in only], s[4]) for s in found)
+        yield from _on_curve(curve, on_curve, named=not full)
     for bits in settings.sizes:
         yield _products(f"{bits} bits", "sizes", request(field=prime_of_size(bits)))
 
@@ -210,10 +249,12 @@ def heats(settings: Settings) -> list[Heat]:
     _check(settings)
     found: dict[tuple[object, ...], Heat] = {}
     offered: set[Row] = set()
-    for subject, group, what, served, request in _subjects(settings):
+    for subject, group, what, served, request, screen in _subjects(settings):
         offered.update(served)
+        if settings.rows is None and not settings.thorough:
+            served = screen.rows if screen else []
         if wanted := [row for row in served if settings.rows is None or row.key in settings.rows]:
-            heat = Heat(subject, group, what, wanted, _requests(request, group, settings))
+            heat = Heat(subject, group, what, wanted, _requests(request, group, settings), screen)
             found.setdefault((subject, what, request.p, request.curve, *map(id, request.kernels)), heat)
     if not found:
         keys = ", ".join(row.key for row in rows.ALL if row in offered)

@@ -1,11 +1,12 @@
 """The tables: one for each race, and the summary across races."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from pmns.bench import rows
-from pmns.bench.race import Contender, Race, fastest, ratio
+from pmns.bench.race import Contender, Race, Screen, fastest, ratio
 from pmns.bench.rows import Row
 
 NOT_MEASURED, WRONG = "not measured", "WRONG RESULT"
@@ -32,7 +33,7 @@ def figure(value: float) -> str:
 
 
 def unit(row: Row) -> tuple[str, float]:
-    return ("µs", 1e6) if row in (*rows.SCALARMULTS, *rows.EXCHANGES, *rows.POWERS) else ("ns", 1e9)
+    return ("µs", 1e6) if row in (*rows.ON_CURVES, *rows.POWERS) else ("ns", 1e9)
 
 
 def remark(race: Race, contender: Contender) -> str:
@@ -42,7 +43,7 @@ def remark(race: Race, contender: Contender) -> str:
         return f"{NOT_MEASURED}: {contender.note}"
     if contender.is_peer and race.group == "extension" and rows.PRODUCT not in contender.timers:
         return "variable time, modulo an integer of the same size"
-    secret = any(row not in rows.PRODUCTS for row in race.rows)
+    secret = any(row not in (*rows.PRODUCTS, *rows.SUMS) for row in race.rows)
     return "variable time" if secret and not contender.constant_time else contender.note
 
 
@@ -65,7 +66,9 @@ def _named(race: Race, name: str) -> Contender | None:
 
 def _speed(name: str, peer: Callable[[Race, Row], Contender | None], race: Race, row: Row) -> Cell:
     own = _named(race, name)
-    return WRONG if own and own.wrong else ratio(peer(race, row), own, row) or NOT_MEASURED
+    if own is None:
+        return NOT_MEASURED
+    return WRONG if own.wrong else ratio(peer(race.seen_by(own), row), own, row) or NOT_MEASURED
 
 
 def _rival_name(race: Race, row: Row) -> Cell:
@@ -80,11 +83,21 @@ def _peer(name: str, race: Race, _: Row) -> Contender | None:
     return _named(race, name)
 
 
-def _regret(automatic: Contender, race: Race, row: Row) -> Cell:
+def _best_other(automatic: Contender, race: Race, row: Row) -> Contender | None:
     others = (each for each in race.ours if each.target == automatic.target and each.representation != "auto")
-    best = fastest(others, row)
+    return fastest(others, row)
+
+
+def _regret(automatic: Contender, race: Race, row: Row) -> Cell:
+    best = _best_other(automatic, race, row)
     slower = ratio(_named(race, automatic.name), best, row)
     return f"{slower - 1:+.1%} {best.representation}" if slower and best else NOT_MEASURED
+
+
+def _gain_of_lanes(name: str, race: Race, row: Row) -> float | None:
+    own = _named(race, name)
+    one, eight = (own.seconds(each) if own else None for each in (rows.ONE_LANE[row], row))
+    return one / eight if one and eight else None
 
 
 def _across(
@@ -118,6 +131,30 @@ def _options(own: Contender) -> str:
     return f"--repr {own.representation} --target {own.target}"
 
 
+def _curves(races: Sequence[Race]) -> Iterator[Sheet]:
+    def line(name: str, race: Race, screen: Screen) -> list[Cell]:
+        own = _named(race, name)
+        shown = [
+            row if row in race.rows else None for row in (screen.fixed_base, screen.single, screen.batch)
+        ]
+        times = (own.seconds(row) if own and row else None for row in shown)
+        rivals = [rival.name for row in shown if row and own and (rival := race.seen_by(own).rival(row))]
+        return [
+            screen.label,
+            *(_speed(name, Race.rival, race, row) if row else None for row in shown),
+            *(seconds and seconds * 1e6 for seconds in times),
+            rivals[0] if len(set(rivals)) == 1 else ", ".join(rivals),
+        ]
+
+    header = ["", "fixed base", "single", "batch", "our µs: fixed", "single", "batch", "fastest peer"]
+    screens = [
+        (race, race.screen) for race in races if race.screen and set(race.screen.rows) & set(race.rows)
+    ]
+    for own in _leaders([race for race, _ in screens]):
+        title = f"The fastest constant-time peer's time over ours, with {_options(own)}"
+        yield Sheet("curves", title, header, [line(own.name, *each) for each in screens])
+
+
 def _headline(races: Sequence[Race]) -> Iterator[Sheet]:
     for own in _leaders(races):
         speed = partial(_speed, own.name, Race.rival)
@@ -129,7 +166,15 @@ def _beside_the_headline(races: Sequence[Race]) -> Iterator[Sheet]:
     for own in _leaders(races):
         speed, against_any = (partial(_speed, own.name, peer) for peer in (Race.rival, _variable_time))
         lines: list[Line] = [
-            ([r.label], r, speed) for r in (rows.LATENCY, rows.SUBGROUP, rows.SUBGROUP_BATCH)
+            ([r.label], r, speed)
+            for r in (
+                rows.LATENCY,
+                *rows.SUMS,
+                rows.FIXED_BASE,
+                rows.SUBGROUP,
+                rows.SUBGROUP_BATCH,
+                *rows.EXCHANGES,
+            )
         ]
         yield from _across(
             "more",
@@ -140,10 +185,10 @@ def _beside_the_headline(races: Sequence[Race]) -> Iterator[Sheet]:
         )
         title = f"The fastest variable-time peer's time over ours, with {_options(own)}"
         yield from _across(
-            "variable-time", title, [""], races, (([r.label], r, against_any) for r in rows.SCALARMULTS)
+            "variable-time", title, [""], races, (([r.label], r, against_any) for r in rows.VARIABLE_BASE)
         )
     title = "The fastest peer; for scalar multiplication, the fastest in constant time"
-    named = (rows.PRODUCT, rows.LATENCY, rows.SINGLE, rows.BATCH)
+    named = (rows.PRODUCT, rows.LATENCY, rows.ADD, rows.FIXED_BASE, rows.SINGLE, rows.BATCH, rows.X25519)
     yield from _across("fastest-peer", title, [""], races, (([r.label], r, _rival_name) for r in named))
     if len(measured := _measured(races)) > 1:
         lines = [
@@ -174,6 +219,43 @@ def _choices(races: Sequence[Race]) -> Iterator[Sheet]:
             yield from _across(
                 "auto", title, [""], races, (([r.label], r, partial(_regret, own)) for r in rows.ALL)
             )
+
+
+def _lanes(races: Sequence[Race]) -> Iterator[Sheet]:
+    lines = (
+        ([row.label, own.name], row, partial(_gain_of_lanes, own.name))
+        for row in rows.ONE_LANE
+        for own in _measured(races)
+    )
+    return _across("lanes", "The time of one lane over that of each of eight", ["", "ours"], races, lines)
+
+
+def _claim(claim: str, cases: Sequence[tuple[float, str]], limit: float) -> Iterator[list[Cell]]:
+    """Lists the cases whose ratio is past the limit, or else the nearest one."""
+    ordered = sorted(cases, reverse=True)
+    failed = [case for case in ordered if case[0] > limit]
+    verdict = f"FAILS in {len(failed)} of {len(cases)}" if failed else f"holds in all {len(cases)}"
+    for i, (slower, where) in enumerate(failed or ordered[:1]):
+        yield [None if i else claim, None if i else verdict, where, f"{slower - 1:+.1%}"]
+
+
+def _claims(races: Sequence[Race]) -> Iterator[Sheet]:
+    choices, lanes = [], []
+    for race in races:
+        for own, row in itertools.product(
+            (own for own in race.ours if own.representation == "auto"), race.rows
+        ):
+            where = f"{race.subject}, {row.key}, {own.target}"
+            if (best := _best_other(own, race, row)) and (slower := ratio(own, best, row)):
+                choices.append((slower, f"{where}, against {best.representation}"))
+            if row in rows.ONE_LANE and (gain := _gain_of_lanes(own.name, race, row)):
+                lanes.append((1 / gain, where))
+    body = [
+        *_claim("within 10% of our best representation", choices, 1.1),
+        *_claim("no slower in eight lanes than in one", lanes, 1),
+    ]
+    if body:
+        yield Sheet("claims", "Whether --repr auto chose well", ["auto is", "", "worst rows", "time"], body)
 
 
 def _limits(races: Sequence[Race]) -> Iterator[Sheet]:
@@ -224,18 +306,21 @@ def _modelled(races: Sequence[Race]) -> Iterator[Sheet]:
 
 def summary(races: Sequence[Race]) -> list[Sheet]:
     """The headline comes last, where a terminal still shows it."""
-    main, assembly, sizes, extensions = (
-        [race for race in races if race.group == group]
-        for group in ("main", "assembly", "sizes", "extension")
+    main, sizes, extensions = (
+        [race for race in races if race.group == group] for group in ("main", "sizes", "extension")
     )
+    assembly = [race for race in main if race.screen and race.screen.label in ("P-256", "X25519")]
     return [
         *_limits(races),
         *_modelled(races),
         *_choices(races),
+        *_lanes(races),
         *_against("sizes", "GMP", sizes, rows.PRODUCTS),
         *_against("extension-flint", "FLINT", extensions, rows.ALL),
         *_against("extension-gmp", "GMP", extensions, rows.POWERS),
         *_against("assembly", "OpenSSL", assembly, rows.ALL),
         *_beside_the_headline(main),
+        *_claims(races),
+        *_curves(main),
         *_headline(main),
     ]

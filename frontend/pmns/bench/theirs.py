@@ -9,7 +9,7 @@ from pmns import curves
 from pmns.bench import rows
 from pmns.bench.drivers import BATCH, CHAINS, Driver
 from pmns.bench.peers import Peer
-from pmns.bench.problems import CHECKED_ROUNDS, Multiples, Operands
+from pmns.bench.problems import CHECKED_ROUNDS, CurveProblems, Multiples, Operands
 from pmns.bench.race import Contender, Timer, rotating
 from pmns.bench.rows import Row
 from pmns.library.field import element_bytes
@@ -26,7 +26,9 @@ def contenders(peers: Sequence[Peer], job: str, entries: Callable[[Driver], Entr
     """Leaves out a peer that is installed and has nothing for this prime or curve."""
     for peer in peers:
         if job in peer.jobs:
-            contender = Contender(peer.name, constant_time=peer.constant_time)
+            contender = Contender(
+                peer.label, constant_time=peer.constant_time, uses_avx512=peer.may_use_avx512
+            )
             for driver in (found := peer.drivers()):
                 for entry in entries(driver):
                     contender.enter(*entry)
@@ -64,10 +66,16 @@ def _chains(driver: Driver, setting: Callable[[], Prepare], field: Operands) -> 
             )
 
 
-def products(field: Operands, driver: Driver) -> Entries:
+def products(field: Operands, wanted: Sequence[Row], driver: Driver) -> Entries:
+    with_sums = any(row in wanted for row in rows.SUMS)
     operands = field.p.to_bytes(field.length, "big"), field.encode(field.xs[:CHAINS]), field.encode([field.y])
     for method in range(MAX_METHODS):
-        yield from _chains(driver, partial(driver.setting, "product", *operands, field.length, method), field)
+        setting = partial(driver.setting, "product", *operands, field.length, method)
+        yield from _chains(driver, setting, field)
+        if with_sums and driver.has("time_sums") and (prepare := setting())():
+            timer = _timer(driver, prepare, "sums", CHAINS)
+            timer.run(CHECKED_ROUNDS)
+            yield rows.SUMS, timer, _results(driver, "product_result", field.length) == field.sums(CHAINS)
 
 
 def extension(field: Operands, driver: Driver) -> Entries:
@@ -107,17 +115,20 @@ class _Curve(ctypes.Structure):
     )
 
 
-def _described(curve: curves.Curve) -> _Curve:
+def _catalogued(curve: curves.Curve) -> curves.Curve | None:
+    """A file may give any name to any curve, and any generator."""
+
     def essence(of: curves.Curve) -> tuple[object, ...]:
         return of.form, of.p, of.a, of.b, of.order
 
-    # A file may give any name to any curve.
-    known = (
-        entry.name for entry in curves.catalogue() if entry.curve and essence(entry.curve) == essence(curve)
-    )
+    known = (entry.curve for entry in curves.catalogue())
+    return next((each for each in known if each and essence(each) == essence(curve)), None)
+
+
+def _described(curve: curves.Curve, name: str) -> _Curve:
     length = element_bytes(curve.p)
     return _Curve(
-        next(known, "").encode(),
+        name.encode(),
         curve.form == "weierstrass",
         length,
         scalar_bytes(curve),
@@ -137,23 +148,28 @@ def _solver(
         return driver.time(function, out, *problem.starting_at(first), count)
 
     run(0, BATCH)
-    return run, out.raw == problem.products
+    compressed = function != "x25519" and driver.has("writes_parity_of_x")
+    return run, out.raw == (problem.with_parity_of_x() if compressed else problem).products
 
 
 def _whole(run: Callable[[int, int], float]) -> Timer:
     return Timer(lambda rounds: sum(run(0, BATCH) for _ in range(rounds)), BATCH)
 
 
-def scalarmults(curve: curves.Curve, problem: Multiples, driver: Driver) -> Entries:
+def scalarmults(problems: CurveProblems, wanted: Sequence[Row], driver: Driver) -> Entries:
+    known = _catalogued(curve := problems.curve)
+    described = ctypes.pointer(_described(curve, known.name if known else ""))
+    jobs = {"scalarmults": rows.VARIABLE_BASE, "batch": (rows.BATCH, rows.SUBGROUP_BATCH)}
+    if known is None or known.generator == curve.generator:  # A peer's table is for the usual generator.
+        jobs["base"] = (rows.FIXED_BASE,)
     for method in range(MAX_METHODS):
-        if (prepare := driver.setting("curve", ctypes.pointer(_described(curve)), method))():
-            run, right = _solver(driver, prepare, "scalarmults", problem)
-            yield rows.SCALARMULTS, rotating(run, BATCH), right
-            if driver.has("time_batch"):
-                run, right = _solver(driver, prepare, "batch", problem)
-                yield (rows.BATCH, rows.SUBGROUP_BATCH), _whole(run), right
+        prepare = driver.setting("curve", described, method)
+        for function, served in jobs.items():
+            if driver.has(f"time_{function}") and any(row in wanted for row in served) and prepare():
+                run, right = _solver(driver, prepare, function, problems.of(served[0]))
+                yield served, _whole(run) if function == "batch" else rotating(run, BATCH), right
 
 
-def exchanges(problem: Multiples, driver: Driver) -> Entries:
-    run, right = _solver(driver, lambda: True, "x25519", problem)
+def exchanges(problems: CurveProblems, driver: Driver) -> Entries:
+    run, right = _solver(driver, lambda: True, "x25519", problems.of(rows.X25519))
     yield rows.EXCHANGES, rotating(run, BATCH), right

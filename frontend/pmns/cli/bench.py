@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from pmns.base import inputs, tables
@@ -34,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="compare PMNS, RNS and GMP; default 401 to 3251 bits",
     )
     add("--row", type=comma_list, metavar="LIST", help="only these, such as product,product-x8,single,batch")
-    add("--repr", type=comma_list, metavar="LIST", help="default: auto and every other that applies")
+    add("--repr", type=comma_list, metavar="LIST", help="default: auto; in long tables, all that apply")
     add(
         "--target",
         type=comma_list,
@@ -45,12 +46,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--const", action="append", default=[], metavar="a=-3", help="a constant of the formula; repeatable")
     add("--inputs", type=comma_list, metavar="X1,Y1", help="the formula's inputs")
     add("--outputs", type=comma_list, metavar="X3,Y3", help="the formula's outputs")
-    add("--peers", type=comma_list, metavar="LIST", help="only these, such as openssl,botan,ark-ff")
+    add("--peers", type=comma_list, metavar="LIST", help="only these, such as aws-lc,dalek,openssl")
     add("--install", action="store_true", help="first fetch and build the missing peers, in the user's cache")
     add("--seconds", type=float, default=3.0, metavar="S", help="time to spend on each race; default 3")
+    add("--all", action="store_true", help="race and print every row, not only the table of curves")
     add("--format", default="text", choices=(*tables.FORMATS, "json"), help="what to print; default text")
     add("--json", dest="format", action="store_const", const="json", help="the same as --format json")
     add("-o", "--output", type=Path, metavar="DIR", help="also write every format there, and SVG plots")
+
+
+def _is_one_screen(arguments: Namespace) -> bool:
+    """Unless something is asked for that the table of curves would not show."""
+    subject = arguments.field or arguments.curve or arguments.sizes is not None
+    more = arguments.all or arguments.row is not None or len(arguments.repr or ()) > 1
+    return not (subject or more or arguments.format in ("csv", "json"))
 
 
 def main(arguments: Namespace) -> int:
@@ -58,6 +67,7 @@ def main(arguments: Namespace) -> int:
     from pmns.bench import drivers, peers, report, sheets
     from pmns.emit.files import write_all
 
+    one_screen = _is_one_screen(arguments)
     settings = bench.Settings(
         peers=peers.named(arguments.peers),
         fields=arguments.field,
@@ -76,8 +86,10 @@ def main(arguments: Namespace) -> int:
             "inputs": arguments.inputs,
             "outputs": arguments.outputs,
         },
+        thorough=not one_screen or arguments.output is not None,
     )
     heats = bench.heats(settings)
+    settings = replace(settings, peers=peers.for_targets(settings.peers, arguments.target or ["native"]))
     drivers.own("ours")  # Without a C compiler, fail now.
     read = [*inputs.of_files(arguments.formulas), *inputs.of_specs([*arguments.field, *arguments.curve])]
     if arguments.output:  # Refuse before the races, not minutes later.
@@ -90,7 +102,7 @@ def main(arguments: Namespace) -> int:
     races, failed = [], False
     for peer in settings.peers if arguments.install else ():
         try:
-            with progress(f"installing {peer.name}", quiet=0) as say:
+            with progress(f"installing {peer.label}", quiet=0) as say:
                 peer.install(say)
         except InputError as error:
             warn(str(error))
@@ -98,14 +110,17 @@ def main(arguments: Namespace) -> int:
     for number, heat in enumerate(heats, 1):
         with progress(f"[{number}/{len(heats)}] {heat.subject}", quiet=0) as say:
             races.append(heat.run(settings, say))
-        if arguments.format not in ("csv", "json"):
+        if not one_screen and arguments.format not in ("csv", "json"):
             print(report.render_sheet(sheets.detail(races[-1]), arguments.format), end="", flush=True)
-    entered = [peer for peer in settings.peers if any(peer.name == p.name for r in races for p in r.peers)]
-    result = report.Report(races, {peer.name: peer.describe() for peer in entered})
-    print(result.render(arguments.format, with_races=False), end="", flush=True)
+    entered = [peer for peer in settings.peers if any(peer.label == p.name for r in races for p in r.peers)]
+    result = report.Report(races, {peer.label: peer.describe() for peer in entered})
+    if one_screen:
+        print(result.screen(arguments.format, modelled=arguments.target is not None), end="", flush=True)
+    else:
+        print(result.render(arguments.format, with_races=False), end="", flush=True)
     for peer in entered:
-        if result.peers[peer.name] is None:
-            warn(f"{peer.name} was not measured: {peer.remedy}")
+        if result.peers[peer.label] is None:
+            warn(f"{peer.label} was not measured: {peer.remedy}")
     for race in races:
         for contender in race.contenders:
             if contender.wrong:

@@ -62,6 +62,19 @@ double time_products(size_t rounds, size_t chains) {
   return seconds() - start;
 }
 
+double time_sums(size_t rounds) {
+  double start = seconds();
+  if (is_fp)
+    for (size_t i = 0; i < rounds; i++)
+      for (size_t k = 0; k < CHAINS; k++)
+        blst_fp_add(&fp_x[k], &fp_x[k], &fp_y);
+  else
+    for (size_t i = 0; i < rounds; i++)
+      for (size_t k = 0; k < CHAINS; k++)
+        blst_fr_add(&fr_x[k], &fr_x[k], &fr_y);
+  return seconds() - start;
+}
+
 void product_result(uint8_t *out, size_t length, size_t chain) {
   length == FP_BYTES ? blst_bendian_from_fp(out, &fp_x[chain]) : write_fr(out, &fr_x[chain]);
 }
@@ -99,5 +112,18 @@ double time_batch(uint8_t *out, const uint8_t *scalars, const uint8_t *points, s
   blst_p1s_to_affine(affine, (const blst_p1 *const[]){products, NULL}, count);
   for (size_t i = 0; i < count; i++)
     blst_p1_affine_serialize(out + i * 2 * FP_BYTES, &affine[i]);
+  return seconds() - start;
+}
+
+/* blst has no table for the generator. This is how it makes a public key. */
+double time_base(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count) {
+  (void)points;
+  double start = seconds();
+  for (size_t i = 0; i < count; i++) {
+    blst_scalar scalar;
+    reverse(scalar.b, scalars + i * FR_BYTES, FR_BYTES);
+    blst_sk_to_pk2_in_g1(out + i * 2 * FP_BYTES, NULL, &scalar);
+    out[i * 2 * FP_BYTES] &= 0x1f; /* It marks the sign of y here. */
+  }
   return seconds() - start;
 }

@@ -14,6 +14,7 @@ namespace {
 using namespace Botan;
 
 double (*products)(size_t rounds, size_t chains);
+double (*sums)(size_t rounds);
 void (*result)(uint8_t *out, size_t chain);
 
 template <StringLiteral Hex>
@@ -31,6 +32,13 @@ struct Field {
     y = *Element::deserialize({factor, length});
     products = [](size_t rounds, size_t chains) {
       return chains == 1 ? run<1>(rounds) : run<CHAINS>(rounds);
+    };
+    sums = [](size_t rounds) {
+      double start = seconds();
+      for (size_t i = 0; i < rounds; i++)
+        for (size_t k = 0; k < CHAINS; k++)
+          x[k] = x[k] + y;
+      return seconds() - start;
     };
     result = [](uint8_t *out, size_t chain) {
       x[chain].serialize_to(std::span<uint8_t, Element::BYTES>(out, Element::BYTES));
@@ -60,6 +68,8 @@ int prepare_product(const uint8_t *p, const uint8_t *xs, const uint8_t *y, size_
 
 double time_products(size_t rounds, size_t chains) { return products(rounds, chains); }
 
+double time_sums(size_t rounds) { return sums(rounds); }
+
 void product_result(uint8_t *out, size_t, size_t chain) { result(out, chain); }
 
 int prepare_curve(const Curve *curve, size_t method) {
@@ -86,6 +96,21 @@ double time_scalarmults(uint8_t *out, const uint8_t *scalars, const uint8_t *poi
     if (!point || !scalar)
       continue;
     group->serialize_point(encoded, group->point_to_affine(group->mul(*point, *scalar, unseeded)));
+    std::copy_n(&encoded[1], pointLength, out + i * pointLength);
+  }
+  return seconds() - start;
+}
+
+double time_base(uint8_t *out, const uint8_t *scalars, const uint8_t *, size_t count) {
+  size_t scalarLength = group->scalar_bytes(), pointLength = 2 * group->field_element_bytes();
+  std::vector<uint8_t> encoded(1 + pointLength);
+  Null_RNG unseeded;
+  double start = seconds();
+  for (size_t i = 0; i < count; i++) {
+    auto scalar = group->deserialize_scalar({scalars + i * scalarLength, scalarLength});
+    if (!scalar)
+      continue;
+    group->serialize_point(encoded, group->point_to_affine(group->mul_by_g(*scalar, unseeded)));
     std::copy_n(&encoded[1], pointLength, out + i * pointLength);
   }
   return seconds() - start;

@@ -27,12 +27,17 @@ static inline void reverse(uint8_t *out, const uint8_t *in, size_t length) {
     out[i] = in[length - 1 - i];
 }
 
+/* Keeps the compiler from merging the sums of several rounds into one product. */
+static inline void barrier(void) { __asm__ volatile("" ::: "memory"); }
+
 const char *version(void);
 
 /* Takes CHAINS elements in `xs`. Like every `prepare_` function, returns 0 if the method does not apply. */
 int prepare_product(const uint8_t *p, const uint8_t *xs, const uint8_t *y, size_t length, size_t method);
 /* Each round sets x[k] = x[k] y for k below `chains`, which is 1 or CHAINS. */
 double time_products(size_t rounds, size_t chains);
+/* Each round sets x[k] = x[k] + y for every k. */
+double time_sums(size_t rounds);
 void product_result(uint8_t *out, size_t length, size_t chain);
 
 typedef struct {
@@ -46,6 +51,10 @@ int prepare_curve(const Curve *curve, size_t method);
 double time_scalarmults(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count);
 /* The same, for a library that gains from having all the points at once. */
 double time_batch(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count);
+/* The same, when every point is the generator. */
+double time_base(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count);
+/* Defined by a driver whose library writes only the low bit of x. The rest of x is then zero. */
+void writes_parity_of_x(void);
 
 /* On the little-endian strings of RFC 7748. */
 double time_x25519(uint8_t *out, const uint8_t *scalars, const uint8_t *us, size_t count);

@@ -69,6 +69,16 @@ double time_products(size_t rounds, size_t chains) {
   return seconds() - start;
 }
 
+/* Like the product, it branches on the values. */
+double time_sums(size_t rounds) {
+  double start = seconds();
+  for (size_t i = 0; i < rounds; i++)
+    for (size_t k = 0; k < CHAINS; k++)
+      if (mpn_add_n(x[k], x[k], y, n) || mpn_cmp(x[k], modulus, n) >= 0)
+        mpn_sub_n(x[k], x[k], modulus, n);
+  return seconds() - start;
+}
+
 void product_result(uint8_t *out, size_t length, size_t chain) {
   mp_limb_t one[MAX_LIMBS] = {1}, value[MAX_LIMBS];
   multiply(value, x[chain], one);

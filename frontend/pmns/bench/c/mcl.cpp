@@ -70,6 +70,14 @@ double time_products(size_t rounds, size_t chains) {
   return seconds() - start;
 }
 
+double time_sums(size_t rounds) {
+  double start = seconds();
+  for (size_t i = 0; i < rounds; i++)
+    for (size_t k = 0; k < CHAINS; k++)
+      Fp::add(x[k], x[k], y);
+  return seconds() - start;
+}
+
 void product_result(uint8_t *out, size_t length, size_t chain) { write(out, length, x[chain]); }
 
 int prepare_curve(const Curve *curve, size_t method) {

@@ -10,7 +10,7 @@
 
 static BN_CTX *context;
 static BN_MONT_CTX *montgomery;
-static BIGNUM *x[CHAINS], *y;
+static BIGNUM *modulus, *x[CHAINS], *y;
 
 static void enter(BIGNUM **value, const uint8_t *bytes, size_t length) {
   *value = BN_bin2bn(bytes, (int)length, *value);
@@ -24,9 +24,8 @@ int prepare_product(const uint8_t *p, const uint8_t *xs, const uint8_t *b, size_
     return 0;
   context = context ? context : BN_CTX_new();
   montgomery = montgomery ? montgomery : BN_MONT_CTX_new();
-  BIGNUM *modulus = BN_bin2bn(p, (int)length, NULL);
+  modulus = BN_bin2bn(p, (int)length, modulus);
   int ready = BN_MONT_CTX_set(montgomery, modulus, context);
-  BN_free(modulus);
   for (size_t k = 0; k < CHAINS; k++)
     enter(&x[k], xs + k * length, length);
   enter(&y, b, length);
@@ -38,6 +37,14 @@ double time_products(size_t rounds, size_t chains) {
   for (size_t i = 0; i < rounds; i++)
     for (size_t k = 0; k < chains; k++)
       BN_mod_mul_montgomery(x[k], x[k], y, montgomery, context);
+  return seconds() - start;
+}
+
+double time_sums(size_t rounds) {
+  double start = seconds();
+  for (size_t i = 0; i < rounds; i++)
+    for (size_t k = 0; k < CHAINS; k++)
+      BN_mod_add_quick(x[k], x[k], y, modulus);
   return seconds() - start;
 }
 
@@ -88,7 +95,8 @@ int prepare_curve(const Curve *curve, size_t method) {
   return group || define_group(curve);
 }
 
-double time_scalarmults(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count) {
+/* With no points, it multiplies the generator. */
+static double multiply(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count) {
   EC_POINT *base = EC_POINT_new(group), *product = EC_POINT_new(group);
   BIGNUM *k = BN_new();
   BN_set_flags(k, BN_FLG_CONSTTIME);
@@ -96,7 +104,9 @@ double time_scalarmults(uint8_t *out, const uint8_t *scalars, const uint8_t *poi
   double start = seconds();
   for (size_t i = 0; i < count; i++)
     if (BN_bin2bn(scalars + i * scalar_length, (int)scalar_length, k) &&
-        read_point(base, points + i * point_length) && EC_POINT_mul(group, product, NULL, base, k, context) &&
+        (points ? read_point(base, points + i * point_length) &&
+                      EC_POINT_mul(group, product, NULL, base, k, context)
+                : EC_POINT_mul(group, product, k, NULL, NULL, context)) &&
         EC_POINT_point2oct(group, product, POINT_CONVERSION_UNCOMPRESSED, encoded, sizeof encoded, context))
       memcpy(out + i * point_length, encoded + 1, point_length);
   double elapsed = seconds() - start;
@@ -104,6 +114,15 @@ double time_scalarmults(uint8_t *out, const uint8_t *scalars, const uint8_t *poi
   EC_POINT_free(base);
   EC_POINT_free(product);
   return elapsed;
+}
+
+double time_scalarmults(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count) {
+  return multiply(out, scalars, points, count);
+}
+
+double time_base(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count) {
+  (void)points;
+  return multiply(out, scalars, NULL, count);
 }
 
 /* The keys are read before the clock starts, because reading a private key also computes its public one. */

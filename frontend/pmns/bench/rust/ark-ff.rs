@@ -1,5 +1,6 @@
 //! arkworks: ark-ff on the primes of fields.inc, and its crates for JubJub and BLS12-381.
 
+mod clock;
 mod driver;
 
 use ark_bls12_381::{G1Affine, G1Projective};

@@ -1,27 +1,16 @@
 //! The interface of c/driver.h, for a crate that defines `field` and `group`.
 
+use crate::clock::timed;
 use std::ffi::{c_char, c_int, CStr};
 use std::hint::black_box;
-use std::ops::MulAssign;
+use std::ops::{AddAssign, MulAssign};
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 use std::sync::Mutex;
 
 const CHAINS: usize = 4;
 
-fn timed(work: impl FnOnce()) -> f64 {
-    const CLOCK_THREAD_CPUTIME_ID: c_int = 3;
-    extern "C" {
-        fn clock_gettime(clock: c_int, now: *mut [i64; 2]) -> c_int;
-    }
-    let (mut start, mut end) = ([0; 2], [0; 2]);
-    unsafe { clock_gettime(CLOCK_THREAD_CPUTIME_ID, &mut start) };
-    work();
-    unsafe { clock_gettime(CLOCK_THREAD_CPUTIME_ID, &mut end) };
-    (end[0] - start[0]) as f64 + 1e-9 * (end[1] - start[1]) as f64
-}
-
 /// A field element and its big-endian bytes.
-pub trait Element: Copy + Send + for<'a> MulAssign<&'a Self> + 'static {
+pub trait Element: Copy + Send + for<'a> AddAssign<&'a Self> + for<'a> MulAssign<&'a Self> + 'static {
     fn has_modulus(p: &[u8]) -> bool;
     fn read(bytes: &[u8]) -> Self;
     fn write(&self, out: &mut [u8]);
@@ -29,6 +18,7 @@ pub trait Element: Copy + Send + for<'a> MulAssign<&'a Self> + 'static {
 
 pub trait Products: Send {
     fn run(&mut self, rounds: usize, chains: usize);
+    fn add(&mut self, rounds: usize);
     fn result(&self, out: &mut [u8], chain: usize);
 }
 
@@ -60,6 +50,12 @@ impl<F: Element> Products for Chains<F> {
                     self.x[..chains].iter_mut().for_each(|value| *value *= &self.y);
                 }
             }
+        }
+    }
+
+    fn add(&mut self, rounds: usize) {
+        for _ in 0..rounds {
+            self.x.iter_mut().for_each(|value| *value += &self.y);
         }
     }
 
@@ -122,6 +118,12 @@ extern "C" fn time_products(rounds: usize, chains: usize) -> f64 {
 }
 
 #[no_mangle]
+extern "C" fn time_sums(rounds: usize) -> f64 {
+    let mut products = PRODUCTS.lock().unwrap();
+    timed(|| black_box(products.as_mut().unwrap()).add(rounds))
+}
+
+#[no_mangle]
 unsafe extern "C" fn product_result(out: *mut u8, length: usize, chain: usize) {
     PRODUCTS.lock().unwrap().as_ref().unwrap().result(from_raw_parts_mut(out, length), chain)
 }
@@ -150,7 +152,7 @@ unsafe fn time_in_steps(
 }
 
 #[no_mangle]
-unsafe extern "C" fn time_scalarmults(
+pub unsafe extern "C" fn time_scalarmults(
     out: *mut u8,
     scalars: *const u8,
     points: *const u8,

@@ -1,5 +1,6 @@
 //! The jubjub crate: its base field and its curve.
 
+mod clock;
 mod driver;
 
 use driver::{Element, Multiply, Operands, Products};
@@ -46,4 +47,10 @@ fn multiply(out: &mut [u8], scalars: &[u8], points: &[u8]) {
 
 fn group(name: &str, method: usize) -> Option<Multiply> {
     (name == "JubJub" && method == 0).then_some(multiply)
+}
+
+/// The crate has no table for a fixed base.
+#[no_mangle]
+unsafe extern "C" fn time_base(out: *mut u8, scalars: *const u8, points: *const u8, count: usize) -> f64 {
+    driver::time_scalarmults(out, scalars, points, count)
 }
