@@ -1,4 +1,3 @@
-#include "Divsteps.h"
 #include "pmns/Conversion/LimbRules.h"
 #include "pmns/Conversion/Registration.h"
 #include "pmns/Transforms/Passes.h"
@@ -182,8 +181,12 @@ LogicalResult LimbLowering::lowerSecret(Operation *op) {
           .Case([&](IntSubOp) { return wrapped(arrays.subtract(operand(0), operand(1))); })
           .Case([&](IntMulOp mul) { return multiplySecrets(operand(0), operand(1), mul.getType()); })
           .Case([&](IntInverseOp inverse) {
+            constexpr unsigned kRadix = limb::InverseOp::kRadix;
             BigInt p = inverse.getModulus().getValue();
-            return canonicalInteger(scaledInverse(b, operand(0), p), kDivstepRadix, 1, p, inverse.getType());
+            unsigned size = llvm::divideCeil(p.length(), kRadix);
+            Value limbs = b.create<limb::InverseOp>(arrays.repack(operand(0), kSecretRadix, kRadix, size),
+                                                    p.digits(kRadix, size), op->hasAttr("modarith.uniform"));
+            return arrays.repack(limbs, kRadix, kSecretRadix, secretWords(inverse.getType()));
           })
           .Case([&](BitsOp bits) {
             int64_t size = secretWords(bits.getType());

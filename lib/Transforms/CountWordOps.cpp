@@ -130,6 +130,12 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
         .Case<limb::CarryOp, limb::RepackOp, modarith::SelectOp>([&](auto) { counts[kOther] += 3 * n; })
         .Case([&](modarith::MergeLanesOp) { counts[kOther] += n * (op->getNumOperands() - 1); })
         .Case<limb::GatherOp, arith::ConstantOp>([](auto) {})
+        .Case([&](limb::InverseOp) { // About 2.3 batches of 30 divsteps for each limb.
+          int64_t batches = llvm::divideCeilSigned(23 * n, 10);
+          counts["s32"] += batches * 10 * n;
+          counts[kProducts] += batches * 10 * n;
+          counts[kOther] += batches * (500 + 12 * n);
+        })
         .Case([&](modarith::LookupOp lookup) { counts[kOther] += 2 * n * lookup.getCountAttr().getInt(); })
         .Case([&](func::CallOp call) {
           addInner(

@@ -1,4 +1,4 @@
-"""Products and inverses of secret integers."""
+"""Products and inverses of secret integers, and lookups by them."""
 
 import ctypes
 import math
@@ -7,10 +7,10 @@ from typing import Annotated
 
 import pytest
 from harness import HOST_TARGETS, load
-from pmns.trace import Secret, kernel
+from pmns.trace import Array, Secret, kernel
 
 
-def on_eight(body, bits, target):
+def on_eight(body, bits, target, field=2**61 - 1):
     """`body` as a function from rows of two integers to their results."""
     size = -(-bits // 8)
     Word = Annotated[Secret, 8 * size]
@@ -19,7 +19,7 @@ def on_eight(body, bits, target):
     def apply(a: Word, b: Word) -> Word:
         return body(a.bits(0, bits), b.bits(0, bits)).bits(0, 8 * size)
 
-    library = load({"apply"}, kernels=[apply], field=2**61 - 1, representation="mont", target=target)
+    library = load({"apply"}, kernels=[apply], field=field, representation="mont", target=target)
 
     def call(rows):
         columns = [b"".join(row[i].to_bytes(size, "big") for row in (rows * 8)[:8]) for i in (0, 1)]
@@ -45,7 +45,7 @@ def slow_inputs(modulus, rng):
     """The values that take the most divsteps in a short search."""
 
     def steps(g):
-        delta, f, count = 1, modulus, 0
+        delta, f, count = 0.5, modulus, 0
         while g:
             delta, f, g = (
                 (1 - delta, g, (g - f) // 2) if delta > 0 and g & 1 else (1 + delta, f, (g + g % 2 * f) // 2)
@@ -59,8 +59,11 @@ def slow_inputs(modulus, rng):
 @pytest.mark.parametrize("target", HOST_TARGETS)
 @pytest.mark.parametrize(
     "modulus",
-    # At 26, 55 and 235 bits the last limb is as full as it gets.
-    [3, 1021, 4095, 2**26 - 5, 2**55 - 55, 2**60 + 33, 2**235 - 15, 2**255 - 19, 2**521 - 1],
+    # At 28, 58 and 235 bits the last limb is as full as it gets. At 26, 52 and 234 no divstep is spare.
+    [
+        *(3, 1021, 4095, 2**26 - 5, 2**28 - 57, 2**52 - 47, 2**58 - 27, 2**60 + 33),
+        *(2**234 - 83, 2**235 - 15, 3**151, 2**255 - 19, 2**521 - 1),
+    ],
     ids=int.bit_length,
 )
 def test_inverses(modulus, target):
@@ -68,9 +71,23 @@ def test_inverses(modulus, target):
     edges = [
         sign * (1 << shift) + offset for sign in (1, -1) for shift in range(bits) for offset in (-1, 0, 1)
     ]
-    values = (
-        range(modulus) if bits <= 12 else [value % modulus for value in edges] + slow_inputs(modulus, rng)
-    )
+    edges = [value % limit for value in edges for limit in (modulus, 2**bits)]
+    values = range(2**bits) if bits <= 12 else edges + slow_inputs(modulus, rng)
     values = [value for value in values if value == 0 or math.gcd(value, modulus) == 1]
     invert = on_eight(lambda a, _: a.inverse_modulo(modulus), bits, target)
     assert invert([(value, 0) for value in values]) == [value and pow(value, -1, modulus) for value in values]
+
+
+@pytest.mark.parametrize("target", HOST_TARGETS)
+@pytest.mark.parametrize("p", [2**61 - 1, 2**127 - 1, 2**192 - 237, 2**384 - 317], ids=int.bit_length)
+def test_lookups(p, target):
+    """Short and long tables, whose entries fill vectors or do not. An index past the end gives 0."""
+    rng, counts, size = random.Random(1), (1, 3, 8, 20, 24, 64), -(-p.bit_length() // 8)
+    tables = [[rng.randrange(p) for _ in range(count)] for count in counts]
+
+    def look_up(index, _):
+        return sum(Array.constants(table)[index.bits(0, 32)] for table in tables).decode()
+
+    indices = [*range(66), 2**31, 2**31 + 1, 2**32 - 8, 2**32 - 1]
+    want = [sum(table[i] for table in tables if i < len(table)) % p for i in indices]
+    assert on_eight(look_up, 8 * size, target, p)([(i, 0) for i in indices]) == want

@@ -44,34 +44,90 @@ static Values lookUpByTree(Context &c, modarith::LookupOp op) {
   return found;
 }
 
-/// A loop that masks every entry.
-static Values lookUpByScan(Context &c, modarith::LookupOp op) {
-  Type array = op.getType();
-  // One lane's words are scanned as a single vector, in whatever registers the target has.
-  bool merged = c.lanes == 1 && !limb::isPacked(array);
-  Type word = getElementTypeOrSelf(array);
-  Type held = merged ? VectorType::get({limb::sizeOf(op)}, word) : array;
-  Type bits = word::withLane(merged ? held : c.registerType(array), word.isF64() ? c.b.getI64Type() : word);
-  Value index = c.one(op.getIndex());
-  Values zeros(merged ? 1 : c.convert(array).size(), c.w.zero(bits));
-  Values found = c.w.loop(c.w.index(op.getCountAttr().getInt()), zeros, [&](Value i, ValueRange sums) {
-    // Both are below 2^32, so their difference less 1 is negative only if they are equal.
-    Value difference = c.w.bitXor(index, c.w.broadcast(index.getType(), i));
-    Value less = c.w.opaque(c.w.add(difference, c.w.constant(index.getType(), -1)));
-    Value mask = c.w.opaque(c.w.shiftSigned(less, 63));
-    mask = c.w.broadcast(bits, word.isInteger(128) ? c.b.create<arith::ExtSIOp>(word, mask) : mask);
-    Value entry = c.w.offset(c.one(op.getBase()), c.w.multiply(i, c.w.index(c.byteSize(array))));
+/// -1 in the lanes where the two are equal, and otherwise 0.
+static Value equalityMask(Context &c, Value lhs, Value rhs) {
+  Value equal = c.b.create<arith::CmpIOp>(arith::CmpIPredicate::eq, lhs, rhs);
+  return c.w.opaque(c.b.create<arith::ExtSIOp>(lhs.getType(), equal));
+}
+
+/// A loop that masks every entry, and gives the chosen one's registers of type `bits` at some `offsets`.
+/// `index` has that type, or is one word. An iteration takes `group` entries, a power of two. The masks that
+/// choose within a group are the same for all groups, so a long table costs two ops for each register in it.
+static Values scan(Context &c, modarith::LookupOp op, Value index, Type bits, ArrayRef<int64_t> offsets,
+                   int64_t group) {
+  Type type = index.getType();
+  auto maskFor = [&](Value lhs, Value rhs) {
+    Value mask = equalityMask(c, lhs, rhs);
+    if (getElementTypeOrSelf(bits).isInteger(128))
+      mask = c.b.create<arith::ExtSIOp>(word::withLane(type, c.b.getIntegerType(128)), mask);
+    return c.w.broadcast(bits, mask);
+  };
+  Values within;
+  for (int64_t k = 0; k < group && group > 1; ++k)
+    within.push_back(maskFor(c.w.lowBits(index, llvm::Log2_64(group)), c.w.constant(type, k)));
+  Values start(offsets.size(), c.w.zero(bits));
+  start.push_back(c.w.shift(index, -int64_t{llvm::Log2_64(group)})); // It counts down to the chosen group.
+  int64_t size = c.byteSize(op.getType());
+  Value groups = c.w.index(op.getCountAttr().getInt() / group);
+  Values found = c.w.loop(groups, start, [&](Value i, ValueRange sums) {
+    Value mask = maskFor(sums.back(), c.w.zero(type));
+    Value first = c.w.offset(c.one(op.getBase()), c.w.multiply(i, c.w.index(group * size)));
     Values next;
-    for (auto [k, sum] : llvm::enumerate(sums)) {
-      Value value = c.w.load(bits, c.w.offset(entry, static_cast<int64_t>(k) * c.registerBytes(array)));
-      next.push_back(c.w.bitOr(sum, c.w.bitAnd(value, mask)));
+    for (auto [offset, sum] : llvm::zip(offsets, sums)) {
+      auto entry = [&, offset = offset](int64_t k) {
+        return c.w.load(bits, c.w.offset(first, k * size + offset));
+      };
+      Value chosen = group == 1 ? entry(0) : c.w.bitAnd(entry(0), within[0]);
+      for (int64_t k = 1; k < group; ++k)
+        chosen = c.w.bitOr(chosen, c.w.bitAnd(entry(k), within[k]));
+      next.push_back(c.w.bitOr(sum, c.w.bitAnd(chosen, mask)));
     }
+    next.push_back(c.w.add(sums.back(), c.w.constant(type, -1)));
     return next;
   });
-  if (!merged)
-    return llvm::map_to_vector(found, [&](Value value) { return c.w.bitcast(value, c.registerType(array)); });
-  return llvm::map_to_vector(llvm::seq(limb::sizeOf(op)),
-                             [&](int64_t k) { return c.w.bitcast(c.w.extract(found.front(), k), word); });
+  found.pop_back();
+  return found;
+}
+
+/// As many scans as it takes for each one's sums and masks to stay in registers.
+static Values scanInParts(Context &c, modarith::LookupOp op, Value index, Type bits,
+                          ArrayRef<int64_t> offsets) {
+  constexpr int64_t kGroup = 8, kMaxGroupedSums = 4, kOtherRegisters = 5;
+  int64_t count = op.getCountAttr().getInt();
+  bool grouped = isa<VectorType>(index.getType()) && count > kGroup && count % kGroup == 0 &&
+                 offsets.size() <= kMaxGroupedSums;
+  size_t parts = llvm::divideCeil(offsets.size(), c.target.registers - kOtherRegisters);
+  size_t each = llvm::divideCeil(offsets.size(), parts);
+  Values found;
+  for (size_t done = 0; done < offsets.size(); done += each)
+    found.append(scan(c, op, index, bits, offsets.drop_front(done).take_front(each), grouped ? kGroup : 1));
+  return found;
+}
+
+/// Scans one lane's words in the widest vectors that they fill. The last vector may overlap the one before.
+static Values lookUpWords(Context &c, modarith::LookupOp op) {
+  int64_t size = limb::sizeOf(op);
+  int64_t width = std::min<int64_t>(c.target.lanes, static_cast<int64_t>(llvm::bit_floor<uint64_t>(size)));
+  Type bits = VectorType::get({width}, c.b.getI64Type());
+  SmallVector<int64_t> offsets;
+  for (int64_t k = 0; k < size; k += width)
+    offsets.push_back(8 * std::min(k, size - width));
+  Values found = scanInParts(c, op, c.w.broadcast(bits, c.one(op.getIndex())), bits, offsets);
+  return llvm::map_to_vector(llvm::seq(size), [&](int64_t k) {
+    Value word = c.w.extract(found[k / width], k - offsets[k / width] / 8);
+    return c.w.bitcast(word, getElementTypeOrSelf(op.getType()));
+  });
+}
+
+static Values lookUpByScan(Context &c, modarith::LookupOp op) {
+  Type array = op.getType(), held = c.registerType(array);
+  if (!isa<VectorType>(held) && !held.isInteger(128) && limb::sizeOf(op) > 1)
+    return lookUpWords(c, op);
+  Type bits = getElementTypeOrSelf(held).isF64() ? word::withLane(held, c.b.getI64Type()) : held;
+  auto offsets = llvm::map_to_vector(llvm::seq(static_cast<int64_t>(c.convert(array).size())),
+                                     [&](int64_t k) { return k * c.registerBytes(array); });
+  return llvm::map_to_vector(scanInParts(c, op, c.one(op.getIndex()), bits, offsets),
+                             [&](Value value) { return c.w.bitcast(value, held); });
 }
 
 Values lower(Context &c, modarith::LookupOp op) {

@@ -89,6 +89,7 @@ private:
         .Case<GatherOp, MacOp, MatVecOp, MulAddOp, ToeplitzOp, CarryOp, RepackOp, RedcOp, AddModOp, SubModOp,
               AddWordsOp, MulWordsOp, SquareWordsOp, MontReduceOp, MontMulOp, MontSquareOp, SubtractOnceOp,
               limb::TableOp>(itsOwn)
+        .Case<InverseOp>(itsOwn)
         .Case<MergeLanesOp, SpreadLaneOp, FromMaskOp, ToMaskOp, SelectOp, LookupOp, AllocaOp, PublicEntryOp,
               AdvanceOp, LoadOp, StoreOp, ReadOp, WriteOp>(itsOwn)
         .Default([](Operation *) { return std::nullopt; });

@@ -39,6 +39,9 @@ Values lower(Context &c, limb::MontReduceOp op);
 Values lower(Context &c, limb::MontMulOp op);
 Values lower(Context &c, limb::MontSquareOp op);
 
+// Divsteps.cpp
+Values lower(Context &c, limb::InverseOp op);
+
 // Choices.cpp
 Values lower(Context &c, limb::SubtractOnceOp op);
 Values lower(Context &c, modarith::SelectOp op);

@@ -321,6 +321,25 @@ def Limb_MontReduceOp : Limb_Op<"mont_reduce", [
   let assemblyFormat = "$input `mod` custom<Digits>($modulus) attr-dict `:` type($input) `->` type($result)";
 }
 
+def Limb_InverseOp : Limb_Op<"inverse", [SameOperandsAndResultType,
+    PredOpTrait<"the modulus is odd and as long as the operand",
+                CPred<"::mlir::limb::fitsModulus($input.getType(), getModulus())">>,
+    PredOpTrait<"the modulus has digits of 30 bits",
+                CPred<"::llvm::all_of(getModulus(), ::llvm::isUInt<kRadix>)">>]> {
+  let summary = "1 / input modulo p, in [0, p), or 0 for a multiple of p";
+  let description = [{
+    The input, the result and the odd modulus p have limbs in [0, 2^30). The input is below 2p. The result
+    means nothing for any other input with no inverse.
+
+    `uniform` promises that all lanes hold one value, which scalar code inverts sooner.
+  }] # FunctionExample<"%a: tensor<2xi64>", [
+    "%0 = limb.inverse %a mod [1073741823, 1] : tensor<2xi64>"]>.text;
+  let arguments = (ins Limb_Words:$input, DenseI64ArrayAttr:$modulus, UnitAttr:$uniform);
+  let results = (outs Limb_Words:$result);
+  let assemblyFormat = "(`uniform` $uniform^)? $input `mod` custom<Digits>($modulus) attr-dict `:` type($result)";
+  let extraClassDeclaration = "static constexpr unsigned kRadix = 30;";
+}
+
 def Limb_TableOp : Op<Limb_Dialect, "table", [Pure]> {
   let summary = "The address of constant arrays, one for each row of `values`";
   let description = [{
