@@ -15,6 +15,7 @@ from pmns import curves
 from pmns.base.errors import InputError
 from pmns.compiler import choice
 from pmns.curves import samples
+from pmns.library import comb, common_z
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.multiply import scalar_bytes
 from pmns.trace import Secret, kernel
@@ -207,21 +208,60 @@ def test_tiny_curve_exhaustively(tmp_path, monkeypatch, form, p, a, b, cofactor,
         (30091, 0, 2, 29881, 1),
         (60091, 0, 4, 20011, 3),
         (4051, 1, 5, 4019, 1),
+        (2063, 2060, 38, 2081, 1),  # a = -3, and the order is just above a power of two.
+        (32719, 32671, 12, 32653, 1),  # Isomorphic to a = -3, and the order is just below one.
+        (2063, 3, 49, 2089, 1),  # Not isomorphic to it.
     ],
 )
-def test_every_scalar_in_a_subgroup(tmp_path, p, a, b, order, cofactor):
+def test_every_scalar_in_a_subgroup(tmp_path, monkeypatch, p, a, b, order, cofactor):
     """These orders leave some steps incomplete, and every scalar meets every way for the others to fail."""
+    monkeypatch.setattr(common_z, "FERMAT_BITS", 0)
     oracle = Oracle(curves.Curve("tiny", "weierstrass", p, a, b, order, cofactor, None, "sec1", None))
     lifts = ((x, pow(x**3 + a * x + b, (p + 1) // 4, p)) for x in range(1, p))
     point = oracle.multiply(cofactor, next(each for each in lifts if oracle.curve.contains(each)))
     spec = write_curve(tmp_path, replace(oracle.curve, generator=point))
     name = "scalarmult_subgroup_batch" if cofactor > 1 else "scalarmult_batch"
-    api = Api(load({name}, curve=spec, representation="mont"))
+    api = Api(load({name, "scalarmult_base"}, curve=spec, representation="mont"))
     multiples = [oracle.zero, *itertools.accumulate([oracle.lift(point)] * (order - 1), oracle.add)]
     want = [api.outcome(oracle.affine(multiple)) for multiple in multiples]
     scalars = range(256**api.scalar_size)
     results = api.batch(list(map(api.scalar, scalars)), [api.encode(point)] * len(scalars), name)
     assert results == [want[k % order] for k in scalars]
+    assert [api("scalarmult_base", api.scalar(k)) for k in scalars] == results
+
+
+@pytest.mark.parametrize("teeth", [2, 3, 4])
+@pytest.mark.parametrize("spacing", [2, 3, 5])
+def test_every_scalar_in_a_comb(tmp_path, monkeypatch, teeth, spacing):
+    """So short a scalar would otherwise get no doubling. Some of these leave the top row short."""
+    curve = curves.Curve("tiny", "weierstrass", 4051, 1, 5, 4019, 1, None, "sec1", None)
+    oracle, point = Oracle(curve), samples.random_point(curve, random.Random(1))
+    monkeypatch.setattr(
+        comb, "comb_for", lambda _, bits: comb.Comb(bits, bits % spacing or spacing, teeth, spacing)
+    )
+    spec = write_curve(tmp_path, replace(curve, generator=point))
+    api = Api(load({"scalarmult_base"}, curve=spec, representation="mont"))
+    multiples = [oracle.zero, *itertools.accumulate([oracle.lift(point)] * curve.order, oracle.add)]
+    want = [api.outcome(oracle.affine(multiple)) for multiple in multiples]
+    assert [api("scalarmult_base", api.scalar(k)) for k in range(len(want))] == want
+
+
+@pytest.mark.parametrize("name", ["P-256", "secp256k1", "brainpoolP160r1", "P-521", "Curve25519", "Ed25519"])
+def test_scalars_near_multiples_of_the_order(name):
+    """A last digit d meets a doubling at 2d from a multiple, and no digit has more than 8 bits."""
+    curve = curves.load(name)
+    api, oracle = Api(load({"scalarmult", "scalarmult_base"}, curve=name)), Oracle(curve)
+    limit, n, base = 256**api.scalar_size, curve.order, api.encode(curve.generator)
+    multiples = [oracle.zero, *itertools.accumulate([oracle.lift(curve.generator)] * 512, oracle.add)]
+    for offset, point in enumerate(map(oracle.affine, multiples)):
+        opposite = point and (
+            (-point[0] % curve.p, point[1]) if curve.form == "edwards" else (point[0], -point[1] % curve.p)
+        )
+        for start in {0, n, limit // n * n}:
+            for k, want in ((start + offset, point), (start - offset, opposite)):
+                if 0 <= k < limit:
+                    assert api("scalarmult_base", api.scalar(k)) == api.outcome(want)
+                    assert offset > 64 or api("scalarmult", api.scalar(k), base) == api.outcome(want)
 
 
 @pytest.mark.parametrize("name", ["secp256k1", "BLS12-381", "BN254", "BN-462", "Pallas"])

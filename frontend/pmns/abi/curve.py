@@ -7,12 +7,13 @@ from functools import partial
 from pmns.abi.function import CFunction, Parameter
 from pmns.curves import Curve, encodings
 from pmns.library import ladder, points
+from pmns.library.comb import multiply_base
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.field import SharedInversion, element_bytes, invert
 from pmns.library.group import Point
-from pmns.library.multiply import group_of, multiply, multiply_base, multiply_in_subgroup, scalar_bytes
+from pmns.library.multiply import group_of, multiply, multiply_in_subgroup, scalar_bytes
 from pmns.library.points import Affine, read_point, status_of, write_integer, write_point
-from pmns.trace import Array, Bytes, Pointer, Public, Secret, each, function, repeat
+from pmns.trace import Array, Bytes, Element, Pointer, Public, Secret, each, function, repeat, select
 from pmns.trace.program import current
 
 BATCH_GROUPS = 8
@@ -105,6 +106,21 @@ def _report(place: Bytes, status: Secret, failures: Public) -> Public:
     return repeat(filled, lambda lane, total: total + (failed >> lane & 1), failures)
 
 
+def _in_chunks(count: Public, groups: int, body: Callable[[Public, Public, Public], Public]) -> Public:
+    """Runs `body(first item, groups of lanes, failures so far)` on up to `groups` groups at a time.
+
+    It starts from the end, so that results, which are longer, may overwrite the scalars.
+    """
+    lanes = current().lanes
+    chunks = count.groups_of(groups * lanes)
+
+    def chunk(number: Public, failures: Public) -> Public:
+        start = (chunks - 1 - number) * (groups * lanes)
+        return body(start, (count - start).groups_of(lanes).at_most(groups), failures)
+
+    return repeat(chunks, chunk, Public.of(0))
+
+
 @function
 def _batch(
     curve: Curve,
@@ -120,13 +136,8 @@ def _batch(
     groups = max(BATCH_GROUPS, BATCH_ITEMS // lanes)
     shared, outcomes = SharedInversion(groups), Array.secrets(groups, 8)
     xs, ys = Array.elements(groups), Array.elements(groups)
-    chunks = count.groups_of(groups * lanes)
 
-    def chunk(number: Public, failures: Public) -> Public:
-        # From the end, so that results, which are longer, may overwrite the scalars.
-        start = (chunks - 1 - number) * (groups * lanes)
-        used = (count - start).groups_of(lanes).at_most(groups)
-
+    def chunk(start: Public, used: Public, failures: Public) -> Public:
         def items(base: Pointer, step: Public | int, g: Public) -> Bytes:
             return _items(base, step, start + g * lanes, count)
 
@@ -146,7 +157,7 @@ def _batch(
 
         return repeat(used, deliver, failures)
 
-    return repeat(chunks, chunk, Public.of(0))
+    return _in_chunks(count, groups, chunk)
 
 
 def _scalarmult_batch(
@@ -174,13 +185,27 @@ def _ladder_batch(
     curve: Curve, out: Pointer, statuses: Pointer, scalars: Pointer, us: Pointer, count: Public
 ) -> Public:
     lanes, size = current().lanes, element_bytes(curve.p)
+    groups = max(BATCH_GROUPS, BATCH_ITEMS // lanes)
+    shared, xs = SharedInversion(groups), Array.elements(groups)
 
-    def group(g: Public, failures: Public) -> Public:
-        strings = (_items(base, size, g * lanes, count) for base in (out, scalars, us))
-        status = ladder.diffie_hellman(curve, *strings)
-        return _report(_items(statuses, 1, g * lanes, count), status, failures)
+    def chunk(start: Public, used: Public, failures: Public) -> Public:
+        def items(base: Pointer, step: int, g: Public) -> Bytes:
+            return _items(base, step, start + g * lanes, count)
 
-    return repeat(count.groups_of(lanes), group, Public.of(0))
+        def compute(g: Public) -> None:
+            x, z = ladder.climb(curve, items(scalars, size, g), items(us, size, g))
+            xs[g] = select(shared.put(g, z), Element.of(0), x)
+
+        each(used, compute)
+        inverses = shared.finish(used)
+
+        def deliver(g: Public, failures: Public) -> Public:
+            status = ladder.write_secret(curve, items(out, size, g), xs[g] * inverses[g])
+            return _report(items(statuses, 1, g), status, failures)
+
+        return repeat(used, deliver, failures)
+
+    return _in_chunks(count, groups, chunk)
 
 
 def _batch_of(

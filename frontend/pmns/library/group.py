@@ -1,7 +1,9 @@
 """What scalar multiplication needs from a curve's coordinates."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from pmns.curves import Curve
 from pmns.trace import Element, Secret
@@ -41,13 +43,47 @@ class Group(ABC):
     def from_addend(self, addend: Addend) -> Point: ...
 
     @abstractmethod
-    def constant_addend(self, point: tuple[int, int]) -> tuple[int, ...]:
-        """For a public point of odd order, in the curve's own coordinates. Z, which is 1, is left off."""
-
-    @abstractmethod
     def negate(self, addend: Addend) -> Addend: ...
 
     @property
     @abstractmethod
     def is_always_complete(self) -> bool:
         """Whether `add` is right for all points even when not asked to be."""
+
+    def start(self, point: Point) -> Point:
+        """The form that a point has between windows. Its first three coordinates are enough for `double`."""
+        return point
+
+    def window(self, point: Point, times: int, addends: Sequence[Addend]) -> Point:
+        """[2^times]point plus each addend in turn, from and to the form that `start` gives.
+
+        Unless `is_always_complete`, no addition may meet the identity or a doubling, nor may that of the
+        first addend to [2^(times - 1)]point, and no sum may be the identity.
+        """
+        point = self.double(point, times)
+        for addend in addends:
+            point = self.add(point, addend, False)
+        return point
+
+
+class Accumulator(Protocol):
+    """Coordinates in which to sum the entries of a constant table."""
+
+    @property
+    def curve(self) -> Curve: ...
+
+    @property
+    def step_cost(self) -> float:
+        """Of an addition or a doubling, in products."""
+
+    def constant_addend(self, point: tuple[int, int] | None) -> tuple[int, ...]:
+        """For a public point of odd order, in the curve's own coordinates."""
+
+    def negate(self, addend: Addend) -> Addend: ...
+
+    def from_constant(self, addend: Addend) -> Point: ...
+
+    def add_constant(self, point: Point, addend: Addend) -> Point:
+        """Unless the law is complete, neither may be the identity, and they may not be equal."""
+
+    def double(self, point: Point, times: int) -> Point: ...

@@ -4,14 +4,9 @@
 The identity is any point with Z = 0. Formula names are those of the Explicit-Formulas Database.
 """
 
-from dataclasses import dataclass
-from typing import Self
-
 from pmns.base.numbers import inverse
 from pmns.library.group import Addend, Group, Point
-from pmns.trace import Array, Element, Public, Secret, function, repeat, select
-
-Pair = tuple[Element, Element]
+from pmns.trace import Element, Public, Secret, function, repeat, select
 
 
 class Jacobian(Group):
@@ -55,7 +50,7 @@ class Jacobian(Group):
         return point[2].is_zero()
 
     def double(self, point: Point, times: int) -> Point:
-        return _double(self.a, point, Public.of(times))
+        return _double(self.a, point[:3], Public.of(times))
 
     def add(self, point: Point, addend: Addend, complete: bool) -> Point:
         if complete:
@@ -68,70 +63,8 @@ class Jacobian(Group):
     def from_addend(self, addend: Addend) -> Point:
         return tuple(map(Element.of, addend))
 
-    def constant_addend(self, point: tuple[int, int]) -> tuple[int, ...]:
-        image = self.curve.to_weierstrass(point)
-        assert image is not None
-        return image[0], 2 * image[1]
-
     def negate(self, addend: Addend) -> Addend:
         return addend[0], -addend[1], addend[2]
-
-
-@dataclass(frozen=True, eq=False)
-class CommonZ(Jacobian):
-    """A point's odd multiples with one Z, and the isomorphic curve on which they are therefore affine.
-
-    Additions then cost what they would after an inversion. The chord does not involve the coefficients,
-    and a doubling needs only a Z^4.
-    """
-
-    xs: Array[Element]
-    ys: Array[Element]
-    z: Element
-    scaled_a: Element | None
-
-    @classmethod
-    def of(cls, group: Jacobian, point: Point, count: int) -> Self:
-        """P, 3P and so on, for a point whose order is a prime above 2 `count`."""
-        xs, ys, factors = (Array.elements(count) for _ in range(3))
-        *twice, z = group.double(point, 1)
-        xs[0], ys[0] = _rescale((point[0], point[1]), point[1])
-
-        def extend(i: Public, state: Pair) -> Pair:
-            """Meloni's addition of points with one Z, 4M + 2S. It multiplies that Z by 2h."""
-            x, y = state
-            h, r = xs[i] - x, ys[i] - y
-            factors[i] = 2 * h
-            square = (2 * h) ** 2
-            near, far = x * square, xs[i] * square
-            lift = y * (far - near)
-            xs[i + 1] = x3 = r**2 - near - far
-            ys[i + 1] = 2 * (r * (near - x3) - lift)
-            return near, 2 * lift
-
-        def align(i: Public, scale: Element) -> Element:
-            index = count - 2 - i
-            scale = scale * factors[index]
-            xs[index], ys[index] = _rescale((xs[index], ys[index]), scale)
-            return scale
-
-        repeat(count - 1, extend, (twice[0], twice[1]))
-        z, a = z * repeat(count - 1, align, Element.of(1)), group.a
-        return cls(group.curve, xs, ys, z, None if a is None else a * z**4)
-
-    @property
-    def a(self) -> Element | None:
-        return self.scaled_a
-
-    def restore(self, point: Point) -> Point:
-        """The same point on the first curve."""
-        return point[0], point[1], point[2] * self.z
-
-
-def _rescale(point: Pair, factor: Element) -> Pair:
-    """X and Y once Z is multiplied by `factor`."""
-    square = factor**2
-    return point[0] * square, point[1] * (square * factor)
 
 
 @function
@@ -143,10 +76,11 @@ def _double(a: Element | None, point: Point, times: Public) -> Point:
 
     def once(_: Public, state: Point) -> Point:
         x, y, z, *factors = state
-        yy, slope = y**2, 3 * x**2
+        slope, yy = 3 * x**2, y**2
         w = factors[0] * factors[1] if factors else Element.of(0)
-        s, yyyy, new_z, slope = x * yy, yy**2, y * z, slope + w
-        x3 = slope**2 - 2 * s
+        new_z, slope = y * z, slope + w
+        square, s, yyyy = slope**2, x * yy, yy**2
+        x3 = square - 2 * s
         return x3, 2 * (slope * (s - x3)) - yyyy, new_z, *((w, yyyy) if factors else ())
 
     return repeat(times, once, point if a is None else (*point, a, point[2] ** 4))[:3]
@@ -161,10 +95,10 @@ def _chord(point: Point, addend: Addend) -> tuple[Point, Element]:
     (x1, y1, z1), (x2, y2, z2) = point, addend
     zz1, zz2 = z1**2, z2**2
     u, s = x1 * zz2, y1 * (z2 * zz2)
-    cube, h = z1 * zz1, x2 * zz1 - u
-    r, square = y2 * cube - s, (2 * h) ** 2
-    j, v, z3 = h * square, u * square, z1 * z2 * (2 * h)
-    x3 = r**2 - j - 2 * v
+    h, cube = x2 * zz1 - u, z1 * zz1
+    square, r, z3 = (2 * h) ** 2, y2 * cube - s, z1 * z2 * (2 * h)
+    j, v, rr = h * square, u * square, r**2
+    x3 = rr - j - 2 * v
     return (x3, 2 * (r * (v - x3) - s * j), z3), r
 
 

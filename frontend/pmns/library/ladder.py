@@ -3,34 +3,66 @@
 from pmns.base.numbers import inverse
 from pmns.curves import Curve
 from pmns.library.field import element_bytes, invert
-from pmns.library.points import INFINITY, write_integer
-from pmns.trace import Bytes, Element, Public, Secret, repeat, swap
+from pmns.library.points import INFINITY
+from pmns.trace import Array, Bytes, Element, Public, Secret, repeat, select
+
+PIECE_BITS = 32
+"""The ladder shifts its scalar a piece at a time, which is one word."""
 
 Pair = tuple[Element, Element]
-State = tuple[Pair, Pair, Secret, Secret]
+State = tuple[Pair, Pair, Secret]
+
+
+def _twice(curve: Curve, aa: Element, bb: Element) -> Pair:
+    """From (X + Z)^2 and (X - Z)^2."""
+    e = aa - bb
+    factor = aa + e * ((curve.a - 2) * inverse(4, curve.p))
+    return aa * bb, e * factor
+
+
+def climb(curve: Curve, scalar: Bytes, coordinate: Bytes) -> Pair:
+    """X and Z of the product of a point by a clamped scalar, whose top bit is set.
+
+    The two points differ by the given one. A step doubles one of them, and adds them, which it can do in
+    either order. So it needs no swap: it keeps the last double and the last sum, and doubles the sum if this
+    bit of the scalar differs from the one before. The cofactor's bits are clear, and need only doublings.
+    """
+    size, bits = element_bytes(curve.p), curve.p.bit_length()
+    low = curve.cofactor.bit_length() - 1
+    k = scalar.read(size, little=True).bits(low, bits - low) | 1 << (bits - low - 1)
+    u = Element.encode(coordinate.read(size, little=True))  # Drops bit 255, and reduces.
+    changes, pieces = k ^ k >> 1, Array.secrets(-(-k.width // PIECE_BITS), PIECE_BITS)
+    for i in range(pieces.count):
+        pieces[i] = changes.bits(k.width - (i + 1) * PIECE_BITS, PIECE_BITS)
+
+    def step(_: Public, state: State) -> State:
+        (x2, z2), (x3, z3), rest = state
+        a, b, c, d = x2 + z2, x2 - z2, x3 + z3, x3 - z3
+        plus, minus = select(rest.bits(PIECE_BITS - 1), (c, d), (a, b))
+        da, cb, aa, bb = d * a, c * b, plus**2, minus**2
+        difference, x = (da - cb) ** 2, (da + cb) ** 2
+        z = u * difference
+        return _twice(curve, aa, bb), (x, z), rest << 1
+
+    def piece(i: Public, points: tuple[Pair, Pair]) -> tuple[Pair, Pair]:
+        return repeat((k.width - i * PIECE_BITS).at_most(PIECE_BITS), step, (*points, pieces[i]))[:2]
+
+    def double(_: Public, point: Pair) -> Pair:
+        return _twice(curve, (point[0] + point[1]) ** 2, (point[0] - point[1]) ** 2)
+
+    one, zero = Element.of(1), Element.of(0)
+    doubled, summed = repeat(pieces.count, piece, ((one, zero), (u, one)))
+    return repeat(low, double, select(k.bits(0), summed, doubled))
+
+
+def write_secret(curve: Curve, out: Bytes, u: Element) -> Secret:
+    """The status is INFINITY if the result is all zero, which section 6 lets a caller refuse."""
+    result = u.decode()
+    status = result.is_zero().bits(0, 8) & INFINITY
+    out.write(result, element_bytes(curve.p), little=True)
+    return status
 
 
 def diffie_hellman(curve: Curve, out: Bytes, scalar: Bytes, coordinate: Bytes) -> Secret:
-    """The status is INFINITY if the result is all zero, which section 6 lets a caller refuse."""
-    size, bits = element_bytes(curve.p), curve.p.bit_length()
-    k = scalar.read(size, little=True).bits(0, bits) & -curve.cofactor | 1 << (bits - 1)
-    u = Element.encode(coordinate.read(size, little=True))  # Drops bit 255, and reduces.
-    a24 = (curve.a - 2) * inverse(4, curve.p)
-
-    def step(_: Public, state: State) -> State:
-        low, high, rest, swapped = state
-        bit = rest.bits(bits - 1)
-        (x2, z2), (x3, z3) = swap(swapped ^ bit, low, high)
-        a, b = x2 + z2, x2 - z2
-        da, cb = (x3 - z3) * a, (x3 + z3) * b
-        aa, bb = a**2, b**2
-        e = aa - bb
-        return (aa * bb, e * (aa + a24 * e)), ((da + cb) ** 2, u * (da - cb) ** 2), rest << 1, bit
-
-    one, zero = Element.of(1), Element.of(0)
-    # The last bit of k is clear, so no swap is left to undo.
-    (x, z), *_ = repeat(bits, step, ((one, zero), (u, one), k, Secret.constant(0, 1)))
-    result = (x * invert(z)).decode()
-    status = result.is_zero().bits(0, 8) & INFINITY
-    write_integer(out, result, status, size, little=True)
-    return status
+    x, z = climb(curve, scalar, coordinate)
+    return write_secret(curve, out, x * invert(z))

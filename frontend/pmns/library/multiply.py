@@ -1,30 +1,29 @@
 """Constant-time scalar multiplication, for every scalar and every point.
 
-A scalar is made odd and written with odd signed digits, so no digit is zero: if |k| < 2^(wt) and b is a
-w-bit chunk of (k >> 1) + 2^(wt - 1), its digit is 2b - (2^w - 1), and the t digits sum to k | 1.
+A scalar is made odd and cut into windows of odd signed digits, as `digits` has it. The top window is full,
+and the last takes what is left, which saves doublings.
 
 On a point of prime order n, a step can meet the identity or a doubling only once the multiples
 involved reach n. Steps that provably stay below n use the cheaper addition.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from pmns.curves import Curve
+from pmns.library.common_z import odd_multiples
+from pmns.library.digits import Table, look_up, odd_scalar, recode
 from pmns.library.edwards import Extended, has_complete_law
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.group import Addend, Group, Point
-from pmns.library.jacobian import CommonZ, Jacobian
+from pmns.library.jacobian import Jacobian
 from pmns.library.projective import Projective, has_projective_law
-from pmns.trace import Array, Element, Pointer, Public, Secret, each, function, repeat, select
+from pmns.trace import Array, Element, Public, Secret, each, function, repeat, select
 
 WINDOW = 5
 ENTRIES = 1 << (WINDOW - 1)
-FIXED_WINDOW = 4
 
 State = tuple[Point, tuple[Secret, ...]]
-Table = tuple[Pointer | int, ...]
-"""For each coordinate of an addend, its values at a point's odd multiples, or the one constant value."""
 
 
 @cache
@@ -36,43 +35,9 @@ def scalar_bytes(curve: Curve) -> int:
     return (curve.order.bit_length() + 7) // 8
 
 
-def _digits(bits: int, window: int) -> int:
-    return -(-bits // window)
-
-
-def _recode(k: Secret, bits: int) -> Secret:
-    """The chunks of k, which is in two's complement if it has more than `bits` bits."""
-    return k.bits(1, bits) ^ 1 << (bits - 1)
-
-
-def _pick(group: Group, chunk: Secret, look_up: Callable[[Secret], Addend]) -> Addend:
-    """The multiple for a chunk's digit. `look_up(j)` gives the multiple 2j + 1."""
-    positive, low = chunk.bits(chunk.width - 1), chunk.bits(0, chunk.width - 1)
-    entry = look_up(select(positive, low, ~low))
-    pairs = zip(entry, group.negate(entry), strict=True)
-    return tuple(plus if plus is minus else select(positive, plus, minus) for plus, minus in pairs)
-
-
 @function
 def _multiple(group: Group, table: Table, chunk: Secret) -> Addend:
-    def look_up(j: Secret) -> Addend:
-        return tuple(column if isinstance(column, int) else Array.at(column, ENTRIES)[j] for column in table)
-
-    return _pick(group, chunk, look_up)
-
-
-def _steps(
-    group: Group, count: int, safe: int, step: Callable[[Public, State, bool], State], state: State
-) -> Point:
-    """Runs `count` steps, of which the first `safe` need no complete addition."""
-    safe = count if group.is_always_complete else max(0, min(count, safe))
-    state = repeat(safe, lambda i, value: step(i, value, False), state)
-    return repeat(count - safe, lambda i, value: step(i + safe, value, True), state)[0]
-
-
-def _mend(group: Group, k: Secret, total: Point, base: Addend) -> Point:
-    """[k]base from [k | 1]base."""
-    return select(k.bits(0), total, group.add(total, group.negate(base), True))
+    return look_up(table, chunk, group.negate)
 
 
 def _combine(
@@ -82,25 +47,42 @@ def _combine(
 
     Multiples that are not all zero, and all smaller than `shortest`, must not sum to the identity.
     """
-    count = _digits((bound - 1).bit_length(), WINDOW)
+    bits = max((bound - 1).bit_length(), WINDOW + 1)
+    middle, last = divmod(bits - WINDOW - 1, WINDOW)
+    last += 1
 
-    def top_multiple(chunks: Secret, table: Table) -> Addend:
-        return _multiple(group, table, chunks.bits(chunks.width - WINDOW, WINDOW))
+    def addends(signs: Sequence[Secret], width: int = WINDOW) -> list[Addend]:
+        """For the top `width` signs of each. The offset keeps the digit of a short chunk."""
+        chunks = [each.bits(bits - width, WINDOW) for each in signs]
+        if width < WINDOW:
+            chunks = [chunk + (ENTRIES - (1 << width - 1)) for chunk in chunks]
+        return [_multiple(group, table, chunk) for table, chunk in zip(tables, chunks, strict=True)]
 
-    def add_digits(total: Point, chunks: tuple[Secret, ...], complete: bool, start: int = 0) -> State:
-        for column in range(start, len(chunks)):
-            total = group.add(total, top_multiple(chunks[column], tables[column]), complete)
-        return total, tuple(rest << WINDOW for rest in chunks)
+    def add_all(total: Point, addends: Sequence[Addend], complete: bool) -> Point:
+        for addend in addends:
+            total = group.add(total, addend, complete)
+        return total
 
-    def step(_: Public, state: State, complete: bool) -> State:
-        return add_digits(group.double(state[0], WINDOW), state[1], complete)
+    def shifted(signs: Sequence[Secret]) -> tuple[Secret, ...]:
+        return tuple(each << WINDOW for each in signs)
 
-    # With r steps to go after it, a step adds a digit to a multiple. Their sum and their difference are
-    # odd, and no larger than this.
-    safe = sum((bound >> WINDOW * r) + (2 << WINDOW) < shortest for r in range(count))
-    chunks = tuple(_recode(k, WINDOW * count) for k in scalars)
-    first = group.from_addend(top_multiple(chunks[0], tables[0]))
-    return _steps(group, count - 1, safe - 1, step, add_digits(first, chunks, safe == 0, start=1))
+    def quick(_: Public, state: State) -> State:
+        return group.window(state[0], WINDOW, addends(state[1])), shifted(state[1])
+
+    def careful(state: State, width: int = WINDOW) -> State:
+        return add_all(group.double(state[0], width), addends(state[1], width), True), shifted(state[1])
+
+    # With r bits to go after it, a window adds a digit to an even multiple, or to half of it, which is even
+    # too. Their sum and their difference are odd, and no larger than this.
+    safe = sum(
+        group.is_always_complete or (bound >> r) + (2 << WINDOW) < shortest for r in range(last, bits, WINDOW)
+    )
+    signs = tuple(recode(k, bits) for k in scalars)
+    first, *others = addends(signs)
+    total = add_all(group.from_addend(first), others, safe == 0)
+    total, signs = repeat(safe - 1, quick, (group.start(total), shifted(signs)))
+    state = repeat(middle - max(0, safe - 1), lambda _, state: careful(state), (total[:3], signs))
+    return careful(state, last)[0]
 
 
 def _scaled(values: Array[Element], factor: int) -> Array[Element]:
@@ -125,16 +107,16 @@ def multiply_in_subgroup(group: Group, k: Secret, point: Point) -> Point:
     if not gains_from_subgroup(curve):
         return multiply(group, k, point)
     assert isinstance(group, Jacobian)
-    common = CommonZ.of(group, point, ENTRIES)
-    table = common.xs.base, common.ys.base, 1
+    common = odd_multiples(group, point, ENTRIES)
+    table = common.xs, common.ys, 1
     if split := endomorphism_of(curve):
-        images = _scaled(common.xs, split.beta)
         halves = split.split(k, split.bound.bit_length() + WINDOW)
-        tables = [table, (images.base, *table[1:])]
+        tables = [table, (_scaled(common.xs, split.beta), *table[1:])]
         return common.restore(_combine(common, halves, tables, split.bound, split.shortest))
-    wide = k.bits(0, k.width + 1)
-    odd = select(k.bits(0), wide, wide + curve.order)
-    return common.restore(_combine(common, [odd], [table], (1 << k.width) + curve.order, curve.order))
+    bits = curve.order.bit_length()
+    return common.restore(
+        _combine(common, [odd_scalar(k, curve.order, bits)], [table], 1 << bits, curve.order)
+    )
 
 
 def multiply(group: Group, k: Secret, point: Point) -> Point:
@@ -163,45 +145,5 @@ def _multiply_any(group: Group, k: Secret, point: Point) -> Point:
 
     keep(0, base)
     repeat(ENTRIES - 1, extend, point)
-    total = _combine(group, [k], [tuple(table.base for table in tables)], 1 << k.width, 0)
-    return _mend(group, k, total, base)
-
-
-@cache
-def _base_table(group: Group, rows: int) -> list[tuple[int, ...]]:
-    """The addends of (2j + 1) 2^(w i) G, row i after row i - 1."""
-    curve, row_base = group.curve, group.curve.generator
-    entries = []
-    for _ in range(rows):
-        multiple, twice = row_base, curve.add(row_base, row_base)
-        for _ in range(1 << (FIXED_WINDOW - 1)):
-            assert multiple is not None
-            entries.append(group.constant_addend(multiple))
-            multiple = curve.add(multiple, twice)
-        row_base = curve.multiply(1 << FIXED_WINDOW, row_base)
-    return entries
-
-
-def multiply_base(group: Group, k: Secret) -> Point:
-    """[k]G with no doubling, from the lowest digit up."""
-    curve = group.curve
-    assert curve.generator is not None
-    if curve.order <= 1 << FIXED_WINDOW:  # The table would hold the identity.
-        return multiply(group, k, group.from_affine(*map(Element.of, curve.generator)))
-    count = _digits(k.width, FIXED_WINDOW)
-    chunks = _recode(k, FIXED_WINDOW * count)
-    entries, size = _base_table(group, count), 1 << (FIXED_WINDOW - 1)
-    tables = [Array.constants(column) for column in zip(*entries, strict=True)]
-
-    def low_multiple(row: Public | int, chunks: Secret) -> Addend:
-        rows = [table.part(row * size, size) for table in tables]
-        return _pick(group, chunks.bits(0, FIXED_WINDOW), lambda j: (*(entry[j] for entry in rows), 1))
-
-    def step(i: Public, state: State, complete: bool) -> State:
-        total, (chunks,) = state
-        return group.add(total, low_multiple(i + 1, chunks), complete), (chunks >> FIXED_WINDOW,)
-
-    # Row i adds a multiple of at least 2^(w i) to a smaller, odd one. The sum is below 2^(w (i + 1)).
-    safe = sum(1 << (FIXED_WINDOW * (row + 1)) < curve.order for row in range(1, count))
-    state = group.from_addend(low_multiple(0, chunks)), (chunks >> FIXED_WINDOW,)
-    return _mend(group, k, _steps(group, count - 1, safe, step, state), (*map(Element.of, entries[0]), 1))
+    total = _combine(group, [k], [tuple(tables)], 1 << k.width, 0)  # That is [k | 1]point.
+    return select(k.bits(0), total, group.add(total, group.negate(base), True))

@@ -41,9 +41,6 @@ class Projective(Group):
     def from_addend(self, addend: Addend) -> Point:
         return tuple(map(Element.of, addend))
 
-    def constant_addend(self, point: tuple[int, int]) -> tuple[int, ...]:
-        return point
-
     def negate(self, addend: Addend) -> Addend:
         return addend[0], -addend[1], addend[2]
 

@@ -1,0 +1,174 @@
+"""Multiples of the generator, by the signed comb of Hamburg, "Fast and compact elliptic-curve cryptography".
+
+The scalar is a sum of +-2^i, as `digits` has it. Its lowest positions are one window, which is added last.
+The rest are cut into rows of `teeth` times `spacing` positions, each with a table. A pass takes every
+`spacing`-th position of each row, in one lookup, and the total is doubled between passes.
+
+Let the order n have L bits, and the scalar as many positions. Before the last addition, the total, an addend,
+their sum and their difference are each a sum of +-2^i over some positions above 0. That is an even integer,
+not zero, and below 2^L < 2n in size, so it is no multiple of n: no addition meets the identity or a doubling.
+"""
+
+from dataclasses import dataclass
+from functools import cache, reduce
+from operator import or_
+
+from pmns.curves import Curve
+from pmns.library.digits import Table, look_up, odd_scalar, recode
+from pmns.library.edwards import Extended
+from pmns.library.group import Accumulator, Group, Point
+from pmns.library.multiply import multiply
+from pmns.library.xyzz import Xyzz
+from pmns.trace import Array, Element, Public, Secret, function, repeat, select
+
+MAX_TEETH = 8
+TABLE_ELEMENTS = 2400
+"""The most that the tables may hold: 75 KiB at 256 bits."""
+SCAN_BITS = 5.0
+"""Scanning one element of a table costs this over the prime's bits, in products."""
+
+Affine = tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class Comb:
+    bits: int
+    low: int
+    """The positions in the last window."""
+    teeth: int
+    spacing: int
+
+    @property
+    def span(self) -> int:
+        """The positions in a row. The top one may have fewer teeth."""
+        return self.teeth * self.spacing
+
+    @property
+    def starts(self) -> range:
+        return range(self.low, self.bits, self.span)
+
+    @property
+    def entries(self) -> int:
+        return (len(self.starts) << self.teeth - 1) + (1 << self.low - 1)
+
+
+@cache
+def comb_for(accumulator: Accumulator, bits: int) -> Comb:
+    """The cheapest whose tables fit."""
+    curve = accumulator.curve
+    assert curve.generator is not None
+    columns = len(accumulator.constant_addend(curve.generator))
+    scan = columns * SCAN_BITS / curve.p.bit_length()
+
+    def cost(comb: Comb) -> tuple[float, int]:
+        lookups = len(comb.starts) * comb.spacing
+        scanned = (lookups << comb.teeth - 1) + (1 << comb.low - 1)
+        return (lookups + comb.spacing) * accumulator.step_cost + scanned * scan, comb.entries
+
+    combs = (
+        Comb(bits, low, teeth, spacing)
+        for teeth in range(1, MAX_TEETH + 1)
+        for low in range(1, min(teeth + 1, bits))
+        for spacing in range(1, bits // teeth + 1)
+        if (bits - low) % spacing == 0
+    )
+    return min((comb for comb in combs if comb.entries * columns <= TABLE_ELEMENTS), key=cost)
+
+
+def _signed_sums(model: Curve, teeth: list[Affine]) -> list[Affine]:
+    """Sum j has the last tooth, and each other one with the sign that a bit of j gives."""
+    *others, top = teeth
+    sums = [reduce(model.add, (model.multiply(-1, tooth) for tooth in others), top)]
+    for tooth in others:
+        twice = model.add(tooth, tooth)
+        sums += [model.add(each, twice) for each in sums]
+    return sums
+
+
+@cache
+def _entries(accumulator: Accumulator, comb: Comb) -> list[tuple[int, ...]]:
+    """The addends of each row in turn, and then of the last window."""
+    curve, model = accumulator.curve, accumulator.curve.weierstrass()
+    powers = [model.generator]
+    while len(powers) < comb.bits:
+        powers.append(model.add(powers[-1], powers[-1]))
+    powers += [None] * comb.span
+    rows = [powers[start : start + comb.span : comb.spacing] for start in comb.starts] + [powers[: comb.low]]
+    points = (curve.from_weierstrass(each) for teeth in rows for each in _signed_sums(model, teeth))
+    return [accumulator.constant_addend(point) for point in points]
+
+
+def _part(columns: tuple[Array[Element], ...], start: Public | int, teeth: int) -> Table:
+    return tuple(column.part(start, 1 << teeth - 1) for column in columns)
+
+
+def _doubling_scalars(order: int, comb: Comb) -> list[int]:
+    """The odd scalars for which the last window's digit d is added to the same multiple, and so k = 2d +- n.
+
+    The lowest digit of k is k modulo 2^(low + 1), less 2^low, which fixes d for each sign.
+    """
+    half = 1 << comb.low
+    scalars = (2 * (-multiple % (2 * half) - half) + multiple for multiple in (order, -order))
+    return [k for k in scalars if abs(k) >> comb.bits == 0]
+
+
+@function
+def _pass(
+    accumulator: Accumulator,
+    comb: Comb,
+    columns: tuple[Array[Element], ...],
+    rows: Array[Secret],
+    first: Public,
+    total: Point,
+) -> Point:
+    def step(i: Public, total: Point) -> Point:
+        return accumulator.add_constant(total, _next_addend(accumulator, comb, columns, rows, first + i))
+
+    return repeat(rows.count - first, step, total)
+
+
+@function
+def _next_addend(
+    accumulator: Accumulator, comb: Comb, columns: tuple[Array[Element], ...], rows: Array[Secret], i: Public
+) -> tuple[Element | int, ...]:
+    """Row i's multiple for this pass. It shifts the row's signs, so that the next pass finds its own."""
+    signs = rows[i]
+    rows[i] = signs << 1
+    teeth = (signs.bits((j + 1) * comb.spacing - 1).bits(-j, comb.teeth) for j in range(comb.teeth))
+    return look_up(_part(columns, i << comb.teeth - 1, comb.teeth), reduce(or_, teeth), accumulator.negate)
+
+
+def multiply_base(group: Group, k: Secret) -> Point:
+    """[k]G."""
+    curve = group.curve
+    assert curve.generator is not None
+    if curve.order.bit_length() <= 4:  # Too short for a comb.
+        return multiply(group, k, group.from_affine(*map(Element.of, curve.generator)))
+    # A complete law needs no bound on the multiples, and so no reduction of the scalar.
+    accumulator = group if isinstance(group, Extended) else Xyzz(curve)
+    comb = comb_for(accumulator, k.width if group.is_always_complete else curve.order.bit_length())
+    columns = tuple(Array.constants(column) for column in zip(*_entries(accumulator, comb), strict=True))
+    odd = odd_scalar(k, curve.order, comb.bits)
+    signs, rows = recode(odd, comb.bits), Array.secrets(len(comb.starts), comb.span)
+    for i, start in enumerate(comb.starts):
+        rows[i] = signs.bits(start, comb.span)
+
+    def one_pass(first: int, total: Point) -> Point:
+        return _pass(accumulator, comb, columns, rows, Public.of(first), total)
+
+    total = one_pass(
+        1, accumulator.from_constant(_next_addend(accumulator, comb, columns, rows, Public.of(0)))
+    )
+    total = repeat(comb.spacing - 1, lambda _, total: one_pass(0, accumulator.double(total, 1)), total)
+    window = _part(columns, rows.count << comb.teeth - 1, comb.low)
+    total = accumulator.add_constant(total, look_up(window, signs.bits(0, comb.low), accumulator.negate))
+    if not isinstance(accumulator, Xyzz):
+        return total
+    # The last addition is right for opposite points. Equal ones come of at most two scalars.
+    total = accumulator.to_jacobian(total)
+    for scalar in _doubling_scalars(curve.order, comb):
+        point = curve.multiply(scalar, curve.generator)
+        assert point is not None
+        x, y = map(Element.of, accumulator.constant_addend(point))
+        total = select(odd.equals(scalar % (1 << odd.width)), (x, 2 * y, Element.of(1)), total)
+    return total

@@ -1,0 +1,133 @@
+"""A point's odd multiples with one Z, and the isomorphic curve on which they are therefore affine.
+
+Additions then cost what they would after an inversion. The chord does not involve the coefficients, and a
+doubling needs only a Z^4. Coordinates are those of `jacobian`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from flint import fmpz_mod_poly_ctx
+
+from pmns.curves import Curve
+from pmns.library.field import FERMAT_BITS, invert
+from pmns.library.group import Addend, Point
+from pmns.library.jacobian import Jacobian
+from pmns.trace import Array, Element, Public, repeat
+
+Pair = tuple[Element, Element]
+
+
+@dataclass(frozen=True, eq=False)
+class CommonZ(Jacobian):
+    xs: Array[Element]
+    ys: Array[Element]
+    z: Element
+    scaled_a: Element | None
+
+    @property
+    def a(self) -> Element | None:
+        return self.scaled_a
+
+    def window(self, point: Point, times: int, addends: Sequence[Addend]) -> Point:
+        if self.a is None:  # A doubling is as cheap as what would replace it.
+            return super().window(point, times, addends)
+        x, y, z = self.double(point, times - 1)
+        return _twice_plus((x, y, z, z**2), *addends)
+
+    def restore(self, point: Point) -> Point:
+        """The same point on the first curve."""
+        return point[0], point[1], point[2] * self.z
+
+
+class MinusThree(CommonZ):
+    """An inversion has chosen the Z that makes a = -3.
+
+    A window then takes two products and five reductions fewer. Between windows, a point also has Z^2.
+    """
+
+    def start(self, point: Point) -> Point:
+        return *point, point[2] ** 2
+
+    def window(self, point: Point, times: int, addends: Sequence[Addend]) -> Point:
+        return self.start(_twice_plus(repeat(times - 1, lambda _, each: _double(each), point), *addends))
+
+
+@cache
+def _z_for_minus_three(curve: Curve) -> int | None:
+    """A Z for which a Z^4 = -3, if there is one, and if an inversion is cheap enough to get there."""
+    a = curve.weierstrass().a
+    if not a or curve.p.bit_length() <= FERMAT_BITS:
+        return None
+    return min((int(root) for root, _ in fmpz_mod_poly_ctx(curve.p)([3, 0, 0, 0, a]).roots()), default=None)
+
+
+def odd_multiples(group: Jacobian, point: Point, count: int) -> CommonZ:
+    """P, 3P and so on, for a point whose order is a prime above 2 `count`."""
+    xs, ys, factors = (Array.elements(count) for _ in range(3))
+    *twice, z = group.double(point, 1)
+    xs[0], ys[0] = _rescale((point[0], point[1]), point[1])
+
+    def extend(i: Public, state: Pair) -> Pair:
+        """Meloni's addition of points with one Z, 4M + 2S. It multiplies that Z by 2h."""
+        x, y = state
+        h, r = xs[i] - x, ys[i] - y
+        factors[i + 1] = 2 * h
+        square, rr = (2 * h) ** 2, r**2
+        near, far = x * square, xs[i] * square
+        lift = y * (far - near)
+        xs[i + 1] = x3 = rr - near - far
+        ys[i + 1] = 2 * (r * (near - x3) - lift)
+        return near, 2 * lift
+
+    def align(i: Public, scale: Element) -> Element:
+        """Entry i has the first Z times the factors up to i."""
+        index = count - 1 - i
+        rest = scale * factors[index]
+        xs[index], ys[index] = _rescale((xs[index], ys[index]), scale)
+        return rest
+
+    factors[0] = z
+    repeat(count - 1, extend, (twice[0], twice[1]))
+    if wanted := _z_for_minus_three(group.curve):
+        last = repeat(count - 1, lambda i, product: product * factors[i + 1], z)
+        repeat(count, align, invert(last) * wanted)
+        return MinusThree(group.curve, xs, ys, Element.of(wanted), Element.of(-3))
+    z, a = repeat(count, align, Element.of(1)), group.a
+    return CommonZ(group.curve, xs, ys, z, None if a is None else a * z**4)
+
+
+def _rescale(point: Pair, factor: Element) -> Pair:
+    """X and Y once Z is multiplied by `factor`."""
+    square = factor**2
+    cube = square * factor
+    return point[0] * square, point[1] * cube
+
+
+def _double(point: Point) -> Point:
+    """4M + 4S if a = -3, in three rounds. No product needs the one just before it, so they overlap."""
+    x, y, z, zz = point
+    slope, yy, z3 = 3 * ((x - zz) * (x + zz)), y**2, y * z
+    square, s, zz3, yyyy = slope**2, x * yy, z3**2, yy**2
+    x3 = square - 2 * s
+    return x3, 2 * (slope * (s - x3)) - yyyy, z3, zz3
+
+
+def _twice_plus(point: Point, addend: Addend) -> Point:
+    """2P + Q as (P + Q) + P, for an affine Q and a P that comes with Z^2: 13M + 4S.
+
+    The first chord also gives P with the Z of the sum, as (v, t), so the second is Meloni's. Both have the
+    usual Y, not twice that. From Longa and Miri, "New composite operations and precomputation scheme for
+    elliptic curve cryptosystems over prime fields".
+    """
+    (x1, y1, z1, zz), (x2, y2, _) = point, addend
+    h, cube = zz * x2 - x1, z1 * zz
+    square, r = (2 * h) ** 2, cube * y2 - y1
+    j, v, rr = h * square, x1 * square, r**2
+    t, z = y1 * j, z1 * (2 * h)
+    e = 3 * v + j - rr  # P's X, less that of the sum.
+    ee, slope = e**2, 2 * t - r * e
+    eee, w, top = e * ee, v * ee, slope**2
+    z3, x3 = z * e, top + eee - 2 * w
+    return x3, 2 * (slope * (w - x3) - t * eee), z3

@@ -1,0 +1,61 @@
+"""(X, Y, ZZ, ZZZ), which stands for (X/ZZ, Y/ZZZ) with ZZ^3 = ZZZ^2, on a curve's short Weierstrass model.
+
+Adding an affine point is cheapest in these coordinates. Formula names are those of the Explicit-Formulas
+Database.
+"""
+
+from dataclasses import dataclass
+
+from pmns.curves import Curve
+from pmns.library.group import Addend, Point
+from pmns.trace import Element, function, repeat
+
+
+@dataclass(frozen=True)
+class Xyzz:
+    """An `Accumulator` whose addends are (x, y)."""
+
+    curve: Curve
+    step_cost = 11.5
+
+    def constant_addend(self, point: tuple[int, int] | None) -> tuple[int, ...]:
+        image = self.curve.to_weierstrass(point)
+        assert image is not None
+        return image
+
+    def negate(self, addend: Addend) -> Addend:
+        return addend[0], -addend[1]
+
+    def from_constant(self, addend: Addend) -> Point:
+        return tuple(map(Element.of, (*addend, 1, 1)))
+
+    def add_constant(self, point: Point, addend: Addend) -> Point:
+        return _add(point, addend)
+
+    def double(self, point: Point, times: int) -> Point:
+        return repeat(times, lambda _, each: _double(self.curve.weierstrass().a, each), point)
+
+    def to_jacobian(self, point: Point) -> Point:
+        x, y, zz, zzz = point
+        return x * zz, 2 * (y * zzz), zz
+
+
+@function
+def _add(point: Point, addend: Addend) -> Point:
+    """madd-2008-s: 8M + 2S. Opposite points give ZZ = 0, rightly, but so do equal ones."""
+    (x1, y1, zz, zzz), (x2, y2) = point, addend
+    h, r = zz * x2 - x1, zzz * y2 - y1
+    hh, rr = h**2, r**2
+    hhh, v, zz = h * hh, x1 * hh, zz * hh
+    x3, zzz = rr - hhh - 2 * v, zzz * hhh
+    return x3, r * (v - x3) - y1 * hhh, zz, zzz
+
+
+def _double(a: int, point: Point) -> Point:
+    """dbl-2008-s-1: 6M + 4S, and a product by a."""
+    x, y, zz, zzz = point
+    u = 2 * y
+    uu, slope = u**2, 3 * x**2 + a * zz**2
+    uuu, s = u * uu, x * uu
+    x3 = slope**2 - 2 * s
+    return x3, slope * (s - x3) - uuu * y, uu * zz, uuu * zzz
