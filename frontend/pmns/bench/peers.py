@@ -1,7 +1,6 @@
 """The libraries that we race, and where they are kept."""
 
 import ctypes
-import inspect
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -53,7 +52,7 @@ class Peer:
         shared = ("rust/driver.rs", "rust/clock.rs") if self.source.startswith("rust") else ("c/driver.h",)
         texts = [(recipes.SOURCES / name).read_text() for name in (self.source, *shared)]
         options = *recipes.OPTIMISED, *recipes.SHARED, *recipes.FIXED_FIELDS
-        return self._directory(*texts, inspect.getsource(self.recipe), *options)
+        return self._directory(*texts, recipes.text_of(self.recipe), *options)
 
     def drivers(self) -> list[Driver]:
         """One for each build of it; none if it is not installed."""

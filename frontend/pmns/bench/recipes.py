@@ -63,6 +63,13 @@ def digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12]
 
 
+def text_of(function: Callable[..., object]) -> str:
+    """Its source, and that of the functions of its module that it names."""
+    named = (function.__globals__.get(name) for name in function.__code__.co_names)
+    helpers = [each for each in named if inspect.isfunction(each) and each.__module__ == function.__module__]
+    return "".join([inspect.getsource(function), *map(text_of, helpers)])
+
+
 @contextmanager
 def staged(directory: Path) -> Iterator[Path]:
     """An empty directory, which becomes `directory` unless the work fails or another process was quicker."""
@@ -229,7 +236,7 @@ def aws_lc(job: Job) -> None:
     source = str(_crate_source(job, "aws-lc-sys") / "aws-lc")
     assembly = job.kept(_aws_lc_assembly, source) / "assembly.a"
     support = "crypto", "mem", "thread_pthread", "err/err", "ec_extra/ec_brainpool"
-    inputs = SOURCES / "c/aws-lc.c", *(f"{source}/crypto/{name}.c" for name in support)
+    inputs = [SOURCES / "c/aws-lc.c", *(Path(source, f"crypto/{name}.c") for name in support)]
     (job.scratch / "exports").write_text("{ global: prepare_*; time_*; product_result; local: *; };")
     sections = "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections,--version-script=exports,-z,defs"
     # Its destructor names this function, and calls it only if random numbers were drawn.

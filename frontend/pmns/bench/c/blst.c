@@ -115,15 +115,16 @@ double time_batch(uint8_t *out, const uint8_t *scalars, const uint8_t *points, s
   return seconds() - start;
 }
 
-/* blst has no table for the generator. This is how it makes a public key. */
+/* blst has no table for the generator, and its function for public keys is slower than this. */
 double time_base(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count) {
   (void)points;
   double start = seconds();
   for (size_t i = 0; i < count; i++) {
-    blst_scalar scalar;
-    reverse(scalar.b, scalars + i * FR_BYTES, FR_BYTES);
-    blst_sk_to_pk2_in_g1(out + i * 2 * FP_BYTES, NULL, &scalar);
-    out[i * 2 * FP_BYTES] &= 0x1f; /* It marks the sign of y here. */
+    blst_p1 product;
+    uint8_t little[FR_BYTES];
+    reverse(little, scalars + i * FR_BYTES, FR_BYTES);
+    blst_p1_mult(&product, blst_p1_generator(), little, SCALAR_BITS);
+    blst_p1_serialize(out + i * 2 * FP_BYTES, &product);
   }
   return seconds() - start;
 }

@@ -107,5 +107,7 @@ unsafe extern "C" fn time_x25519(
     us: *const Bytes,
     count: usize,
 ) -> f64 {
-    timed(|| (0..count).for_each(|i| *out.add(i) = MontgomeryPoint(*us.add(i)).mul_clamped(*scalars.add(i)).0))
+    timed(|| {
+        (0..count).for_each(|i| *out.add(i) = MontgomeryPoint(*us.add(i)).mul_clamped(*scalars.add(i)).0)
+    })
 }
