@@ -14,12 +14,12 @@ from functools import cache, reduce
 from operator import or_
 
 from pmns.curves import Curve
-from pmns.library.digits import Table, look_up, odd_scalar, recode
+from pmns.library.digits import look_up, odd_scalar, recode
 from pmns.library.edwards import Extended
-from pmns.library.group import Accumulator, Group, Point
+from pmns.library.group import Accumulator, Addend, Group, Point
 from pmns.library.multiply import multiply
 from pmns.library.xyzz import Xyzz
-from pmns.trace import Array, Element, Public, Secret, function, repeat, select
+from pmns.trace import Array, Element, Public, Secret, repeat, select
 
 MAX_TEETH = 8
 TABLE_ELEMENTS = 2400
@@ -98,10 +98,6 @@ def _entries(accumulator: Accumulator, comb: Comb) -> list[tuple[int, ...]]:
     return [accumulator.constant_addend(point) for point in points]
 
 
-def _part(columns: tuple[Array[Element], ...], start: Public | int, teeth: int) -> Table:
-    return tuple(column.part(start, 1 << teeth - 1) for column in columns)
-
-
 def _doubling_scalars(order: int, comb: Comb) -> list[int]:
     """The odd scalars for which the last window's digit d is added to the same multiple, and so k = 2d +- n.
 
@@ -112,30 +108,36 @@ def _doubling_scalars(order: int, comb: Comb) -> list[int]:
     return [k for k in scalars if abs(k) >> comb.bits == 0]
 
 
-@function
-def _pass(
-    accumulator: Accumulator,
-    comb: Comb,
-    columns: tuple[Array[Element], ...],
-    rows: Array[Secret],
-    first: Public,
-    total: Point,
-) -> Point:
-    def step(i: Public, total: Point) -> Point:
-        return accumulator.add_constant(total, _next_addend(accumulator, comb, columns, rows, first + i))
+def _sum(accumulator: Accumulator, comb: Comb, signs: Secret) -> Point:
+    """The generator's multiple by all the signs. The last addition is wrong if it meets a doubling."""
+    columns = [Array.constants(column) for column in zip(*_entries(accumulator, comb), strict=True)]
+    rows = Array.secrets(len(comb.starts), comb.span)
+    for i, start in enumerate(comb.starts):
+        rows[i] = signs.bits(start, comb.span)
 
-    return repeat(rows.count - first, step, total)
+    def multiple(row: Public | int, chunk: Secret) -> Addend:
+        table = tuple(column.part(row << comb.teeth - 1, 1 << chunk.width - 1) for column in columns)
+        return look_up(table, chunk, accumulator.negate)
 
+    def take(row: Public | int) -> Addend:
+        """It shifts the row's signs, so that the next pass finds its own in the same places."""
+        word = rows[row]
+        rows[row] = word << 1
+        teeth = (word.bits((j + 1) * comb.spacing - 1).bits(-j, comb.teeth) for j in range(comb.teeth))
+        return multiple(row, reduce(or_, teeth))
 
-@function
-def _next_addend(
-    accumulator: Accumulator, comb: Comb, columns: tuple[Array[Element], ...], rows: Array[Secret], i: Public
-) -> tuple[Element | int, ...]:
-    """Row i's multiple for this pass. It shifts the row's signs, so that the next pass finds its own."""
-    signs = rows[i]
-    rows[i] = signs << 1
-    teeth = (signs.bits((j + 1) * comb.spacing - 1).bits(-j, comb.teeth) for j in range(comb.teeth))
-    return look_up(_part(columns, i << comb.teeth - 1, comb.teeth), reduce(or_, teeth), accumulator.negate)
+    def one_pass(number: Public, total: Point) -> Point:
+        later = number.at_most(1)  # The first pass has no doubling, and starts from its first row.
+        if comb.spacing > 1:
+            total = repeat(later, lambda _, total: accumulator.double(total, 1), total)
+        return repeat(
+            rows.count - 1 + later,
+            lambda i, total: accumulator.add_constant(total, take(i + 1 - later)),
+            total,
+        )
+
+    total = repeat(comb.spacing, one_pass, accumulator.from_constant(take(0)))
+    return accumulator.add_constant(total, multiple(rows.count, signs.bits(0, comb.low)))
 
 
 def multiply_base(group: Group, k: Secret) -> Point:
@@ -147,21 +149,8 @@ def multiply_base(group: Group, k: Secret) -> Point:
     # A complete law needs no bound on the multiples, and so no reduction of the scalar.
     accumulator = group if isinstance(group, Extended) else Xyzz(curve)
     comb = comb_for(accumulator, k.width if group.is_always_complete else curve.order.bit_length())
-    columns = tuple(Array.constants(column) for column in zip(*_entries(accumulator, comb), strict=True))
     odd = odd_scalar(k, curve.order, comb.bits)
-    signs, rows = recode(odd, comb.bits), Array.secrets(len(comb.starts), comb.span)
-    for i, start in enumerate(comb.starts):
-        rows[i] = signs.bits(start, comb.span)
-
-    def one_pass(first: int, total: Point) -> Point:
-        return _pass(accumulator, comb, columns, rows, Public.of(first), total)
-
-    total = one_pass(
-        1, accumulator.from_constant(_next_addend(accumulator, comb, columns, rows, Public.of(0)))
-    )
-    total = repeat(comb.spacing - 1, lambda _, total: one_pass(0, accumulator.double(total, 1)), total)
-    window = _part(columns, rows.count << comb.teeth - 1, comb.low)
-    total = accumulator.add_constant(total, look_up(window, signs.bits(0, comb.low), accumulator.negate))
+    total = _sum(accumulator, comb, recode(odd, comb.bits))
     if not isinstance(accumulator, Xyzz):
         return total
     # The last addition is right for opposite points. Equal ones come of at most two scalars.

@@ -66,32 +66,33 @@ def _z_for_minus_three(curve: Curve) -> int | None:
 def odd_multiples(group: Jacobian, point: Point, count: int) -> CommonZ:
     """P, 3P and so on, for a point whose order is a prime above 2 `count`."""
     xs, ys, factors = (Array.elements(count) for _ in range(3))
-    *twice, z = group.double(point, 1)
-    xs[0], ys[0] = _rescale((point[0], point[1]), point[1])
+    wanted = _z_for_minus_three(group.curve)
 
-    def extend(i: Public, state: Pair) -> Pair:
-        """Meloni's addition of points with one Z, 4M + 2S. It multiplies that Z by 2h."""
-        x, y = state
-        h, r = xs[i] - x, ys[i] - y
-        factors[i + 1] = 2 * h
-        square, rr = (2 * h) ** 2, r**2
-        near, far = x * square, xs[i] * square
-        lift = y * (far - near)
-        xs[i + 1] = x3 = rr - near - far
-        ys[i + 1] = 2 * (r * (near - x3) - lift)
-        return near, 2 * lift
+    def extend(i: Public, state: tuple[Pair, Pair, Element]) -> tuple[Pair, Pair, Element]:
+        """Meloni's addition of 2P and the last multiple, which have one Z: 4M + 2S. It multiplies Z by h."""
+        (x1, y1), (x2, y2), z = state
+        h, r = x2 - x1, y2 - y1
+        hh, rr, z = h**2, r**2, z * h if wanted else z
+        near, far = x1 * hh, x2 * hh
+        x3, lift = rr - near - far, y1 * (far - near)
+        y3 = r * (near - x3) - lift
+        xs[i + 1], ys[i + 1], factors[i + 1] = x3, y3, h
+        return (near, lift), (x3, y3), z
 
     def align(i: Public, scale: Element) -> Element:
-        """Entry i has the first Z times the factors up to i."""
+        """An entry's Z is the product of the factors up to its own."""
         index = count - 1 - i
-        rest = scale * factors[index]
-        xs[index], ys[index] = _rescale((xs[index], ys[index]), scale)
+        x, y, factor = xs[index], ys[index], factors[index]
+        rest, (x, y) = scale * factor, _rescale((x, 2 * y), scale)
+        xs[index], ys[index] = x, y
         return rest
 
-    factors[0] = z
-    repeat(count - 1, extend, (twice[0], twice[1]))
-    if wanted := _z_for_minus_three(group.curve):
-        last = repeat(count - 1, lambda i, product: product * factors[i + 1], z)
+    # Until `align`, Y is the usual one. (X, Y, Z) with twice that is the same point as (4X, 4Y, 2Z) without.
+    x, y, z = group.double(point, 1)
+    first = _rescale((4 * point[0], 4 * point[1]), point[1])
+    xs[0], ys[0], factors[0] = *first, 2 * z
+    last = repeat(count - 1, extend, ((4 * x, 4 * y), first, 2 * z))[2]
+    if wanted:
         repeat(count, align, invert(last) * wanted)
         return MinusThree(group.curve, xs, ys, Element.of(wanted), Element.of(-3))
     z, a = repeat(count, align, Element.of(1)), group.a

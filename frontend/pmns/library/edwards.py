@@ -76,7 +76,7 @@ class Extended(Group):
         return self.from_addend((*addend, 1))
 
     def add_constant(self, point: Point, addend: Addend) -> Point:
-        return _add(self.curve, point, (*addend, 1))
+        return _sum(self.curve, point, (*addend, 1))
 
 
 def _extended(e: Element, f: Element, g: Element, h: Element) -> Point:

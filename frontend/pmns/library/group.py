@@ -1,7 +1,7 @@
 """What scalar multiplication needs from a curve's coordinates."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -66,7 +66,7 @@ class Group(ABC):
         return point
 
 
-class Accumulator(Protocol):
+class Accumulator(Hashable, Protocol):
     """Coordinates in which to sum the entries of a constant table."""
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pmns.curves import Curve
 from pmns.library.group import Addend, Point
-from pmns.trace import Element, function, repeat
+from pmns.trace import Element, repeat
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,6 @@ class Xyzz:
         return x * zz, 2 * (y * zzz), zz
 
 
-@function
 def _add(point: Point, addend: Addend) -> Point:
     """madd-2008-s: 8M + 2S. Opposite points give ZZ = 0, rightly, but so do equal ones."""
     (x1, y1, zz, zzz), (x2, y2) = point, addend

@@ -113,15 +113,24 @@ private:
   Values dropLimb(ArrayRef<Term> terms) {
     Type wide = scalar ? b.getIntegerType(128) : word;
     Values result;
-    Value sum;
+    Value carried;
     for (size_t j = 0; j < n; ++j) {
+      Value sum;
       for (const Term &term : terms)
         sum = w.add(sum, b.create<word::MulWideOp>(wide, term.factor, term.limbs[j], /*isSigned=*/true));
+      // Two words are split first, so that only one waits for the carry. A double shift would be slower.
+      Value high;
+      if (scalar) {
+        Value low = w.resize(sum, 64), top = w.resize(w.shift(sum, -64), 64);
+        high = w.add(w.opaque(w.shift(top, 64 - radix)), w.shift(low, -int64_t{radix}));
+        sum = j > 0 ? w.lowBits(low, radix) : constant(0);
+      }
+      sum = w.add(sum, carried);
       if (j > 0)
-        result.push_back(w.lowBits(w.resize(sum, 64), radix));
-      sum = w.shiftSigned(sum, radix);
+        result.push_back(w.lowBits(sum, radix));
+      carried = w.add(high, w.shiftSigned(sum, radix));
     }
-    result.push_back(w.resize(sum, 64));
+    result.push_back(carried);
     return result;
   }
 

@@ -20,7 +20,8 @@ def ModArith_IntMulOp : ModArith_SecretOp<"int_mul", "lhs * rhs modulo 2^width">
 def ModArith_IntInverseOp : ModArith_Op<"int_inverse", [Pure, SameOperandsAndResultType]> {
   let summary = "The inverse of a secret integer modulo an odd constant of the same width, or 0 for 0";
   let description = [{
-    The result is below the modulus. It means nothing for any other input with no inverse.
+    The result is below the modulus. It means nothing for any other input with no inverse. The attribute
+    `modarith.uniform` promises that all lanes hold one value, which is then inverted only once.
   }] # SecretExample<"%x: !byte", [
       "%r = modarith.int_inverse %x mod 251 : !byte"]>.text;
   let arguments = (ins ModArith_SecretType:$input, ModArith_IntAttr:$modulus);
