@@ -68,7 +68,7 @@ int64_t constantWords(func::FuncOp root) {
     functions[i]->walk([&](Operation *op) {
       if (auto call = dyn_cast<func::CallOp>(op))
         functions.insert(SymbolTable::lookupNearestSymbolFrom(call, call.getCalleeAttr()));
-      for (StringRef name : {"value", "values", "matrix", "modulus"}) {
+      for (StringRef name : {"value", "values", "matrix", "left", "right", "modulus"}) {
         Attribute held = op->getAttr(name);
         if (auto dense = dyn_cast_if_present<DenseElementsAttr>(held);
             dense && !dense.isSplat() && seen.insert(held).second)
@@ -95,6 +95,15 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
         })
         .Case([&](limb::MatVecOp product) {
           countProduct(product, llvm::count_if(product.getMatrix().getValues<Attribute>(), isEntry), counts);
+        })
+        .Case([&](limb::SplitMacOp mac) {
+          auto pattern = mac.getPattern().getValues<int32_t>();
+          for (StringRef kind : {StringRef("split"), StringRef(kProducts)})
+            counts[kind] += llvm::count_if(pattern, [](int32_t index) { return index >= 0; });
+        })
+        .Case([&](limb::LostSumOp sum) {
+          for (StringRef kind : {StringRef("lost"), StringRef(kProducts)})
+            counts[kind] += sum.getLeft().size();
         })
         .Case([&](limb::MulAddOp product) {
           counts[stringifyMultiplier(product.getMultiplier())] += n;

@@ -70,3 +70,13 @@ func.func @unknown_op(%c: i1, %a: !m) {
   %0 = arith.select %c, %a, %a : !m
   return
 }
+
+// -----
+#s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 50, split_bits = 50, delta = 0>
+func.func @low(%a: !pmns.poly<#s>) {
+  %0 = pmns.toeplitz_mul %a, %a : !pmns.poly<#s> -> !pmns.wide<#s>
+  %1 = modarith.scale %0 by 4 : !pmns.wide<#s>
+  // expected-error @below {{a low part may reach 2^53.32, but must stay within 2^53}}
+  %2 = modarith.add %0, %1 : !pmns.wide<#s>
+  return
+}

@@ -5,6 +5,8 @@ import itertools
 import platform
 import random
 import struct
+from contextlib import contextmanager
+from functools import cached_property
 
 import pytest
 from flint import fmpz, fmpz_mat
@@ -28,6 +30,11 @@ class Words:
         self.stride = -(-system.n // 8) * 8 if shape["packed"] else system.n
         self.code = "d" if system.uses_doubles else "q" if isinstance(system, PMNS) else "Q"
 
+    @cached_property
+    def _weights(self):
+        s = self.system
+        return [s.gamma**j * pow(2, -s.phi_bits, s.p) * s.e[-1] % s.p for j in range(s.n)]
+
     def _offset(self, lane, j):
         return 8 * (((lane // self.side) * self.stride + j) * self.side + lane % self.side)
 
@@ -50,7 +57,7 @@ class Words:
             assert all(
                 word == int(word) and abs(word) <= bound for word, bound in zip(row, s.bounds, strict=True)
             )
-            return sum(int(word) * s.gamma**j for j, word in enumerate(row)) * pow(2, -s.phi_bits, s.p) % s.p
+            return sum(int(word) * weight for word, weight in zip(row, self._weights, strict=True)) % s.p
         integer = sum(word << (s.radix * j) for j, word in enumerate(row))
         assert max(row) < 1 << s.radix and integer < (s.p if s.radix == 64 else 2 * s.p)
         return integer * pow(2, -s.radix * s.n, s.p) % s.p
@@ -60,7 +67,9 @@ def extremes(system, rng):
     if isinstance(system, PMNS):
         signs = [[1] * system.n, [-1] * system.n, [(-1) ** j for j in range(system.n)]]
         signs += [[rng.choice((1, -1, 1, -1, 0)) for _ in range(system.n)] for _ in range(9)]
-        return [[sign * bound for sign, bound in zip(row, system.bounds, strict=True)] for row in signs]
+        rows = [[sign * bound for sign, bound in zip(row, system.bounds, strict=True)] for row in signs]
+        # Where a tiny product is rounded away from zero, a low part gains all that it can.
+        return rows + (signs[:5] if system.split_bits else [])
     limit, radix = system.p if system.radix == 64 else 2 * system.p, system.radix
     top = radix * ((limit.bit_length() - 1) // radix)
     values = [
@@ -126,9 +135,9 @@ def check_library(library, system):
 
 
 @pytest.mark.parametrize("target", HOST_TARGETS)
-@pytest.mark.parametrize("phi", [64, 52, 32, 0])
+@pytest.mark.parametrize("phi", [64, 52, 50, 32, 0])
 def test_pmns(phi, target):
-    if phi in (0, 52) and target == "x86-64":
+    if phi in (0, 50, 52) and target == "x86-64":
         pytest.skip("the baseline has no FMA")
     check_extremes(search.smallest(BP256, phi), target)
 
@@ -196,14 +205,23 @@ def test_special_primes_get_a_linear_reduction(name, phi, n, gamma):
     check_extremes(system, "native" if phi == 64 else FMA_TARGET)
 
 
-@pytest.mark.parametrize("phi", [52, 0])
-@pytest.mark.parametrize("mode", [1, 2, 3])
-def test_any_rounding_mode(mode, phi):
+@contextmanager
+def rounding(mode):
     libm, shift = ctypes.CDLL("libm.so.6"), 10 if platform.machine() == "x86_64" else 22
-    system = search.smallest(BP256, phi)
-    library = stress_library(system, FMA_TARGET)
     assert libm.fesetround(mode << shift) == 0
     try:
-        check_library(library, system)
+        yield
     finally:
         libm.fesetround(0)
+
+
+def check_in_modes(system, modes):
+    library = stress_library(system, FMA_TARGET)
+    for mode in modes:
+        with rounding(mode):
+            check_library(library, system)
+
+
+@pytest.mark.parametrize("phi", [52, 0])
+def test_any_rounding_mode(phi):
+    check_in_modes(search.smallest(BP256, phi), (1, 2, 3))

@@ -11,7 +11,7 @@ from pmns import cli
 from pmns.representations import sbmm
 
 JACOBIAN = ROOT / "examples/extension-field/weierstrass_double.txt"
-DOUBLES = ("--field", "P-256", "--repr", "pmns", "--target", "avx2", "--x8")
+DOUBLES = ("--field", "secp256k1", "--repr", "pmns", "--target", "avx2", "--x8")
 MERSENNE = ("--field", "2^127 - 1", "--repr", "pmns", "--target", "x86-64")
 
 
@@ -54,7 +54,7 @@ def test_the_measured_budget_is_delta(options):
 
 
 def test_one_past_the_limit_brings_a_reduction_and_its_reason(write):
-    pinned = write(run_cli("search", "--field", "P-256", "--phi", "0", "--delta", "3", "--json"), "set.json")
+    pinned = write(run_cli("search", "--field", "secp256k1", "--phi", "0", "--delta", "3", "--json"), "set.json")
     options = (*DOUBLES, "--params", pinned)
     most = int(limits(*options)["factor, beside a reduced one"])
 
@@ -142,6 +142,7 @@ def test_the_search_says_why_each_degree_lost():
     assert chosen["E"] == table("parameters", JACOBIAN, *DOUBLES)[0]["E"]
     priced = [row for row in found if row["outcome"].startswith("priced")]
     assert len(priced) == len(table("candidates", JACOBIAN, *DOUBLES)) - 1
+    found = rows("search", "--field", "P-256", "--phi", 0, "--rejected")
     too_short = [
         row["outcome"] for row in found if (row["log2 φ"], row["n"]) == ("0", "10") and "X" in row["E"]
     ]

@@ -39,7 +39,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"{', '.join(representations.NAMES)}; default pmns without --degree",
     )
     add("--delta", type=int, metavar="D", help="pmns: additions that must be free before a product")
-    add("--phi", type=int, metavar="BITS", help="the multiplier: 64, 52, 32, or for pmns 0, which is doubles")
+    add(
+        "--phi",
+        type=int,
+        metavar="BITS",
+        help="the multiplier: 64, 52, 32; for pmns also 50 or 0, in doubles",
+    )
     add("--extensions", type=comma_list, metavar="A,B", help="rns: default bajard_imbert,kawamura")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print a file for --params")

@@ -59,7 +59,7 @@ def find_system(
         field: The prime, as an int or in any spelling of `--field`.
         representation: Any value of `--repr`. The default is pmns, or with a `degree` the one that takes it.
         delta: For pmns, how many additions must be free before a product.
-        phi_bits: The multiplier's width: 64 (default), 52 or 32; for pmns also 0, which means doubles.
+        phi_bits: The multiplier's width: 64 (default), 52 or 32; for pmns also 50 or 0, in doubles.
         extensions: For rns, the two base extensions.
         degree: The field is GF(p)[X]/(X^degree - nonresidue).
         nonresidue: By default the smallest that works.

@@ -90,6 +90,7 @@ private:
               AddWordsOp, MulWordsOp, SquareWordsOp, MontReduceOp, MontMulOp, MontSquareOp, SubtractOnceOp,
               limb::TableOp>(itsOwn)
         .Case<InverseOp>(itsOwn)
+        .Case<SplitMacOp, LostSumOp>(itsOwn)
         .Case<MergeLanesOp, SpreadLaneOp, FromMaskOp, ToMaskOp, SelectOp, LookupOp, AllocaOp, PublicEntryOp,
               AdvanceOp, LoadOp, StoreOp, ReadOp, WriteOp>(itsOwn)
         .Default([](Operation *) { return std::nullopt; });

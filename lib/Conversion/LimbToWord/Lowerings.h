@@ -21,6 +21,12 @@ Values tiledMatvec(Context &c, limb::MatVecOp op, ArrayRef<Attribute> entries);
 /// Gives nothing unless the pattern is a convolution's.
 std::optional<Values> tiledMac(Context &c, limb::MacOp op, ArrayRef<int32_t> pattern);
 
+// Doubles.cpp
+Values denseDoubles(Context &c, limb::MatVecOp op, ArrayRef<Attribute> entries);
+Values sparseDoubles(Context &c, limb::MatVecOp op, ArrayRef<Attribute> entries);
+Values lower(Context &c, limb::SplitMacOp op);
+Values lower(Context &c, limb::LostSumOp op);
+
 // Toeplitz.cpp
 Values lower(Context &c, limb::ToeplitzOp op);
 

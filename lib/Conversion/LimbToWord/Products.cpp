@@ -105,21 +105,6 @@ static Values sparseMatvec(Context &c, limb::MatVecOp op, ArrayRef<SmallVector<i
   return llvm::map_to_vector(sums, [&](Value sum) { return c.w.orZero(sum, c.registerType(op.getType())); });
 }
 
-/// For a target on which a broadcast is an instruction of its own. The table holds each entry in every lane.
-static Values matvecFromMemory(Context &c, limb::MatVecOp op, ArrayRef<Attribute> entries) {
-  int64_t size = limb::sizeOf(op);
-  SmallVector<Attribute> words;
-  for (Attribute entry : entries)
-    words.append(c.lanes, entry);
-  Value table = c.w.opaque(c.w.table(op.getMatrix().getElementType(), words));
-  return sumProducts(c, op, [&](Value sum, Value factor, int64_t i, int64_t r) {
-    if (isZero(entries[i * size + r]))
-      return sum;
-    Value address = c.w.offset(table, (i * size + r) * c.registerBytes(op.getLhs().getType()));
-    return c.multiplyAdd(op.getMultiplier(), sum, factor, c.w.reload(factor.getType(), address));
-  });
-}
-
 Values lower(Context &c, limb::MatVecOp op) {
   auto entries = llvm::to_vector(op.getMatrix().getValues<Attribute>());
   int64_t height = limb::sizeOf(op.getLhs()), size = limb::sizeOf(op.getAcc());
@@ -135,14 +120,14 @@ Values lower(Context &c, limb::MatVecOp op) {
       return sparseMatvec(c, op, rowsOfColumn, layers);
   }
   int64_t terms = height * size - llvm::count_if(entries, isZero);
+  if (op.getMultiplier() == limb::Multiplier::Fma && !limb::isPacked(op.getType())) {
+    constexpr int64_t kManyTerms = 25;
+    bool dense = terms >= kManyTerms && 4 * terms > 3 * height * size;
+    return dense ? denseDoubles(c, op, entries) : sparseDoubles(c, op, entries);
+  }
   if (4 * terms > height * size &&
       terms > kMaxUnrolledTerms * (limb::isPacked(op.getType()) ? c.packedWords : 1))
     return tiledMatvec(c, op, entries);
-  constexpr int64_t kManyTerms = 64;
-  bool broadcastsCost = c.target.has(Capabilities::MemoryOperands) &&
-                        !c.target.has(Capabilities::BroadcastOperands) && c.lanes > 1;
-  if (broadcastsCost && terms >= kManyTerms && op.getMultiplier() == limb::Multiplier::Fma)
-    return matvecFromMemory(c, op, entries);
   ShapedType row = op.getType().clone(op.getMatrix().getElementType());
   SmallVector<Values> rows;
   for (int64_t i = 0; i < height; ++i)

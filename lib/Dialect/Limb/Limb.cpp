@@ -124,6 +124,20 @@ LogicalResult MulAddOp::verify() {
                        operands.clone({size, size}));
 }
 
+LogicalResult SplitMacOp::verify() {
+  if (failed(verifyProduct(*this, Multiplier::Fma, getHigh(), getLhs(), getElementTypeOrSelf(getRhs()),
+                           getPattern().getType())))
+    return failure();
+  return verifyIndices(*this, getPattern().getValues<int32_t>(), getRhs());
+}
+
+LogicalResult LostSumOp::verify() {
+  return success(llvm::all_of(std::array{getLeft().getType(), getRight().getType()}, [&](ShapedType matrix) {
+    return succeeded(
+        verifyProduct(*this, Multiplier::Fma, getAcc(), getLhs(), matrix.getElementType(), matrix));
+  }));
+}
+
 LogicalResult ToeplitzOp::verify() {
   Type held = getLow().getType().getElementType();
   if (!llvm::is_contained({32U, 52U, 64U}, getWord()) || !held.isInteger(getWord() == 64 ? 128 : 64))

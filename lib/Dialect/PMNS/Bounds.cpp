@@ -25,6 +25,8 @@ llvm::Expected<Bound> System::narrow(BigVector magnitudes) const {
 }
 
 llvm::Expected<Bound> System::wide(BigVector magnitudes, const BigInt &roundings) const {
+  if (splitBits)
+    return splitWide(std::move(magnitudes), roundings);
   // An Ifma value cannot overflow; its limit only keeps the doubles far from infinity.
   unsigned bits = arithmetic == Arithmetic::Ifma ? 127 : usesDoubles() ? 53 : 2 * phiBits() - 1;
   if (llvm::Error error = requireBelow(largest(magnitudes), bits, "a wide coefficient"))
@@ -34,7 +36,8 @@ llvm::Expected<Bound> System::wide(BigVector magnitudes, const BigInt &roundings
 }
 
 llvm::Expected<Bound> System::polyMul(const Bound &a, const Bound &b) const {
-  return wide(convolve(magnitudes(a), magnitudes(b)), n + 1);
+  BigVector product = convolve(magnitudes(a), magnitudes(b));
+  return splitBits ? splitSum(std::move(product), n) : wide(std::move(product), n + 1);
 }
 
 llvm::Expected<Bound> System::polySquare(const Bound &a) const {
@@ -44,6 +47,9 @@ llvm::Expected<Bound> System::polySquare(const Bound &a) const {
 }
 
 llvm::Expected<Bound> System::externalReduce(const Bound &product) const {
+  if (splitBits)
+    return wide(multiply(magnitudes(product), absPowers),
+                product.back() * largest(multiply(BigVector(2 * n - 1, 1), absPowers)));
   int64_t terms = 0;
   for (unsigned j = 0; j < n; ++j)
     terms =
@@ -52,6 +58,15 @@ llvm::Expected<Bound> System::externalReduce(const Bound &product) const {
 }
 
 llvm::Expected<Bound> System::toeplitzMul(const Bound &a, const Bound &b, unsigned splits) const {
+  if (splitBits) {
+    // Equal operands are lowered as a square, and only equal bounds can be theirs.
+    if (llvm::Error error = a == b ? checkPlan(squarePlan, a, a) : llvm::Error::success())
+      return error;
+    if (llvm::Error error = checkPlan(productPlans[splits], a, b))
+      return error;
+    return splitSum(multiply(convolve(magnitudes(a), magnitudes(b)), absPowers),
+                    std::max(productPlans[splits].depth, squarePlan.depth));
+  }
   BigMatrix entries(n, BigVector(n));
   for (unsigned power = 0; power < 2 * n - 1; ++power)
     for (unsigned j = 0; j < n; ++j)
@@ -82,12 +97,14 @@ llvm::Expected<Bound> System::randomize(const Bound &a) const {
 llvm::Expected<Bound> System::internalReduce(const Bound &input) const {
   if (arithmetic == Arithmetic::Double)
     return roundAgainstBasis(magnitudes(input));
+  if (!phiBits())
+    return fold(input);
   BigVector result;
   for (unsigned j = 0; j < n; ++j) {
     BigInt total = input[j] + (columnSums[j] << (phiBits() - 1)); // |V + Q G|, as |Q| <= phi/2.
-    if (arithmetic == Arithmetic::Ifma) {
+    if (usesDoubles()) {
       // The true quotient is an integer, so an error below 1/2 rounds away.
-      BigInt error = scaledError(total, input.back() + n + 1);
+      BigInt error = scaledError(total, (splitBits ? 0 : input.back()) + n + 1);
       if (error.length() >= kEpsilonBits + phiBits())
         return violation("(V + Q G) / phi may be off by {0:f2} in doubles, but must be within 0.5",
                          std::exp2(error.log2() - kEpsilonBits - phiBits()));
@@ -133,17 +150,19 @@ llvm::Expected<Bound> System::roundAgainstBasis(const BigVector &a) const {
 
 llvm::Expected<Bound> System::fromInteger() const {
   BigVector digits(digitCount(), BigInt::power2(digitBits()) - 1);
-  return wide(multiply(digits, absolute(digitPolynomials)), digitCount() + 1);
+  BigVector sum = multiply(digits, absolute(digitPolynomials));
+  return splitBits ? splitSum(std::move(sum), digitCount()) : wide(std::move(sum), digitCount() + 1);
 }
 
 /// Covers each way in which a product or square of such operands is lowered.
 llvm::Expected<Bound> System::product(const Bound &operand) const {
   if (auto checked = narrow(magnitudes(operand)); !checked)
     return checked;
-  if (auto checked = toeplitzMul(operand, operand); !checked)
-    return checked;
-  auto bound = polySquare(operand);
-  bound = bound ? externalReduce(*bound) : bound.takeError();
+  auto bound = toeplitzMul(operand, operand);
+  if (bound && !splitBits) {
+    bound = polySquare(operand);
+    bound = bound ? externalReduce(*bound) : bound.takeError();
+  }
   return bound ? internalReduce(*bound) : bound.takeError();
 }
 
@@ -155,16 +174,19 @@ Bound System::constant(const BigInt &value) const {
 
 llvm::Expected<Bound> System::linear(Type type, ArrayRef<modarith::Term> terms) const {
   BigVector sum(terms.front().bound.size() - 1);
-  BigInt roundings;
+  BigInt roundings, lowUnits;
   for (const modarith::Term &term : terms) {
     for (auto [entry, limit] : llvm::zip(sum, term.bound))
       entry += limit * std::abs(term.factor);
     roundings = std::max(roundings, term.bound.back());
+    lowUnits += term.bound.back() * std::abs(term.factor);
   }
-  return isa<PolyType>(type) ? narrow(std::move(sum)) : wide(std::move(sum), roundings + 1);
+  if (isa<PolyType>(type))
+    return narrow(std::move(sum));
+  return wide(std::move(sum), splitBits ? lowUnits : roundings + 1);
 }
 
-bool System::hasLongProducts() const { return n >= 10; }
+bool System::hasLongProducts() const { return n >= (splitBits ? 8 : 10); }
 
 bool System::isRecoverable(Type type, const Bound &bound) const {
   llvm::Expected<Bound> next = bound;
@@ -191,6 +213,15 @@ Value System::buildReduction(OpBuilder &builder, Value wide) const {
   return type ? builder.create<InternalReduceOp>(wide.getLoc(), builder.getType<PolyType>(type.getSystem()),
                                                  wide)
               : Value();
+}
+
+std::optional<Bound> System::lazyMultiple(Type type, const Bound &bound, int64_t factor) const {
+  if (!splitBits || isa<PolyType>(type))
+    return Representation::lazyMultiple(type, bound, factor);
+  // A product of larger factors has low parts that are no larger.
+  auto multiple =
+      llvm::expectedToOptional(wide(multiply({std::abs(factor)}, {magnitudes(bound)}), bound.back()));
+  return multiple && isRecoverable(type, *multiple) ? multiple : std::nullopt;
 }
 
 std::string System::describe(const Bound &bound) const {

@@ -14,6 +14,16 @@ public:
         wide(WideType::get(module.getContext(), system)), product(LongType::get(module.getContext(), system)),
         options(options) {
     const System &s = *system.getShared();
+    if (s.splitBits) {
+      // `toeplitz_mul` makes the squares. Karatsuba's step must not eat into the budget.
+      constexpr int64_t kMinKaratsuba = 6, kFreeSums = 4;
+      this->options.squares &= !options.toeplitz;
+      Bound operand = mlir::multiply({s.budget() + 1}, {s.reduced()});
+      splits = options.split && s.n >= kMinKaratsuba &&
+               !llvm::errorToBool(s.toeplitzMul(operand, operand, 1).takeError());
+      carries = s.phiBits() && kFreeSums * s.productPlans[splits].depth > s.lowCapacity();
+      return;
+    }
     // A long product is a loop over windows of one operand. Half a square is none, nor is a matrix
     // that is only nearly Toeplitz.
     constexpr unsigned kMaxUnrolled = 20, kMinSplit = 12;
@@ -33,6 +43,8 @@ private:
   Value reduce(Value value) {
     if (value.getType() == product)
       value = b.create<ExternalReduceOp>(wide, value);
+    if (carries)
+      value = b.create<CarryOp>(wide, value);
     return b.create<InternalReduceOp>(element, value);
   }
 
@@ -56,6 +68,8 @@ private:
   }
 
   unsigned splits = 0;
+  /// Whether the low parts of products would leave no room for their sums.
+  bool carries = false;
   Type wide, product;
   ModArithToPMNSOptions options;
 };

@@ -31,9 +31,11 @@ Attribute SystemAttr::parse(AsmParser &parser, Type) {
       parseKeyed(parser, "phi_bits", given.phiBits))
     return {};
   while (succeeded(parser.parseOptionalComma())) {
-    bool isDelta = succeeded(parser.parseOptionalKeyword("delta"));
-    if ((!isDelta && parser.parseKeyword("random_bits")) || parser.parseEqual() ||
-        parseBig(parser, isDelta ? given.delta.emplace() : given.randomBits))
+    BigInt *value = succeeded(parser.parseOptionalKeyword("delta"))        ? &given.delta.emplace()
+                    : succeeded(parser.parseOptionalKeyword("split_bits")) ? &given.splitBits
+                    : succeeded(parser.parseKeyword("random_bits"))        ? &given.randomBits
+                                                                           : nullptr;
+    if (!value || parser.parseEqual() || parseBig(parser, *value))
       return {};
   }
   if (parser.parseGreater())
@@ -66,9 +68,22 @@ llvm::Expected<Bound> ToeplitzMulOp::inferBound(ArrayRef<Bound> operands) {
 }
 
 LogicalResult ToeplitzMulOp::verify() {
-  if (getSplits() && !systemOf(getResult()).isBinomial())
+  const System &system = systemOf(getResult());
+  if (system.splitBits && getSplits() > 1)
+    return emitOpError() << "can be split only once in split doubles, not " << getSplits() << " times";
+  if (getSplits() && !system.splitBits && !system.isBinomial())
     return emitOpError("can be split only if E = X^n - lambda");
   return success();
+}
+
+llvm::Expected<Bound> CarryOp::inferBound(ArrayRef<Bound> operands) {
+  Bound bound = operands[0];
+  bound.back() = std::min<BigInt>(bound.back(), 1);
+  return bound;
+}
+
+LogicalResult CarryOp::verify() {
+  return systemOf(getResult()).splitBits ? success() : emitOpError("needs a system with split_bits");
 }
 
 llvm::Expected<Bound> RandomizeOp::inferBound(ArrayRef<Bound> operands) {

@@ -25,7 +25,8 @@ def PMNS_Dialect : Representation_Dialect<"pmns"> {
     A bound limits the absolute value of each coefficient. Below, c_j is the sum of column j of abs(G). A
     polynomial is *reduced* if it is within the system's own bound, which is a little over c_j / 2 or more.
     A coefficient *fits a word* if it is below 2^63, or 2^31 for `phi_bits = 32`, or 2^53 in doubles. A
-    wide one has twice the bits, except for `phi_bits = 0`, where it is one double.
+    wide one has twice the bits, except for `phi_bits = 0`, where it is one double. In split doubles each part
+    stays within 2^53, and a product below 2^(51 + split_bits).
 
     Here is a b + c d before the conversion:
   }], "19">.text # PMNS_Doc<[{
@@ -42,7 +43,12 @@ def PMNS_SystemAttr : Representation_SystemAttr<PMNS_Dialect> {
     `#pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 64>`
 
     E lists its coefficients from the lowest degree. The rows of G vanish at gamma. phi is 2^phi_bits, for 64,
-    52, 32 or 0 bits; 52 and 0 hold coefficients in doubles.
+    52, 32 or 0 bits; 52 and 0 hold coefficients in doubles. E is monic, or else a X^n - b with a > 0. Every
+    product then gains a factor of a, and the element x is held as x phi / a.
+
+    `split_bits = 50` after `phi_bits` asks for *split doubles*: a wide coefficient is exactly
+    high 2^split_bits + low, in two doubles. It takes 16 to 50 bits, n is at most 32, and `phi_bits` is the
+    same or 0.
 
     An optional `delta = 3` fixes the *budget*: how many additions each factor may go through before a product
     that still comes out reduced. Without it, the largest that can be proved is taken. After it,
@@ -107,10 +113,25 @@ def PMNS_ToeplitzMulOp : PMNS_ProductOp<"toeplitz_mul", PMNS_WideType> {
 
     For E = X^n - lambda the matrix is Toeplitz, and each of the `splits` turns four half-size products into
     three. On integer words, each split takes one more bit of both operands' words.
+
+    Split doubles allow one split, for any E. There, equal operands make a square, in about half the products.
   }], "%a: !poly, %b: !poly", [
       "%w = pmns.toeplitz_mul %a, %b : !poly -> !wide"]>.text;
   let arguments = (ins PMNS_PolyType:$lhs, PMNS_PolyType:$rhs,
                        DefaultValuedAttr<ConfinedAttr<I32Attr, [IntNonNegative, IntMaxValue<4>]>, "0">:$splits);
+  let hasVerifier = 1;
+}
+
+def PMNS_CarryOp : PMNS_UnaryOp<"carry", PMNS_WideType, PMNS_WideType> {
+  let summary = "Makes room in the low parts of a product in split doubles";
+  let description = Representation_Doc<[{
+    Moves the nearest multiple of 2^split_bits from each low part to its high part. The coefficients stay as
+    they are, and more of them can then be added. The system must have `split_bits`.
+  }], ["#pmns = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 50, "
+           # "split_bits = 50>",
+       "!poly = !pmns.poly<#pmns>", "!wide = !pmns.wide<#pmns>"], "%a: !poly, %b: !poly", [
+      "%w = pmns.toeplitz_mul %a, %b : !poly -> !wide",
+      "%c = pmns.carry %w : !wide -> !wide"]>.text;
   let hasVerifier = 1;
 }
 
@@ -121,8 +142,9 @@ def PMNS_InternalReduceOp : PMNS_UnaryOp<"internal_reduce", PMNS_WideType, PMNS_
     takes `Q = -V / G mod phi`, in [-phi/2, phi/2), and gives `S = (V + Q G) / phi`. So
     `abs(S_j) <= abs(V_j) / phi + c_j / 2`.
 
-    V + Q G must fit wide coefficients or, for phi = 2^52, be known in doubles to within phi/2. With phi = 1
-    the op rounds against the basis, as `exact_reduce` does.
+    V + Q G must fit wide coefficients or, for phi = 2^52 and in split doubles, be known in doubles to within
+    phi/2. With phi = 1 the op rounds against the basis, as `exact_reduce` does. In split doubles it first
+    *folds* each high part into the low ones, which needs a sparse G: the sums must stay below 2^53.
   }], "%a: !poly, %b: !poly", [
       "%w = pmns.toeplitz_mul %a, %b : !poly -> !wide",
       "%r = pmns.internal_reduce %w : !wide -> !poly"]>.text;

@@ -10,3 +10,7 @@ def ModArithToPMNS : ModulePass<"modarith-to-pmns"> {
   ];
   let dependentDialects = ["::mlir::pmns::PMNSDialect"];
 }
+
+def PMNSDropCarries : ModulePass<"pmns-drop-carries"> {
+  let summary = "Drop the carry of a product in split doubles that no sum needs";
+}

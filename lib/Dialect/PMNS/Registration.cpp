@@ -8,10 +8,13 @@ namespace {
 } // namespace
 
 Registration registrationOfPMNS() {
-  return Registration::of<pmns::PMNSDialect>(registerPMNSPasses, makePMNSRules, [](bool packed) {
-    // Packed, a square or a split would save no instruction.
-    return createModArithToPMNS({/*toeplitz=*/true, /*squares=*/!packed, /*split=*/!packed});
-  });
+  return Registration::of<pmns::PMNSDialect>(
+      registerPMNSPasses, makePMNSRules,
+      [](bool packed) {
+        // Packed, a square or a split would save no instruction.
+        return createModArithToPMNS({/*toeplitz=*/true, /*squares=*/!packed, /*split=*/!packed});
+      },
+      createPMNSDropCarries);
 }
 
 } // namespace mlir::pmns

@@ -11,6 +11,8 @@ using modarith::violation;
 
 constexpr int64_t kMaxDelta = 65535, kMaxRandomBits = 8;
 constexpr size_t kMaxDegree = 256;
+/// Split doubles have no loops. Past 50 bits the products that give Q would not fit their proof.
+constexpr int64_t kMaxSplitDegree = 32, kMinSplitBits = 16, kMaxSplitBits = 50;
 
 static BigInt evaluate(const BigVector &polynomial, const BigInt &gamma, const BigInt &p) {
   BigInt value;
@@ -22,7 +24,17 @@ static BigInt evaluate(const BigVector &polynomial, const BigInt &gamma, const B
 static llvm::Error checkParameters(const Parameters &given) {
   if (given.p < 3 || given.p.low() % 2 == 0)
     return violation("p must be an odd prime, not {0}", given.p.str());
-  if (!llvm::is_contained<BigInt>({64, 52, 32, 0}, given.phiBits))
+  if (given.splitBits != 0) {
+    if (given.splitBits < kMinSplitBits || given.splitBits > kMaxSplitBits)
+      return violation("split_bits must be from {0} to {1}, not {2}", kMinSplitBits, kMaxSplitBits,
+                       given.splitBits.str());
+    if (given.phiBits != 0 && given.phiBits != given.splitBits)
+      return violation("with split_bits = {0}, phi_bits must be {0} or 0, not {1}", given.splitBits.str(),
+                       given.phiBits.str());
+    if (given.e.size() > kMaxSplitDegree + 1)
+      return violation("with split_bits, E may have degree {0} at most, not {1}", kMaxSplitDegree,
+                       given.e.size() - 1);
+  } else if (!llvm::is_contained<BigInt>({64, 52, 32, 0}, given.phiBits))
     return violation("phi_bits must be 64, 52, 32 or 0, not {0}", given.phiBits.str());
   if (given.delta && (*given.delta < 0 || *given.delta > kMaxDelta))
     return violation("delta must be from 0 to {0}, not {1}", kMaxDelta, given.delta->str());
@@ -30,8 +42,14 @@ static llvm::Error checkParameters(const Parameters &given) {
     return violation("random_bits must be from 0 to {0}, not {1}", kMaxRandomBits, given.randomBits.str());
   if (given.e.size() > kMaxDegree + 1)
     return violation("E may have degree {0} at most, not {1}", kMaxDegree, given.e.size() - 1);
-  if (given.e.size() < 3 || given.e.back() != 1)
-    return violation("E must be monic, of degree 2 or more, with its lowest coefficient first");
+  auto isBinomial = [&] {
+    return given.e.back() > 0 && llvm::count(given.e, 0) + size_t{2} == given.e.size() && given.e[0] != 0;
+  };
+  if (given.e.size() < 3 || (given.e.back() != 1 && !isBinomial()))
+    return violation("E must be monic or a X^n - b with a > 0, of degree 2 or more, with its lowest "
+                     "coefficient first");
+  if (!invertModulo(given.e.back() % given.p, given.p))
+    return violation("E's leading coefficient, {0}, has no inverse modulo p", given.e.back().str());
   if (BigInt value = evaluate(given.e, given.gamma, given.p); value != 0)
     return violation("E(gamma) must be 0 modulo p, but is {0}", value.str());
   size_t n = given.e.size() - 1;
@@ -43,14 +61,15 @@ static llvm::Error checkParameters(const Parameters &given) {
   return llvm::Error::success();
 }
 
+/// Only a binomial E has a leading coefficient other than 1, and its powers wrap around just once.
 static BigMatrix powersModulo(const BigVector &e) {
   size_t n = e.size() - 1;
   BigMatrix powers;
   BigVector power(n);
-  power[0] = 1;
+  power[0] = e.back();
   while (powers.size() < 2 * n - 1) {
     powers.push_back(power);
-    BigInt top = power.back();
+    BigInt top = power.back() / e.back();
     for (size_t j = n; j-- > 0;)
       power[j] = (j ? power[j - 1] : BigInt()) - top * e[j];
   }
@@ -135,8 +154,12 @@ static llvm::Expected<Rounding> deriveRounding(const System &system, const BigIn
   unsigned scale = rounding.inputShift + rounding.outputShift;
   for (auto [i, row] : llvm::enumerate(*inverse)) {
     BigVector &scaled = rounding.inverse.emplace_back();
-    for (double entry : row)
+    for (double entry : row) {
+      // Such an entry moves A / G by under 2^-9. Without them, a bidiagonal G has a diagonal inverse.
+      if (system.splitBits && std::abs(entry) < 0x1p-62)
+        entry = 0;
       scaled.emplace_back(llvm::APIntOps::RoundDoubleToAPInt(std::round(std::ldexp(entry, scale)), 192));
+    }
     BigVector residual = multiply(scaled, system.g);
     residual[i] = residual[i] - BigInt::power2(scale);
     rounding.residual.push_back(absolute(residual));
@@ -152,7 +175,11 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   s.p = given.p;
   s.gamma = given.gamma;
   s.n = given.g.size();
-  s.arithmetic = static_cast<Arithmetic>(given.phiBits.low());
+  s.logPhi = given.phiBits.low();
+  s.splitBits = given.splitBits.low();
+  s.arithmetic = s.splitBits ? Arithmetic::Split : static_cast<Arithmetic>(s.logPhi);
+  s.leading = given.e.back();
+  s.unit = (*invertModulo(s.leading % s.p, s.p) << s.logPhi) % s.p;
   s.randomBits = given.randomBits.low();
   s.g = given.g;
   s.absG = absolute(s.g);
@@ -172,6 +199,13 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   if (llvm::Error error = deriveRounding(s, norm).moveInto(s.rounding))
     return error;
   s.absInverse = absolute(s.rounding.inverse);
+  if (s.splitBits) {
+    s.productPlans[0] = SplitPlan::product(s.powers);
+    s.productPlans[1] = SplitPlan::karatsuba(s.powers);
+    s.squarePlan = SplitPlan::square(s.powers);
+    if (!s.phiBits())
+      s.folding = s.deriveFolding();
+  }
   if (llvm::Error error = s.deriveBudget(given.delta))
     return error;
   BigVector power(s.n);
@@ -183,9 +217,28 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
 
   llvm::raw_string_ostream os(s.printed);
   os << "<p = " << s.p << ", gamma = " << s.gamma << ", E = " << given.e << ", G = " << s.g
-     << ", phi_bits = " << s.phiBits() << ", delta = " << s.delta;
+     << ", phi_bits = " << s.phiBits();
+  os << (s.splitBits ? ", split_bits = " + std::to_string(s.splitBits) : "") << ", delta = " << s.delta;
   os << (s.randomBits ? ", random_bits = " + std::to_string(s.randomBits) : "") << '>';
   return system;
+}
+
+Folding System::deriveFolding() const {
+  constexpr unsigned kMaxBits = 26;
+  Folding found;
+  for (unsigned i = 0; i < n; ++i) {
+    BigVector row(n);
+    row[i] = BigInt::power2(splitBits);
+    row = shorten(row);
+    auto *pivot = std::max_element(absG.data(), absG.data() + n,
+                                   [&](const BigVector &x, const BigVector &y) { return x[i] < y[i]; });
+    if (largest(absolute(row)).length() > kMaxBits) {
+      row = BigVector(n);
+      found.pivots.emplace_back(i, pivot - absG.data());
+    }
+    found.rows.push_back(row);
+  }
+  return found;
 }
 
 /// The smallest bound found that a product of two sums of delta + 1 elements returns to.
@@ -237,7 +290,7 @@ llvm::Error System::deriveBudget(const std::optional<BigInt> &pinned) {
 }
 
 BigVector System::encode(const BigInt &value) const {
-  SmallVector<int64_t> words = ((value << phiBits()) % p).digits(32, wordPolynomials.size());
+  SmallVector<int64_t> words = (value * unit % p).digits(32, wordPolynomials.size());
   return shorten(multiply({words.begin(), words.end()}, wordPolynomials));
 }
 

@@ -1,13 +1,14 @@
 // A PMNS parameter set, what follows from it, and the bounds of its ops.
 #pragma once
 
+#include "SplitPlan.h"
 #include "pmns/Dialect/ModArith/Representation.h"
 
 namespace mlir::pmns {
 
 using modarith::Bound;
 
-/// The machine arithmetic, which phi = 2^phi_bits selects.
+/// The machine arithmetic, which phi = 2^phi_bits selects, unless `split_bits` does.
 enum class Arithmetic : uint8_t {
   /// Signed integer words, and products of twice their width.
   Int64 = 64,
@@ -17,13 +18,15 @@ enum class Arithmetic : uint8_t {
   Ifma = 52,
   /// Products are exact in doubles, and are reduced by rounding against the basis.
   Double = 0,
+  /// Coefficients in doubles. A wide one is exactly high 2^splitBits + low, in two of them.
+  Split = 1,
 };
 
 struct Parameters {
   BigInt p, gamma;
   BigVector e;
   BigMatrix g;
-  BigInt phiBits;
+  BigInt phiBits, splitBits;
   std::optional<BigInt> delta;
   BigInt randomBits;
 };
@@ -37,8 +40,18 @@ struct Rounding {
   BigMatrix residual;
 };
 
+/// How split doubles with phi = 1 get rid of the high parts. A unit of high part i stands for 2^splitBits
+/// X^i.
+struct Folding {
+  /// Row i is a polynomial with very small coefficients for that unit, or zero if there is none.
+  BigMatrix rows;
+  /// For each i that has none: i, and the row of G that has the largest entry of column i.
+  SmallVector<std::pair<unsigned, unsigned>> pivots;
+};
+
 /// A bound limits the absolute value of each coefficient. One more entry, at the end, counts the
-/// roundings that any one term of a wide Ifma value has been through.
+/// roundings that any one term of a wide Ifma value has been through. For a wide Split value it limits
+/// the low parts, in units of 2^splitBits.
 class System final : public modarith::Representation {
 public:
   /// Checks the parameters and derives the rest.
@@ -47,10 +60,13 @@ public:
   /// The representation of the field element `value`.
   BigVector encode(const BigInt &value) const;
   bool isBinomial() const { return llvm::count(powers[n], 0) == n - 1 && powers[n][0] != 0; }
-  unsigned phiBits() const { return static_cast<unsigned>(arithmetic); }
-  bool usesDoubles() const { return arithmetic == Arithmetic::Ifma || arithmetic == Arithmetic::Double; }
+  int64_t budget() const { return delta; }
+  unsigned phiBits() const { return logPhi; }
+  bool usesDoubles() const { return arithmetic != Arithmetic::Int64 && arithmetic != Arithmetic::Int32; }
+  /// How many units of 2^splitBits a low part can hold.
+  int64_t lowCapacity() const { return int64_t{1} << (53 - splitBits); }
   /// `from_integer` cuts its input into this many digits of this many bits.
-  unsigned digitBits() const { return phiBits() > 32 ? 32 : 16; }
+  unsigned digitBits() const { return phiBits() > 32 || splitBits ? 32 : 16; }
   unsigned digitCount() const { return llvm::divideCeil(p.length(), digitBits()); }
 
   llvm::Expected<Bound> polyMul(const Bound &a, const Bound &b) const;
@@ -70,20 +86,26 @@ public:
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;
   size_t boundSize(Type type) const override;
   Value buildReduction(OpBuilder &builder, Value wide) const override;
+  std::optional<Bound> lazyMultiple(Type type, const Bound &bound, int64_t factor) const override;
   std::string describe(const Bound &bound) const override;
   llvm::json::Object parameters() const override;
 
-  unsigned n = 0, randomBits = 0;
+  unsigned n = 0, splitBits = 0, randomBits = 0;
   Arithmetic arithmetic = Arithmetic::Int64;
   BigInt gamma;
+  /// E's leading coefficient. A product gains it as a factor, so the element x is held as x phi / leading.
+  BigInt leading;
   BigMatrix g;
   /// G' = -1/G modulo phi, centred.
   BigMatrix gPrime;
-  /// Row k is X^k mod E, for k < 2n - 1.
+  /// Row k is `leading` X^k mod E, for k < 2n - 1.
   BigMatrix powers;
   Rounding rounding;
   /// Row i is the polynomial that digit i of an integer is multiplied by.
   BigMatrix digitPolynomials;
+  /// For split doubles: a product without and with Karatsuba's step, and a square.
+  SplitPlan productPlans[2], squarePlan;
+  Folding folding;
 
 private:
   /// Takes lattice vectors off a polynomial until it is small.
@@ -94,8 +116,17 @@ private:
   llvm::Expected<Bound> roundAgainstBasis(const BigVector &a) const;
   llvm::Expected<Bound> narrow(BigVector magnitudes) const;
   llvm::Expected<Bound> wide(BigVector magnitudes, const BigInt &roundings) const;
+  Folding deriveFolding() const;
+  // SplitBounds.cpp
+  llvm::Expected<Bound> splitWide(BigVector magnitudes, const BigInt &lowUnits) const;
+  llvm::Expected<Bound> splitSum(BigVector magnitudes, int64_t terms) const;
+  llvm::Error checkPlan(const SplitPlan &plan, const Bound &a, const Bound &b) const;
+  llvm::Expected<Bound> fold(const Bound &wide) const;
   unsigned narrowBits() const { return usesDoubles() ? 53 : phiBits() - 1; }
 
+  unsigned logPhi = 0;
+  /// phi / leading modulo p, which stands for 1.
+  BigInt unit;
   int64_t delta = 0;
   BigMatrix absG, absPowers, absInverse;
   BigVector columnSums;

@@ -1,6 +1,7 @@
 // Bounds.cpp proves the conditions under which this code is exact.
 #include "PMNS.h"
 #include "Passes.h"
+#include "SplitDoubles.h"
 #include "pmns/Conversion/LimbRules.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -58,7 +59,7 @@ private:
     return static_cast<const System &>(cast<modarith::EncodedType>(type).getRepresentation());
   }
 
-  /// A wide Ifma value is its low words, then its approximation.
+  /// A wide Ifma value is its low words, then its approximation. A Split one is high, then low.
   SmallVector<Type> convert(Type type) override {
     const System &s = systemOf(type);
     auto array = [&](Type word) -> Type {
@@ -66,6 +67,8 @@ private:
     };
     if (isa<PolyType>(type) || s.arithmetic == Arithmetic::Double)
       return {array(s.usesDoubles() ? b.getF64Type() : Type(b.getI64Type()))};
+    if (s.splitBits)
+      return {array(b.getF64Type()), array(b.getF64Type())};
     if (s.arithmetic == Arithmetic::Ifma)
       return {array(b.getI64Type()), array(b.getF64Type())};
     return {array(b.getIntegerType(2 * s.phiBits()))};
@@ -111,7 +114,16 @@ private:
     return set(result, parts);
   }
 
+  SplitDoubles splitDoubles(Value result) { return {b, systemOf(result.getType())}; }
+
+  LogicalResult splitConvolution(Value result, Value lhs, Value rhs) {
+    return set(result, splitDoubles(result).sum(limb::sizeOf(lhs) * 2 - 1, lhs, rhs,
+                                                [](int64_t i, int64_t j) { return j - i; }));
+  }
+
   LogicalResult product(PolyMulOp op) {
+    if (systemOf(op.getType()).splitBits)
+      return splitConvolution(op, one(op.getLhs()), one(op.getRhs()));
     return widen(
         op, {one(op.getLhs()), one(op.getRhs())}, [&](Multiplier multiplier, Value zero, ValueRange words) {
           return arrays.mac(multiplier, zero, words[0], words[1], [](int64_t i, int64_t j) { return j - i; });
@@ -138,7 +150,12 @@ private:
   }
 
   LogicalResult toeplitz(ToeplitzMulOp op) {
-    ToeplitzForm form(systemOf(op.getType()));
+    const System &s = systemOf(op.getType());
+    if (s.splitBits) {
+      const SplitPlan &plan = op.getLhs() == op.getRhs() ? s.squarePlan : s.productPlans[op.getSplits()];
+      return set(op, splitDoubles(op).product(plan, one(op.getLhs()), one(op.getRhs())));
+    }
+    ToeplitzForm form(s);
     Value forms = combine(one(op.getRhs()), form.forms);
     return widen(op, {one(op.getLhs()), forms}, [&](Multiplier multiplier, Value zero, ValueRange words) {
       // Splitting is exact in integers. In doubles it would add to the rounding error.
@@ -150,6 +167,8 @@ private:
   }
 
   LogicalResult square(PolySquareOp op) {
+    if (systemOf(op.getType()).splitBits)
+      return splitConvolution(op, one(op.getInput()), one(op.getInput()));
     return widen(op, one(op.getInput()), [&](Multiplier multiplier, Value zero, ValueRange words) {
       Value a = words[0];
       Value diagonal =
@@ -178,6 +197,10 @@ private:
   Value internalReduce(const System &s, const Values &v) {
     if (s.arithmetic == Arithmetic::Double)
       return roundAgainstBasis(s, v[0]);
+    if (s.splitBits) {
+      SplitDoubles split(b, s);
+      return s.phiBits() ? split.montgomery(v[0], v[1]) : roundAgainstBasis(s, split.fold(v[0], v[1]));
+    }
     Type words = Arrays::like(v[0], b.getI64Type());
     Value zero = arrays.splat(words, 0);
     if (s.arithmetic == Arithmetic::Int32) {
@@ -197,6 +220,15 @@ private:
   LogicalResult fromInteger(FromIntegerOp op) {
     const System &s = systemOf(op.getType());
     Value digits = arrays.repack(one(op.getInput()), modarith::kSecretRadix, s.digitBits(), s.digitCount());
+    if (s.splitBits) {
+      BigVector entries;
+      for (const BigVector &row : s.digitPolynomials)
+        llvm::append_range(entries, row);
+      Value matrix =
+          arrays.constant(arrays.type(static_cast<int64_t>(entries.size()), b.getF64Type()), entries);
+      return set(op, splitDoubles(op).sum(s.n, toDoubles(digits), matrix,
+                                          [&](int64_t i, int64_t j) { return i * s.n + j; }));
+    }
     return widen(op, digits, [&](Multiplier multiplier, Value zero, ValueRange words) {
       return arrays.matvec(multiplier, zero, words[0], s.digitPolynomials);
     });
@@ -207,7 +239,7 @@ private:
     const System &s = systemOf(op.getInput().getType());
     const BigInt &p = s.modulus();
     BigVector bias(s.reduced().begin(), s.reduced().end() - 1), weights;
-    BigInt weight = *invertModulo(BigInt::power2(s.phiBits()), p), offset;
+    BigInt weight = *invertModulo(BigInt::power2(s.phiBits()), p) * s.leading % p, offset;
     for (const BigInt &entry : bias) {
       weights.push_back(weight);
       offset = offset - weight * entry;
@@ -242,6 +274,10 @@ private:
           const BigMatrix &powers = systemOf(reduce.getType()).powers;
           return set(reduce, llvm::map_to_vector(all(reduce.getInput()),
                                                  [&](Value v) { return combine(v, powers); }));
+        })
+        .Case([&](CarryOp carry) {
+          Values parts = all(carry.getInput());
+          return set(carry, splitDoubles(carry).carry(parts[0], parts[1]));
         })
         .Case([&](InternalReduceOp reduce) {
           return set(reduce, internalReduce(systemOf(reduce.getType()), all(reduce.getInput())));

@@ -8,7 +8,7 @@
 #s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 60>
 
 // -----
-// expected-error @below {{E must be monic}}
+// expected-error @below {{E must be monic or a X^n - b}}
 #s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 2], G = [[-2, 3], [-3, -5]], phi_bits = 64>
 
 // -----
@@ -49,5 +49,38 @@
 func.func @f(%a: !pmns.poly<#s>) {
   // expected-error @below {{mixes two systems}}
   %0 = pmns.exact_reduce %a : !pmns.poly<#s> -> !pmns.poly<#t>
+  return
+}
+
+// -----
+// expected-error @below {{split_bits must be from 16 to 50, not 51}}
+#s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 51, split_bits = 51>
+
+// -----
+// expected-error @below {{with split_bits = 48, phi_bits must be 48 or 0, not 52}}
+#s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 52, split_bits = 48>
+
+// -----
+// expected-error @below {{with split_bits, E may have degree 32 at most, not 33}}
+#s = #pmns.system<p = 19, gamma = 1, E = [-1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1],
+                  G = [[19]], phi_bits = 48, split_bits = 48>
+
+// -----
+// expected-error @below {{E's leading coefficient, 19, has no inverse modulo p}}
+#s = #pmns.system<p = 19, gamma = 7, E = [19, 0, 19], G = [[-2, 3], [-3, -5]], phi_bits = 64>
+
+// -----
+!w = !pmns.wide<#pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 64>>
+func.func @f(%a: !w) {
+  // expected-error @below {{needs a system with split_bits}}
+  %0 = pmns.carry %a : !w -> !w
+  return
+}
+
+// -----
+#s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 50, split_bits = 50>
+func.func @f(%a: !pmns.poly<#s>) {
+  // expected-error @below {{can be split only once in split doubles, not 2 times}}
+  %0 = pmns.toeplitz_mul %a, %a {splits = 2 : i32} : !pmns.poly<#s> -> !pmns.wide<#s>
   return
 }

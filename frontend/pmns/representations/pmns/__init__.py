@@ -1,13 +1,14 @@
 """The Polynomial Modular Number System: a polynomial with small signed coefficients.
 
-`search` finds sets, with `large` for long primes and `lattice` for bases. `rejected` says what it tried.
+`search` finds sets, with `large` for long primes, `special` for sparse ones and `lattice` for bases.
+`rejected` says what it tried.
 """
 
 import itertools
 import math
 import operator
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Self
 
@@ -26,15 +27,18 @@ MAX_AUTOMATIC_BITS = 576
 """Past this the search takes seconds."""
 MAX_AUTOMATIC_BITS_IFMA = 1024
 """Under IFMA, PMNS gains enough to be worth the wait up to here."""
+SPLIT = 50
+"""The value of `--phi` that means split doubles, and the most bits that their low parts may have."""
 
 
-class _Recorded(Record):
+class _Recorded(Record, kw_only=True):
     n: int
     gamma: Big
     E: list[int]
     G: list[list[Big]]
     rho: Big
     phi_bits: int
+    split_bits: int = 0
     delta: int
     random_bits: int
     w: int
@@ -46,6 +50,7 @@ class _File(Struct, kw_only=True):
     E: Entries[Integer]
     n: Integer | UnsetType = UNSET
     phi_bits: Integer = Integer(64)
+    split_bits: Integer = Integer(0)
     delta: Integer | None = None
     random_bits: Integer = Integer(0)
 
@@ -71,19 +76,21 @@ class PMNS(System):
     dialect = "pmns"
     recorded = _Recorded
     search_options = frozenset({"delta", "rejected"})
-    multipliers = (64, 52, 32, 0)
+    multipliers = (64, 52, SPLIT, 32, 0)
 
     p: int
     gamma: int
     e: tuple[int, ...]
     g: tuple[tuple[int, ...], ...]
     phi_bits: int
-    """0 means products that are exact in doubles and are reduced by rounding."""
+    """0 means products in doubles that are reduced by rounding."""
     delta: int
     rho: int
     w: int
     bounds: tuple[int, ...]
     random_bits: int = 0
+    split_bits: int = 0
+    """If not 0, a product is held in two doubles, and the high one counts units of 2^split_bits."""
 
     @classmethod
     def derived(
@@ -95,13 +102,13 @@ class PMNS(System):
         phi_bits: int,
         delta: int | None,
         random_bits: int = 0,
+        split_bits: int = 0,
     ) -> "PMNS":
         """With the given budget, or the largest that can be proved."""
-        derived = derive(cls(p, gamma, e, g, phi_bits, 0, 0, 0, (), random_bits)._text(delta))
+        given = cls(p, gamma, e, g, phi_bits, 0, 0, 0, (), random_bits, split_bits)
+        derived = derive(given._text(delta))
         bounds = tuple(map(int, derived["bounds"]))
-        return cls(
-            p, gamma, e, g, phi_bits, derived["delta"], int(derived["rho"]), derived["w"], bounds, random_bits
-        )
+        return replace(given, delta=derived["delta"], rho=int(derived["rho"]), w=derived["w"], bounds=bounds)
 
     # The searches make instances of this class, so they are imported when they are wanted.
 
@@ -142,7 +149,9 @@ class PMNS(System):
             basis, rho = tuple(tuple(map(int, row)) for row in file.G), file.rho
         else:  # Any rho is about some other basis.
             basis, rho = lattice.improve(lattice.reduced_basis(p, gamma, n)), UNSET
-        system = cls.derived(p, gamma, e, basis, int(file.phi_bits), file.delta, int(file.random_bits))
+        system = cls.derived(
+            p, gamma, e, basis, int(file.phi_bits), file.delta, int(file.random_bits), int(file.split_bits)
+        )
         if rho is not UNSET and rho < system.rho:
             raise InputError(f"rho must be at least {system.rho} at delta = {system.delta}, but is {rho}")
         return system
@@ -153,7 +162,8 @@ class PMNS(System):
         )
         budget = "" if delta is None else f", delta = {delta}"
         room = f", random_bits = {self.random_bits}" if self.random_bits else ""
-        return f"#pmns.system<{lattice}, phi_bits = {self.phi_bits}{budget}{room}>"
+        split = f", split_bits = {self.split_bits}" if self.split_bits else ""
+        return f"#pmns.system<{lattice}, phi_bits = {self.phi_bits}{split}{budget}{room}>"
 
     @property
     def n(self) -> int:
@@ -161,7 +171,12 @@ class PMNS(System):
 
     @property
     def uses_doubles(self) -> bool:
-        return self.phi_bits in (0, 52)
+        return self.multiplier in (0, SPLIT, 52)
+
+    @property
+    def multiplier(self) -> int:
+        """The value of `--phi` that searches its arithmetic."""
+        return SPLIT if self.split_bits else self.phi_bits
 
     @property
     def attribute(self) -> str:
@@ -169,6 +184,8 @@ class PMNS(System):
 
     def __str__(self) -> str:
         phi = f"2^{self.phi_bits}" if self.phi_bits else "1 (rounding in doubles)"
+        if self.split_bits:
+            phi = f"{phi if self.phi_bits else 1} (split doubles)"
         return (
             f"PMNS n = {self.n}, E = {polynomial_text(self.e)}, ρ = 2^{math.log2(self.rho):.2f}, "
             f"φ = {phi}, δ = {self.delta}"
@@ -182,6 +199,7 @@ class PMNS(System):
             "G": [[str(entry) for entry in row] for row in self.g],
             "rho": str(self.rho),
             "phi_bits": self.phi_bits,
+            **({"split_bits": self.split_bits} if self.split_bits else {}),
             "delta": self.delta,
             "random_bits": self.random_bits,
             "w": self.w,
@@ -219,7 +237,7 @@ class Polynomial(Form):
 
     def __init__(self, system: PMNS) -> None:
         self.code = "d" if system.uses_doubles else "q"
-        self._system, unit = system, pow(2, -system.phi_bits, system.p)
+        self._system, unit = system, pow(2, -system.phi_bits, system.p) * system.e[-1]
         self._weights = [pow(system.gamma, j, system.p) * unit % system.p for j in range(system.n)]
 
     def coefficients(self, words: Words) -> list[int] | None:

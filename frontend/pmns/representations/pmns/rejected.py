@@ -38,6 +38,8 @@ def _search_rows(p: int, phi_bits: int, kept: Mapping[PMNS, str], delta: int) ->
     def judge(system: PMNS) -> str:
         if system in kept:
             return kept[system]
+        if like := next((each for each in kept if (each.e, each.gamma) == (system.e, system.gamma)), None):
+            return f"{kept[like]}, with φ = 2^{like.phi_bits}"
         if system.delta < delta:
             return f"δ is below {delta}"
         best = search.of_degree(p, system.n, phi_bits)[0]
@@ -54,7 +56,7 @@ def _search_rows(p: int, phi_bits: int, kept: Mapping[PMNS, str], delta: int) ->
 def log(fates: Mapping[PMNS, str], delta: int) -> SearchLog:
     """The sets are for one prime."""
     rows: list[Row] = []
-    for phi_bits in sorted({system.phi_bits for system in fates}, reverse=True):
-        kept = {system: fate for system, fate in fates.items() if system.phi_bits == phi_bits}
+    for phi_bits in sorted({system.multiplier for system in fates}, reverse=True):
+        kept = {system: fate for system, fate in fates.items() if system.multiplier == phi_bits}
         rows += _search_rows(next(iter(kept)).p, phi_bits, kept, delta)
     return SearchLog("PMNS search", ("log2 φ", "n", "E", "δ", "outcome"), rows)

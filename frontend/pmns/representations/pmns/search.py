@@ -1,6 +1,6 @@
 """The PMNS search: every polynomial E of the papers' families, and every root of it.
 
-A special prime may also be a polynomial in a power of two, which gives a sparse basis.
+A special prime also has the polynomials of `special`. Throughout, a `phi_bits` of SPLIT means split doubles.
 """
 
 import itertools
@@ -13,7 +13,8 @@ from flint import fmpz_mod_poly_ctx, fmpz_poly
 
 from pmns.base.errors import InputError
 from pmns.ir.targets import Target
-from pmns.representations.pmns import PMNS, large, lattice
+from pmns.representations.pmns import PMNS, SPLIT, large, lattice, special
+from pmns.representations.pmns.special import Polynomial
 from pmns.representations.system import MAX_SIDE_BY_SIDE, Needs
 
 MAX_EXHAUSTIVE_BITS = 768
@@ -21,11 +22,12 @@ MAX_EXHAUSTIVE_BITS = 768
 MAX_DEGREE = 96
 MAX_DELTA = 65535
 MAX_LAMBDA = 8
-MAX_DIGIT = 1 << 12
+MAX_SPLIT_DEGREE = 32
+MAX_PLAIN_DEGREE = 8
+AMPLE_DELTA = 5
+"""Curve formulas gain next to nothing from a larger budget."""
 SHORTLIST = 4
 """How many lattices of one degree are improved and put to the compiler."""
-
-Polynomial = tuple[int, ...]
 
 
 def families(n: int) -> list[Polynomial]:
@@ -62,17 +64,6 @@ def _lattices(p: int, n: int) -> list[tuple[float, Polynomial, int, lattice.Basi
     ]
 
 
-def _special(p: int, n: int) -> tuple[Polynomial, int] | None:
-    """E and gamma = 2^k with E(gamma) = 2^j p, if the signed digits of that are small."""
-    k = -(-(p - (p >> 2)).bit_length() // n)
-    gamma, digits = 1 << k, []
-    rest = p << k * n - (p - (p >> 2)).bit_length()
-    for _ in range(n):
-        digits.append((rest + gamma // 2) % gamma - gamma // 2)
-        rest = (rest - digits[-1]) >> k
-    return ((*digits, 1), gamma) if rest == 1 and max(map(abs, digits)) < min(MAX_DIGIT, k * k) else None
-
-
 class Trial(NamedTuple):
     e: Polynomial
     gamma: int
@@ -80,19 +71,48 @@ class Trial(NamedTuple):
     """The system, or why the compiler refused it. None if the lattice missed the shortlist."""
 
 
-def _trial(p: int, e: Polynomial, gamma: int, basis: lattice.Basis, phi_bits: int, random_bits: int) -> Trial:
+def _trial(
+    p: int,
+    e: Polynomial,
+    gamma: int,
+    basis: lattice.Basis,
+    phi_bits: int,
+    random_bits: int,
+    split_bits: int = 0,
+) -> Trial:
     try:
-        return Trial(e, gamma, PMNS.derived(p, gamma, e, basis, phi_bits, None, random_bits))
+        return Trial(e, gamma, PMNS.derived(p, gamma, e, basis, phi_bits, None, random_bits, split_bits))
     except InputError as refusal:
         return Trial(e, gamma, str(refusal))
 
 
+def _roomy_bits(n: int) -> int:
+    """The most split bits at which the low parts of four products can be added without a carry."""
+    return 53 - (4 * n - 1).bit_length()
+
+
+def _budget(trial: Trial) -> int:
+    return trial.outcome.delta if isinstance(trial.outcome, PMNS) else -1
+
+
 @cache
 def _linear(p: int, n: int, phi_bits: int, random_bits: int) -> list[Trial]:
-    """The lattice holds each gamma X^i - X^(i + 1), so a reduction takes time linear in n."""
-    if not (special := _special(p, n)):
-        return []
-    return [_trial(p, *special, lattice.reduced_basis(p, special[1], n), phi_bits, random_bits)]
+    """Those whose reduction takes time linear in n, with the largest budget first."""
+    found = []
+    for e, gamma in special.polynomials(p, n):
+        basis = lattice.reduced_basis(p, gamma, n)
+        if phi_bits != SPLIT:
+            found.append(_trial(p, e, gamma, basis, phi_bits, random_bits))
+            continue
+        # A high part folds in one step if its unit is a small multiple of each diagonal entry.
+        least = (max(max(map(abs, row)) for row in basis) - 1).bit_length()
+        split_bits = min(max(least, min(_roomy_bits(n), gamma.bit_length() + 8), 16), SPLIT)
+        found.append(_trial(p, e, gamma, basis, 0, random_bits, split_bits))
+    return sorted(found, key=_budget, reverse=True)
+
+
+def is_linear(system: PMNS) -> bool:
+    return (system.e, system.gamma) in special.polynomials(system.p, system.n)
 
 
 @cache
@@ -105,24 +125,26 @@ def trials(p: int, n: int, phi_bits: int, random_bits: int = 0) -> list[Trial]:
     found = _linear(p, n, phi_bits, random_bits)
     ranked = [entry for entry in ranked if all(entry[1:3] != trial[:2] for trial in found)]
     found = found + [
-        _trial(p, e, gamma, lattice.improve(basis), phi_bits, random_bits)
+        _trial(p, e, gamma, lattice.improve(basis), phi_bits, random_bits, SPLIT * (phi_bits == SPLIT))
         for _, e, gamma, basis in ranked[:SHORTLIST]
     ]
     return found + [Trial(e, gamma, None) for _, e, gamma, _ in ranked[SHORTLIST:]]
 
 
 def of_degree(p: int, n: int, phi_bits: int, random_bits: int = 0) -> list[PMNS]:
-    """The sound systems with n coefficients: a linear one first, then by the largest budget."""
+    """The sound systems with n coefficients: linear ones first, monic before others, then by budget."""
     systems = [t.outcome for t in trials(p, n, phi_bits, random_bits) if isinstance(t.outcome, PMNS)]
     return sorted(
-        systems, key=lambda s: ((s.e, s.gamma) != _special(p, n), -s.delta, sum(map(bool, s.e)), s.w, s.rho)
+        systems, key=lambda s: (not is_linear(s), s.e[-1] != 1, -s.delta, sum(map(bool, s.e)), s.w, s.rho)
     )
 
 
 def degrees(p: int, phi_bits: int, delta: int = 0) -> Iterator[int]:
     """Those that might work. A column sum is at least p^(1/n), and w at least n."""
-    for n in range(2, MAX_DEGREE + 1):
+    for n in range(2, (MAX_SPLIT_DEGREE if phi_bits == SPLIT else MAX_DEGREE) + 1):
         size, weight = math.log2(p) / n, math.log2(n * (delta + 1) ** 2)
+        if phi_bits == SPLIT and special.polynomials(p, n):
+            size -= 4  # Folding has the range of a double, and its column sums are small.
         if size + weight <= phi_bits - 1 if phi_bits else 2 * (size - 1) + weight <= 53:
             yield n
 
@@ -132,17 +154,22 @@ def smallest(p: int, phi_bits: int = 64, delta: int = 0) -> PMNS:
     if not 0 <= delta <= MAX_DELTA:
         raise InputError(f"--delta must be from 0 to {MAX_DELTA}, not {delta}")
     if p.bit_length() > MAX_EXHAUSTIVE_BITS:
+        if phi_bits == SPLIT:
+            raise InputError(
+                f"--phi {SPLIT} takes primes of up to {MAX_EXHAUSTIVE_BITS} bits, not {p.bit_length()}"
+            )
         return large.smallest(p, phi_bits, delta)
     for n in degrees(p, phi_bits, delta):
         for system in of_degree(p, n, phi_bits):
             if system.delta >= delta:
                 return system
-    raise InputError(f"no PMNS of up to {MAX_DEGREE} coefficients has δ = {delta} with --phi {phi_bits}")
+    most = MAX_SPLIT_DEGREE if phi_bits == SPLIT else MAX_DEGREE
+    raise InputError(f"no PMNS of up to {most} coefficients has δ = {delta} with --phi {phi_bits}")
 
 
 def candidates(p: int, phi_bits: int, max_degree: int, random_bits: int = 0) -> list[PMNS]:
-    """What the planner is asked to price: the best two of the least degree, the best of the next, and the
-    two shortest linear ones."""
+    """What the planner is asked to price: the best two of the least degree, the best of the next, and of
+    the linear ones the two shortest with a monic E, and the shortest with another."""
     if p.bit_length() > MAX_EXHAUSTIVE_BITS:
         # Room for r random bits takes about as much budget as (delta + 1)^2 = 2^r.
         s = large.smallest(p, phi_bits, math.isqrt(1 << random_bits))
@@ -154,11 +181,33 @@ def candidates(p: int, phi_bits: int, max_degree: int, random_bits: int = 0) -> 
         if found:
             found += systems[:1]
             break
-        found = systems[:2]
-    linear = (
-        t.outcome for n in possible if n <= 2 * possible[0] for t in _linear(p, n, phi_bits, random_bits)
-    )
-    return list(dict.fromkeys([*found, *itertools.islice((s for s in linear if isinstance(s, PMNS)), 2)]))
+        found = systems[: 1 if phi_bits == SPLIT else 2]
+    for monic, count in ((True, 2), (False, 1)):
+        degrees_of_kind = (
+            n
+            for n in possible
+            if n <= 2 * possible[0] and any((e[-1] == 1) == monic for e, _ in special.polynomials(p, n))
+        )
+        linear = (
+            t.outcome
+            for n in degrees_of_kind
+            for t in _linear(p, n, phi_bits, random_bits)
+            if (t.e[-1] == 1) == monic
+        )
+        found += itertools.islice((s for s in linear if isinstance(s, PMNS)), count)
+    return list(dict.fromkeys(map(_relaxed, found)))
+
+
+def _relaxed(system: PMNS) -> PMNS:
+    """In split doubles a smaller phi saves carries. The square of the budget shrinks with it."""
+    if system.phi_bits != SPLIT:
+        return system
+    for bits in (_roomy_bits(system.n), _roomy_bits(system.n) + 2):
+        if bits < SPLIT and (system.delta + 1) ** 2 >> SPLIT - bits >= (AMPLE_DELTA + 1) ** 2:
+            trial = _trial(system.p, system.e, system.gamma, system.g, bits, system.random_bits, bits)
+            if isinstance(trial.outcome, PMNS):
+                return trial.outcome
+    return system
 
 
 def offers(needs: Needs, target: Target, count: int) -> list[PMNS]:
@@ -172,5 +221,6 @@ def offers(needs: Needs, target: Target, count: int) -> list[PMNS]:
         return of(52 if wide else 64)
     found = of(64) + (of(52) if wide else [])
     if count > 1 and target.lanes > 1 and not (wide and target.has_multiplier52):
-        found += of(0 if needs.floating_point else 32, MAX_SIDE_BY_SIDE)
+        # Products that are exact in one double win only while they take few more coefficients.
+        found += of(SPLIT) + of(0, MAX_PLAIN_DEGREE) if needs.floating_point else of(32, MAX_SIDE_BY_SIDE)
     return found

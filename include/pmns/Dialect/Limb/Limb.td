@@ -104,6 +104,43 @@ def Limb_MulAddOp : Limb_Op<"muladd", [AllTypesMatch<["acc", "result"]>, AllType
   let hasVerifier = 1;
 }
 
+def Limb_Doubles : 1DTensorOf<[F64]>;
+
+def Limb_SplitMacOp : Limb_Op<"split_mac", [AllTypesMatch<["high", "low", "newHigh", "newLow"]>]> {
+  let summary = "As `limb.mac` in doubles, for sums that are held exactly in two parts";
+  let description = [{
+    For each term a b, in the order of `lhs`, `high` becomes `u = fma(a, b, high)`, and `low` gains what
+    that rounded away: `fma(a, b, high - u)`.
+
+    Let all words be integers, and let `high` keep its exponent, so that its last place is always some 2^k.
+    Then `low` gains less than 2^k from each term, in any rounding mode. While it stays within 2^53, the two
+    parts add up to the exact sum.
+  }] # FunctionExample<"%high: tensor<3xf64>, %low: tensor<3xf64>, %a: tensor<2xf64>", [
+    "%h, %l = limb.split_mac %high, %low, %a, %a {pattern = dense<[[0, 1, -1], [-1, 0, 1]]> : tensor<2x3xi32>}",
+    "    : tensor<3xf64>, tensor<2xf64>, tensor<2xf64>"]>.text;
+  let arguments = (ins Limb_Doubles:$high, Limb_Doubles:$low, Limb_Doubles:$lhs, Limb_Doubles:$rhs,
+                       I32ElementsAttr:$pattern);
+  let results = (outs Limb_Doubles:$newHigh, Limb_Doubles:$newLow);
+  let assemblyFormat = "$high `,` $low `,` $lhs `,` $rhs attr-dict `:` type($high) `,` type($lhs) `,` type($rhs)";
+  let hasVerifier = 1;
+}
+
+def Limb_LostSumOp : Limb_Op<"lost_sum", [AllTypesMatch<["acc", "result"]>, AllTypesMatch<["lhs", "rhs"]>]> {
+  let summary = "result[j] = acc[j] + the sum over i of what rounding takes from (lhs[i] + left[i][j]) (rhs[i] + right[i][j])";
+  let description = [{
+    The term for factors x and y is `fma(x, y, -(x * y))`. Where abs(x y) is at least 2^52, the rounded product
+    is an integer, so the term is x y modulo 1. It is less than the product's last place, in any rounding
+    mode. Terms are summed in any order.
+  }] # FunctionExample<"%acc: tensor<2xf64>, %a: tensor<1xf64>", [
+    "%0 = limb.lost_sum %acc, %a, %a {left = dense<[[5.0e15, 6.0e15]]> : tensor<1x2xf64>,",
+    "    right = dense<[[1.5, -1.75]]> : tensor<1x2xf64>} : tensor<2xf64>, tensor<1xf64>"]>.text;
+  let arguments = (ins Limb_Doubles:$acc, Limb_Doubles:$lhs, Limb_Doubles:$rhs, F64ElementsAttr:$left,
+                       F64ElementsAttr:$right);
+  let results = (outs Limb_Doubles:$result);
+  let assemblyFormat = "$acc `,` $lhs `,` $rhs attr-dict `:` type($acc) `,` type($lhs)";
+  let hasVerifier = 1;
+}
+
 def Limb_ToeplitzOp : Limb_Op<"toeplitz", [SameOperandsAndResultType]> {
   let summary = "low[j] + high[j] 2^word = the sum over i of lhs[i] * (upper, lower)[n + j - i]";
   let description = [{

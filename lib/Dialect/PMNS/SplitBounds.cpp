@@ -1,0 +1,82 @@
+// The conditions under which SplitDoubles.cpp is exact, in any rounding mode. Below, U is 2^splitBits.
+//
+// A sum starts with its high part at 1.5 2^52 U. While the terms and the low part together stay below 2^51 U,
+// it keeps its exponent, so its last place is U. Each term then adds an integer below U to the low part, and
+// the lowering carries before there are more than 2^53 / U of those.
+//
+// Every double is a multiple of 2^-110 at least, so none is subnormal, and none comes near overflow.
+#include "System.h"
+
+using namespace mlir;
+using namespace mlir::pmns;
+using modarith::requireBelow;
+using modarith::violation;
+
+llvm::Expected<Bound> System::splitWide(BigVector magnitudes, const BigInt &lowUnits) const {
+  if (lowUnits > lowCapacity())
+    return violation("a low part may reach {0}, but must stay within 2^53",
+                     (lowUnits << splitBits).approximate());
+  if (llvm::Error error = requireBelow((largest(magnitudes) >> splitBits) + lowUnits, 53, "a high part"))
+    return error;
+  magnitudes.push_back(lowUnits);
+  return magnitudes;
+}
+
+/// `total` limits the absolute values of a sum's terms, added up.
+static llvm::Error keepsExponent(const BigInt &total, unsigned splitBits) {
+  return requireBelow(total + BigInt::power2(54), 51 + splitBits, "a sum of products in split doubles");
+}
+
+llvm::Expected<Bound> System::splitSum(BigVector magnitudes, int64_t terms) const {
+  if (llvm::Error error = keepsExponent(largest(magnitudes), splitBits))
+    return error;
+  return splitWide(std::move(magnitudes), std::min(terms, lowCapacity()));
+}
+
+llvm::Error System::checkPlan(const SplitPlan &plan, const Bound &a, const Bound &b) const {
+  auto forms = [](const Bound &operand, const BigMatrix &matrix) {
+    BigVector result(matrix.front().size());
+    for (auto [limit, row] : llvm::zip(operand, matrix))
+      for (auto [sum, entry] : llvm::zip(result, row))
+        if (entry != 0)
+          sum += limit * entry.abs();
+    return result;
+  };
+  BigVector left = forms(a, plan.left), totals(1);
+  for (const SplitPlan::Stage &stage : plan.stages) {
+    BigVector right = forms(b, stage.forms), next;
+    if (llvm::Error error = requireBelow(std::max(largest(left), largest(right)), 53, "a factor of a term"))
+      return error;
+    for (int64_t j = 0; j < stage.width; ++j) {
+      BigInt &total = next.emplace_back(totals[j % totals.size()]);
+      for (auto [factor, row] : llvm::zip(left, stage.pattern))
+        if (row[j] >= 0)
+          total += factor * right[row[j]];
+    }
+    totals = std::move(next);
+  }
+  return keepsExponent(largest(totals), splitBits);
+}
+
+// The folded coefficients are exact if their terms' absolute values add up to less than 2^53.
+//
+// A high part H with a pivot d takes q = round(H r), where r is U / d to within 2^-52 of itself. The product
+// errs by as much again, so q is within 1/2 + 2^-50 |H U / d| of H U / d. That bounds H U - q d, which is one
+// FMA.
+llvm::Expected<Bound> System::fold(const Bound &input) const {
+  BigVector high;
+  for (unsigned i = 0; i < n; ++i)
+    high.push_back((input[i] >> splitBits) + input.back());
+  BigVector sum = multiply(high, absolute(folding.rows));
+  for (auto [i, row] : folding.pivots) {
+    BigInt pivot = absG[row][i], whole = high[i] << splitBits, rest = pivot.shiftUp(1) + whole.shiftUp(50);
+    BigInt quotient = (whole + rest) / pivot;
+    for (unsigned j = 0; j < n; ++j)
+      sum[j] += j == i ? rest : quotient * absG[row][j];
+  }
+  for (BigInt &entry : sum)
+    entry += input.back() << splitBits;
+  if (llvm::Error error = requireBelow(largest(sum), 53, "a folded coefficient"))
+    return error;
+  return roundAgainstBasis(sum);
+}

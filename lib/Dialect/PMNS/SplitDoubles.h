@@ -1,0 +1,55 @@
+// Products and reductions in split doubles, as ops on arrays. SplitBounds.cpp says when they are exact.
+#pragma once
+
+#include "System.h"
+#include "pmns/Dialect/Limb/Arrays.h"
+#include "pmns/Transforms/Rebuilder.h"
+
+namespace mlir::pmns {
+
+class SplitDoubles {
+public:
+  SplitDoubles(ImplicitLocOpBuilder &builder, const System &system)
+      : b(builder), arrays(builder), s(system), bits(static_cast<int>(system.splitBits)) {}
+
+  /// These three give the high parts and the low parts.
+  Values product(const SplitPlan &plan, Value lhs, Value rhs);
+  Values sum(int64_t width, Value lhs, Value rhs, limb::Pattern pattern);
+  Values carry(Value high, Value low);
+
+  /// (V + Q G) / phi.
+  Value montgomery(Value high, Value low);
+  /// One word for each coefficient, with the same value at gamma.
+  Value fold(Value high, Value low);
+
+private:
+  /// Sums on their way. The high parts are offset and not scaled; the low ones are within `units`.
+  struct Sums {
+    Value high, low;
+    int64_t units = 0;
+  };
+
+  Type type(int64_t size) const { return arrays.type(size, b.getF64Type()); }
+  Value power(Value like, int64_t factor, int exponent) {
+    return arrays.splat(like.getType(), factor, exponent);
+  }
+  Value fma(Value acc, Value lhs, Value rhs) {
+    return arrays.multiplyAdd(limb::Multiplier::Fma, acc, lhs, rhs);
+  }
+  Value combine(Value acc, Value input, const BigMatrix &matrix);
+  Value fraction(Value input) { return arrays.subtract(input, b.create<limb::RoundOp>(input)); }
+
+  Sums start(int64_t width);
+  void accumulate(Sums &sums, Value lhs, Value rhs, limb::Pattern pattern);
+  void carry(Sums &sums);
+  Values finish(const Sums &sums);
+  Value sumOfPairs(Value acc, Value even, Value odd, const BigMatrix &left, const BigMatrix &right);
+  Value quotient(Value low);
+
+  ImplicitLocOpBuilder &b;
+  limb::Arrays arrays;
+  const System &s;
+  const int bits;
+};
+
+} // namespace mlir::pmns
