@@ -158,6 +158,7 @@ private:
           machine.macRowInPlace(b, typed);
           return Values();
         })
+        .Case([&](word::FinishSquareOp typed) { return machine.finishSquare(b, typed); })
         .Case([&](word::ReduceOnceOp typed) { return machine.reduceOnce(b, typed); })
         .Default([](Operation *) { return std::nullopt; });
   }

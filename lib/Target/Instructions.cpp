@@ -51,16 +51,13 @@ void Instructions::storeWords(ValueRange words, Value address) {
     create<LLVM::StoreOp>(word, offset(address, index(8 * static_cast<int64_t>(j))), /*alignment=*/8);
 }
 
-Values Instructions::assembly(StringRef text, StringRef constraints, unsigned outputs, ValueRange operands) {
-  Type word = getI64Type();
-  Type type =
-      outputs == 1 ? word : LLVM::LLVMStructType::getLiteral(getContext(), SmallVector<Type>(outputs, word));
-  bool readsMemory = constraints.contains("~{memory}");
-  Value results =
-      create<LLVM::InlineAsmOp>(type, operands, text, constraints, readsMemory, false, nullptr, nullptr)
-          .getRes();
-  if (outputs == 1)
-    return {results};
-  return llvm::map_to_vector(llvm::seq<int64_t>(outputs),
-                             [&](int64_t i) -> Value { return create<LLVM::ExtractValueOp>(results, i); });
+Value Instructions::scratch(size_t words) {
+  Value &cached = scratches[words];
+  if (!cached) {
+    Value count = index(static_cast<int64_t>(words));
+    InsertionGuard guard(*this);
+    setInsertionPointAfterValue(count);
+    cached = create<LLVM::AllocaOp>(getType<LLVM::LLVMPointerType>(), getI64Type(), count, /*alignment=*/8);
+  }
+  return cached;
 }

@@ -99,6 +99,17 @@ void Machine::macRowInPlace(Instructions &b, word::MacRowInPlaceOp op) const {
   b.storeWords(addRow(b, sum, row, op.getFactor(), sum.size()), op.getSum());
 }
 
+Values Machine::finishSquare(Instructions &b, word::FinishSquareOp op) const {
+  size_t size = op.getNumResults();
+  Values diagonal;
+  for (Value word : b.loadWords(op.getAddress(), size / 2))
+    diagonal.append(addRow(b, {}, word, word, 2));
+  Values twice = carryChain(b, op.getCross(), op.getCross(), size - 1, /*subtract=*/false);
+  Values square{diagonal.front()};
+  square.append(carryChain(b, twice, ArrayRef(diagonal).drop_front(), size - 1, /*subtract=*/false));
+  return square;
+}
+
 Values Machine::reduceOnce(Instructions &b, word::ReduceOnceOp op) const {
   size_t n = op.getNumResults();
   Values less = carryChain(b, op.getValue(), b.loadWords(op.getModulus(), n), n + 1, /*subtract=*/true);

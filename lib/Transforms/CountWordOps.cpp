@@ -50,8 +50,7 @@ void countFullProduct(int64_t n, bool square, Counts &counts) {
     counts[kind] += square ? n * (n + 1) / 2 : n * n;
 }
 
-void countFullReduction(ArrayRef<int64_t> modulus, Counts &counts) {
-  limb::ReductionWork work = limb::workOfReduction(modulus);
+void countFullReduction(const limb::ReductionWork &work, Counts &counts) {
   counts["u64"] += work.products;
   counts[kProducts] += work.products;
   counts[kOther] += work.others;
@@ -127,13 +126,20 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
         })
         .Case<limb::MontMulOp, limb::MontSquareOp>([&](auto typed) {
           countFullProduct(n, isa<limb::MontSquareOp>(op), counts);
-          countFullReduction(typed.getModulus(), counts);
+          countFullReduction(limb::workOfReduction(typed.getModulus()), counts);
+          counts[kOther] -= typed.getLazy() ? 3 * n : 0;
         })
         .Case<limb::MulWordsOp, limb::SquareWordsOp>([&](auto) {
           countFullProduct(n / 2, isa<limb::SquareWordsOp>(op), counts);
-          counts[kOther] += 2 * n; // The product goes through memory.
+          if (!llvm::all_of(op->getUsers(), llvm::IsaPred<limb::SolinasReduceOp>))
+            counts[kOther] += 2 * n; // The product goes through memory.
         })
-        .Case([&](limb::MontReduceOp reduce) { countFullReduction(reduce.getModulus(), counts); })
+        .Case([&](limb::MontReduceOp reduce) {
+          countFullReduction(limb::workOfReduction(reduce.getModulus()), counts);
+        })
+        .Case([&](limb::SolinasReduceOp reduce) { countFullReduction(reduce.getFolding().work(), counts); })
+        .Case([&](limb::ScaleWordsOp) { countFullReduction({n - 1, 0}, counts); })
+        .Case([&](limb::AddWrapOp sum) { counts[kOther] += n + 2 + sum.getWorth().size(); })
         .Case<limb::AddModOp, limb::SubModOp>(
             [&](auto sum) { counts[kOther] += n + 3 * sum.getModulus().size(); })
         .Case<limb::CarryOp, limb::RepackOp, modarith::SelectOp>([&](auto) { counts[kOther] += 3 * n; })

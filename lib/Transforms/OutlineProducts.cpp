@@ -1,6 +1,7 @@
 // A unit of outlining is an op with the trait Outlined, the wide values that only it needs, and the cheap
 // op that finishes it, if there is one. A wide value ends a unit of its own if several units need it, if
 // it leaves the block, or if it is a long product. In a long function every other cheap op is one too.
+#include "pmns/Analysis/Frequencies.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 #include "pmns/Transforms/Passes.h"
 
@@ -157,9 +158,26 @@ SmallVector<Unit, 0> unitsOf(func::FuncOp function, function_ref<bool(Operation 
   return units;
 }
 
+/// The short products that run often, unless they are so many that their copies would not fit the CPU's cache
+/// of decoded instructions.
+SmallVector<Operation *> worthInlining(func::FuncOp function, const Partition &partition,
+                                       const Frequencies &frequencies) {
+  constexpr double kOften = 32;
+  constexpr size_t kMaxCopies = 16;
+  SmallVector<Operation *> ops;
+  function.walk([&](Operation *op) {
+    if (partition.roots.contains(op) && isEncoded(op->getResult(0)) &&
+        !isa<ModArithDialect>(op->getDialect()) && representationOf(op->getResult(0)).hasShortProducts() &&
+        frequencies.of(op) >= kOften)
+      ops.push_back(op);
+  });
+  return ops.size() > kMaxCopies ? SmallVector<Operation *>() : ops;
+}
+
 struct OutlineProducts : impl::OutlineProductsBase<OutlineProducts> {
   void runOnOperation() override {
     SymbolTable symbols(getOperation());
+    Frequencies frequencies(getOperation());
     std::map<std::vector<uintptr_t>, func::FuncOp> outlined;
     auto outline = [&](MutableArrayRef<Unit> units) {
       for (Unit &unit : units) {
@@ -175,6 +193,8 @@ struct OutlineProducts : impl::OutlineProductsBase<OutlineProducts> {
       if (function->hasAttr(kInlineAttr) || function->hasAttr(kOutlinedAttr))
         continue;
       Partition partition(function);
+      for (Operation *op : worthInlining(function, partition, frequencies))
+        partition.roots.erase(op);
       auto products =
           unitsOf(function, [&](Operation *op) { return partition.roots.contains(op); }, partition.inner);
       outline(products);

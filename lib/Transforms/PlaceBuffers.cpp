@@ -39,8 +39,20 @@ bool canOverwrite(Value value, ArrayRef<BlockArgument> others, Block &block) {
          });
 }
 
-bool hasCalls(Operation *op) {
-  return op->walk([](func::CallOp) { return WalkResult::interrupt(); }).wasInterrupted();
+/// An op that fills the registers is as good as a call.
+bool isCall(Operation *op) { return isa<func::CallOp>(op) || limb::readsFromMemory(op); }
+
+/// Whether the value comes from memory that its one user can read for itself.
+bool isReadInPlace(Value value) {
+  return value.getDefiningOp<modarith::LoadOp>() && llvm::all_of(value.getUsers(), [&](Operation *user) {
+           return user == *value.user_begin() && limb::readsFromMemory(user);
+         });
+}
+
+bool hasCalls(Operation *root) {
+  return root
+      ->walk([](Operation *op) { return isCall(op) ? WalkResult::interrupt() : WalkResult::advance(); })
+      .wasInterrupted();
 }
 
 class Placer {
@@ -84,8 +96,8 @@ private:
     DenseMap<Operation *, SmallVector<Value>> dying;
     auto assign = [&](Value value) {
       bool returned = value.getDefiningOp<func::CallOp>();
-      if (!isArray(value) || homes.contains(value) ||
-          !(returned || llvm::any_of(value.getUsers(), llvm::IsaPred<func::CallOp>)))
+      if (!isArray(value) || homes.contains(value) || isReadInPlace(value) ||
+          !(returned || llvm::any_of(value.getUsers(), isCall)))
         return;
       homes[value] = takeSlot(value.getType());
       dying[lastUse(value, block)].push_back(value);

@@ -1,6 +1,6 @@
 #include "Planner.h"
+#include "pmns/Analysis/Frequencies.h"
 
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Iterators.h"
 
 using namespace mlir;
@@ -11,8 +11,6 @@ using pmns::Planner;
 constexpr unsigned kMaxShrinks = 4;
 /// Each loop that tries two invariants doubles the work on the loops inside it, so only inner ones try.
 constexpr unsigned kMaxTriedLevels = 4;
-/// How often a loop of unknown length is taken to run.
-constexpr double kUsualIterations = 8;
 
 /// How deep the loops nest in `root`, which may be one.
 static unsigned loopLevels(Operation *root) {
@@ -40,13 +38,7 @@ double Planner::price(Operation *op) {
     for (Operation &inner : region.getOps())
       total += price(&inner);
   auto loop = dyn_cast<scf::ForOp>(op);
-  if (!loop)
-    return total;
-  auto start = getConstantIntValue(loop.getLowerBound()), end = getConstantIntValue(loop.getUpperBound());
-  auto step = getConstantIntValue(loop.getStep());
-  if (!start || !end || !step || *step <= 0)
-    return total * kUsualIterations;
-  return total * std::max(1.0, (static_cast<double>(*end) - *start) / *step);
+  return loop ? total * likelyIterations(loop) : total;
 }
 
 LogicalResult Planner::record(Operation *op) {

@@ -10,7 +10,7 @@
 // CHECK-LABEL: func @sum
 // CHECK-SAME: (%[[A0:.*]]: i64, %[[A1:.*]]: i64, %[[B0:.*]]: i64, %[[B1:.*]]: i64) -> (i64, i64)
 // CHECK: %[[S:.*]]:2 = word.add_carry [%[[A0]], %[[A1]]], [%[[B0]], %[[B1]]]
-// MEMORY: %[[P:.*]] = word.table dense<[-1, 9223372036854775807, 1]>
+// MEMORY: %[[P:.*]] = word.table dense<[-1, 9223372036854775807]>
 // MEMORY: word.reduce_once [%[[S]]#0, %[[S]]#1] mod %[[P]]
 // REGISTERS: %[[L:.*]]:3 = word.sub_borrow [%[[S]]#0, %[[S]]#1]
 // REGISTERS: word.select %[[L]]#2 : i64, [%[[S]]#0, %[[S]]#1], [%[[L]]#0, %[[L]]#1]

@@ -26,7 +26,7 @@ func.func @row(%a: i64, %p: !word.ptr) -> i64 {
 // X86-COUNT-2: llvm.x86.subborrow.64
 // ARM: llvm.sub %{{.*}} : i128
 func.func @chain(%a: i64, %b: i64) -> i64 {
-  %0:2 = word.sub_borrow [%a], [%b] : i64, i64
+  %0:2 = word.sub_borrow [%a, %a], [%b] : i64, i64
   return %0#1 : i64
 }
 

@@ -54,14 +54,16 @@ def compiled(target, count, op, results=0, before=""):
 
 
 @pytest.mark.parametrize("target", NATIVE[:2])
-@pytest.mark.parametrize("length", [1, 3, 8, 9])
-def test_a_row_in_memory(target, length):
+@pytest.mark.parametrize("length", [1, 3, 5, 8, 9])
+@pytest.mark.parametrize("in_memory", [False, True])
+def test_a_row(target, length, in_memory):
     rng = random.Random(length)
     for extra, held in itertools.product(range(4), (0, length - 1, length, length + 1, length + 2)):
         size = length + extra
         if held > size:
             continue
-        op = f"word.mac_row {words(0, held)} + %at{size} length {length} * %w{size + length}"
+        row = f"%at{size} length {length}" if in_memory else words(size, length)
+        op = f"word.mac_row {words(0, held)} + {row} * %w{size + length}"
         call = compiled(target, size + length + 1, op, size)
         for _ in range(50):
             given = draw(rng, size + length + 1)
@@ -81,14 +83,24 @@ def test_a_row_in_place(target, length):
         )
 
 
-@pytest.mark.parametrize("copy", ["", "copy %at0"])
+@pytest.mark.parametrize("target", NATIVE[:2])
+@pytest.mark.parametrize("n", [2, 4, 5, 6, 7, 9])
+def test_finishing_a_square(target, n):
+    rng, held = random.Random(n), 2 * n - 2
+    call = compiled(target, held + n, f"word.finish_square {words(0, held)} of %at{held}", 2 * n)
+    for _ in range(300):
+        given = draw(rng, held + n)
+        diagonal = sum(word**2 << 128 * i for i, word in enumerate(given[held:]))
+        assert call(given) == split((join(given[:held]) << 65) + diagonal, 2 * n)
+
+
 @pytest.mark.parametrize(("n", "held"), [(1, 1), (4, 5), (5, 5), (6, 7), (9, 9), (11, 12)])
-def test_reduce_once(n, held, copy):
+def test_reduce_once(n, held):
     rng = random.Random(n)
     p = rng.getrandbits(64 * n) | 1 << 64 * n - 1
     p >>= held == n
     table = f"%p = word.table dense<{split(p, n)}> : tensor<{n}xi64>"
-    call = compiled(NATIVE[0], held, f"word.reduce_once {words(0, held)} mod %p {copy}", n, table)
+    call = compiled(NATIVE[0], held, f"word.reduce_once {words(0, held)} mod %p", n, table)
     for value in (0, p - 1, p, p + 1, 2 * p - 1, *(rng.randrange(2 * p) for _ in range(50))):
         assert call(split(value, held)) == split(value % p, n)
 

@@ -37,14 +37,15 @@ public:
   Values loadWords(Value address, size_t count);
   void storeWords(ValueRange words, Value address);
 
-  /// Inline assembly with `outputs` results of type i64.
-  Values assembly(StringRef text, StringRef constraints, unsigned outputs, ValueRange operands);
+  /// Stack space for so many words, which lasts until the next op is selected.
+  Value scratch(size_t words);
 
   const Target &target;
 
 private:
   Block &entry;
   DenseMap<std::pair<Type, int64_t>, Value> constants;
+  DenseMap<size_t, Value> scratches;
 };
 
 } // namespace mlir::pmns

@@ -5,6 +5,7 @@
 #include "pmns/Target/Instructions.h"
 
 namespace llvm {
+class Function;
 class MachineFunction;
 class Module;
 } // namespace llvm
@@ -28,6 +29,7 @@ public:
                             bool subtract) const;
   virtual Values macRow(Instructions &b, word::MacRowOp op) const;
   virtual void macRowInPlace(Instructions &b, word::MacRowInPlaceOp op) const;
+  virtual Values finishSquare(Instructions &b, word::FinishSquareOp op) const;
   virtual Values reduceOnce(Instructions &b, word::ReduceOnceOp op) const;
 
   /// The constraint of inline assembly for any vector register.
@@ -35,6 +37,8 @@ public:
 
   // Object files.
 
+  /// Chooses how a function is called that only the object's own code can reach.
+  virtual void simplifyCalls(llvm::Function & /*function*/) const {}
   /// Marks the module as fit for the protections of control flow. A linker turns one off for the whole
   /// program unless every object is so marked.
   virtual void harden(llvm::Module &module) const = 0;

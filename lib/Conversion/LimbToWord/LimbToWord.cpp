@@ -26,9 +26,9 @@ static LogicalResult checkTarget(Operation *op, const Target &target, unsigned l
     if (limb::isPacked(type) && lanes != 1)
       return op->emitOpError() << "is packed, which takes one lane, not " << lanes;
   }
-  if (lanes != 1 &&
-      isa<limb::AddModOp, limb::SubModOp, limb::AddWordsOp, limb::MulWordsOp, limb::SquareWordsOp,
-          limb::MontReduceOp, limb::MontMulOp, limb::MontSquareOp, modarith::DeclassifyOp>(op))
+  if (lanes != 1 && isa<limb::AddModOp, limb::SubModOp, limb::AddWordsOp, limb::SubWordsOp, limb::AddWrapOp,
+                        limb::ScaleWordsOp, limb::SolinasReduceOp, limb::MulWordsOp, limb::SquareWordsOp,
+                        limb::MontReduceOp, limb::MontMulOp, limb::MontSquareOp, modarith::DeclassifyOp>(op))
     return op->emitOpError() << "works on one lane, not " << lanes;
   auto spread = dyn_cast<modarith::SpreadLaneOp>(op);
   int64_t needed = spread                            ? spread.getLane() + int64_t{1}
@@ -91,6 +91,7 @@ private:
               limb::TableOp>(itsOwn)
         .Case<InverseOp>(itsOwn)
         .Case<SplitMacOp, LostSumOp>(itsOwn)
+        .Case<SubWordsOp, AddWrapOp, ScaleWordsOp, SolinasReduceOp>(itsOwn)
         .Case<MergeLanesOp, SpreadLaneOp, FromMaskOp, ToMaskOp, SelectOp, LookupOp, AllocaOp, PublicEntryOp,
               AdvanceOp, LoadOp, StoreOp, ReadOp, WriteOp>(itsOwn)
         .Default([](Operation *) { return std::nullopt; });

@@ -35,18 +35,28 @@ Values lower(Context &c, limb::CarryOp op);
 Values lower(Context &c, limb::RepackOp op);
 Values lower(Context &c, limb::RedcOp op);
 
-// FullWords.cpp
+// FullWords/Sums.cpp
 Values lower(Context &c, limb::AddModOp op);
 Values lower(Context &c, limb::SubModOp op);
 Values lower(Context &c, limb::AddWordsOp op);
+Values lower(Context &c, limb::SubWordsOp op);
+Values lower(Context &c, limb::AddWrapOp op);
+
+// FullWords/Products.cpp
+Values lower(Context &c, limb::ScaleWordsOp op);
 Values lower(Context &c, limb::MulWordsOp op);
 Values lower(Context &c, limb::SquareWordsOp op);
+
+// FullWords/Montgomery.cpp
 Values lower(Context &c, limb::MontReduceOp op);
 Values lower(Context &c, limb::MontMulOp op);
 Values lower(Context &c, limb::MontSquareOp op);
 
 // Divsteps.cpp
 Values lower(Context &c, limb::InverseOp op);
+
+// FullWords/Solinas.cpp
+Values lower(Context &c, limb::SolinasReduceOp op);
 
 // Choices.cpp
 Values lower(Context &c, limb::SubtractOnceOp op);

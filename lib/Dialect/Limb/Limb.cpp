@@ -48,33 +48,9 @@ bool limb::isArray(Type type) {
          (word.isF64() || word.isSignlessInteger(64) || (word.isSignlessInteger(128) && !isPacked(type)));
 }
 
-bool limb::fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times) {
-  return isArray(array) && !modulus.empty() && (modulus.front() & 1) &&
+bool limb::fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times, bool odd) {
+  return isArray(array) && !modulus.empty() && (!odd || (modulus.front() & 1)) &&
          cast<ShapedType>(array).getNumElements() == static_cast<int64_t>(times * modulus.size());
-}
-
-std::optional<SparseWords> SparseWords::of(ArrayRef<int64_t> modulus) {
-  SparseWords form{{modulus.begin() + 1, modulus.end()}, -static_cast<uint64_t>(modulus.front())};
-  form.high.push_back(0);
-  for (uint64_t &word : form.high)
-    if (++word)
-      break;
-  for (size_t j = 1; j < form.high.size(); ++j)
-    if (form.high[j - 1] && form.high[j])
-      return std::nullopt;
-  return modulus.size() > 2 ? std::optional(form) : std::nullopt;
-}
-
-int64_t SparseWords::products() const {
-  // A low word other than 1 also takes a product to find the quotient.
-  return llvm::count_if(high, [](uint64_t word) { return llvm::popcount(word) > 1; }) + (low == 1 ? 0 : 2);
-}
-
-ReductionWork limb::workOfReduction(ArrayRef<int64_t> modulus) {
-  auto n = static_cast<int64_t>(modulus.size());
-  if (auto sparse = SparseWords::of(modulus))
-    return {n * sparse->products(), n * n * (sparse->low == 1 ? 1 : 2) + 3 * n};
-  return {n * (n + 1), 3 * n};
 }
 
 static LogicalResult verifyProduct(Operation *op, Multiplier multiplier, Value acc, Value lhs, Type rhsWord,
@@ -164,6 +140,19 @@ LogicalResult RedcOp::verify() {
   if (!fitsModulus(getType(), getModulus()) || sizeOf(getInput()) <= sizeOf(getResult()))
     return emitOpError("needs an odd modulus as long as the result, and a longer input");
   return success();
+}
+
+LogicalResult SolinasReduceOp::verify() {
+  BigInt p = fromWords(getModulus());
+  if (!fitsModulus(getType(), getModulus()) || !getModulus().back())
+    return emitOpError("needs an odd modulus as long as the result, whose last word is not zero");
+  if (getBits() <= p.length() || llvm::divideCeilSigned(getBits(), 64) != sizeOf(getInput()))
+    return emitOpError("needs more bits than the modulus has, in as few words as hold them");
+  return Folding::of(p, getBits()) ? success() : emitOpError("needs a modulus nearer to a power of two");
+}
+
+bool limb::readsFromMemory(Operation *op) {
+  return isa<MontMulOp, MontSquareOp, MulWordsOp, SquareWordsOp>(op);
 }
 
 LogicalResult TableOp::verify() {

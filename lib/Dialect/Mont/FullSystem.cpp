@@ -2,7 +2,6 @@
 // which FullToLimb.cpp computes it exactly.
 #include "FullSystem.h"
 #include "Mont.h"
-#include "pmns/Dialect/Limb/Limb.h"
 
 using namespace mlir;
 using namespace mlir::mont;
@@ -17,20 +16,56 @@ static llvm::Error requireUnder(const BigInt &above, const BigInt &limit, String
                    limit.approximate());
 }
 
-FullSystem::FullSystem(const Parameters &stated) : System(stated) { reducedBound = upTo(p - 1); }
+FullSystem::FullSystem(const Parameters &stated) : System(stated) { reducedBound = upTo(span() - 1); }
 
 llvm::Expected<std::shared_ptr<const System>> FullSystem::create(const Parameters &stated) {
-  if (stated.solinas)
+  auto system = std::make_shared<FullSystem>(stated);
+  if (!stated.solinas)
+    return system;
+  if (stated.n != limb::wordsOf(stated.p))
+    return violation("a solinas system of radix 64 takes no spare limb");
+  std::optional<limb::Folding> folding = limb::Folding::of(stated.p, 2 * system->rBits());
+  // A longer c takes more products than Montgomery's reduction does.
+  if (!folding || folding->c.length() > folding->k / 2 + 1)
     return violation("p has no form that suits full words");
-  return std::make_shared<FullSystem>(stated);
+  system->folding = *folding;
+  return system;
 }
 
 // Between two rows, the sum is below one operand plus p. It has a word more only if 2p needs one.
-llvm::Expected<Bound> FullSystem::mul(const Bound &a, const Bound &b) const {
-  if (BigInt larger = std::max(a[Above], b[Above]); larger >= p)
-    if (llvm::Error error = requireUnder(larger, BigInt::power2(rBits()) - p, "R - p"))
+llvm::Expected<Bound> FullSystem::mul(const Bound &a, const Bound &b, bool lazy) const {
+  BigInt r = BigInt::power2(rBits()), whole = a[Above] * b[Above];
+  if (BigInt larger = std::max(a[Above], b[Above]); !solinas && larger >= p)
+    if (llvm::Error error = requireUnder(larger, r - p, "R - p"))
       return error;
-  return redc(upTo(a[Above] * b[Above]));
+  llvm::Expected<Bound> bound = redc(upTo(whole));
+  if (!bound || !lazy || solinas)
+    return bound;
+  BigInt quotient = (whole + (r - 1) * p) >> rBits();
+  if (llvm::Error error = requireUnder(quotient, r, "R"))
+    return error;
+  return upTo(quotient);
+}
+
+llvm::Expected<Bound> FullSystem::plainDifference(const Bound &a, const Bound &b,
+                                                  const BigInt &offset) const {
+  if (b[Above] > offset * p)
+    return violation("the value may be as low as {0}, which an offset of {1} p leaves negative",
+                     (-b[Above]).approximate(), offset.str());
+  if (llvm::Error error = requireBelow(a[Above] + offset * p, rBits(), "the sum"))
+    return error;
+  return upTo(a[Above] + offset * p);
+}
+
+llvm::Expected<Bound> FullSystem::wrappedSum(const Bound &a, const Bound &b, unsigned words) const {
+  BigInt sum = a[Above] + b[Above], r = BigInt::power2(rBits());
+  if (words > n)
+    return violation("the system has {0} words, not {1}", n, words);
+  if (sum < r)
+    return upTo(sum);
+  if (llvm::Error error = requireBelow(sum - span(), 64 * words, "the reduced sum"))
+    return error;
+  return upTo(r - 1);
 }
 
 llvm::Expected<Bound> FullSystem::plainSum(Type type, ArrayRef<modarith::Term> terms) const {
@@ -48,27 +83,49 @@ llvm::Expected<Bound> FullSystem::product(const Bound &a, const Bound &b) const 
 
 // The quotient is below 2p, and p is subtracted once if need be.
 llvm::Expected<Bound> FullSystem::redc(const Bound &wide) const {
+  if (solinas)
+    return upTo(folding.largestResult());
   if (llvm::Error error = requireUnder(wide[Above], p << rBits(), "p R"))
     return error;
   return reduced();
 }
 
 llvm::Expected<Bound> FullSystem::fold(const Bound &a) const {
+  if (solinas)
+    return redc(a);
   if (llvm::Error error = requireUnder(a[Above], p * 2, "2p"))
     return error;
   return reduced();
 }
 
-// These work modulo p, or for wide values, modulo p R.
+bool FullSystem::hasShortProducts() const {
+  return n <= (getenv("SHORT") ? unsigned(atoi(getenv("SHORT"))) : 4);
+}
+
+int64_t FullSystem::maxRepeatedSum(Type type) const { return solinas && isa<LimbsType>(type) ? 2 : 16; }
+
+int64_t FullSystem::maxScale(Type type) const { return solinas ? INT32_MAX : maxRepeatedSum(type); }
+
+// These work modulo the span, or for wide values, modulo R times that.
 llvm::Expected<Bound> FullSystem::linear(Type type, ArrayRef<modarith::Term> terms) const {
   bool wide = isa<WideType>(type);
-  BigInt modulus = wide ? p << rBits() : p, sum;
-  for (const modarith::Term &term : terms) {
-    if (llvm::Error error = requireUnder(term.bound[Above], modulus, wide ? "p R" : "p"))
+  if (int64_t factor = terms.front().factor; solinas && std::abs(factor) > maxRepeatedSum(type)) {
+    if (wide)
+      return violation("a wide value cannot be scaled by more than {0}", maxRepeatedSum(type));
+    return factor > 0 ? upTo(folding.largestResult()) : reduced(); // It is reduced as a product is.
+  }
+  // A difference takes any first operand, and is no larger than that unless it is corrected.
+  bool subtracts = solinas && terms.size() == 2 && terms.back().factor < 0;
+  BigInt modulus = wide ? span() << rBits() : span(), sum;
+  StringRef name = solinas ? (wide ? "m R" : "m") : (wide ? "p R" : "p");
+  for (const modarith::Term &term : terms.drop_front(subtracts)) {
+    if (llvm::Error error = requireUnder(term.bound[Above], modulus, name))
       return error;
     sum += term.factor < 0 ? modulus : term.bound[Above] * term.factor;
   }
-  return wide ? upTo(std::min(sum, modulus - 1)) : reduced();
+  if (subtracts)
+    return upTo(std::max(terms.front().bound[Above], modulus - 1));
+  return wide || solinas ? upTo(std::min(sum, modulus - 1)) : reduced();
 }
 
 // In additions of words. Full words pay for twice the carries, and for a product that goes through memory.
@@ -77,13 +134,13 @@ modarith::DelayPrices FullSystem::delayPrices() const {
   constexpr int64_t kPerProduct = 4, kPerCall = 12;
   // A longer sum is a great deal of code.
   constexpr unsigned kMaxWideWords = 32;
-  limb::ReductionWork work = limb::workOfReduction(p.digits(radix, n));
+  limb::ReductionWork work = solinas ? folding.work() : limb::workOfReduction(p.digits(radix, n));
   return {n > kMaxWideWords ? 0 : kPerProduct * work.products + 3 * int64_t{n}, /*sum=*/2 * int64_t{n},
           /*split=*/4 * int64_t{n} + kPerCall, /*multiples=*/false};
 }
 
 bool FullSystem::isRecoverable(Type type, const Bound &bound) const {
-  return bound[Above] < (isa<WideType>(type) ? p << rBits() : p * 2);
+  return solinas || bound[Above] < (isa<WideType>(type) ? p << rBits() : p * 2);
 }
 
 Value FullSystem::shrink(OpBuilder &builder, Value value, const Bound & /*bound*/) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "System.h"
+#include "pmns/Dialect/Limb/Moduli.h"
 
 namespace mlir::mont {
 
@@ -11,17 +12,24 @@ public:
   static const FullSystem &of(Type type) { return static_cast<const FullSystem &>(systemOf(type)); }
   explicit FullSystem(const Parameters &stated);
 
-  llvm::Expected<Bound> mul(const Bound &a, const Bound &b) const;
+  /// The multiple of p that the linear ops work modulo. Reduced values are below it.
+  BigInt span() const { return solinas ? p << (rBits() - p.length()) : p; }
+  /// Up to this, a multiple is made by doubling and adding.
+  int64_t maxRepeatedSum(Type type) const;
+
+  llvm::Expected<Bound> mul(const Bound &a, const Bound &b, bool lazy) const;
+  llvm::Expected<Bound> plainDifference(const Bound &a, const Bound &b, const BigInt &offset) const;
+  llvm::Expected<Bound> wrappedSum(const Bound &a, const Bound &b, unsigned words) const;
   llvm::Expected<Bound> plainSum(Type type, ArrayRef<modarith::Term> terms) const;
   llvm::Expected<Bound> product(const Bound &a, const Bound &b) const override;
   llvm::Expected<Bound> redc(const Bound &wide) const override;
   llvm::Expected<Bound> fold(const Bound &a) const override;
 
-  Bound constant(const BigInt & /*value*/) const override { return reduced(); }
+  Bound constant(const BigInt & /*value*/) const override { return upTo(p - 1); }
   llvm::Expected<Bound> linear(Type type, ArrayRef<modarith::Term> terms) const override;
-  /// Full words scale by doubling and adding.
-  int64_t maxScale(Type /*type*/) const override { return 16; }
+  int64_t maxScale(Type type) const override;
   bool hasLongProducts() const override { return true; }
+  bool hasShortProducts() const override;
   bool isRecoverable(Type type, const Bound &bound) const override;
   double need(const Bound &bound) const override { return bound[Above].log2(); }
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;
@@ -30,6 +38,9 @@ public:
 
 private:
   Bound upTo(const BigInt &above) const { return {above, 0, maxLimb(), 0}; }
+
+  /// For a `solinas` system, how it reduces any 2n words. No shorter input gives a larger result.
+  limb::Folding folding;
 };
 
 } // namespace mlir::mont

@@ -14,15 +14,23 @@ public:
   using Rules::Rules;
 
 private:
+  static SmallVector<int64_t> span(Type type) {
+    const FullSystem &s = FullSystem::of(type);
+    return s.span().digits(s.radix, s.n);
+  }
+
   Value add(Type type, Value lhs, Value rhs) override {
-    return b.create<limb::AddModOp>(lhs, rhs, modulus(systemOf(type)));
+    return b.create<limb::AddModOp>(lhs, rhs, span(type));
   }
 
   Value subtract(Type type, Value lhs, Value rhs) override {
-    return b.create<limb::SubModOp>(lhs, rhs, modulus(systemOf(type)));
+    return b.create<limb::SubModOp>(lhs, rhs, span(type));
   }
 
   Value scale(Type type, Value input, int64_t factor) override {
+    const FullSystem &s = FullSystem::of(type);
+    if (s.solinas && factor > s.maxRepeatedSum(type))
+      return reduceByForm(s, scaleWords(input, factor), s.rBits() + BigInt(factor).length());
     if (factor > 0)
       return doubleAndAdd(input, factor, [&](Value x, Value y) { return add(type, x, y); });
     Value zero = arrays.splat(input.getType(), 0);
@@ -36,39 +44,84 @@ private:
     return factor % 2 ? add(twice, input) : twice;
   }
 
-  Value build(Operation *op, const FullSystem &s, Value a, Type type) {
-    Value last = one(op->getOperands().back());
-    bool squares = last == a && limb::MontSquareOp::pays(s.n);
-    auto plain = [&](Value x, Value y) { return b.create<limb::AddWordsOp>(x, y); };
+  Value scaleWords(Value input, int64_t factor) {
+    return b.create<limb::ScaleWordsOp>(arrays.integers(limb::sizeOf(input) + 1), input, factor);
+  }
+
+  Value plainMultiple(Value input, int64_t factor) {
+    constexpr int64_t kMaxSummed = 4;
+    if (factor > kMaxSummed)
+      return arrays.resize(scaleWords(input, factor), limb::sizeOf(input));
+    return doubleAndAdd(input, factor, [&](Value x, Value y) { return b.create<limb::AddWordsOp>(x, y); });
+  }
+
+  Value reduceByForm(const FullSystem &s, Value input, unsigned bits) {
+    return b.create<limb::SolinasReduceOp>(arrays.integers(s.n), input, bits, modulus(s));
+  }
+
+  /// From below 2p to below p.
+  Value subtractOnce(const FullSystem &s, Value input) {
+    return b.create<limb::AddModOp>(input, constant(s, 0), modulus(s));
+  }
+
+  Value fold(const FullSystem &s, Value input) {
+    return s.span() == s.modulus() ? subtractOnce(s, input) : reduceByForm(s, input, s.rBits());
+  }
+
+  Value product(const FullSystem &s, Value lhs, Value rhs) {
+    Type wide = arrays.integers(2 * int64_t{s.n});
+    if (lhs == rhs && limb::MontSquareOp::pays(s.n))
+      return b.create<limb::SquareWordsOp>(wide, lhs);
+    return b.create<limb::MulWordsOp>(wide, lhs, rhs);
+  }
+
+  Value reduce(const FullSystem &s, Value wide) {
+    if (s.solinas)
+      return reduceByForm(s, wide, 2 * s.rBits());
+    return b.create<limb::MontReduceOp>(arrays.integers(s.n), wide, modulus(s));
+  }
+
+  Value multiply(const FullSystem &s, Value lhs, Value rhs, bool lazy) {
+    if (s.solinas)
+      return reduce(s, product(s, lhs, rhs));
+    if (lhs == rhs && limb::MontSquareOp::pays(s.n))
+      return b.create<limb::MontSquareOp>(lhs, modulus(s), lazy);
+    return b.create<limb::MontMulOp>(lhs, rhs, modulus(s), lazy);
+  }
+
+  Value canonical(const FullSystem &s, Value input) {
+    if (!s.solinas)
+      return multiply(s, input, constant(s, 1), /*lazy=*/false);
+    return s.span() == s.modulus() ? input : subtractOnce(s, fold(s, input));
+  }
+
+  Value build(Operation *op, const FullSystem &s) {
+    Value a = one(op->getOperand(0)), last = one(op->getOperands().back());
     return TypeSwitch<Operation *, Value>(op)
-        .Case([&](MulOp) -> Value {
-          if (squares)
-            return b.create<limb::MontSquareOp>(a, modulus(s));
-          return b.create<limb::MontMulOp>(a, last, modulus(s));
+        .Case([&](MulOp mul) { return multiply(s, a, last, mul.getLazy()); })
+        .Case<ProductOp, SquareOp>([&](auto) { return product(s, a, last); })
+        .Case([&](RedcOp) { return reduce(s, a); })
+        .Case([&](AddOp) { return b.create<limb::AddWordsOp>(a, last); })
+        .Case([&](SubOp sub) {
+          Value lifted =
+              b.create<limb::AddWordsOp>(a, constant(s, s.modulus() * sub.getOffsetAttr().getInt()));
+          return b.create<limb::SubWordsOp>(lifted, last);
         })
-        .Case<ProductOp, SquareOp>([&](auto) -> Value {
-          if (squares)
-            return b.create<limb::SquareWordsOp>(type, a);
-          return b.create<limb::MulWordsOp>(type, a, last);
+        .Case([&](AddWrapOp sum) {
+          BigInt worth = BigInt::power2(s.rBits()) - s.span();
+          return b.create<limb::AddWrapOp>(
+              a, last, ArrayRef<int64_t>(worth.digits(s.radix, s.n)).take_front(sum.getWords()));
         })
-        .Case([&](RedcOp) { return b.create<limb::MontReduceOp>(type, a, modulus(s)); })
-        .Case([&](AddOp) { return plain(a, last); })
-        .Case([&](ScaleOp scaled) { return doubleAndAdd(a, scaled.getFactor(), plain); })
-        .Case([&](FoldOp fold) { return add(fold.getType(), a, constant(s, 0)); })
-        .Case([&](FromIntegerOp from) {
-          Value limbs = arrays.repack(a, kSecretRadix, s.radix, s.n);
-          return add(from.getType(), limbs, constant(s, 0));
-        })
+        .Case([&](ScaleOp scaled) { return plainMultiple(a, scaled.getFactor()); })
+        .Case([&](FoldOp) { return fold(s, a); })
+        .Case([&](FromIntegerOp) { return subtractOnce(s, arrays.repack(a, kSecretRadix, s.radix, s.n)); })
         .Case([&](ToIntegerOp to) {
-          Value value = b.create<limb::MontMulOp>(a, constant(s, 1), modulus(s));
-          return arrays.repack(value, s.radix, kSecretRadix, secretWords(to.getType()));
+          return arrays.repack(canonical(s, a), s.radix, kSecretRadix, secretWords(to.getType()));
         });
   }
 
   LogicalResult lower(Operation *op) override {
-    Type type = lowering.convert(op->getResult(0).getType()).front();
-    return set(op->getResult(0),
-               build(op, static_cast<const FullSystem &>(systemAt(op)), one(op->getOperand(0)), type));
+    return set(op->getResult(0), build(op, static_cast<const FullSystem &>(systemAt(op))));
   }
 };
 } // namespace

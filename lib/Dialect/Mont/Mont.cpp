@@ -45,7 +45,7 @@ const System &mont::systemOf(Type type) {
 }
 
 llvm::Expected<Bound> MulOp::inferBound(ArrayRef<Bound> operands) {
-  return FullSystem::of(getType()).mul(operands[0], operands[1]);
+  return FullSystem::of(getType()).mul(operands[0], operands[1], getLazy());
 }
 
 Value MulOp::buildProduct(OpBuilder &builder) {
@@ -55,6 +55,14 @@ Value MulOp::buildProduct(OpBuilder &builder) {
 
 llvm::Expected<Bound> AddOp::inferBound(ArrayRef<Bound> operands) {
   return FullSystem::of(getType()).plainSum(getType(), {{operands[0], 1}, {operands[1], 1}});
+}
+
+llvm::Expected<Bound> SubOp::inferBound(ArrayRef<Bound> operands) {
+  return FullSystem::of(getType()).plainDifference(operands[0], operands[1], getOffsetAttr().getInt());
+}
+
+llvm::Expected<Bound> AddWrapOp::inferBound(ArrayRef<Bound> operands) {
+  return FullSystem::of(getType()).wrappedSum(operands[0], operands[1], getWords());
 }
 
 llvm::Expected<Bound> ScaleOp::inferBound(ArrayRef<Bound> operands) {

@@ -77,9 +77,13 @@ def Mont_MulOp : Mont_BinaryOp<"mul", Mont_FullLimbs, Mont_FullLimbs,
   let description = Mont_FullDoc<[{
     Computes lhs rhs / R modulo p, with the rows of the product and of the reduction interleaved. The radix
     must be 64. Each operand is below p or at most R - p, and their product is below p R. The result is in
-    [0, p).
+    [0, p). With the attribute `lazy`, p is not subtracted at the end, so the result is only below
+    lhs rhs / R + p, which must be at most R.
+
+    In a `solinas` system any operands will do, and the result is below 2p.
   }], "%a: !limbs, %b: !limbs", [
       "%r = mont.mul %a, %b : !limbs -> !limbs"]>.text;
+  let arguments = (ins Mont_FullLimbs:$lhs, Mont_FullLimbs:$rhs, UnitAttr:$lazy);
 }
 
 def Mont_ProductOp : Mont_BinaryOp<"product", Mont_LimbsType, Mont_WideType, [Multiplies]> {
@@ -155,10 +159,35 @@ def Mont_AddOp : Mont_Op<"add", [SameOperandsAndResultType]> {
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
 }
 
+def Mont_SubOp : Mont_Op<"sub", [SameOperandsAndResultType]> {
+  let summary = "A difference on full words, lifted above zero by a fixed multiple of p";
+  let description = Mont_FullDoc<[{
+    Computes the integer lhs + offset p - rhs. `rhs` must be at most offset p, and lhs + offset p below R.
+  }], "%a: !limbs, %b: !limbs", [
+      "%d = mont.sub %a, %b plus 1 : !limbs",
+      "%r = mont.mul %d, %d : !limbs -> !limbs"]>.text;
+  let arguments = (ins Mont_FullLimbs:$lhs, Mont_FullLimbs:$rhs, ConfinedAttr<I64Attr, [IntNonNegative]>:$offset);
+  let results = (outs Mont_FullLimbs:$result);
+  let assemblyFormat = "$lhs `,` $rhs `plus` $offset attr-dict `:` qualified(type($result))";
+}
+
+def Mont_AddWrapOp : Mont_Op<"add_wrap", [SameOperandsAndResultType]> {
+  let summary = "A sum on full words that is reduced only if it reaches R";
+  let description = Mont_FullDoc<[{
+    Computes lhs + rhs, less m if that is R or more. m is p, or in a `solinas` system, the largest
+    p 2^j below R. Once m is taken off, the sum must fit `words` words; the fewer, the quicker.
+  }], "%a: !limbs, %b: !limbs", [
+      "%s = mont.add_wrap %a, %b words 1 : !limbs",
+      "%r = mont.mul %s, %s : !limbs -> !limbs"]>.text;
+  let arguments = (ins Mont_FullLimbs:$lhs, Mont_FullLimbs:$rhs, ConfinedAttr<I32Attr, [IntPositive]>:$words);
+  let results = (outs Mont_FullLimbs:$result);
+  let assemblyFormat = "$lhs `,` $rhs `words` $words attr-dict `:` qualified(type($result))";
+}
+
 def Mont_ScaleOp : Mont_Op<"scale", [SameOperandsAndResultType]> {
   let summary = "A small multiple on full words, with no subtraction of p";
   let description = Mont_FullDoc<[{
-    Computes the integer factor * input, by doubling and adding. The limits are those of `mont.add`.
+    Computes the integer factor * input. The limits are those of `mont.add`.
   }], "%a: !limbs", [
       "%r = mont.scale %a by 3 : !limbs"]>.text;
   let arguments = (ins Mont_FullValue:$input, ConfinedAttr<I32Attr, [IntPositive]>:$factor);

@@ -1,9 +1,11 @@
-// A planned function is right with every sum reduced. This tries each sum without that, the last first,
-// and keeps the change if the larger bound passes through all that follows.
+// A planned function is right with every result reduced. This tries each op in its cheaper forms, and keeps
+// the first whose larger bound passes through all that follows.
+#include "FullSystem.h"
 #include "Mont.h"
 #include "Passes.h"
 #include "pmns/Analysis/Bounds.h"
 
+#include "mlir/IR/ImplicitLocOpBuilder.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace mlir::pmns {
@@ -16,23 +18,26 @@ namespace {
 /// A change that spreads further than this is given up, which keeps the pass linear.
 constexpr size_t kMaxSpread = 64;
 
-bool isCandidate(Operation *op) {
-  auto scale = dyn_cast<ScaleOp>(op);
-  if (!isa<AddOp>(op) && !(scale && scale.getFactor() > 1))
-    return false;
-  Type type = op->getResult(0).getType();
-  return isa<mont::LimbsType, mont::WideType>(type) && mont::systemOf(type).isFull();
+bool isOnFullWords(Operation *op) {
+  return isa<BoundedOp>(op) && op->getNumResults() > 0 &&
+         isa<mont::LimbsType, mont::WideType>(op->getResult(0).getType()) &&
+         mont::systemOf(op->getResult(0).getType()).isFull();
 }
 
 struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
+  std::optional<Bound> infer(Operation *op) {
+    return llvm::expectedToOptional(rules.infer(cast<BoundedOp>(op), op->getOperands(), bounds));
+  }
+
   /// Gives `value` a larger bound, and so on through its users. If one has no room, all stays as it was.
   bool spread(Value value, const Bound &bound) {
     SmallVector<std::pair<Value, Bound>> pending{{value, bound}};
     llvm::MapVector<Value, Bound> before;
     auto passes = [&](Operation *user) {
-      auto bounded = dyn_cast<BoundedOp>(user);
-      auto next = bounded ? llvm::expectedToOptional(rules.infer(bounded, user->getOperands(), bounds))
-                          : std::nullopt;
+      if (!isa<BoundedOp>(user)) // A contract allows what the planner gave it.
+        return llvm::all_of(llvm::make_filter_range(user->getOperands(), isEncoded),
+                            [&](Value each) { return isWithin(bounds.at(each), planned.at(each)); });
+      std::optional<Bound> next = infer(user);
       if (next)
         for (Value result : llvm::make_filter_range(user->getResults(), isEncoded))
           pending.emplace_back(result, *next);
@@ -53,40 +58,83 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
     return true;
   }
 
-  void tryLazy(Operation *op) {
-    OpBuilder b(op);
-    auto scale = dyn_cast<ScaleOp>(op);
-    Operation *lazy =
-        scale ? b.create<mont::ScaleOp>(op->getLoc(), scale.getInput(), scale.getFactor()).getOperation()
-              : b.create<mont::AddOp>(op->getLoc(), op->getOperand(0), op->getOperand(1));
-    auto bound = llvm::expectedToOptional(rules.infer(cast<BoundedOp>(lazy), lazy->getOperands(), bounds));
-    if (!bound || !spread(op->getResult(0), *bound))
-      return lazy->erase();
+  /// Puts `lazy` in the place of `op`, or else erases it.
+  bool tryInstead(Operation *op, Operation *lazy) {
+    std::optional<Bound> bound = infer(lazy);
+    Value old = op->getResult(0);
+    if (!bound || !spread(old, *bound)) {
+      lazy->erase();
+      return false;
+    }
     bounds[lazy->getResult(0)] = *bound;
+    planned[lazy->getResult(0)] = Bound(planned.at(old));
     op->replaceAllUsesWith(lazy);
     op->erase();
+    return true;
+  }
+
+  void tryLazy(Operation *op) {
+    ImplicitLocOpBuilder b(op->getLoc(), op);
+    const auto &system = mont::FullSystem::of(op->getResult(0).getType());
+    bool wide = isWide(op->getResult(0));
+    auto tryWrapping = [&](Value lhs, Value rhs) {
+      if (system.solinas && !wide && !tryInstead(op, b.create<mont::AddWrapOp>(lhs, rhs, 1)))
+        tryInstead(op, b.create<mont::AddWrapOp>(lhs, rhs, system.n));
+    };
+    if (auto sum = dyn_cast<AddOp>(op)) {
+      if (!tryInstead(op, b.create<mont::AddOp>(sum.getLhs(), sum.getRhs())))
+        tryWrapping(sum.getLhs(), sum.getRhs());
+    } else if (auto difference = dyn_cast<SubOp>(op); difference && !wide) {
+      BigInt offset = -(-bounds.at(difference.getRhs())[mont::Above] / system.modulus());
+      if (offset.length() < 63)
+        tryInstead(op, b.create<mont::SubOp>(difference.getLhs(), difference.getRhs(), offset.low()));
+    } else if (auto scale = dyn_cast<ScaleOp>(op); scale && scale.getFactor() > 1) {
+      if (!tryInstead(op, b.create<mont::ScaleOp>(scale.getInput(), scale.getFactor())) &&
+          scale.getFactor() == 2)
+        tryWrapping(scale.getInput(), scale.getInput());
+    } else if (auto mul = dyn_cast<mont::MulOp>(op);
+               mul && !system.solinas && !mul.getLazy() && !getenv("NOLAZY")) {
+      tryInstead(op, b.create<mont::MulOp>(mul.getType(), mul.getLhs(), mul.getRhs(), /*lazy=*/true));
+    }
+  }
+
+  static SmallVector<Operation *> candidates(func::FuncOp function) {
+    SmallVector<Operation *> ops;
+    function.walk([&](Operation *op) {
+      if (isOnFullWords(op))
+        ops.push_back(op);
+    });
+    return ops;
   }
 
   void runOnOperation() override {
     for (auto function : getOperation().getOps<func::FuncOp>()) {
-      SmallVector<Operation *> sums;
-      function.walk([&](Operation *op) {
-        if (isCandidate(op))
-          sums.push_back(op);
-      });
-      if (sums.empty())
+      SmallVector<Operation *> ops = candidates(function);
+      if (ops.empty())
         continue;
       FailureOr<BoundMap> proved = proveBounds(function);
       if (failed(proved))
         return signalPassFailure();
-      bounds = std::move(*proved);
-      for (Operation *op : llvm::reverse(sums))
+      bounds = planned = std::move(*proved);
+      // Where p is far below the span, a lazy difference is smaller than a reduced one. That makes room for
+      // what follows, so these go first, in order.
+      for (Operation *op : ops) {
+        if (!mont::systemOf(op->getResult(0).getType()).solinas)
+          continue;
+        if (std::optional<Bound> tighter = infer(op))
+          for (Value result : op->getResults())
+            bounds[result] = *tighter;
+        tryLazy(op);
+      }
+      // A lazy op takes larger operands, which makes room for what comes before it.
+      ops = candidates(function);
+      for (Operation *op : llvm::reverse(ops))
         tryLazy(op);
     }
   }
 
   BoundRules rules;
-  BoundMap bounds;
+  BoundMap bounds, planned;
 };
 } // namespace
 } // namespace mlir::pmns

@@ -2,21 +2,18 @@
 // ADOX, and it takes a flag through a register on its way to a conditional move.
 #pragma once
 
+#include "pmns/Dialect/Word/Word.h"
 #include "pmns/Target/Instructions.h"
 
 namespace mlir::pmns::x86 {
 
-/// sum + factor * the n words at `row`, in `size` words, which is n + 1 or n + 2. The sum has `size` or
-/// `size` - 1 words, or none if `size` is n + 1. `clears` promises that the lowest word becomes zero.
-Values addRow(Instructions &b, ValueRange sum, Value row, size_t n, Value factor, size_t size, bool clears);
-
-/// The same for a sum of n + 2 words in memory.
+/// These three need ADX. The sum of `addRow`, and its row unless that is in memory, must fit the registers.
+Values addRow(Instructions &b, word::MacRowOp op);
 void addRowInMemory(Instructions &b, Value sum, Value row, size_t n, Value factor);
+Values finishSquare(Instructions &b, word::FinishSquareOp op);
 
-/// A value of n or n + 1 words, less the n constant words at `modulus` unless that would be negative.
-Values subtractOnce(Instructions &b, ValueRange value, Value modulus, size_t n);
-
-/// The same in half the registers, for a value whose n low words are also at `copy`.
-Values subtractOnceWithCopy(Instructions &b, ValueRange value, Value copy, Value modulus, size_t n);
+/// The value must fit the registers.
+Values reduceOnce(Instructions &b, word::ReduceOnceOp op);
+Values select(Instructions &b, Value mask, ValueRange ifSet, ValueRange ifClear);
 
 } // namespace mlir::pmns::x86

@@ -1,4 +1,5 @@
 #include "CarryChains.h"
+#include "Conventions.h"
 #include "pmns/Target/Machine.h"
 
 #include "llvm/BinaryFormat/ELF.h"
@@ -41,18 +42,6 @@ vpxord %xmm\n, %xmm\n, %xmm\n
 kxorw %k\n, %k\n, %k\n
 .endr)";
 
-/// With `count` words in registers, what a conditional move each does.
-std::pair<std::string, std::string> conditionalMoves(size_t count) {
-  std::string text = llvm::formatv("testq ${0}, ${0}", 3 * count), outputs, tied, sources;
-  for (size_t k = 0; k < count; ++k) {
-    text += llvm::formatv("\ncmovneq ${0}, ${1}", 2 * count + k, k);
-    outputs += "=&r,";
-    tied += std::to_string(k) + ",";
-    sources += "r,";
-  }
-  return {text, outputs + tied + sources + "r,~{flags}"};
-}
-
 bool hasAdx(const Instructions &b) { return b.target.capabilities.has(Capabilities::TwoCarryChains); }
 
 class X86 : public Machine {
@@ -73,11 +62,7 @@ public:
     Values result;
     for (size_t start = 0; start < ifSet.size(); start += kGroup) {
       size_t count = std::min(kGroup, ifSet.size() - start);
-      Values operands(ifClear.slice(start, count));
-      llvm::append_range(operands, ifSet.slice(start, count));
-      operands.push_back(mask);
-      auto [text, constraints] = conditionalMoves(count);
-      result.append(b.assembly(text, constraints, count, operands));
+      result.append(x86::select(b, mask, ifSet.slice(start, count), ifClear.slice(start, count)));
     }
     return result;
   }
@@ -109,6 +94,11 @@ public:
     Value carry = b.constant(b.getI8Type(), 0);
     Values result;
     for (size_t i = 0; i < size; ++i) {
+      if (i + 1 == size && i >= lhs.size() && i >= rhs.size()) { // LLVM is slow to add a flag to two zeros.
+        Value bit = b.create<LLVM::ZExtOp>(b.getI64Type(), carry);
+        result.push_back(subtract ? b.create<LLVM::SubOp>(b.index(0), bit) : bit);
+        break;
+      }
       auto word = [&](ValueRange words) { return i < words.size() ? words[i] : b.index(0); };
       Value step =
           b.create<LLVM::CallIntrinsicOp>(pair, name, ValueRange{carry, word(lhs), word(rhs)}).getResult(0);
@@ -119,11 +109,12 @@ public:
   }
 
   Values macRow(Instructions &b, word::MacRowOp op) const override {
-    size_t n = op.getLength().value_or(0), size = op.getNumResults(), held = op.getSum().size();
-    bool shaped = (size == n + 1 && (held == 0 || held >= n)) || (size == n + 2 && held > n);
-    if (!hasAdx(b) || !op.getAddress() || !shaped || size > b.target.capabilities.chainRegisters)
+    // LLVM does well enough with a lone product.
+    size_t listed = op.getRow().size(), n = op.getLength().value_or(listed);
+    size_t held = std::max<size_t>(op.getNumResults(), n + 1) + listed;
+    if (!hasAdx(b) || listed == 1 || held > b.target.capabilities.chainRegisters + (listed > 0))
       return Machine::macRow(b, op);
-    return x86::addRow(b, op.getSum(), op.getAddress(), n, op.getFactor(), size, op.getClears());
+    return x86::addRow(b, op);
   }
 
   void macRowInPlace(Instructions &b, word::MacRowInPlaceOp op) const override {
@@ -132,16 +123,19 @@ public:
     x86::addRowInMemory(b, op.getSum(), op.getRow(), op.getLength(), op.getFactor());
   }
 
+  Values finishSquare(Instructions &b, word::FinishSquareOp op) const override {
+    return hasAdx(b) ? x86::finishSquare(b, op) : Machine::finishSquare(b, op);
+  }
+
   Values reduceOnce(Instructions &b, word::ReduceOnceOp op) const override {
-    size_t n = op.getNumResults(), held = op.getValue().size(), free = b.target.capabilities.chainRegisters;
-    if (held + n <= free)
-      return x86::subtractOnce(b, op.getValue(), op.getModulus(), n);
-    if (op.getCopy() && held < free)
-      return x86::subtractOnceWithCopy(b, op.getValue(), op.getCopy(), op.getModulus(), n);
-    return Machine::reduceOnce(b, op);
+    if (op.getValue().size() > b.target.capabilities.chainRegisters)
+      return Machine::reduceOnce(b, op);
+    return x86::reduceOnce(b, op);
   }
 
   StringRef vectorConstraint() const override { return "v"; }
+
+  void simplifyCalls(llvm::Function &function) const override { x86::freeRegisters(function); }
 
   void harden(llvm::Module &module) const override {
     for (StringRef flag : {"cf-protection-branch", "cf-protection-return"})

@@ -36,7 +36,7 @@ func.func @f(%a: tensor<2xi64>) {
 
 // -----
 func.func @f(%a: tensor<2xi64>) {
-  // expected-error @below {{the modulus is odd and as long as the operands}}
+  // expected-error @below {{the modulus is as long as the operands}}
   %0 = limb.add_mod %a, %a mod [7, 7, 7] : tensor<2xi64>
   return
 }

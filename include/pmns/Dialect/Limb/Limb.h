@@ -1,5 +1,7 @@
 #pragma once
 
+#include "pmns/Dialect/Limb/Moduli.h"
+
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Dialect.h"
@@ -16,24 +18,9 @@ constexpr int64_t kPackedWords = 8;
 bool isArray(Type type);
 inline bool isPacked(Type type) { return isa<VectorType>(type); }
 inline int64_t sizeOf(Value array) { return cast<ShapedType>(array.getType()).getNumElements(); }
-bool fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times = 1);
-
-/// A modulus of full words as 2^64 high - low, where no two neighbouring words of `high` are both nonzero.
-/// A multiple of it then takes few products, whose halves never meet.
-struct SparseWords {
-  SmallVector<uint64_t> high;
-  uint64_t low;
-
-  static std::optional<SparseWords> of(ArrayRef<int64_t> modulus);
-  /// How many words are not powers of two, or zero.
-  int64_t products() const;
-};
-
-/// The word operations of Montgomery's reduction on full words.
-struct ReductionWork {
-  int64_t products, others;
-};
-ReductionWork workOfReduction(ArrayRef<int64_t> modulus);
+bool fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times = 1, bool odd = true);
+/// Whether the op is best given its operands in memory, because its own sum fills the registers.
+bool readsFromMemory(Operation *op);
 
 } // namespace mlir::limb
 

@@ -66,6 +66,8 @@ public:
   virtual int64_t maxScale(Type type) const;
   /// Whether a copy of the product in each reduction would overflow the CPU's cache of decoded instructions.
   virtual bool hasLongProducts() const { return false; }
+  /// Whether a product is so short that a call of it costs a good part of its time.
+  virtual bool hasShortProducts() const { return false; }
 
   /// Whether the value can still be brought back to the reduced bound.
   virtual bool isRecoverable(Type type, const Bound &bound) const = 0;

@@ -34,8 +34,7 @@ def Word_MacRowOp : Word_Op<"mac_row", [AttrSizedOperandSegments,
 
     `clears` promises that the lowest word of the result is zero, as in Montgomery's reduction.
 
-    With two carry chains, a row in memory takes one multiplication and two additions for each word,
-    provided that n is `length` + 1 or + 2, and that the sum is at most one word shorter than the result.
+    With two carry chains, a row takes one multiplication and two additions for each word.
   }] # FunctionExample<"%t0: i64, %t1: i64, %a: i64, %p: !word.ptr, %q: i64", [
     "%product:2 = word.mac_row [] + [%a] * %q : i64, i64",
     "%sum:3 = word.mac_row [%t0, %t1] + %p length 2 * %q : i64, i64, i64"]>.text;
@@ -61,20 +60,31 @@ def Word_MacRowInPlaceOp : Word_Op<"mac_row_in_place"> {
   let assemblyFormat = "$sum `+` $row `length` $length `*` $factor attr-dict";
 }
 
-def Word_ReduceOnceOp : Word_Op<"reduce_once", [AttrSizedOperandSegments]> {
+def Word_FinishSquareOp : Word_Op<"finish_square", [
+    PredOpTrait<"there are 2n results for 2n - 2 words of `cross`, and n is at least 2",
+                CPred<"!getCross().empty() && getCross().size() % 2 == 0 && "
+                      "getResults().size() == getCross().size() + 2">>]> {
+  let summary = "2^65 cross + the sum over i of a[i]^2 2^(128 i), modulo 2^(128 n)";
+  let description = [{
+    `a` is n words at `address`. The result is their square if 2^64 `cross` is the sum of a[i] a[j]
+    2^(64 (i + j)) for i < j. With two carry chains, one doubles while the other adds.
+  }] # FunctionExample<"%c0: i64, %c1: i64, %a: !word.ptr", [
+    "%square:4 = word.finish_square [%c0, %c1] of %a : i64, i64, i64, i64"]>.text;
+  let arguments = (ins Variadic<I64>:$cross, Arg<Word_Address, "", [MemRead]>:$address);
+  let results = (outs Variadic<I64>:$results);
+  let assemblyFormat = "` ` `[` $cross `]` `of` $address attr-dict `:` type($results)";
+}
+
+def Word_ReduceOnceOp : Word_PureOp<"reduce_once"> {
   let summary = "value - p, or value if that would be negative, in n words";
   let description = [{
     p is the first n words of `modulus`, which is a `word.table`. The value has n or n + 1 words and is
     below 2p, so the result is in [0, p).
-
-    `copy`, if given, must hold the value's n low words. A target may then subtract in place and take
-    them back from there, which needs half the registers.
   }] # FunctionExample<"%a0: i64, %a1: i64", [
     "%p = word.table dense<[-1, 9223372036854775807]> : tensor<2xi64>",
     "%reduced:2 = word.reduce_once [%a0, %a1] mod %p : i64, i64"]>.text;
-  let arguments = (ins Variadic<I64>:$value, Word_Address:$modulus,
-                       Arg<Optional<Word_Address>, "", [MemRead]>:$copy);
+  let arguments = (ins Variadic<I64>:$value, Word_Address:$modulus);
   let results = (outs Variadic<I64>:$results);
-  let assemblyFormat = "` ` `[` $value `]` `mod` $modulus (`copy` $copy^)? attr-dict `:` type($results)";
+  let assemblyFormat = "` ` `[` $value `]` `mod` $modulus attr-dict `:` type($results)";
   let hasVerifier = 1;
 }

@@ -1,0 +1,56 @@
+#include "Conventions.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+/// Only carry chains are assembly with several results.
+static bool isCarryChain(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && call->isInlineAsm() && call->getType()->isStructTy();
+}
+
+static bool callsFunction(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && !call->isInlineAsm() && !isa<IntrinsicInst>(call);
+}
+
+/// LLVM's scheduler may leave an argument in its register until after assembly that needs them all, and
+/// the allocator then fails. An empty piece that reads the arguments keeps their moves at the start.
+static void takeArgumentsFirst(Function &function) {
+  constexpr size_t kInRegisters = 12;
+  SmallVector<Value *> arguments(make_pointer_range(function.args()));
+  arguments.truncate(
+      std::min(arguments.size(), function.getCallingConv() == CallingConv::C ? 6 : kInRegisters));
+  IRBuilder<> b(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  auto *type = FunctionType::get(
+      b.getVoidTy(), ArrayRef(function.getFunctionType()->params()).take_front(arguments.size()), false);
+  b.CreateCall(InlineAsm::get(type, "", join(SmallVector<StringRef>(arguments.size(), "X"), ","),
+                              /*hasSideEffects=*/true),
+               arguments);
+}
+
+void mlir::pmns::x86::freeRegisters(Function &function) {
+  constexpr int64_t kChainsInProduct = 3;
+  int64_t chains = count_if(instructions(function), isCarryChain);
+  if (!chains)
+    return;
+  // The callers of a product keep next to nothing in registers, so it need not save any.
+  auto mayChange = [](const User *user) {
+    const auto *call = dyn_cast<CallInst>(user);
+    return call && !call->isMustTailCall();
+  };
+  if (!getenv("NOPN") && chains >= kChainsInProduct && function.hasLocalLinkage() &&
+      none_of(instructions(function), callsFunction) && all_of(function.users(), mayChange)) {
+    function.setCallingConv(CallingConv::PreserveNone);
+    for (User *user : function.users())
+      cast<CallInst>(user)->setCallingConv(function.getCallingConv());
+  }
+  takeArgumentsFirst(function);
+  // A shift across two words is microcoded on AMD's cores, and takes the multiplier's port on Intel's.
+  StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  function.addFnAttr("target-features", (features + ",+slow-shld").str());
+}
