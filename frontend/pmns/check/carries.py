@@ -1,19 +1,19 @@
-"""Operands that make a Montgomery product on full words take its rare carries.
+"""Operands that make a product on full words take its rare carries.
 
 A carry into a word that is all ones, or a borrow from one that is zero, has a chance of about 2^-64 on random
 operands. Extreme operands reach those of the first row of a product, but the later rows add a multiple of p
 that looks random. So these operands are solved for: the sum after some row is given a run of zeros or ones,
 and an operand is whatever leads to that sum.
 
-All integers are stored ones. With R = 2^(64 n), the sum after i rows is congruent to a (b mod 2^(64 i)) /
-2^(64 i), and is below 2p. A square is made whole, and the rows then reduce its low half alone.
+All integers are stored ones. With R = 2^(64 n), Montgomery's sum after i rows is congruent to
+a (b mod 2^(64 i)) / 2^(64 i), and is below 2p. A square is made whole, and the rows then reduce its low half.
 test/python/test_mutation.py drops each carry in turn, to show that these and the blind operands suffice.
 """
 
 import math
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 from flint import fmpz
@@ -68,8 +68,8 @@ def _negated_inverse(p: int, rows: int) -> int:
     return pow(-p, -1, 1 << 64 * rows)
 
 
-def _sum_after(p: int, product: int, rows: int) -> int:
-    return (product + product * _negated_inverse(p, rows) % (1 << 64 * rows) * p) >> 64 * rows
+def _sum_after(p: int, whole: int, rows: int) -> int:
+    return (whole + whole * _negated_inverse(p, rows) % (1 << 64 * rows) * p) >> 64 * rows
 
 
 def _cofactor(p: int, b: int, rows: int, target: int) -> int | None:
@@ -99,6 +99,30 @@ def factors(form: Limbs, rng: Random) -> Iterator[tuple[int, int]]:
             yield from ((a, b) for a in _solutions(partial(_cofactor, p, b, rows), draw, count, 12))
         if rows > 1 and p >> 64 * (form.n - 1) == ONES:
             yield from (_overflowing(form, rng, rows - 1) for _ in range(48))
+
+
+def _results(form: Limbs, rng: Random) -> Iterator[int]:
+    """Elements just beside 0, a power of two or a multiple of 2^(64 j), to which a last carry runs far."""
+    p = form.p
+    edges = [0, 1 << p.bit_length() - 1, 1 << p.bit_length()]
+    for bits in range(64, p.bit_length(), 64)[-UNROLLED_ROWS:]:
+        edges += [1 << bits, rng.randrange(p) >> bits << bits]
+    for edge, bits, below in product(edges, (1, 4, 32, 64, p.bit_length() // 2), (False, True)):
+        yield (edge + (rng.getrandbits(bits) ^ -below)) % p
+
+
+def solinas_factors(form: Limbs, rng: Random) -> Iterator[tuple[int, int]]:
+    """With no factor R, only the last steps have rare carries, and the result decides those."""
+    for result in _results(form, rng):
+        for a in (rng.randint(1, form.largest), form.integer(rng)):
+            if a % form.p:
+                yield a, result * inverse(a, form.p) % form.p
+
+
+def solinas_roots(form: Limbs, rng: Random) -> Iterator[int]:
+    squares = (fmpz(result + step) for result in _results(form, rng) for step in range(3))
+    found = (int(square.sqrtmod(form.p)) for square in squares if square.jacobi(form.p) == 1)
+    return islice(found, max(4, ROOT_EFFORT * 3 // form.n**2))
 
 
 def _root_modulo_power(square: int, bits: int) -> int:

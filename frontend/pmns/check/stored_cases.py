@@ -42,9 +42,11 @@ def _carry_suites(maker: _Maker, form: Limbs, rng: Random) -> Iterator[Suite]:
 
     blind = [operand(form.integer(rng)) for _ in range(CARRY_CASES)]
     pairs = [(a, rng.choice(blind)) for a in blind]
-    pairs += [(operand(a), operand(b)) for a, b in carries.factors(form, rng)]
+    factors = carries.factors if form.has_factor else carries.solinas_factors
+    pairs += [(operand(a), operand(b)) for a, b in factors(form, rng)]
     yield maker.suite("mul", pairs, operator.mul)
-    singles = [*blind, *map(operand, carries.roots(form, rng, CARRY_CASES))]
+    roots = carries.roots(form, rng, CARRY_CASES) if form.has_factor else carries.solinas_roots(form, rng)
+    singles = [*blind, *map(operand, roots)]
     yield maker.suite("sqr", [(a,) for a in singles], lambda a: a * a)
 
 

@@ -119,7 +119,7 @@ class Limbs(Form):
         self.p, self.radix, self.n = system.p, system.radix, system.n
         self.largest = int(derive(system.attribute)["bound"])
         self._ones, self._shifts = (1 << self.radix) - 1, range(0, self.radix * self.n, self.radix)
-        self._unit = pow(system.factor, -1, self.p)
+        self.has_factor, self._unit = system.factor != 1, pow(system.factor, -1, self.p)
         half = 1 << self.radix // 2
         usual = [0, 0, 0, 1, 1, 2, half, half - 1, self._ones // 2, self._ones // 2 + 1, -1, -1, -1, -1, -2]
         self._choices = [
