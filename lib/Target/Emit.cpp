@@ -151,11 +151,6 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
   machine.harden(linked);
   if (Error error = cleanUp(linked, **generator))
     return error;
-  if (getenv("DUMP")) {
-    std::error_code e;
-    raw_fd_ostream o("/tmp/l/dump.ll", e);
-    o << linked;
-  }
   Frames frames(linked, machine);
 
   Emitted emitted;

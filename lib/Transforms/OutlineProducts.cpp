@@ -158,20 +158,25 @@ SmallVector<Unit, 0> unitsOf(func::FuncOp function, function_ref<bool(Operation 
   return units;
 }
 
-/// The short products that run often, unless they are so many that their copies would not fit the CPU's cache
-/// of decoded instructions.
+/// The short products that run most often, as long as their copies fit the CPU's cache of decoded
+/// instructions.
 SmallVector<Operation *> worthInlining(func::FuncOp function, const Partition &partition,
                                        const Frequencies &frequencies) {
-  constexpr double kOften = 32;
+  constexpr double kOften = 8;
   constexpr size_t kMaxCopies = 16;
-  SmallVector<Operation *> ops;
+  std::map<double, SmallVector<Operation *>, std::greater<>> byFrequency;
   function.walk([&](Operation *op) {
     if (partition.roots.contains(op) && isEncoded(op->getResult(0)) &&
-        !isa<ModArithDialect>(op->getDialect()) && representationOf(op->getResult(0)).hasShortProducts() &&
-        frequencies.of(op) >= kOften)
-      ops.push_back(op);
+        !isa<ModArithDialect>(op->getDialect()) && representationOf(op->getResult(0)).hasShortProducts())
+      byFrequency[frequencies.of(op)].push_back(op);
   });
-  return ops.size() > kMaxCopies ? SmallVector<Operation *>() : ops;
+  SmallVector<Operation *> chosen;
+  for (const auto &[times, ops] : byFrequency) {
+    if (times < kOften || chosen.size() + ops.size() > kMaxCopies)
+      break;
+    chosen.append(ops);
+  }
+  return chosen;
 }
 
 struct OutlineProducts : impl::OutlineProductsBase<OutlineProducts> {

@@ -24,7 +24,9 @@ class Subject:
     """A field on full words, as assembly."""
 
     def __init__(self, field, target, only=None, representation="mont"):
-        built = compile_only(only, field=field, representation=representation, target=target, name="f", emit=["asm"])
+        built = compile_only(
+            only, field=field, representation=representation, target=target, name="f", emit=["asm"]
+        )
         self.manifest, self.lines = built.manifest, built.files["f.s"].decode().splitlines()
         self.manifest.pop("object_sha256", None)  # It is the values that must give a mutant away.
         self.p, self.words = int(self.manifest["p"]), self.manifest["sizes"]["fe"] // 8

@@ -61,14 +61,19 @@ def check(system, target):
     def formula(a: Element, b: Element) -> tuple[(Element,) * 9]:
         return *stress(a, b), *repeat(32, lambda _, pair: again(pair), (a, b))
 
-    built = compile_only(RING | {"formula"}, field=system.p, kernels=[formula], pinned=system, target=target, name="f")
+    built = compile_only(
+        RING | {"formula"}, field=system.p, kernels=[formula], pinned=system, target=target, name="f"
+    )
     report = check_object(Manifest.from_json(built.manifest), built.files["f.o"])
     assert not [row for row in report.rows if row.result == "FAIL"]
 
     form, rng, library = system.form(), Random(1), built.load()
     storage, size = Storage(system, 1, 1, False), 8 * system.n
     corners = form.corners()
-    for pair in [*itertools.product(corners, corners), *((form.extreme(rng), form.extreme(rng)) for _ in range(60))]:
+    for pair in [
+        *itertools.product(corners, corners),
+        *((form.extreme(rng), form.extreme(rng)) for _ in range(60)),
+    ]:
         results = [ctypes.create_string_buffer(size) for _ in range(9)]
         library["formula"](*results, *(storage.write([words]) for words in pair))
         a, b = (fmpz_mod_ctx(system.p)(*form.coefficients(words)) for words in pair)

@@ -77,7 +77,8 @@ def VerifyBounds : ModulePass<"verify-bounds"> {
 def OutlineProducts : ModulePass<"outline-products"> {
   let summary = "Share one function between products and reductions of the same shape";
   let description = [{
-    Functions marked `modarith.inline` keep their products. The new functions are marked
+    Functions marked `modarith.inline` keep their products, and any other keeps up to 16 short ones that
+    run in a loop. The new functions are marked
     `modarith.outlined`, and `verify-bounds` proves each anew with the bounds of each call.
   }];
 }

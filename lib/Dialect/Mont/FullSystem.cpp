@@ -98,10 +98,6 @@ llvm::Expected<Bound> FullSystem::fold(const Bound &a) const {
   return reduced();
 }
 
-bool FullSystem::hasShortProducts() const {
-  return n <= (getenv("SHORT") ? unsigned(atoi(getenv("SHORT"))) : 4);
-}
-
 int64_t FullSystem::maxRepeatedSum(Type type) const { return solinas && isa<LimbsType>(type) ? 2 : 16; }
 
 int64_t FullSystem::maxScale(Type type) const { return solinas ? INT32_MAX : maxRepeatedSum(type); }

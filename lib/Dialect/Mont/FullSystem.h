@@ -29,7 +29,7 @@ public:
   llvm::Expected<Bound> linear(Type type, ArrayRef<modarith::Term> terms) const override;
   int64_t maxScale(Type type) const override;
   bool hasLongProducts() const override { return true; }
-  bool hasShortProducts() const override;
+  bool hasShortProducts() const override { return n <= 4; }
   bool isRecoverable(Type type, const Bound &bound) const override;
   double need(const Bound &bound) const override { return bound[Above].log2(); }
   Value shrink(OpBuilder &builder, Value value, const Bound &bound) const override;

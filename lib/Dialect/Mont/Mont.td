@@ -21,7 +21,8 @@ def Mont_Dialect : Representation_Dialect<"mont"> {
     At radix 64 the words are *full*, and values are never negative. An element is reduced if it is in
     [0, p), and a wide value stays in [0, p R). The linear ops of `modarith` take such values and keep them
     so, with a conditional subtraction each. `place-lazy-sums` drops that wherever the next op has room,
-    by turning them into `mont.add` and `mont.scale`.
+    by turning them into `mont.add`, `mont.sub` and `mont.scale`. In a `solinas` system of radix 64, m takes
+    the place of p in this: the largest p 2^j below R.
 
     At a smaller radix the limbs are
     *lazy*: they are signed and may outgrow the radix, so a sum needs no carries. The planner places `carry`

@@ -92,8 +92,7 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
       if (!tryInstead(op, b.create<mont::ScaleOp>(scale.getInput(), scale.getFactor())) &&
           scale.getFactor() == 2)
         tryWrapping(scale.getInput(), scale.getInput());
-    } else if (auto mul = dyn_cast<mont::MulOp>(op);
-               mul && !system.solinas && !mul.getLazy() && !getenv("NOLAZY")) {
+    } else if (auto mul = dyn_cast<mont::MulOp>(op); mul && !system.solinas && !mul.getLazy()) {
       tryInstead(op, b.create<mont::MulOp>(mul.getType(), mul.getLhs(), mul.getRhs(), /*lazy=*/true));
     }
   }

@@ -3,6 +3,10 @@
 
 namespace mlir::pmns::x86 {
 
+/// Beside its sum, a row takes a factor and the halves of a product. Other chains can use those registers
+/// too.
+constexpr size_t kRowRegisters = 3;
+
 static std::string reg(size_t index) { return Assembly::reg(index); }
 
 static Values first(Values words, size_t count) {
@@ -127,7 +131,7 @@ Values finishSquare(Instructions &b, word::FinishSquareOp op) {
 Values reduceOnce(Instructions &b, word::ReduceOnceOp op) {
   ValueRange value = op.getValue();
   size_t n = op.getNumResults(), less = value.size();
-  Value copy = less + n > b.target.capabilities.chainRegisters ? b.scratch(n) : Value();
+  Value copy = less + n > b.target.capabilities.chainRegisters + kRowRegisters ? b.scratch(n) : Value();
   if (copy)
     b.storeWords(value.take_front(n), copy);
   Assembly text(b, copy ? less : less + n, value);

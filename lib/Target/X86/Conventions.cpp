@@ -43,7 +43,7 @@ void mlir::pmns::x86::freeRegisters(Function &function) {
     const auto *call = dyn_cast<CallInst>(user);
     return call && !call->isMustTailCall();
   };
-  if (!getenv("NOPN") && chains >= kChainsInProduct && function.hasLocalLinkage() &&
+  if (chains >= kChainsInProduct && function.hasLocalLinkage() &&
       none_of(instructions(function), callsFunction) && all_of(function.users(), mayChange)) {
     function.setCallingConv(CallingConv::PreserveNone);
     for (User *user : function.users())

@@ -118,8 +118,6 @@ Values lower(Context &c, limb::MontMulOp op) {
   ArrayRef<int64_t> modulus = op.getModulus();
   Modulus p(c, modulus);
   size_t n = modulus.size(), size = twiceSize(modulus) + 1;
-  if (getenv("SOS") && n <= kMaxUnrolledRows)
-    return reduce(c, product(c, op.getLhs(), op.getRhs(), op), modulus, op.getLazy());
   if (rowsInMemory(c) && size > c.target.chainRegisters)
     return longMontMul(c, op);
   Value lhs = rowsInMemory(c) ? c.addressOf(op.getLhs(), op) : Value();
