@@ -45,6 +45,30 @@ void countProduct(Op op, int64_t entries, Counts &counts) {
   counts[stringifyMultiplier(op.getMultiplier())] += entries;
 }
 
+void countSteps(limb::StepsOp op, Counts &counts) {
+  for (const limb::Step &step : op.getSteps()) {
+    switch (step.kind) {
+    case limb::Step::Add:
+      ++counts[kOther];
+      break;
+    case limb::Step::Carry:
+    case limb::Step::SignedCarry:
+      counts[kOther] += 3;
+      break;
+    case limb::Step::Shift:
+      counts[kOther] += std::abs(step.amount) == 1 ? 1 : 2;
+      break;
+    case limb::Step::Signed32:
+    case limb::Step::Low52:
+      ++counts[step.kind == limb::Step::Low52 ? "lo52" : "s32"];
+      ++counts[kProducts];
+      break;
+    case limb::Step::High52:
+      ++counts["hi52"];
+    }
+  }
+}
+
 void countFullProduct(int64_t n, bool square, Counts &counts) {
   for (StringRef kind : {StringRef("u64"), StringRef(kProducts)})
     counts[kind] += square ? n * (n + 1) / 2 : n * n;
@@ -116,6 +140,7 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
           counts[word == 52 ? "hi52" : kOther] += word == 52 ? terms : 2 * terms / product.getRun();
           counts[kProducts] += limb::sizeOf(product.getLhs()) * limb::sizeOf(product.getLhs());
         })
+        .Case([&](limb::StepsOp steps) { countSteps(steps, counts); })
         .Case([&](limb::RedcOp redc) {
           int64_t rounds = limb::sizeOf(redc.getInput()) - n;
           int64_t products = n - llvm::count(redc.getModulus(), 0);

@@ -16,7 +16,7 @@ def _arithmetic(name: str, doc: str, operation: Callable[..., Element], *inputs:
     def body(r: Pointer, *operands: Pointer) -> None:
         r.store(operation(*(operand.load() for operand in operands)))
 
-    return CFunction(name, (R, *inputs), doc, body, inline=name in ("mul", "sqr"))
+    return CFunction(name, (R, *inputs), doc, body, inline=name != "inv")
 
 
 def _from_bytes(r: Pointer, source: Bytes) -> Secret:

@@ -1,17 +1,106 @@
 // The ops that pass bits from limb to limb.
+#include "Columns.h"
 #include "Lowerings.h"
+
+#include <set>
 
 namespace mlir::pmns::to_word {
 
 using limb::Multiplier;
 
+/// AVX2 has no signed shift of 64-bit lanes, and takes an instruction and a register to broadcast a constant.
+static bool hasPlainVectors(const Context &c) {
+  return c.lanes > 1 && c.target.has(Capabilities::MemoryOperands) &&
+         !c.target.has(Capabilities::BroadcastOperands);
+}
+
+// Without a signed shift, each limb but the last is raised by 2^63, and the next is lowered to match. Up to
+// radix 31, neither touches the bits that a limb keeps.
 Values lower(Context &c, limb::CarryOp op) {
   Values limbs = c.all(op.getInput());
+  int64_t radix = op.getRadix();
+  bool raised = hasPlainVectors(c) && radix < 32;
+  for (size_t i = 0; raised && i < limbs.size(); ++i) {
+    uint64_t top = uint64_t{1} << 63, bias = (i + 1 < limbs.size() ? top : 0) - (i ? top >> radix : 0);
+    limbs[i] = c.w.add(limbs[i], c.w.constant(limbs[i].getType(), static_cast<int64_t>(bias)));
+  }
   for (size_t i = 0; i + 1 < limbs.size(); ++i) {
-    limbs[i + 1] = c.w.add(limbs[i + 1], c.w.shiftSigned(limbs[i], op.getRadix()));
-    limbs[i] = c.w.lowBits(limbs[i], op.getRadix());
+    Value excess = raised ? c.w.shift(limbs[i], -radix) : c.w.shiftSigned(limbs[i], radix);
+    limbs[i + 1] = c.w.add(limbs[i + 1], excess);
+    limbs[i] = c.w.lowBits(limbs[i], radix);
   }
   return limbs;
+}
+
+/// Gives the constant of each step that has one. From a table, it can be an operand in memory.
+static std::function<Value(int64_t)> constantsOf(Context &c, ArrayRef<limb::Step> steps, Type type) {
+  SetVector<int64_t, SmallVector<int64_t>, std::set<int64_t>> amounts;
+  for (const limb::Step &step : steps)
+    if (step.kind == limb::Step::Add || step.kind == limb::Step::Signed32)
+      amounts.insert(step.amount);
+  if (!hasPlainVectors(c) || amounts.empty())
+    return [&c, type](int64_t amount) { return c.w.constant(type, amount); };
+  SmallVector<int64_t> words;
+  for (int64_t amount : amounts)
+    words.append(c.lanes, amount);
+  Value table = c.w.opaque(c.w.table(c.b.getI64TensorAttr(words)));
+  return [&c, type, table, words](int64_t amount) {
+    return c.w.reload(type, c.w.offset(table, 8 * (llvm::find(words, amount) - words.begin())));
+  };
+}
+
+Values lower(Context &c, limb::StepsOp op) {
+  using limb::Step;
+  Values inputs = c.all(op.getInput());
+  Type type = inputs.front().getType();
+  Columns columns(c, inputs);
+  SmallVector<Step> steps = op.getSteps();
+  std::function<Value(int64_t)> constant = constantsOf(c, steps, type);
+  // A word is its input, if that has not been fetched yet, plus its sum. `unmasked` has the same low 52 bits.
+  inputs.resize(limb::sizeOf(op));
+  Values sums(inputs.size()), unmasked(inputs.size());
+  auto read = [&](int64_t k) {
+    sums[k] = c.w.add(columns.fetch(std::exchange(inputs[k], Value())), sums[k]);
+    return c.w.orZero(sums[k], type);
+  };
+  for (const Step &step : steps) {
+    Value from = step.kind == Step::Add ? Value() : read(step.from), &sum = sums[step.to];
+    auto add = [&](Value term, bool negated = false) {
+      sum = negated ? c.w.subtract(sum ? sum : read(step.to), term) : c.w.add(sum, term);
+    };
+    switch (step.kind) {
+    case Step::Add:
+      // The constant goes to the input, which is ready before any carry.
+      if (Value input = columns.fetch(inputs[step.to]))
+        inputs[step.to] = c.w.add(input, constant(step.amount));
+      else
+        add(constant(step.amount));
+      break;
+    case Step::Carry:
+    case Step::SignedCarry:
+      add(step.kind == Step::Carry ? c.w.shift(from, -step.amount) : c.w.shiftSigned(from, step.amount));
+      sums[step.from] = c.w.lowBits(from, step.amount);
+      unmasked[step.from] = step.amount >= 52 ? from : Value();
+      break;
+    case Step::Shift:
+      add(c.w.shift(from, llvm::Log2_64(std::abs(step.amount))), step.amount < 0);
+      break;
+    case Step::Signed32:
+      add(c.multiplyAdd(Multiplier::Signed32, {}, from, constant(step.amount)));
+      break;
+    case Step::Low52:
+    case Step::High52:
+      Multiplier half = step.kind == Step::Low52 ? Multiplier::Low52 : Multiplier::High52;
+      Value factor = unmasked[step.from] ? unmasked[step.from] : from;
+      Value digit = c.w.constant(type, std::abs(step.amount));
+      if (step.amount > 0)
+        sum = c.multiplyAdd(half, sum ? sum : read(step.to), factor, digit);
+      else
+        add(c.multiplyAdd(half, {}, factor, digit), /*negated=*/true);
+    }
+    unmasked[step.to] = {};
+  }
+  return llvm::map_to_vector(llvm::seq(limb::sizeOf(op)), read);
 }
 
 Values lower(Context &c, limb::RepackOp op) {

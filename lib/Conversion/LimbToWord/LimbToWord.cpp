@@ -90,8 +90,8 @@ private:
               AddWordsOp, MulWordsOp, SquareWordsOp, MontReduceOp, MontMulOp, MontSquareOp, SubtractOnceOp,
               limb::TableOp>(itsOwn)
         .Case<InverseOp>(itsOwn)
-        .Case<SplitMacOp, LostSumOp>(itsOwn)
         .Case<SubWordsOp, AddWrapOp, ScaleWordsOp, SolinasReduceOp>(itsOwn)
+        .Case<SplitMacOp, LostSumOp, StepsOp>(itsOwn)
         .Case<MergeLanesOp, SpreadLaneOp, FromMaskOp, ToMaskOp, SelectOp, LookupOp, AllocaOp, PublicEntryOp,
               AdvanceOp, LoadOp, StoreOp, ReadOp, WriteOp>(itsOwn)
         .Default([](Operation *) { return std::nullopt; });

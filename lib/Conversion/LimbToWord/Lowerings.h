@@ -32,6 +32,7 @@ Values lower(Context &c, limb::ToeplitzOp op);
 
 // Carries.cpp
 Values lower(Context &c, limb::CarryOp op);
+Values lower(Context &c, limb::StepsOp op);
 Values lower(Context &c, limb::RepackOp op);
 Values lower(Context &c, limb::RedcOp op);
 

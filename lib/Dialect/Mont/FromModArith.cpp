@@ -33,7 +33,7 @@ private:
 
   Value encode(Value integer) override {
     Value limbs = b.create<mont::FromIntegerOp>(element, integer);
-    return system.solinas ? limbs : multiply(limbs, constant(system.factor()));
+    return system.factor() == 1 ? limbs : multiply(limbs, constant(system.factor()));
   }
 
   Value decode(Value input, Type integer) override { return b.create<mont::ToIntegerOp>(integer, input); }

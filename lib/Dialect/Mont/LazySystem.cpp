@@ -1,6 +1,7 @@
 // The proofs: for each op, the bound of its result and the conditions under
 // which LazyToLimb.cpp computes it exactly.
 #include "LazySystem.h"
+#include "LazyProducts.h"
 #include "Mont.h"
 
 using namespace mlir;
@@ -24,8 +25,6 @@ LazySystem::LazySystem(const Parameters &stated) : System(stated) {
 }
 
 llvm::Expected<std::shared_ptr<const System>> LazySystem::create(const Parameters &stated) {
-  if (stated.solinas)
-    return violation("p has no form that suits limbs of {0} bits", stated.radix);
   auto system = std::make_shared<LazySystem>(stated);
   auto bound = system->product(system->reduced(), system->reduced());
   bound = bound ? system->redc(*bound) : bound.takeError();
@@ -39,12 +38,16 @@ bool LazySystem::isCarried(const Bound &bound) const {
   return bound[Below] == 0 && bound[LimbBelow] == 0 && bound[LimbAbove] <= maxLimb();
 }
 
+// A square doubles one factor, if n > 1 and the radix is below 52. That fits the multiplier, for with a limb
+// of 2^31 the bound of a column would be 2^63.
 llvm::Expected<Bound> LazySystem::product(const Bound &a, const Bound &b) const {
   for (const Bound *operand : {&a, &b}) {
     if ((*operand)[LimbBelow] != 0)
       return violation("a limb may be {0}, but the multiplier is unsigned",
                        (-(*operand)[LimbBelow]).approximate());
-    if (llvm::Error error = requireBelow((*operand)[LimbAbove], radix == 52 ? 52 : 32, "a limb of a factor"))
+    // Karatsuba's method multiplies differences of limbs, which are signed.
+    unsigned bits = radix == 52 ? 52 : takesKaratsuba(radix, n) ? 31 : 32;
+    if (llvm::Error error = requireBelow((*operand)[LimbAbove], bits, "a limb of a factor"))
       return error;
   }
   // A limb receives n whole products, or n low and n high halves.

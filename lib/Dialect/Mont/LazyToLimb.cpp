@@ -1,4 +1,5 @@
 // LazySystem.cpp proves the conditions under which this code is exact.
+#include "LazyProducts.h"
 #include "LazySystem.h"
 #include "ToLimb.h"
 
@@ -15,18 +16,6 @@ public:
   using Rules::Rules;
 
 private:
-  /// Adds lhs[i] * rhs[j - i] to limb j, for the pairs that `wanted` picks.
-  Value convolve(const LazySystem &s, Value acc, Value lhs, Value rhs,
-                 function_ref<bool(int64_t, int64_t)> wanted) {
-    auto part = [&](Multiplier multiplier, Value sum, int64_t up) {
-      return arrays.mac(multiplier, sum, lhs, rhs,
-                        [&](int64_t i, int64_t j) { return wanted(i, j - up - i) ? j - up - i : -1; });
-    };
-    if (s.radix != 52)
-      return part(Multiplier::Unsigned32, acc, 0);
-    return part(Multiplier::High52, part(Multiplier::Low52, acc, 0), 1);
-  }
-
   Value fold(const LazySystem &s, Value a) {
     Type word = arrays.integers(1);
     Value estimate = arrays.splat(word, 0);
@@ -46,15 +35,10 @@ private:
   }
 
   Value build(Operation *op, const LazySystem &s, Value a, Type type) {
+    auto products = [&] { return LazyProducts(arrays, s.radix, s.n, Multiplier::Unsigned32); };
     return TypeSwitch<Operation *, Value>(op)
-        .Case([&](ProductOp mul) {
-          return convolve(s, arrays.splat(type, 0), a, one(mul.getRhs()),
-                          [](int64_t, int64_t) { return true; });
-        })
-        .Case([&](SquareOp) {
-          Value cross = convolve(s, arrays.splat(type, 0), a, a, std::less<>());
-          return convolve(s, arrays.add(cross, cross), a, a, std::equal_to<>());
-        })
+        .Case([&](ProductOp mul) { return products().product(a, one(mul.getRhs())); })
+        .Case([&](SquareOp) { return products().square(a); })
         .Case([&](RedcOp) { return b.create<limb::RedcOp>(type, a, s.radix, s.sparseModulus()); })
         .Case([&](CarryOp carry) {
           int64_t offset = carry.getOffsetAttr().getInt();

@@ -1,6 +1,7 @@
 #include "Mont.h"
 #include "FullSystem.h"
 #include "LazySystem.h"
+#include "SolinasSystem.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -74,7 +75,7 @@ llvm::Expected<Bound> ProductOp::inferBound(ArrayRef<Bound> operands) {
 }
 
 llvm::Expected<Bound> SquareOp::inferBound(ArrayRef<Bound> operands) {
-  return systemOf(getType()).product(operands[0], operands[0]);
+  return systemOf(getType()).square(operands[0]);
 }
 
 llvm::Expected<Bound> RedcOp::inferBound(ArrayRef<Bound> operands) {
@@ -82,6 +83,8 @@ llvm::Expected<Bound> RedcOp::inferBound(ArrayRef<Bound> operands) {
 }
 
 llvm::Expected<Bound> CarryOp::inferBound(ArrayRef<Bound> operands) {
+  if (systemOf(getType()).solinas)
+    return SolinasSystem::of(getType()).carry(operands[0], getOffsetAttr().getInt());
   return LazySystem::of(getType()).carry(operands[0], getOffsetAttr().getInt());
 }
 

@@ -1,6 +1,7 @@
 #include "FullSystem.h"
 #include "LazySystem.h"
 #include "Mont.h"
+#include "SolinasSystem.h"
 
 using namespace mlir;
 using namespace mlir::mont;
@@ -18,7 +19,9 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const BigInt &p, co
     return violation("a {0}-bit prime takes {1} or {2} limbs of {3} bits, not {4}", p.length(), least,
                      least + 1, radix.str(), limbs.str());
   Parameters stated{p, static_cast<unsigned>(radix.low()), static_cast<unsigned>(limbs.low()), solinas};
-  return radix == 64 ? FullSystem::create(stated) : LazySystem::create(stated);
+  if (radix == 64)
+    return FullSystem::create(stated);
+  return solinas ? SolinasSystem::create(stated) : LazySystem::create(stated);
 }
 
 System::System(const Parameters &stated) : radix(stated.radix), n(stated.n), solinas(stated.solinas) {

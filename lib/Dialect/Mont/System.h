@@ -27,13 +27,14 @@ public:
   bool isFull() const { return radix == 64; }
   unsigned rBits() const { return radix * n; }
   /// What an element is multiplied by, to give the integer that stands for it.
-  BigInt factor() const { return solinas ? 1 : BigInt::power2(rBits()); }
+  virtual BigInt factor() const { return solinas ? 1 : BigInt::power2(rBits()); }
   /// The limbs that stand for the field element `value`.
   virtual SmallVector<int64_t> encode(const BigInt &value) const {
     return (value * factor() % p).digits(radix, n);
   }
 
   virtual llvm::Expected<Bound> product(const Bound &a, const Bound &b) const = 0;
+  virtual llvm::Expected<Bound> square(const Bound &a) const { return product(a, a); }
   virtual llvm::Expected<Bound> redc(const Bound &wide) const = 0;
   virtual llvm::Expected<Bound> fold(const Bound &a) const = 0;
 

@@ -7,10 +7,11 @@ namespace {
 class AnyRules : public Rules {
 public:
   explicit AnyRules(pmns::LimbLowering &lowering)
-      : Rules(lowering), full(makeFullRules(lowering)), lazy(makeLazyRules(lowering)) {}
+      : Rules(lowering), full(makeFullRules(lowering)), lazy(makeLazyRules(lowering)),
+        solinas(makeSolinasRules(lowering)) {}
 
 private:
-  Rules &rulesOf(const System &s) { return s.isFull() ? *full : *lazy; }
+  Rules &rulesOf(const System &s) { return s.isFull() ? *full : s.solinas ? *solinas : *lazy; }
 
   Value add(Type type, Value lhs, Value rhs) override { return rulesOf(systemOf(type)).add(type, lhs, rhs); }
 
@@ -26,7 +27,7 @@ private:
     return isa<MontDialect>(op->getDialect()) ? rulesOf(systemAt(op)).lower(op) : LimbRules::lower(op);
   }
 
-  std::unique_ptr<Rules> full, lazy;
+  std::unique_ptr<Rules> full, lazy, solinas;
 };
 } // namespace
 } // namespace mlir::mont

@@ -30,5 +30,6 @@ protected:
 /// The `lower` of each takes only the dialect's own ops.
 std::unique_ptr<Rules> makeFullRules(pmns::LimbLowering &lowering);
 std::unique_ptr<Rules> makeLazyRules(pmns::LimbLowering &lowering);
+std::unique_ptr<Rules> makeSolinasRules(pmns::LimbLowering &lowering);
 
 } // namespace mlir::mont

@@ -15,6 +15,12 @@ namespace mlir::limb {
 /// A packed array has this many words in each register.
 constexpr int64_t kPackedWords = 8;
 
+/// One step of `limb.steps`.
+struct Step {
+  enum Kind : uint8_t { Add, Carry, SignedCarry, Shift, Signed32, Low52, High52 } kind;
+  int64_t to, from, amount;
+};
+
 bool isArray(Type type);
 inline bool isPacked(Type type) { return isa<VectorType>(type); }
 inline int64_t sizeOf(Value array) { return cast<ShapedType>(array.getType()).getNumElements(); }

@@ -214,6 +214,31 @@ def Limb_CarryOp : Limb_Op<"carry", [SameOperandsAndResultType]> {
   let assemblyFormat = "$input `radix` $radix attr-dict `:` type($result)";
 }
 
+def Limb_StepsOp : Limb_Op<"steps"> {
+  let summary = "Runs a list of carries and multiply-adds on the words of an array";
+  let description = [{
+    The words w start as the input, followed by zeros, and end as the result. Sums wrap. This is how a
+    representation states a reduction that it has derived from its prime. Each step is `kind(to, from, amount)`:
+
+    | Kind | Adds to w[to] |
+    |---|---|
+    | `add` | `amount`. `from` is the same as `to` |
+    | `carry`, `signed_carry` | w[from] shifted right by `amount`, as unsigned or signed. w[from] keeps the bits below |
+    | `shift` | w[from] times `amount`, which is a power of two or minus one |
+    | `s32` | w[from] times `amount`, by that multiplier |
+    | `lo52`, `hi52` | That half of w[from] times the magnitude of `amount`, with its sign |
+
+    The example folds the bits from 2^58 up into the lowest limb, for the prime 2^58 - 27.
+  }] # FunctionExample<"%a: tensor<2xi64>", [
+    "%0 = limb.steps %a [carry(2, 1, 29), s32(0, 2, 27)] : tensor<2xi64> -> tensor<3xi64>"]>.text;
+  let arguments = (ins Limb_Words:$input, DenseI64ArrayAttr:$code);
+  let results = (outs Limb_Words:$result);
+  let builders = [OpBuilder<(ins "Type":$type, "Value":$input, "ArrayRef<Step>":$steps)>];
+  let extraClassDeclaration = "SmallVector<Step> getSteps();";
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
 def Limb_RepackOp : Limb_Op<"repack"> {
   let summary = "floor(input / 2^offset) in another radix";
   let description = [{
