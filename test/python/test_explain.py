@@ -54,7 +54,9 @@ def test_the_measured_budget_is_delta(options):
 
 
 def test_one_past_the_limit_brings_a_reduction_and_its_reason(write):
-    pinned = write(run_cli("search", "--field", "secp256k1", "--phi", "0", "--delta", "3", "--json"), "set.json")
+    pinned = write(
+        run_cli("search", "--field", "secp256k1", "--phi", "0", "--delta", "3", "--json"), "set.json"
+    )
     options = (*DOUBLES, "--params", pinned)
     most = int(limits(*options)["factor, beside a reduced one"])
 

@@ -63,3 +63,14 @@ def test_the_rarest_carries_of_secp256k1(tmp_path, capsys, target):
     borrows = [each for each in product if each.text.startswith("sbbq $0")]
     for mutant in (last_overflow, *borrows[3:12:4]):
         assert "mul" in wrong_functions(subject, mutant, tmp_path, capsys), mutant
+
+
+@pytest.mark.parametrize("target", [needs("avx2")])
+@pytest.mark.parametrize("field", ["secp256k1", "2^255 - 19"])
+def test_the_longest_carries_of_a_reduction_by_form(tmp_path, capsys, field, target):
+    """Those that run through a word to which nothing is added."""
+    subject = Subject(field, target, {"from_bytes", "to_bytes", "mul", "sqr"}, "solinas")
+    rare = [each for each in subject.mutants() if each.text.startswith(("adcq $0", "sbbq $0"))]
+    assert len(rare) >= 8
+    for mutant in rare:
+        assert mutant.function in wrong_functions(subject, mutant, tmp_path, capsys), mutant

@@ -111,18 +111,30 @@ def _results(form: Limbs, rng: Random) -> Iterator[int]:
         yield (edge + (rng.getrandbits(bits) ^ -below)) % p
 
 
+def _products(form: Limbs) -> Iterator[int]:
+    """Products that fold to low + q 2^k, where a word of q c only just carries when c is added."""
+    k = form.p.bit_length()
+    c = (1 << k) - form.p
+    for bits in range(64, 2 * c.bit_length(), 64):
+        for q in ((1 << bits) // c, (1 << bits) // c - 1):
+            if 0 < (whole := ((2 * q + 1) << 2 * k - 1) // c) <= form.largest**2:
+                yield whole
+
+
 def solinas_factors(form: Limbs, rng: Random) -> Iterator[tuple[int, int]]:
-    """With no factor R, only the last steps have rare carries, and the result decides those."""
+    """Modulo 2^k - c with no factor R, only the last step has rare carries."""
     for result in _results(form, rng):
         for a in (rng.randint(1, form.largest), form.integer(rng)):
             if a % form.p:
                 yield a, result * inverse(a, form.p) % form.p
+    yield from ((form.largest, whole // form.largest) for whole in _products(form))
 
 
 def solinas_roots(form: Limbs, rng: Random) -> Iterator[int]:
-    squares = (fmpz(result + step) for result in _results(form, rng) for step in range(3))
+    squares = (fmpz((result + step) % form.p) for result in _results(form, rng) for step in range(3))
     found = (int(square.sqrtmod(form.p)) for square in squares if square.jacobi(form.p) == 1)
-    return islice(found, max(4, ROOT_EFFORT * 3 // form.n**2))
+    yield from islice(found, max(4, 3 * ROOT_EFFORT // form.n**2))
+    yield from map(math.isqrt, _products(form))
 
 
 def _root_modulo_power(square: int, bits: int) -> int:

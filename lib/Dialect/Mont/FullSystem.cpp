@@ -28,7 +28,7 @@ llvm::Expected<std::shared_ptr<const System>> FullSystem::create(const Parameter
   // A longer c takes more products than Montgomery's reduction does.
   if (!folding || folding->c.length() > folding->k / 2 + 1)
     return violation("p has no form that suits full words");
-  system->folding = *folding;
+  system->reducedProduct = system->upTo(folding->largestResult());
   return system;
 }
 
@@ -84,15 +84,15 @@ llvm::Expected<Bound> FullSystem::product(const Bound &a, const Bound &b) const 
 // The quotient is below 2p, and p is subtracted once if need be.
 llvm::Expected<Bound> FullSystem::redc(const Bound &wide) const {
   if (solinas)
-    return upTo(folding.largestResult());
+    return reducedProduct;
   if (llvm::Error error = requireUnder(wide[Above], p << rBits(), "p R"))
     return error;
   return reduced();
 }
 
 llvm::Expected<Bound> FullSystem::fold(const Bound &a) const {
-  if (solinas)
-    return redc(a);
+  if (span() != p)
+    return upTo(folding(rBits()).largestResult());
   if (llvm::Error error = requireUnder(a[Above], p * 2, "2p"))
     return error;
   return reduced();
@@ -108,7 +108,7 @@ llvm::Expected<Bound> FullSystem::linear(Type type, ArrayRef<modarith::Term> ter
   if (int64_t factor = terms.front().factor; solinas && std::abs(factor) > maxRepeatedSum(type)) {
     if (wide)
       return violation("a wide value cannot be scaled by more than {0}", maxRepeatedSum(type));
-    return factor > 0 ? upTo(folding.largestResult()) : reduced(); // It is reduced as a product is.
+    return factor > 0 ? upTo(folding(bitsOfMultiple(factor)).largestResult()) : reduced();
   }
   // A difference takes any first operand, and is no larger than that unless it is corrected.
   bool subtracts = solinas && terms.size() == 2 && terms.back().factor < 0;
@@ -130,7 +130,8 @@ modarith::DelayPrices FullSystem::delayPrices() const {
   constexpr int64_t kPerProduct = 4, kPerCall = 12;
   // A longer sum is a great deal of code.
   constexpr unsigned kMaxWideWords = 32;
-  limb::ReductionWork work = solinas ? folding.work() : limb::workOfReduction(p.digits(radix, n));
+  limb::ReductionWork work =
+      solinas ? folding(2 * rBits()).work() : limb::workOfReduction(p.digits(radix, n));
   return {n > kMaxWideWords ? 0 : kPerProduct * work.products + 3 * int64_t{n}, /*sum=*/2 * int64_t{n},
           /*split=*/4 * int64_t{n} + kPerCall, /*multiples=*/false};
 }

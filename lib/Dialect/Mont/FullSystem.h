@@ -16,6 +16,8 @@ public:
   BigInt span() const { return solinas ? p << (rBits() - p.length()) : p; }
   /// Up to this, a multiple is made by doubling and adding.
   int64_t maxRepeatedSum(Type type) const;
+  /// The bits of any element times `factor`.
+  unsigned bitsOfMultiple(int64_t factor) const { return rBits() + BigInt(factor).length(); }
 
   llvm::Expected<Bound> mul(const Bound &a, const Bound &b, bool lazy) const;
   llvm::Expected<Bound> plainDifference(const Bound &a, const Bound &b, const BigInt &offset) const;
@@ -38,9 +40,11 @@ public:
 
 private:
   Bound upTo(const BigInt &above) const { return {above, 0, maxLimb(), 0}; }
+  /// How a `solinas` system reduces so many bits. `create` has checked the most, 2 rBits().
+  limb::Folding folding(unsigned bits) const { return limb::Folding::of(p, bits).value_or(limb::Folding()); }
 
-  /// For a `solinas` system, how it reduces any 2n words. No shorter input gives a larger result.
-  limb::Folding folding;
+  /// What a `solinas` system reduces a product to.
+  Bound reducedProduct;
 };
 
 } // namespace mlir::mont

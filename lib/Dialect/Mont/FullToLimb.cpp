@@ -30,7 +30,7 @@ private:
   Value scale(Type type, Value input, int64_t factor) override {
     const FullSystem &s = FullSystem::of(type);
     if (s.solinas && factor > s.maxRepeatedSum(type))
-      return reduceByForm(s, scaleWords(input, factor), s.rBits() + BigInt(factor).length());
+      return reduceByForm(s, scaleWords(input, factor), s.bitsOfMultiple(factor));
     if (factor > 0)
       return doubleAndAdd(input, factor, [&](Value x, Value y) { return add(type, x, y); });
     Value zero = arrays.splat(input.getType(), 0);

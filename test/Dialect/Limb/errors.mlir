@@ -47,3 +47,24 @@ func.func @f(%a: tensor<1xi64>) {
   %0 = limb.add_mod %a, %a mod [18446744073709551617] : tensor<1xi64>
   return
 }
+
+// -----
+func.func @f(%a: tensor<4xi64>) {
+  // expected-error @below {{needs a modulus nearer to a power of two}}
+  %0 = limb.solinas_reduce %a bits 256 mod [7, 7] : tensor<4xi64> -> tensor<2xi64>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<4xi64>) {
+  // expected-error @below {{needs more bits than the modulus has, in as few words as hold them}}
+  %0 = limb.solinas_reduce %a bits 192 mod [-1, 7] : tensor<4xi64> -> tensor<2xi64>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<4xi64>) {
+  // expected-error @below {{needs an odd modulus as long as the result, whose last word is not zero}}
+  %0 = limb.solinas_reduce %a bits 256 mod [-1, 0] : tensor<4xi64> -> tensor<2xi64>
+  return
+}

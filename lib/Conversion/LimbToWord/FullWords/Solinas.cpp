@@ -13,9 +13,11 @@ struct Integer {
 
 /// sum + row * constant, with a row for each word of the constant.
 static Integer addMultiple(Context &c, Integer sum, const Integer &row, const BigInt &constant) {
+  if (sum.words.empty() && constant == 1)
+    return row;
   size_t length = row.words.size();
   Value address;
-  if (rowsInMemory(c) && 2 * length > c.target.chainRegisters && constant != 1) {
+  if (rowsInMemory(c) && 2 * length > c.target.chainRegisters) {
     address = c.w.stackSlot(c.b.getI64Type(), static_cast<int64_t>(length));
     for (auto [j, word] : llvm::enumerate(row.words))
       c.w.store(word, c.w.offset(address, 8 * static_cast<int64_t>(j)));
