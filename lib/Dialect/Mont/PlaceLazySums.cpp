@@ -33,10 +33,10 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
   bool spread(Value value, const Bound &bound) {
     SmallVector<std::pair<Value, Bound>> pending{{value, bound}};
     llvm::MapVector<Value, Bound> before;
-    auto passes = [&](Operation *user) {
-      if (!isa<BoundedOp>(user)) // A contract allows what the planner gave it.
-        return llvm::all_of(llvm::make_filter_range(user->getOperands(), isEncoded),
-                            [&](Value each) { return isWithin(bounds.at(each), planned.at(each)); });
+    auto passes = [&](OpOperand &use) {
+      Operation *user = use.getOwner();
+      if (!isa<BoundedOp>(user)) // Every contract allows a reduced element.
+        return !isWide(use.get()) && isWithin(bounds.at(use.get()), representationOf(use.get()).reduced());
       std::optional<Bound> next = infer(user);
       if (next)
         for (Value result : llvm::make_filter_range(user->getResults(), isEncoded))
@@ -49,7 +49,7 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
         continue;
       before.insert({grown, bounds.at(grown)});
       bounds[grown] = join(larger, bounds.at(grown));
-      if (i > kMaxSpread || !llvm::all_of(grown.getUsers(), passes)) {
+      if (i > kMaxSpread || !llvm::all_of(grown.getUses(), passes)) {
         for (auto &[each, old] : before)
           bounds[each] = old;
         return false;
@@ -61,13 +61,11 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
   /// Puts `lazy` in the place of `op`, or else erases it.
   bool tryInstead(Operation *op, Operation *lazy) {
     std::optional<Bound> bound = infer(lazy);
-    Value old = op->getResult(0);
-    if (!bound || !spread(old, *bound)) {
+    if (!bound || !spread(op->getResult(0), *bound)) {
       lazy->erase();
       return false;
     }
     bounds[lazy->getResult(0)] = *bound;
-    planned[lazy->getResult(0)] = Bound(planned.at(old));
     op->replaceAllUsesWith(lazy);
     op->erase();
     return true;
@@ -114,7 +112,7 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
       FailureOr<BoundMap> proved = proveBounds(function);
       if (failed(proved))
         return signalPassFailure();
-      bounds = planned = std::move(*proved);
+      bounds = std::move(*proved);
       // Where p is far below the span, a lazy difference is smaller than a reduced one. That makes room for
       // what follows, so these go first, in order.
       for (Operation *op : ops) {
@@ -133,7 +131,7 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
   }
 
   BoundRules rules;
-  BoundMap bounds, planned;
+  BoundMap bounds;
 };
 } // namespace
 } // namespace mlir::pmns
