@@ -1,6 +1,5 @@
 // Sums of products in doubles, with a register for each word.
 #include "Lowerings.h"
-#include "pmns/Target/Order.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Matchers.h"
@@ -34,12 +33,6 @@ int64_t evenTile(int64_t width, int64_t most) {
   return llvm::divideCeilSigned(width, llvm::divideCeilSigned(width, most));
 }
 
-/// LLVM's scheduler would put off every addition to a low part, and spill what it adds.
-void keepOrder(Context &c) {
-  c.b.getInsertionBlock()->getParent()->getParentOfType<func::FuncOp>()->setAttr(
-      "passthrough", c.b.getStrArrayAttr(kKeepOrderAttr));
-}
-
 /// Puts each word on the stack as soon as it is made, so that it needs no register until it is read.
 Value stow(Context &c, ValueRange words) {
   Type type = c.laneType(c.b.getF64Type());
@@ -52,6 +45,35 @@ Value stow(Context &c, ValueRange words) {
     c.w.store(word, c.w.offset(slot, static_cast<int64_t>(k * 8 * c.lanes)));
   }
   return slot;
+}
+
+Value baseOf(Value address) {
+  while (auto offset = address.getDefiningOp<word::OffsetOp>())
+    address = offset.getBase();
+  return address;
+}
+
+/// Whether the first address is in a stack slot, and the second in another or behind an argument.
+bool areApart(Value first, Value second) {
+  Value slot = baseOf(first), other = baseOf(second);
+  bool isArgument = isa<BlockArgument>(other) && isa<func::FuncOp>(other.getParentBlock()->getParentOp());
+  return slot.getDefiningOp<word::SlotOp>() && slot != other &&
+         (isArgument || other.getDefiningOp<word::SlotOp>());
+}
+
+/// Where the word can be read now: where it was loaded from if nothing can have written there, or else the
+/// stack.
+Value homeOf(Context &c, Value word) {
+  auto load = word.getDefiningOp<word::LoadOp>();
+  auto spares = [&](Operation &op) {
+    if (auto store = dyn_cast<word::StoreOp>(op))
+      return areApart(store.getAddress(), load.getAddress());
+    return isa<word::LoadOp, word::SlotOp>(op) || isMemoryEffectFree(&op);
+  };
+  if (load && load->getBlock() == c.b.getInsertionBlock() &&
+      std::all_of(load->getIterator(), c.b.getInsertionPoint(), spares))
+    return load.getAddress();
+  return stow(c, word);
 }
 
 /// A product by dense constant matrices of one shape. Each takes its own factor from each row.
@@ -203,7 +225,9 @@ Values lower(Context &c, limb::LostSumOp op) {
                        limb::sizeOf(op.getLhs()) > 1 && limb::sizeOf(op) > kMaxUnrolledSums);
 }
 
-// The columns of a tile take turns, to hide the latency of their high parts.
+// The columns of a tile take turns, to hide the latency of their high parts. An FMA overwrites an operand, so
+// the first of a term needs a copy of one. With few registers a load is that copy, and the second reads
+// memory.
 Values lower(Context &c, limb::SplitMacOp op) {
   keepOrder(c);
   auto pattern = llvm::to_vector(op.getPattern().getValues<int32_t>());
@@ -215,16 +239,27 @@ Values lower(Context &c, limb::SplitMacOp op) {
     if (index >= 0)
       rows[k % width].push_back(static_cast<int64_t>(k) / width);
   int64_t tile = evenTile(width, c.target.registers / 3);
+  DenseMap<Value, Value> homes;
+  bool crowded = c.isCrowded(static_cast<int64_t>(lhs.size() + rhs.size()) + 2 * tile);
+  auto read = [&](Value word) {
+    if (!crowded)
+      return word;
+    Value &home = homes[word];
+    return c.w.reload(word.getType(), home ? home : home = homeOf(c, word));
+  };
   for (int64_t start = 0; start < width; start += tile) {
+    Values factors(lhs.size());
     for (size_t turn = 0; turn < lhs.size(); ++turn) {
       for (int64_t j = start; j < std::min(width, start + tile); ++j) {
         if (turn >= rows[j].size())
           continue;
-        Value factor = lhs[rows[j][turn]];
-        Value entry = rhs[pattern[rows[j][turn] * width + j]];
-        Value next = c.b.create<word::FmaOp>(factor, entry, high[j]);
+        int64_t i = rows[j][turn];
+        if (!factors[i])
+          factors[i] = read(lhs[i]);
+        Value factor = factors[i], word = rhs[pattern[i * width + j]];
+        Value next = c.b.create<word::FmaOp>(factor, read(word), high[j]);
         Value step = c.b.create<arith::SubFOp>(high[j], next);
-        low[j] = c.w.add(low[j], c.b.create<word::FmaOp>(factor, entry, step));
+        low[j] = c.w.add(low[j], c.b.create<word::FmaOp>(factor, read(word), step));
         high[j] = next;
       }
     }

@@ -128,7 +128,8 @@ struct LimbToWord : impl::LimbToWordBase<LimbToWord> {
       return signalPassFailure();
     }
     if (failed(Lowering(getOperation(), *found, lanes).run()))
-      signalPassFailure();
+      return signalPassFailure();
+    to_word::shortenLives(getOperation());
   }
 };
 } // namespace

@@ -27,6 +27,13 @@ Values sparseDoubles(Context &c, limb::MatVecOp op, ArrayRef<Attribute> entries)
 Values lower(Context &c, limb::SplitMacOp op);
 Values lower(Context &c, limb::LostSumOp op);
 
+// Order.cpp
+/// Spares the function being built LLVM's scheduler, which would put off every addition to a low part, and
+/// spill what it adds.
+void keepOrder(Context &c);
+/// In those functions, takes one word after another through each chain of elementwise ops.
+void shortenLives(ModuleOp module);
+
 // Toeplitz.cpp
 Values lower(Context &c, limb::ToeplitzOp op);
 

@@ -186,7 +186,18 @@ llvm::Expected<Bound> System::linear(Type type, ArrayRef<modarith::Term> terms) 
   return wide(std::move(sum), splitBits ? lowUnits : roundings + 1);
 }
 
-bool System::hasLongProducts() const { return n >= (splitBits ? 8 : 10); }
+/// A fold is so short that it stays with its product.
+bool System::hasLongProducts() const { return splitBits ? phiBits() && n >= 8 : n >= 10; }
+
+// In split doubles each kind of wide sum takes another copy of a long product, and a wide multiple a carry.
+// Only Montgomery's reduction is dear enough to be worth that, and only if one is saved.
+modarith::DelayPrices System::delayPrices() const {
+  modarith::DelayPrices prices;
+  prices.multiples = !splitBits;
+  if (splitBits && !phiBits())
+    prices.reduction = 0;
+  return prices;
+}
 
 bool System::isRecoverable(Type type, const Bound &bound) const {
   llvm::Expected<Bound> next = bound;

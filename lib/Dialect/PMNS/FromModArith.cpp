@@ -16,10 +16,10 @@ public:
     const System &s = *system.getShared();
     if (s.splitBits) {
       // `toeplitz_mul` makes the squares. Karatsuba's step must not eat into the budget.
-      constexpr int64_t kMinKaratsuba = 6, kFreeSums = 4;
+      constexpr int64_t kFreeSums = 4;
       this->options.squares &= !options.toeplitz;
       Bound operand = mlir::multiply({s.budget() + 1}, {s.reduced()});
-      splits = options.split && s.n >= kMinKaratsuba &&
+      splits = options.split && s.productPlans[1].cost() < s.productPlans[0].cost() &&
                !llvm::errorToBool(s.toeplitzMul(operand, operand, 1).takeError());
       carries = s.phiBits() && kFreeSums * s.productPlans[splits].depth > s.lowCapacity();
       return;

@@ -42,10 +42,11 @@ llvm::Error System::checkPlan(const SplitPlan &plan, const Bound &a, const Bound
           sum += limit * entry.abs();
     return result;
   };
-  BigVector left = forms(a, plan.left), totals(1);
+  BigVector left = forms(a, plan.left), entries = forms(b, plan.entries), totals(1);
   for (const SplitPlan::Stage &stage : plan.stages) {
-    BigVector right = forms(b, stage.forms), next;
-    if (llvm::Error error = requireBelow(std::max(largest(left), largest(right)), 53, "a factor of a term"))
+    BigVector right = forms(entries, stage.forms), next;
+    if (llvm::Error error = requireBelow(std::max({largest(left), largest(entries), largest(right)}), 53,
+                                         "a factor of a term"))
       return error;
     for (int64_t j = 0; j < stage.width; ++j) {
       BigInt &total = next.emplace_back(totals[j % totals.size()]);

@@ -5,9 +5,17 @@ namespace mlir::pmns {
 using limb::Multiplier;
 using limb::sizeOf;
 
-Value SplitDoubles::combine(Value acc, Value input, const BigMatrix &matrix) {
-  if (!acc)
-    acc = arrays.splat(type(static_cast<int64_t>(matrix.front().size())), 0);
+Value SplitDoubles::combine(Value acc, Value input, BigMatrix matrix) {
+  auto width = static_cast<int64_t>(matrix.front().size());
+  if (acc)
+    return arrays.matvec(Multiplier::Fma, acc, input, matrix);
+  // A column's first 1 is a copy, which costs nothing.
+  acc = arrays.gather(type(width), input, [&](int64_t j) {
+    auto row = llvm::find_if(matrix, [&](const BigVector &each) { return each[j] == 1; });
+    if (row != matrix.end())
+      (*row)[j] = 0;
+    return row - matrix.begin();
+  });
   return arrays.matvec(Multiplier::Fma, acc, input, matrix);
 }
 
@@ -62,20 +70,20 @@ Values SplitDoubles::sum(int64_t width, Value lhs, Value rhs, limb::Pattern patt
   return finish(sums);
 }
 
-/// Each stage makes its own forms, so that they are not all live at once.
 Values SplitDoubles::product(const SplitPlan &plan, Value lhs, Value rhs) {
-  if (plan.left.front().size() > s.n)
-    lhs = combine({}, lhs, plan.left);
+  lhs = combine({}, lhs, plan.left);
+  rhs = combine({}, rhs, plan.entries);
   Sums sums = start(1);
-  for (const SplitPlan::Stage &stage : plan.stages) {
+  Values forms = llvm::map_to_vector(plan.stages, [&](auto &stage) { return combine({}, rhs, stage.forms); });
+  for (size_t k = 0; k < forms.size(); ++k) {
+    const SplitPlan::Stage &stage = plan.stages[k];
     if (sums.units > 1 && plan.depth > s.lowCapacity())
       carry(sums); // It is cheaper while there are fewer sums.
     for (Value *part : {&sums.high, &sums.low})
       *part = arrays.gather(type(stage.width), *part, [&](int64_t j) { return j % sizeOf(*part); });
-    accumulate(sums, lhs, combine({}, rhs, stage.forms),
-               [&](int64_t i, int64_t j) { return stage.pattern[i][j]; });
+    accumulate(sums, lhs, forms[k], [&](int64_t i, int64_t j) { return stage.pattern[i][j]; });
   }
-  return finish(sums);
+  return llvm::map_to_vector(finish(sums), [&](Value part) { return combine({}, part, plan.outputs); });
 }
 
 /// acc plus the products (even + left) (odd + right / phi), modulo 1. A term is below 2, and a multiple of 1
@@ -102,41 +110,42 @@ Value SplitDoubles::sumOfPairs(Value acc, Value even, Value odd, const BigMatrix
 //
 //   x0 g0 + x1 g1 = (x0 + g1) (x1 + g0) - x0 x1 - g0 g1,
 //
-// where x0 x1 serves every column, and g0 g1 is a constant. Only residues modulo phi matter, so the words are
-// moved to |x| <= phi / 2, g1 - 2^52 in [phi / 2, 3 phi / 2), and |g0| in [3 phi / 2, 2 phi]. With phi <=
-// 2^50 the first factor is then in [2^52, 1.5 2^52), and the second, over phi, is from 1 to 2.5 in absolute
-// value. Both are exact. Their product is between 2^52 and 2^54, so rounding it takes its fraction, and less
-// than 2 in all.
+// where x0 x1 serves every column and has one of its own, and g0 g1 is a constant. Only residues modulo phi
+// matter, so the words are moved to |x| <= phi / 2, g1 - 2^52 in [phi / 2, 3 phi / 2), and |g0| in [3 phi /
+// 2, 2 phi]. With phi <= 2^50 the first factor is then in [2^52, 1.5 2^52), and the second, over phi, is from
+// 1 to 2.5 in absolute value. Both are exact. Their product is between 2^52 and 2^54, so rounding it takes
+// its fraction, and less than 2 in all.
 Value SplitDoubles::quotient(Value low) {
   int64_t n = s.n, pairs = (n + 1) / 2;
   BigInt phi = BigInt::power2(bits), half = phi >> 1;
   auto centred = [&](const BigInt &value) { return (value + half) % phi - half; };
   BigMatrix left, right;
-  BigVector constants(n);
+  BigVector constants(n + 1);
   for (int64_t i = 0; i < n; i += 2) {
-    left.emplace_back();
-    right.emplace_back();
+    left.push_back({BigInt::power2(52) + phi});
+    right.push_back({phi * 2});
     for (int64_t j = 0; j < n; ++j) {
       BigInt g0 = s.gPrime[i][j], g1 = i + 1 < n ? s.gPrime[i + 1][j] : 0;
       left.back().push_back(BigInt::power2(52) + phi + g1);
       right.back().push_back(g0 > 0 ? g0 - phi * 2 : g0 + phi * 2);
-      constants[j] = centred(constants[j] - g0 * g1);
+      constants[j + 1] = centred(constants[j + 1] - g0 * g1);
     }
   }
   Value even = arrays.gather(type(pairs), low, [](int64_t i) { return 2 * i; });
   Value odd = arrays.gather(type(pairs), low, [](int64_t i) { return 2 * i + 1; });
   even = fma(even, b.create<limb::RoundOp>(arrays.scale(even, 1, -bits)), power(even, -1, bits));
   odd = fraction(arrays.scale(odd, 1, -bits));
-  Value shared = sumOfPairs(arrays.splat(type(1), 0), even, odd, BigMatrix(pairs, {BigInt::power2(52) + phi}),
-                            BigMatrix(pairs, {phi * 2}));
-  shared = arrays.gather(type(n), fraction(shared), [](int64_t) { return 0; });
-  Value sums = sumOfPairs(arrays.constant(type(n), constants, -bits), even, odd, left, right);
-  return fraction(arrays.subtract(sums, shared));
+  Value sums = sumOfPairs(arrays.constant(type(n + 1), constants, -bits), even, odd, left, right);
+  Value shared = fraction(arrays.gather(type(1), sums, [](int64_t) { return 0; }));
+  return fraction(arrays.subtract(arrays.gather(type(n), sums, [](int64_t j) { return j + 1; }),
+                                  arrays.gather(type(n), shared, [](int64_t) { return 0; })));
 }
 
 Value SplitDoubles::montgomery(Value high, Value low) {
-  Value rough = fma(high, low, power(low, 1, -bits));
-  return b.create<limb::RoundOp>(combine(rough, quotient(low), s.g));
+  auto rough = [&] { return fma(high, low, power(low, 1, -bits)); };
+  // Arguments wait in memory at no cost. Other values are better added now, which frees half of them.
+  Value early = isa<BlockArgument>(high) ? Value() : rough(), q = quotient(low);
+  return b.create<limb::RoundOp>(combine(early ? early : rough(), q, s.g));
 }
 
 Value SplitDoubles::fold(Value high, Value low) {

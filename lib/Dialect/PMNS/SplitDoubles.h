@@ -36,7 +36,8 @@ private:
   Value fma(Value acc, Value lhs, Value rhs) {
     return arrays.multiplyAdd(limb::Multiplier::Fma, acc, lhs, rhs);
   }
-  Value combine(Value acc, Value input, const BigMatrix &matrix);
+  /// acc + input * matrix, where a null `acc` is zero.
+  Value combine(Value acc, Value input, BigMatrix matrix);
   Value fraction(Value input) { return arrays.subtract(input, b.create<limb::RoundOp>(input)); }
 
   Sums start(int64_t width);

@@ -7,11 +7,12 @@
 namespace mlir::pmns {
 
 /// Each term multiplies a linear form in A's coefficients by one in B's. The terms are summed in stages.
+/// In each matrix, column f holds the coefficients of form f.
 struct SplitPlan {
   struct Stage {
-    /// Column f holds the coefficients of B's form f.
+    /// Forms in the `entries`.
     BigMatrix forms;
-    /// Entry [i][j] is the form of B that form i of A is multiplied by in sum j, or -1.
+    /// Entry [i][j] is the one of those that form i of A is multiplied by in sum j, or -1.
     std::vector<SmallVector<int64_t>> pattern;
     /// Sum j goes on from sum j modulo the previous stage's width.
     int64_t width;
@@ -24,9 +25,14 @@ struct SplitPlan {
   /// For A = B. It makes each cross product once.
   static SplitPlan square(const BigMatrix &powers);
 
-  /// Column f holds the coefficients of A's form f.
-  BigMatrix left;
+  /// About how many instructions it takes.
+  int64_t cost() const;
+
+  /// The forms in A, and those in B from which the stages make theirs.
+  BigMatrix left, entries;
   SmallVector<Stage, 2> stages;
+  /// Each coefficient of the result is one of the last sums, or its negative.
+  BigMatrix outputs;
   /// The most terms that any one sum has.
   int64_t depth = 0;
 };

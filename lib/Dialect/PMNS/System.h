@@ -87,6 +87,7 @@ public:
   size_t boundSize(Type type) const override;
   Value buildReduction(OpBuilder &builder, Value wide) const override;
   std::optional<Bound> lazyMultiple(Type type, const Bound &bound, int64_t factor) const override;
+  modarith::DelayPrices delayPrices() const override;
   std::string describe(const Bound &bound) const override;
   llvm::json::Object parameters() const override;
 
