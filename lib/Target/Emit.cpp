@@ -1,5 +1,6 @@
 #include "pmns/Target/Emit.h"
 #include "Frames.h"
+#include "KeepOrder.h"
 #include "Wiping.h"
 #include "pmns/Target/Machine.h"
 
@@ -101,6 +102,7 @@ static Expected<std::string> generate(const Module &module, TargetMachine &machi
   passes.add(pipeline);
   passes.add(info);
   pipeline->setDisableVerify(true);
+  mlir::pmns::keepMarkedOrder(*pipeline);
   pipeline->insertPass(&PrologEpilogCodeInserterID, frames.createReader());
   // In a mergeable section each function's constant would need a symbol, which is larger than it.
   // The first request for a section fixes its flags.
