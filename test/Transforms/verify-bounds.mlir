@@ -80,3 +80,13 @@ func.func @low(%a: !pmns.poly<#s>) {
   %2 = modarith.add %0, %1 : !pmns.wide<#s>
   return
 }
+
+// -----
+#s = #pmns.system<p = 19, gamma = 4, E = [3, 0, 1], G = [[-4, 1], [3, 4]], phi_bits = 0, split_bits = 16,
+                  wrap = down, delta = 0>
+func.func @wrapped(%a: !pmns.poly<#s>) {
+  %0 = pmns.poly_square %a : !pmns.poly<#s> -> !pmns.long<#s>
+  // expected-error @below {{a system with `wrap` multiplies only by toeplitz_mul}}
+  %1 = pmns.external_reduce %0 : !pmns.long<#s> -> !pmns.wide<#s>
+  return
+}

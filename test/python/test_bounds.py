@@ -33,7 +33,8 @@ class Words:
     @cached_property
     def _weights(self):
         s = self.system
-        return [s.gamma**j * pow(2, -s.phi_bits, s.p) * s.e[-1] % s.p for j in range(s.n)]
+        lowest = -s.n if s.wrap == "up" else 0
+        return [pow(s.gamma, lowest + j, s.p) * pow(2, -s.phi_bits, s.p) * s.e[-1] % s.p for j in range(s.n)]
 
     def _offset(self, lane, j):
         return 8 * (((lane // self.side) * self.stride + j) * self.side + lane % self.side)

@@ -7,6 +7,7 @@ import random
 from dataclasses import replace
 
 import pytest
+from flint import fmpz
 from harness import HOST_TARGETS, NATIVE, RING, both, compile_only, load, run_cli
 from pmns.base.errors import InputError
 from pmns.curves import parse_modulus
@@ -24,6 +25,10 @@ def offered(name, n):
     return next(s for s in search.candidates(parse_modulus(name), SPLIT, 32) if s.n == n)
 
 
+def dense(name, n):
+    return next(s for s in search.of_degree(parse_modulus(name), n, SPLIT) if s.phi_bits)
+
+
 def linear(name, e, phi=SPLIT):
     return next(s for s in search.of_degree(parse_modulus(name), len(e) - 1, phi) if s.e == e)
 
@@ -35,7 +40,7 @@ def binomial(a, n, b):
 SYSTEMS = {
     "a binomial": lambda: offered("brainpoolP256r1", 6),
     "a trinomial": lambda: offered("JubJub", 6),
-    "a dense E": lambda: offered("secp256k1", 6),
+    "a dense E": lambda: dense("secp256k1", 6),
     "room to spare": lambda: offered("brainpoolP256r1", 7),
     "carries within a product": lambda: offered("BLS12-381", 9),
     "two words": lambda: search.smallest(2**61 - 31, SPLIT),
@@ -43,14 +48,19 @@ SYSTEMS = {
     "folded, monic": lambda: linear("2^255 - 19", binomial(1, 6, 152)),
     "folded, not monic": lambda: linear("2^255 - 19", binomial(8, 6, 19)),
     "folded by a pivot": lambda: linear("5*2^248 - 1", binomial(20, 6, 1)),
-    "folded, many terms": lambda: offered("P-256", 8),
+    "folded, many terms": lambda: search.of_degree(parse_modulus("P-256"), 8, SPLIT)[0],
+    "wrapped down": lambda: offered("secp256k1", 6),
+    "wrapped down, with no room": lambda: offered("P-384", 8),
+    "wrapped up": lambda: offered("P-256", 6),
+    "wrapped up, a word at a time": lambda: offered("2^256 - 2^224 - 2^96 + 2^64 - 1", 6),
     "folded, a power of three": lambda: offered("2*3^131 - 1", 5),
 }
 LONG = {
     "512 bits": lambda: offered("brainpoolP512r1", 12),
     "an odd degree": lambda: offered("brainpoolP512r1", 13),
     "768 bits": lambda: search.smallest(2**767 + 2**400 + 89, SPLIT),
-    "P-521": lambda: offered("P-521", 12),
+    "P-521": lambda: offered("P-521", 11),
+    "P-521, not wrapped": lambda: offered("P-521", 12),
     "Curve448": lambda: offered("Curve448", 10),
 }
 
@@ -90,6 +100,26 @@ def test_long_sums_of_products(name):
                     assert list(lane) == [v % system.p for v in sums(words.value(a), words.value(b))]
 
 
+def near(form):
+    """The first prime of a form, which no curve uses."""
+    return next(p for p in map(form, range(1, 10**4)) if fmpz(p).is_probable_prime())
+
+
+@pytest.mark.parametrize(
+    ("form", "wrap"),
+    [
+        (lambda k: 2**192 - 2**47 + 2 * k - 1, "down"),
+        (lambda k: 2**240 + k * 2**130 - 2**40 + 1, "down"),
+        (lambda k: 2**235 - 2**225 - (2**46 - k) * 2**94 + 1, "up"),
+        (lambda k: 2**260 - 2**250 + k * 2**132 - 1, "up"),
+    ],
+)
+def test_other_primes_of_the_same_shapes(form, wrap):
+    p = near(form)
+    trials = (trial for n in range(4, 9) for trial in search.of_degree(p, n, SPLIT))
+    check_in_modes(next(system for system in trials if system.wrap == wrap), MODES)
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="reads MXCSR")
 @pytest.mark.parametrize("name", ["a binomial", "folded by a pivot"])
 def test_no_double_is_subnormal(name):
@@ -124,7 +154,7 @@ def test_the_offers_take_half_the_coefficients_unless_doubles_are_forbidden():
     assert "split_bits" not in batch(floating_point=False)
 
 
-@pytest.mark.parametrize("name", ["JubJub", "5*2^248 - 1"])
+@pytest.mark.parametrize("name", ["JubJub", "5*2^248 - 1", "P-256"])
 def test_a_found_set_reads_back(name):
     record = json.loads(run_cli("search", "--field", name, "--phi", SPLIT, "--json"))
     system = files.from_json(record, parse_modulus(name))

@@ -14,6 +14,9 @@ constexpr int64_t kFewSums = 6;
 /// instructions.
 constexpr int64_t kMaxUnrolledSums = 7;
 
+/// On the only store to a stack slot.
+constexpr StringLiteral kHomeAttr = "word.home";
+
 /// Null for a zero.
 Values sumsOf(Context &c, Value array) {
   return llvm::map_to_vector(c.all(array),
@@ -73,7 +76,12 @@ Value homeOf(Context &c, Value word) {
   if (load && load->getBlock() == c.b.getInsertionBlock() &&
       std::all_of(load->getIterator(), c.b.getInsertionPoint(), spares))
     return load.getAddress();
-  return stow(c, word);
+  for (Operation *user : word.getUsers())
+    if (user->hasAttr(kHomeAttr) && user->getBlock() == word.getParentBlock())
+      return cast<word::StoreOp>(user).getAddress();
+  Value slot = stow(c, word);
+  slot.user_begin()->setAttr(kHomeAttr, c.b.getUnitAttr());
+  return slot;
 }
 
 /// A product by dense constant matrices of one shape. Each takes its own factor from each row.
@@ -195,7 +203,7 @@ Values sparseDoubles(Context &c, limb::MatVecOp op, ArrayRef<Attribute> entries)
     SmallVector<std::tuple<bool, bool, size_t>> order;
     auto entry = [&, j = j](size_t i) { return cast<FloatAttr>(entries[i * sums.size() + j]); };
     for (size_t i = 0; i < lhs.size(); ++i)
-      if (double value = entry(i).getValueAsDouble(); value != 0)
+      if (double value = entry(i).getValueAsDouble(); value != 0 && !matchPattern(lhs[i], m_AnyZeroFloat()))
         order.emplace_back(std::abs(value) != 1, value < 0, i);
     llvm::sort(order);
     for (auto [scaled, negative, i] : order) {
@@ -238,19 +246,21 @@ Values lower(Context &c, limb::SplitMacOp op) {
   for (auto [k, index] : llvm::enumerate(pattern))
     if (index >= 0)
       rows[k % width].push_back(static_cast<int64_t>(k) / width);
-  int64_t tile = evenTile(width, c.target.registers / 3);
+  auto columns =
+      llvm::to_vector(llvm::make_filter_range(llvm::seq(width), [&](int64_t j) { return !rows[j].empty(); }));
+  int64_t tile = evenTile(std::max<int64_t>(1, static_cast<int64_t>(columns.size())), c.target.registers / 3);
   DenseMap<Value, Value> homes;
   bool crowded = c.isCrowded(static_cast<int64_t>(lhs.size() + rhs.size()) + 2 * tile);
   auto read = [&](Value word) {
-    if (!crowded)
+    if (!crowded || matchPattern(word, m_Constant()))
       return word;
     Value &home = homes[word];
     return c.w.reload(word.getType(), home ? home : home = homeOf(c, word));
   };
-  for (int64_t start = 0; start < width; start += tile) {
+  for (size_t start = 0; start < columns.size(); start += tile) {
     Values factors(lhs.size());
     for (size_t turn = 0; turn < lhs.size(); ++turn) {
-      for (int64_t j = start; j < std::min(width, start + tile); ++j) {
+      for (int64_t j : ArrayRef(columns).drop_front(start).take_front(tile)) {
         if (turn >= rows[j].size())
           continue;
         int64_t i = rows[j][turn];

@@ -47,6 +47,8 @@ llvm::Expected<Bound> System::polySquare(const Bound &a) const {
 }
 
 llvm::Expected<Bound> System::externalReduce(const Bound &product) const {
+  if (wrapping)
+    return violation("a system with `wrap` multiplies only by toeplitz_mul");
   if (splitBits)
     return wide(multiply(magnitudes(product), absPowers),
                 product.back() * largest(multiply(BigVector(2 * n - 1, 1), absPowers)));
@@ -64,8 +66,9 @@ llvm::Expected<Bound> System::toeplitzMul(const Bound &a, const Bound &b, unsign
       return error;
     if (llvm::Error error = checkPlan(productPlans[splits], a, b))
       return error;
-    return splitSum(multiply(convolve(magnitudes(a), magnitudes(b)), absPowers),
-                    std::max(productPlans[splits].depth, squarePlan.depth));
+    BigVector totals = multiply(convolve(magnitudes(a), magnitudes(b)), absPowers);
+    return wrapping ? wrap(std::move(totals))
+                    : splitSum(std::move(totals), std::max(productPlans[splits].depth, squarePlan.depth));
   }
   BigMatrix entries(n, BigVector(n));
   for (unsigned power = 0; power < 2 * n - 1; ++power)
@@ -151,7 +154,8 @@ llvm::Expected<Bound> System::roundAgainstBasis(const BigVector &a) const {
 llvm::Expected<Bound> System::fromInteger() const {
   BigVector digits(digitCount(), BigInt::power2(digitBits()) - 1);
   BigVector sum = multiply(digits, absolute(digitPolynomials));
-  return splitBits ? splitSum(std::move(sum), digitCount()) : wide(std::move(sum), digitCount() + 1);
+  // Split doubles end with a carry.
+  return splitBits ? splitSum(std::move(sum), 1) : wide(std::move(sum), digitCount() + 1);
 }
 
 /// Covers each way in which a product or square of such operands is lowered.

@@ -31,6 +31,14 @@ Attribute SystemAttr::parse(AsmParser &parser, Type) {
       parseKeyed(parser, "phi_bits", given.phiBits))
     return {};
   while (succeeded(parser.parseOptionalComma())) {
+    if (succeeded(parser.parseOptionalKeyword("wrap"))) {
+      if (parser.parseEqual())
+        return {};
+      given.wrap = succeeded(parser.parseOptionalKeyword("up")) ? Wrap::Up : Wrap::Down;
+      if (given.wrap == Wrap::Down && parser.parseKeyword("down", " or 'up'"))
+        return {};
+      continue;
+    }
     BigInt *value = succeeded(parser.parseOptionalKeyword("delta"))        ? &given.delta.emplace()
                     : succeeded(parser.parseOptionalKeyword("split_bits")) ? &given.splitBits
                     : succeeded(parser.parseKeyword("random_bits"))        ? &given.randomBits

@@ -50,6 +50,12 @@ def PMNS_SystemAttr : Representation_SystemAttr<PMNS_Dialect> {
     high 2^split_bits + low, in two doubles. It takes 16 to 50 bits, n is at most 32, and `phi_bits` is the
     same or 0.
 
+    With `phi_bits = 0`, a monic E and a gamma that is a power of two, `wrap = down` or `wrap = up` may follow.
+    A product is then made in full, and half of it is added to the rest, so E's coefficients may be large.
+    The upper half moves down by E, which may have no term of degree n - 1. Or the lower half moves up by the
+    digits of p, which must be 1 or -1 modulo gamma; then x is held as x gamma^n. Only `pmns.toeplitz_mul`
+    multiplies in such a system.
+
     An optional `delta = 3` fixes the *budget*: how many additions each factor may go through before a product
     that still comes out reduced. Without it, the largest that can be proved is taken. After it,
     `random_bits = 4` widens the reduced bound to leave room for `pmns.randomize`.

@@ -59,6 +59,39 @@ llvm::Error System::checkPlan(const SplitPlan &plan, const Bound &a, const Bound
   return keepsExponent(largest(totals), splitBits);
 }
 
+// Sum j's terms add up to at most totals[j], and its low part is within units[j] U, with no carry on the way.
+// So its high part stands for at most totals[j] + units[j] U.
+llvm::Expected<Bound> System::wrap(BigVector totals) const {
+  int64_t size = n;
+  BigVector units;
+  for (int64_t j = 0; j < 2 * size; ++j)
+    units.emplace_back(size - std::abs(j - (size - 1)));
+  totals.emplace_back(0);
+  auto before = [&](int64_t k) {
+    return k ? ((totals[k - 1] >> splitBits) + units[k - 1]) << wrapping->shift : 0;
+  };
+  for (int64_t turn = 0; turn < size; ++turn) {
+    int64_t k = wrapping->wordAt(turn);
+    BigInt word = (units[k] << splitBits) + before(k);
+    if (llvm::Error error = requireBelow(word, 53, "a word of the product"))
+      return error;
+    for (int64_t j = 0; j < 2 * size; ++j) {
+      if (int64_t entry = wrapping->entry(k, j); entry >= 0) {
+        totals[j] += word * wrapping->relation[entry].abs();
+        units[j] += 1;
+      }
+    }
+  }
+  if (llvm::Error error = keepsExponent(largest(totals), splitBits))
+    return error;
+  // The first of the sums that remain also takes the high part before it. The last is left with none.
+  int64_t first = wrapping->first(), last = first + size - 1;
+  totals[first] += before(first);
+  units[first] += before(first).shiftUp(splitBits);
+  totals[last] = units[last] << splitBits;
+  return splitWide({totals.begin() + first, totals.begin() + last + 1}, largest(units));
+}
+
 // The folded coefficients are exact if their terms' absolute values add up to less than 2^53.
 //
 // A high part H with a pivot d takes q = round(H r), where r is U / d to within 2^-52 of itself. The product

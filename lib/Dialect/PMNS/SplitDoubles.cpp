@@ -75,6 +75,8 @@ Values SplitDoubles::product(const SplitPlan &plan, Value lhs, Value rhs) {
   rhs = combine({}, rhs, plan.entries);
   Sums sums = start(1);
   Values forms = llvm::map_to_vector(plan.stages, [&](auto &stage) { return combine({}, rhs, stage.forms); });
+  if (s.wrapping)
+    return wrap(plan.stages.front(), lhs, forms.front());
   for (size_t k = 0; k < forms.size(); ++k) {
     const SplitPlan::Stage &stage = plan.stages[k];
     if (sums.units > 1 && plan.depth > s.lowCapacity())
@@ -84,6 +86,57 @@ Values SplitDoubles::product(const SplitPlan &plan, Value lhs, Value rhs) {
     accumulate(sums, lhs, forms[k], [&](int64_t i, int64_t j) { return stage.pattern[i][j]; });
   }
   return llvm::map_to_vector(finish(sums), [&](Value part) { return combine({}, part, plan.outputs); });
+}
+
+/// Words `first` and on, of a full product.
+Value SplitDoubles::words(const Sums &sums, int64_t first, int64_t count) {
+  BigVector offsets(count, 3);
+  offsets.front() = first ? 3 : 0;
+  Value high =
+      arrays.subtract(slice(sums.high, first - 1, count), arrays.constant(type(count), offsets, 51 + bits));
+  return fma(slice(sums.low, first, count), high, power(high, 1, static_cast<int>(s.wrapping->shift) - bits));
+}
+
+// The sums are finished from one end, a few at a time, so that few are live. Their products run ahead of the
+// words that land on them, and so hide the latency of those.
+Values SplitDoubles::wrap(const SplitPlan::Stage &stage, Value lhs, Value rhs) {
+  constexpr int64_t kFewSums = 4, kAhead = 3;
+  const Wrapping &w = *s.wrapping;
+  int64_t n = s.n, width = 2 * n - 1, multiplied = 0, finished = 0;
+  Sums sums = start(width);
+  Value relation = arrays.constant(type(n), w.relation);
+  SmallVector<std::pair<int64_t, Value>> taken;
+  auto add = [&](int64_t from, int64_t to, Value x, Value y, limb::Pattern pattern) {
+    // The bounds leave room for every term, and a carry would refill a high part that has been taken.
+    sums.units = 0;
+    accumulate(sums, x, y, [&](int64_t i, int64_t j) {
+      return w.sumAt(j) >= from && w.sumAt(j) < to ? pattern(i, j) : -1;
+    });
+  };
+  auto finishUpTo = [&](int64_t turn) {
+    while (finished < turn) {
+      int64_t end = finished + llvm::divideCeilSigned(turn - finished,
+                                                      llvm::divideCeilSigned(turn - finished, kFewSums));
+      int64_t further = end > multiplied ? std::max(end, multiplied + kAhead) : multiplied;
+      add(std::exchange(multiplied, further), further, lhs, rhs,
+          [&](int64_t i, int64_t j) { return stage.pattern[i][j]; });
+      for (const auto &group : taken)
+        add(finished, end, group.second, relation,
+            [&](int64_t i, int64_t j) { return w.entry(group.first + i, j); });
+      finished = end;
+    }
+  };
+  for (int64_t turn = 0, count = (n - 1) % w.step + 1; turn < n; turn += std::exchange(count, w.step)) {
+    finishUpTo(turn + count);
+    int64_t lowest = std::min(w.wordAt(turn), w.wordAt(turn + count - 1));
+    taken.emplace_back(lowest, words(sums, lowest, count));
+  }
+  finishUpTo(width);
+  Value high = finish({slice(sums.high, w.first(), n - 1), {}}).front();
+  Value low = slice(sums.low, w.first(), n);
+  if (w.up)
+    low = combine(slice(slice(low, 1, n - 1), -1, n), words(sums, n, 1), {identity(n).front()});
+  return {slice(high, 0, n), low};
 }
 
 /// acc plus the products (even + left) (odd + right / phi), modulo 1. A term is below 2, and a multiple of 1

@@ -38,12 +38,18 @@ private:
   }
   /// acc + input * matrix, where a null `acc` is zero.
   Value combine(Value acc, Value input, BigMatrix matrix);
+  /// With zeros where it leaves the input.
+  Value slice(Value input, int64_t first, int64_t count) {
+    return arrays.gather(type(count), input, [&](int64_t j) { return first + j; });
+  }
   Value fraction(Value input) { return arrays.subtract(input, b.create<limb::RoundOp>(input)); }
 
   Sums start(int64_t width);
   void accumulate(Sums &sums, Value lhs, Value rhs, limb::Pattern pattern);
   void carry(Sums &sums);
   Values finish(const Sums &sums);
+  Value words(const Sums &sums, int64_t first, int64_t count);
+  Values wrap(const SplitPlan::Stage &stage, Value lhs, Value rhs);
   Value sumOfPairs(Value acc, Value even, Value odd, const BigMatrix &left, const BigMatrix &right);
   Value quotient(Value low);
 

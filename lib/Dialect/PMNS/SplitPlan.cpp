@@ -3,7 +3,7 @@
 using namespace mlir;
 using pmns::SplitPlan;
 
-static BigMatrix identity(int64_t size) {
+BigMatrix pmns::identity(int64_t size) {
   BigMatrix matrix(size, BigVector(size));
   for (int64_t i = 0; i < size; ++i)
     matrix[i][i] = 1;
@@ -26,15 +26,15 @@ static int64_t place(BigMatrix &matrix, const BigVector &form) {
 /// Coefficient j of X^i B, reduced, as a form in B.
 static BigVector entryOf(const BigMatrix &powers, int64_t i, int64_t j) {
   BigVector form;
-  for (size_t k = 0; k < powers.front().size(); ++k)
+  for (size_t k = 0; k < (powers.size() + 1) / 2; ++k)
     form.push_back(powers[i + k][j]);
   return form;
 }
 
 /// Its forms are the coefficients themselves, and it has no stage yet.
 static SplitPlan blank(const BigMatrix &powers) {
-  BigMatrix same = identity(static_cast<int64_t>(powers.front().size()));
-  return {same, same, {}, same};
+  BigMatrix same = pmns::identity(static_cast<int64_t>(powers.size() + 1) / 2);
+  return {same, same, {}, pmns::identity(static_cast<int64_t>(powers.front().size()))};
 }
 
 /// `factor` gives an empty form, or a zero one, where there is no term.
@@ -54,7 +54,7 @@ static void addStage(SplitPlan &plan, int64_t width, function_ref<BigVector(int6
 
 SplitPlan SplitPlan::product(const BigMatrix &powers) {
   SplitPlan plan = blank(powers);
-  addStage(plan, static_cast<int64_t>(plan.left.size()),
+  addStage(plan, static_cast<int64_t>(plan.outputs.size()),
            [&](int64_t i, int64_t j) { return entryOf(powers, i, j); });
   return plan;
 }
@@ -112,7 +112,7 @@ SplitPlan SplitPlan::karatsuba(const BigMatrix &powers) {
 SplitPlan SplitPlan::square(const BigMatrix &powers) {
   SplitPlan plan = blank(powers);
   auto n = static_cast<int64_t>(plan.left.size());
-  addStage(plan, n, [&](int64_t i, int64_t j) {
+  addStage(plan, static_cast<int64_t>(plan.outputs.size()), [&](int64_t i, int64_t j) {
     BigVector form = entryOf(powers, i, j);
     for (int64_t k = 0; k < n; ++k)
       form[k] = form[k] * (k > i ? 2 : k == i);

@@ -6,6 +6,8 @@
 
 namespace mlir::pmns {
 
+BigMatrix identity(int64_t size);
+
 /// Each term multiplies a linear form in A's coefficients by one in B's. The terms are summed in stages.
 /// In each matrix, column f holds the coefficients of form f.
 struct SplitPlan {

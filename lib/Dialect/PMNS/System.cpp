@@ -36,6 +36,8 @@ static llvm::Error checkParameters(const Parameters &given) {
                        given.e.size() - 1);
   } else if (!llvm::is_contained<BigInt>({64, 52, 32, 0}, given.phiBits))
     return violation("phi_bits must be 64, 52, 32 or 0, not {0}", given.phiBits.str());
+  if (given.wrap != Wrap::None && (given.splitBits == 0 || given.phiBits != 0))
+    return violation("wrap needs split_bits, and phi_bits = 0");
   if (given.delta && (*given.delta < 0 || *given.delta > kMaxDelta))
     return violation("delta must be from 0 to {0}, not {1}", kMaxDelta, given.delta->str());
   if (given.randomBits < 0 || given.randomBits > kMaxRandomBits)
@@ -178,13 +180,18 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   s.logPhi = given.phiBits.low();
   s.splitBits = given.splitBits.low();
   s.arithmetic = s.splitBits ? Arithmetic::Split : static_cast<Arithmetic>(s.logPhi);
-  s.leading = given.e.back();
-  s.unit = (*invertModulo(s.leading % s.p, s.p) << s.logPhi) % s.p;
+  s.unit = (*invertModulo(given.e.back() % s.p, s.p) << s.logPhi) % s.p;
   s.randomBits = given.randomBits.low();
   s.g = given.g;
   s.absG = absolute(s.g);
   s.columnSums = multiply(BigVector(s.n, 1), s.absG);
-  s.powers = powersModulo(given.e);
+  if (given.wrap != Wrap::None) {
+    if (llvm::Error error =
+            Wrapping::create(given.wrap, s.p, s.gamma, given.e, s.splitBits).moveInto(s.wrapping))
+      return error;
+    s.unit = BigInt::power2((s.gamma.length() - 1) * s.wrapping->first()) % s.p;
+  }
+  s.powers = s.wrapping ? identity(2 * s.n - 1) : powersModulo(given.e);
   s.absPowers = absolute(s.powers);
 
   BigInt norm = largest(s.columnSums);
@@ -201,7 +208,7 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   s.absInverse = absolute(s.rounding.inverse);
   if (s.splitBits) {
     s.productPlans[0] = SplitPlan::product(s.powers);
-    s.productPlans[1] = SplitPlan::karatsuba(s.powers);
+    s.productPlans[1] = s.wrapping ? s.productPlans[0] : SplitPlan::karatsuba(s.powers);
     s.squarePlan = SplitPlan::square(s.powers);
     if (!s.phiBits())
       s.folding = s.deriveFolding();
@@ -214,17 +221,25 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
     s.wordPolynomials.push_back(power = s.shorten(power));
   for (unsigned i = 0; i < s.digitCount(); ++i)
     s.digitPolynomials.push_back(s.encode(BigInt::power2(i * s.digitBits() + s.phiBits())));
+  if (s.splitBits) {
+    auto sum = s.fromInteger();
+    auto element = sum ? s.internalReduce(*sum) : sum.takeError();
+    if (!element)
+      return violation("an integer cannot be encoded: {0}", llvm::toString(element.takeError()));
+  }
 
   llvm::raw_string_ostream os(s.printed);
   os << "<p = " << s.p << ", gamma = " << s.gamma << ", E = " << given.e << ", G = " << s.g
      << ", phi_bits = " << s.phiBits();
-  os << (s.splitBits ? ", split_bits = " + std::to_string(s.splitBits) : "") << ", delta = " << s.delta;
+  os << (s.splitBits ? ", split_bits = " + std::to_string(s.splitBits) : "");
+  os << (!s.wrapping ? "" : s.wrapping->up ? ", wrap = up" : ", wrap = down") << ", delta = " << s.delta;
   os << (s.randomBits ? ", random_bits = " + std::to_string(s.randomBits) : "") << '>';
   return system;
 }
 
 Folding System::deriveFolding() const {
-  constexpr unsigned kMaxBits = 26;
+  // A row is small if it is well below the size of an element, or else of half a double.
+  unsigned maxBits = std::max(32U, largest(columnSums).length()) - 6;
   Folding found;
   for (unsigned i = 0; i < n; ++i) {
     BigVector row(n);
@@ -232,7 +247,7 @@ Folding System::deriveFolding() const {
     row = shorten(row);
     auto *pivot = std::max_element(absG.data(), absG.data() + n,
                                    [&](const BigVector &x, const BigVector &y) { return x[i] < y[i]; });
-    if (largest(absolute(row)).length() > kMaxBits) {
+    if (largest(absolute(row)).length() > maxBits) {
       row = BigVector(n);
       found.pivots.emplace_back(i, pivot - absG.data());
     }

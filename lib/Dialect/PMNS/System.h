@@ -2,6 +2,7 @@
 #pragma once
 
 #include "SplitPlan.h"
+#include "Wrapping.h"
 #include "pmns/Dialect/ModArith/Representation.h"
 
 namespace mlir::pmns {
@@ -29,6 +30,7 @@ struct Parameters {
   BigInt phiBits, splitBits;
   std::optional<BigInt> delta;
   BigInt randomBits;
+  Wrap wrap = Wrap::None;
 };
 
 /// Q = round((A >> inputShift) * inverse / 2^outputShift) estimates A / G.
@@ -66,7 +68,7 @@ public:
   /// How many units of 2^splitBits a low part can hold.
   int64_t lowCapacity() const { return int64_t{1} << (53 - splitBits); }
   /// `from_integer` cuts its input into this many digits of this many bits.
-  unsigned digitBits() const { return phiBits() > 32 || splitBits ? 32 : 16; }
+  unsigned digitBits() const { return phiBits() > 32 || (splitBits && !wrapping) ? 32 : 16; }
   unsigned digitCount() const { return llvm::divideCeil(p.length(), digitBits()); }
 
   llvm::Expected<Bound> polyMul(const Bound &a, const Bound &b) const;
@@ -94,12 +96,13 @@ public:
   unsigned n = 0, splitBits = 0, randomBits = 0;
   Arithmetic arithmetic = Arithmetic::Int64;
   BigInt gamma;
-  /// E's leading coefficient. A product gains it as a factor, so the element x is held as x phi / leading.
-  BigInt leading;
+  /// The element x is held as x `unit`, and a product of two is divided by that. It is phi over E's leading
+  /// coefficient, or gamma^n if words wrap up.
+  BigInt unit;
   BigMatrix g;
   /// G' = -1/G modulo phi, centred.
   BigMatrix gPrime;
-  /// Row k is `leading` X^k mod E, for k < 2n - 1.
+  /// Row k is X^k mod E, times E's leading coefficient, for k < 2n - 1. With `wrapping` it is just X^k.
   BigMatrix powers;
   Rounding rounding;
   /// Row i is the polynomial that digit i of an integer is multiplied by.
@@ -107,6 +110,7 @@ public:
   /// For split doubles: a product without and with Karatsuba's step, and a square.
   SplitPlan productPlans[2], squarePlan;
   Folding folding;
+  std::optional<Wrapping> wrapping;
 
 private:
   /// Takes lattice vectors off a polynomial until it is small.
@@ -122,12 +126,11 @@ private:
   llvm::Expected<Bound> splitWide(BigVector magnitudes, const BigInt &lowUnits) const;
   llvm::Expected<Bound> splitSum(BigVector magnitudes, int64_t terms) const;
   llvm::Error checkPlan(const SplitPlan &plan, const Bound &a, const Bound &b) const;
+  llvm::Expected<Bound> wrap(BigVector totals) const;
   llvm::Expected<Bound> fold(const Bound &wide) const;
   unsigned narrowBits() const { return usesDoubles() ? 53 : phiBits() - 1; }
 
   unsigned logPhi = 0;
-  /// phi / leading modulo p, which stands for 1.
-  BigInt unit;
   int64_t delta = 0;
   BigMatrix absG, absPowers, absInverse;
   BigVector columnSums;

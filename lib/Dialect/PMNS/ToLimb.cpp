@@ -226,8 +226,10 @@ private:
         llvm::append_range(entries, row);
       Value matrix =
           arrays.constant(arrays.type(static_cast<int64_t>(entries.size()), b.getF64Type()), entries);
-      return set(op, splitDoubles(op).sum(s.n, toDoubles(digits), matrix,
-                                          [&](int64_t i, int64_t j) { return i * s.n + j; }));
+      Values parts = splitDoubles(op).sum(s.n, toDoubles(digits), matrix, [&](int64_t i, int64_t j) {
+        return entries[i * s.n + j] == 0 ? -1 : i * s.n + j;
+      });
+      return set(op, splitDoubles(op).carry(parts[0], parts[1]));
     }
     return widen(op, digits, [&](Multiplier multiplier, Value zero, ValueRange words) {
       return arrays.matvec(multiplier, zero, words[0], s.digitPolynomials);
@@ -239,7 +241,7 @@ private:
     const System &s = systemOf(op.getInput().getType());
     const BigInt &p = s.modulus();
     BigVector bias(s.reduced().begin(), s.reduced().end() - 1), weights;
-    BigInt weight = *invertModulo(BigInt::power2(s.phiBits()), p) * s.leading % p, offset;
+    BigInt weight = *invertModulo(s.unit, p), offset;
     for (const BigInt &entry : bias) {
       weights.push_back(weight);
       offset = offset - weight * entry;

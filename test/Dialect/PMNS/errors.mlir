@@ -84,3 +84,31 @@ func.func @f(%a: !pmns.poly<#s>) {
   %0 = pmns.toeplitz_mul %a, %a {splits = 2 : i32} : !pmns.poly<#s> -> !pmns.wide<#s>
   return
 }
+
+// -----
+// expected-error @below {{wrap needs split_bits, and phi_bits = 0}}
+#s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-7, 1], [19, 0]], phi_bits = 0, wrap = down>
+
+// -----
+// expected-error @below {{expected 'down' or 'up'}}
+#s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-7, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = left>
+
+// -----
+// expected-error @below {{wrap needs a power of two up to 2^20 as gamma, not 7}}
+#s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-7, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = down>
+
+// -----
+// expected-error @below {{wrap needs a monic E, not one with a leading 2}}
+#s = #pmns.system<p = 19, gamma = 8, E = [5, 0, 2], G = [[-8, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = down>
+
+// -----
+// expected-error @below {{wrap = up needs p to be 1 or -1 modulo gamma, not 3}}
+#s = #pmns.system<p = 19, gamma = 8, E = [12, 0, 1], G = [[-8, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = up>
+
+// -----
+// expected-error @below {{wrap = down needs an E with no term of degree 1}}
+#s = #pmns.system<p = 19, gamma = 8, E = [4, 1, 1], G = [[-8, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = down>
+
+// -----
+// expected-error @below {{a factor of a word may reach 2^54.25, but must stay below 2^53}}
+#s = #pmns.system<p = 19, gamma = 8, E = [21392098230009868, 0, 1], G = [[-8, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = down>

@@ -20,6 +20,7 @@ from pmns.ir.attributes import derive
 from pmns.ir.targets import Target
 from pmns.representations.forms import Form, Words, near_ends
 from pmns.representations.pmns import lattice
+from pmns.representations.pmns.special import Wrap
 from pmns.representations.schema import Entries, Integer, parse
 from pmns.representations.system import Needs, SearchLog, System
 
@@ -39,6 +40,7 @@ class _Recorded(Record, kw_only=True):
     rho: Big
     phi_bits: int
     split_bits: int = 0
+    wrap: Wrap | None = None
     delta: int
     random_bits: int
     w: int
@@ -51,6 +53,7 @@ class _File(Struct, kw_only=True):
     n: Integer | UnsetType = UNSET
     phi_bits: Integer = Integer(64)
     split_bits: Integer = Integer(0)
+    wrap: Wrap | None = None
     delta: Integer | None = None
     random_bits: Integer = Integer(0)
 
@@ -91,6 +94,8 @@ class PMNS(System):
     random_bits: int = 0
     split_bits: int = 0
     """If not 0, a product is held in two doubles, and the high one counts units of 2^split_bits."""
+    wrap: Wrap | None = None
+    """If E is too large to merge into a product: which way half of the full product moves."""
 
     @classmethod
     def derived(
@@ -103,9 +108,10 @@ class PMNS(System):
         delta: int | None,
         random_bits: int = 0,
         split_bits: int = 0,
+        wrap: Wrap | None = None,
     ) -> "PMNS":
         """With the given budget, or the largest that can be proved."""
-        given = cls(p, gamma, e, g, phi_bits, 0, 0, 0, (), random_bits, split_bits)
+        given = cls(p, gamma, e, g, phi_bits, 0, 0, 0, (), random_bits, split_bits, wrap)
         derived = derive(given._text(delta))
         bounds = tuple(map(int, derived["bounds"]))
         return replace(given, delta=derived["delta"], rho=int(derived["rho"]), w=derived["w"], bounds=bounds)
@@ -150,7 +156,15 @@ class PMNS(System):
         else:  # Any rho is about some other basis.
             basis, rho = lattice.improve(lattice.reduced_basis(p, gamma, n)), UNSET
         system = cls.derived(
-            p, gamma, e, basis, int(file.phi_bits), file.delta, int(file.random_bits), int(file.split_bits)
+            p,
+            gamma,
+            e,
+            basis,
+            int(file.phi_bits),
+            file.delta,
+            int(file.random_bits),
+            int(file.split_bits),
+            file.wrap,
         )
         if rho is not UNSET and rho < system.rho:
             raise InputError(f"rho must be at least {system.rho} at delta = {system.delta}, but is {rho}")
@@ -163,6 +177,7 @@ class PMNS(System):
         budget = "" if delta is None else f", delta = {delta}"
         room = f", random_bits = {self.random_bits}" if self.random_bits else ""
         split = f", split_bits = {self.split_bits}" if self.split_bits else ""
+        split += f", wrap = {self.wrap}" if self.wrap else ""
         return f"#pmns.system<{lattice}, phi_bits = {self.phi_bits}{split}{budget}{room}>"
 
     @property
@@ -200,6 +215,7 @@ class PMNS(System):
             "rho": str(self.rho),
             "phi_bits": self.phi_bits,
             **({"split_bits": self.split_bits} if self.split_bits else {}),
+            **({"wrap": self.wrap} if self.wrap else {}),
             "delta": self.delta,
             "random_bits": self.random_bits,
             "w": self.w,
@@ -238,6 +254,7 @@ class Polynomial(Form):
     def __init__(self, system: PMNS) -> None:
         self.code = "d" if system.uses_doubles else "q"
         self._system, unit = system, pow(2, -system.phi_bits, system.p) * system.e[-1]
+        unit *= pow(system.gamma, -system.n, system.p) if system.wrap == "up" else 1
         self._weights = [pow(system.gamma, j, system.p) * unit % system.p for j in range(system.n)]
 
     def coefficients(self, words: Words) -> list[int] | None:

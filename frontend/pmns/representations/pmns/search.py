@@ -14,7 +14,7 @@ from flint import fmpz_mod_poly_ctx, fmpz_poly
 from pmns.base.errors import InputError
 from pmns.ir.targets import Target
 from pmns.representations.pmns import PMNS, SPLIT, large, lattice, special
-from pmns.representations.pmns.special import Polynomial
+from pmns.representations.pmns.special import Polynomial, Wrap
 from pmns.representations.system import MAX_SIDE_BY_SIDE, Needs
 
 MAX_EXHAUSTIVE_BITS = 768
@@ -24,6 +24,8 @@ MAX_DELTA = 65535
 MAX_LAMBDA = 8
 MAX_SPLIT_DEGREE = 32
 MAX_PLAIN_DEGREE = 8
+MAX_DENSE_BITS = 44
+"""In split doubles, no coefficient of a set that is not linear holds more of p."""
 AMPLE_DELTA = 5
 """Curve formulas gain next to nothing from a larger budget."""
 SHORTLIST = 4
@@ -79,9 +81,12 @@ def _trial(
     phi_bits: int,
     random_bits: int,
     split_bits: int = 0,
+    wrap: Wrap | None = None,
 ) -> Trial:
     try:
-        return Trial(e, gamma, PMNS.derived(p, gamma, e, basis, phi_bits, None, random_bits, split_bits))
+        return Trial(
+            e, gamma, PMNS.derived(p, gamma, e, basis, phi_bits, None, random_bits, split_bits, wrap)
+        )
     except InputError as refusal:
         return Trial(e, gamma, str(refusal))
 
@@ -108,11 +113,19 @@ def _linear(p: int, n: int, phi_bits: int, random_bits: int) -> list[Trial]:
         least = (max(max(map(abs, row)) for row in basis) - 1).bit_length()
         split_bits = min(max(least, min(_roomy_bits(n), gamma.bit_length() + 8), 16), SPLIT)
         found.append(_trial(p, e, gamma, basis, 0, random_bits, split_bits))
+    if phi_bits == SPLIT and max(map(_budget, found), default=-1) < 0 and (form := special.wrapped(p, n)):
+        e, gamma, wrap = form
+        basis, least = lattice.reduced_basis(p, gamma, n), gamma.bit_length() - 1
+        # A larger unit leaves more room in the high parts, and less in the low ones.
+        units = (max(least + more, 16) for more in range(3))
+        found.append(
+            max((_trial(p, e, gamma, basis, 0, random_bits, bits, wrap) for bits in units), key=_budget)
+        )
     return sorted(found, key=_budget, reverse=True)
 
 
 def is_linear(system: PMNS) -> bool:
-    return (system.e, system.gamma) in special.polynomials(system.p, system.n)
+    return bool(system.wrap) or (system.e, system.gamma) in special.polynomials(system.p, system.n)
 
 
 @cache
@@ -143,7 +156,7 @@ def degrees(p: int, phi_bits: int, delta: int = 0) -> Iterator[int]:
     """Those that might work. A column sum is at least p^(1/n), and w at least n."""
     for n in range(2, (MAX_SPLIT_DEGREE if phi_bits == SPLIT else MAX_DEGREE) + 1):
         size, weight = math.log2(p) / n, math.log2(n * (delta + 1) ** 2)
-        if phi_bits == SPLIT and special.polynomials(p, n):
+        if phi_bits == SPLIT and (special.polynomials(p, n) or special.wrapped(p, n)):
             size -= 4  # Folding has the range of a double, and its column sums are small.
         if size + weight <= phi_bits - 1 if phi_bits else 2 * (size - 1) + weight <= 53:
             yield n
@@ -167,6 +180,29 @@ def smallest(p: int, phi_bits: int = 64, delta: int = 0) -> PMNS:
     raise InputError(f"no PMNS of up to {most} coefficients has δ = {delta} with --phi {phi_bits}")
 
 
+def _shortest(p: int, phi_bits: int, possible: list[int], random_bits: int, count: int) -> list[PMNS]:
+    """The best `count` of the least degree, and the best of the next."""
+    found: list[PMNS] = []
+    for n in possible:
+        systems = of_degree(p, n, phi_bits, random_bits)
+        if found:
+            return found + systems[:1]
+        found = systems[:count]
+    return found
+
+
+def _split_candidates(p: int, possible: list[int], random_bits: int) -> list[PMNS]:
+    """The linear sets of the two least degrees that have any, and the others unless they are no shorter."""
+    linear: list[PMNS] = []
+    for n in possible:
+        if n > (linear[0].n + 1 if linear else 2 * possible[0]):
+            break
+        linear += (t.outcome for t in _linear(p, n, SPLIT, random_bits) if isinstance(t.outcome, PMNS))
+    if linear and math.log2(p) > MAX_DENSE_BITS * (linear[0].n - 1):
+        return linear
+    return list(dict.fromkeys([*map(_relaxed, _shortest(p, SPLIT, possible, random_bits, 1)), *linear]))
+
+
 def candidates(p: int, phi_bits: int, max_degree: int, random_bits: int = 0) -> list[PMNS]:
     """What the planner is asked to price: the best two of the least degree, the best of the next, and of
     the linear ones the two shortest with a monic E, and the shortest with another."""
@@ -175,27 +211,19 @@ def candidates(p: int, phi_bits: int, max_degree: int, random_bits: int = 0) -> 
         s = large.smallest(p, phi_bits, math.isqrt(1 << random_bits))
         return [PMNS.derived(p, s.gamma, s.e, s.g, phi_bits, None, random_bits)]
     possible = [n for n in degrees(p, phi_bits) if n <= max_degree]
-    found: list[PMNS] = []
-    for n in possible:
-        systems = of_degree(p, n, phi_bits, random_bits)
-        if found:
-            found += systems[:1]
-            break
-        found = systems[: 1 if phi_bits == SPLIT else 2]
+    if phi_bits == SPLIT:
+        return _split_candidates(p, possible, random_bits)
+    found = _shortest(p, phi_bits, possible, random_bits, 2)
     for monic, count in ((True, 2), (False, 1)):
-        degrees_of_kind = (
-            n
+        linear = (
+            trial.outcome
             for n in possible
             if n <= 2 * possible[0] and any((e[-1] == 1) == monic for e, _ in special.polynomials(p, n))
+            for trial in _linear(p, n, phi_bits, random_bits)
+            if (trial.e[-1] == 1) == monic and isinstance(trial.outcome, PMNS)
         )
-        linear = (
-            t.outcome
-            for n in degrees_of_kind
-            for t in _linear(p, n, phi_bits, random_bits)
-            if (t.e[-1] == 1) == monic
-        )
-        found += itertools.islice((s for s in linear if isinstance(s, PMNS)), count)
-    return list(dict.fromkeys(map(_relaxed, found)))
+        found += itertools.islice(linear, count)
+    return list(dict.fromkeys(found))
 
 
 def _relaxed(system: PMNS) -> PMNS:

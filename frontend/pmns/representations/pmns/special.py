@@ -4,23 +4,46 @@ The lattice then holds each gamma X^i - X^(i + 1), so a reduction takes time lin
 """
 
 from functools import cache
+from typing import Literal
 
 MAX_DIGIT = 1 << 12
 MAX_MULTIPLE = 16
 BASES = (2, 3, 5, 7)
 
 Polynomial = tuple[int, ...]
+Wrap = Literal["down", "up"]
+
+
+def _digits(value: int, k: int, count: int) -> Polynomial:
+    """So many signed digits of k bits, and then what is left."""
+    gamma, digits = 1 << k, []
+    for _ in range(count):
+        digits.append((value + gamma // 2) % gamma - gamma // 2)
+        value = (value - digits[-1]) >> k
+    return *digits, value
+
+
+def _expansion(p: int, n: int) -> tuple[Polynomial, int]:
+    """E and k, with E(2^k) = 2^j p."""
+    bits = (p - (p >> 2)).bit_length()
+    k = -(-bits // n)
+    return _digits(p << k * n - bits, k, n), k
 
 
 def _in_power_of_two(p: int, n: int) -> tuple[Polynomial, int] | None:
-    """A monic E and gamma = 2^k with E(gamma) = 2^j p, if the signed digits of that are small."""
-    k = -(-(p - (p >> 2)).bit_length() // n)
-    gamma, digits = 1 << k, []
-    rest = p << k * n - (p - (p >> 2)).bit_length()
-    for _ in range(n):
-        digits.append((rest + gamma // 2) % gamma - gamma // 2)
-        rest = (rest - digits[-1]) >> k
-    return ((*digits, 1), gamma) if rest == 1 and max(map(abs, digits)) < min(MAX_DIGIT, k * k) else None
+    e, k = _expansion(p, n)
+    return (e, 1 << k) if e[-1] == 1 and max(map(abs, e[:-1])) < min(MAX_DIGIT, k * k) else None
+
+
+def wrapped(p: int, n: int) -> tuple[Polynomial, int, Wrap] | None:
+    """A monic E with coefficients of any size, its gamma, and a way to wrap products in few terms."""
+    e, k = _expansion(p, n)
+    if e[-1] != 1:
+        return None
+    lowest, *others = _digits(p, k, n - 1)
+    if not e[-2] and sum(map(bool, e[:-1])) <= n // 2:
+        return e, 1 << k, "down"
+    return (e, 1 << k, "up") if abs(lowest) == 1 and sum(map(bool, others)) <= n // 2 else None
 
 
 @cache
