@@ -13,7 +13,7 @@ from flint import fmpz
 from harness import HOST_TARGETS, load
 from pmns import curves
 from pmns.base.errors import InputError
-from pmns.compiler import choice
+from pmns.compiler import abreast
 from pmns.curves import samples
 from pmns.library import comb, common_z
 from pmns.library.endomorphism import endomorphism_of
@@ -78,12 +78,7 @@ def test_other_shapes(name):
 @needs_x86
 @pytest.mark.parametrize("representation", ["pmns", "rns"])
 def test_abreast_in_other_representations(monkeypatch, representation):
-    """The frontend does not offer these, but `pmns-opt` does."""
-
-    def abreast(request, target):
-        return replace(choice.candidates(request, target, 8)[0], lanes=4, abreast=True)
-
-    monkeypatch.setattr(choice, "_abreast", abreast)
+    monkeypatch.setattr(abreast, "MARGIN", 1000)
     check_curve("brainpoolP160r1", representation=representation, target="avx512-ifma")
 
 
@@ -166,7 +161,7 @@ def test_tiny_curve_exhaustively(tmp_path, monkeypatch, form, p, a, b, cofactor,
     assert curve.cofactor == cofactor
     options = {"representation": way}
     if way == "abreast":
-        monkeypatch.setattr(choice, "MIN_ABREAST_BITS", 0)
+        monkeypatch.setattr(abreast, "MARGIN", 1000)
         options = {"representation": "mont", "target": "avx512-ifma"}
     api, oracle = Api(load(CURVE_FUNCTIONS, curve=spec, **options)), Oracle(curve)
     assert bool(api.library.manifest["paths"][0]["abreast"]) == (way == "abreast")

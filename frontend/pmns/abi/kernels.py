@@ -3,6 +3,7 @@
 import sys
 import traceback
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from pmns._mlir import ir
@@ -60,25 +61,55 @@ def define_bare(program: Program, kernel: Kernel, symbol: str) -> None:
     program.define(symbol, types, body, public=True)
 
 
-def functions(kernel: Kernel, side_by_side: bool) -> list[CFunction]:
-    """`side_by_side` says whether any path puts the inputs of an eight-lane function in vector lanes."""
+def _function(kernel: Kernel, little: Sequence[bool] = ()) -> CFunction:
+    """`little` says of each output and input whether its bytes are little-endian."""
     outputs = [_parameter("out", *output) for output in kernel.outputs]
     inputs = [_parameter("in", *entry) for entry in kernel.inputs]
+    parameters = (*outputs, *inputs)
 
     def body(*pointers: Any) -> None:
+        each = list(zip(parameters, pointers, little or [False] * len(parameters), strict=True))
         # Every input is read before any output is written, so they may alias.
         values = [
-            place.read(parameter.size) if parameter.size else place.load()
-            for parameter, place in zip(inputs, pointers[len(outputs) :], strict=True)
+            place.read(parameter.size, little=order) if parameter.size else place.load()
+            for parameter, place, order in each[len(outputs) :]
         ]
-        for parameter, place, result in zip(outputs, pointers, run(kernel, values), strict=False):
+        for (parameter, place, order), result in zip(each, run(kernel, values), strict=False):
             if parameter.size:
-                place.write(result, parameter.size)
+                place.write(result, parameter.size, little=order)
             else:
                 place.store(result)
 
     takes_scalar = any(parameter.size for parameter in inputs)
-    function = CFunction(
-        kernel.name, (*outputs, *inputs), kernel.doc, body, group="kernel", wipe=takes_scalar
-    )
+    return CFunction(kernel.name, parameters, kernel.doc, body, group="kernel", wipe=takes_scalar)
+
+
+def functions(kernel: Kernel, side_by_side: bool) -> list[CFunction]:
+    """`side_by_side` says whether any path puts the inputs of an eight-lane function in vector lanes."""
+    function = _function(kernel)
     return [function] if kernel.one_lane and side_by_side else [function, function.for_eight()]
+
+
+def on_words(kernel: Kernel, bits: int, factor: int) -> tuple[CFunction, Kernel]:
+    """The kernel's function for one input, in a variant that holds elements otherwise than its caller.
+
+    The caller's are little-endian integers of so many bits, congruent to `factor` times the element. Also
+    gives the kernel that works on those.
+    """
+
+    def body(*inputs: Secret) -> tuple[Element | Secret, ...]:
+        unit = pow(factor, -1, current().field.p)
+        values = [
+            value if width else Element.reduce(value) * unit
+            for value, (_, width) in zip(inputs, kernel.inputs, strict=True)
+        ]
+        return tuple(
+            (each * factor).decode().bits(0, bits) if isinstance(each, Element) else each
+            for each in run(kernel, list(values))
+        )
+
+    def widened(entries: Sequence[tuple[str, int | None]]) -> tuple[tuple[str, int], ...]:
+        return tuple((name, width or bits) for name, width in entries)
+
+    converted = replace(kernel, inputs=widened(kernel.inputs), outputs=widened(kernel.outputs), body=body)
+    return _function(converted, [not width for _, width in (*kernel.outputs, *kernel.inputs)]), converted

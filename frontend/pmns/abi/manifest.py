@@ -130,11 +130,13 @@ class VariantEntry(Record, kw_only=True):
 
 
 class AbreastEntry(Record, kw_only=True):
-    """The variant for one scalar multiplication."""
+    """The variant that gives the products of one input a lane each."""
 
     parameters: dict[str, Any]
     lanes: int
     description: list[str] = []  # noqa: RUF012
+    functions: list[str] = []  # noqa: RUF012
+    """Those that it serves."""
 
 
 class PathEntry(Record, kw_only=True):

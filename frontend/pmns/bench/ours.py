@@ -163,7 +163,7 @@ class FormulaTrial:
 
 def _describe(path: PathEntry, served: Sequence[Row]) -> str:
     def one(row: Row) -> str:
-        use = "abreast" if row in rows.ON_CURVES and row.width == 1 and path.abreast else f"x{row.width}"
+        use = "abreast" if path.abreast and row.function in path.abreast.functions else f"x{row.width}"
         parameters = path.variants[use].parameters
         return f"{use}: {parameters['representation']}" + f" n = {parameters.get('n')}" * ("n" in parameters)
 

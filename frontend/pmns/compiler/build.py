@@ -110,13 +110,10 @@ def build(request: Request) -> Build:
     served: dict[Variant, list[CFunction]] = {variant: [] for variant in labels}
     exports = []
     for function in layout.functions:
-        variants = [
-            path.abreast if function.abreast and path.abreast else path.choices[function.width].variant
-            for path in layout.paths
-        ]
-        for variant in dict.fromkeys(variants):
-            served[variant].append(function)
-        symbols = [f"{labels[variant]}.{function.name}" for variant in variants]
+        servers = [path.serving(function) for path in layout.paths]
+        for variant, definition in dict(servers).items():
+            served[variant].append(definition)
+        symbols = [f"{labels[variant]}.{function.name}" for variant, _ in servers]
         exports.append((f"{name}_{function.name}", symbols, function.wipe))
     lowered = [_lower(request, v, labels[v], functions) for v, functions in served.items() if functions]
     modules = tuple(module for _, module, _ in lowered)

@@ -3,18 +3,19 @@
 from dataclasses import dataclass, replace
 
 from pmns import representations
+from pmns.abi.function import CFunction
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
+from pmns.compiler import abreast
+from pmns.compiler.abreast import Abreast
 from pmns.compiler.cost import Price, Pricer
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
 from pmns.ir.targets import Target
 from pmns.representations.system import Needs, System
 
-ABREAST_LANES = 4
-"""Few formulas have more independent products, and IFMA is twice as quick on half a register."""
-MIN_ABREAST_BITS = 193
-"""Up to three words, scalar code is about as quick."""
+ABREAST_CANDIDATES = 2
+"""How many of the best variants for eight inputs are also priced for the products of one."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,18 @@ class PathChoice:
     target: Target
     choices: dict[int, Choice]
     """For one input at a time, and for eight."""
-    abreast: Variant | None = None
-    """For one scalar multiplication at a time. A fixed rule offers it; it is not priced against x1."""
+    abreast: Abreast | None = None
 
     @property
     def variants(self) -> list[Variant]:
-        return [choice.variant for choice in self.choices.values()] + ([self.abreast] if self.abreast else [])
+        chosen: list[Choice | Abreast | None] = [*self.choices.values(), self.abreast]
+        return [each.variant for each in chosen if each]
+
+    def serving(self, function: CFunction) -> tuple[Variant, CFunction]:
+        """The variant that has the function, and its definition there."""
+        if self.abreast and function.name in self.abreast.functions:
+            return self.abreast.variant, self.abreast.functions[function.name]
+        return self.choices[function.width].variant, function
 
 
 def _needs(request: Request) -> Needs:
@@ -122,22 +129,12 @@ def _choose(request: Request, pricer: Pricer, target: Target, count: int) -> Cho
     return Choice(best, pricer.price(best), cycles, rival, rejected)
 
 
-def _abreast(request: Request, target: Target) -> Variant | None:
-    free = not request.pinned and request.pipeline is None
-    if not (request.curve and free and request.p.bit_length() >= MIN_ABREAST_BITS):
-        return None
-    pricer = Pricer(replace(request, kernels=()))
-    kinds = _kinds(request.representation, _needs(request), target)
-    systems = (each for kind in kinds for each in kind.offers_abreast(request.p, target))
-    variants = [Variant(system, target, ABREAST_LANES, abreast=True) for system in systems]
-    return min(variants, key=lambda variant: pricer.price(variant).cycles(variant), default=None)
+def _path(request: Request, pricer: Pricer, target: Target) -> PathChoice:
+    single, batch = (_choose(request, pricer, target, count) for count in (1, 8))
+    rivals = [each.variant for each in (batch, *batch.rejected)][:ABREAST_CANDIDATES]
+    return PathChoice(target, {1: single, 8: batch}, abreast.choose(request, pricer, single.variant, rivals))
 
 
 def choose(request: Request) -> list[PathChoice]:
     pricer = Pricer(request)
-    return [
-        PathChoice(
-            target, {n: _choose(request, pricer, target, n) for n in (1, 8)}, _abreast(request, target)
-        )
-        for target in request.paths
-    ]
+    return [_path(request, pricer, target) for target in request.paths]

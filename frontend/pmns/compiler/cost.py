@@ -9,10 +9,10 @@ from pmns._mlir.dialects import modarith
 from pmns.abi import kernels
 from pmns.compiler.lowering import Variant, run_passes
 from pmns.compiler.request import Request
+from pmns.compiler.workloads import workloads
 from pmns.ir import pipelines
 from pmns.ir.targets import AVX512, Target
-from pmns.library.multiply import WINDOW, group_of
-from pmns.trace import Element, Kernel, repeat
+from pmns.trace import Kernel
 from pmns.trace.program import Program
 
 OPERATION_LABELS = {
@@ -39,7 +39,7 @@ def _throughputs(target: Target, vector: bool) -> dict[str, float]:
         return {"lo52": 3.0, "hi52": 7.0, "u32": 2.0, "u64": 7.0, "s64": 7.0, "wrap": 3.0, "other": 0.35}
     if not vector:
         full = 1.55 if target.has_two_carry_chains else 2.5
-        return {"lo52": 1.5, "hi52": 2.0, "u64": full, "s64": 1.7, "other": 0.35}
+        return {"lo52": 1.5, "hi52": 2.0, "u64": full, "s64": 1.7, "other": 0.55}
     if target.lanes <= 2:
         return {"fma": 0.6, "split": 2.5, "lost": 2.5, "u32": 1.5, "s32": 1.5, "wrap": 6.0, "other": 0.6}
     if not target.has_multiplier64:
@@ -55,6 +55,11 @@ def _packed_slowdown(variant: Variant) -> float:
     """An element in few registers cannot hide the latency of its ops. The fit for IFMA is to Zen 4."""
     registers = -(-variant.system.n // 8)
     return 0.7 + 0.85 / registers if variant.target.has_multiplier52 else 1.5
+
+
+def _abreast_slowdown(target: Target) -> float:
+    """Each round of products waits for the last. But IFMA is quicker on half a register."""
+    return 0.8 if target.has_multiplier52 else 1.7
 
 
 @dataclass(frozen=True)
@@ -76,43 +81,23 @@ class KernelPlan:
 
 @dataclass(frozen=True)
 class Price:
-    counts: Mapping[str, int]
-    """Word operations of the whole workload."""
+    parts: Mapping[str, Counter[str]]
+    """The word operations of each kernel of the workload."""
     plans: Mapping[str, KernelPlan]
 
-    def cycles(self, variant: Variant) -> float:
-        """For each input."""
+    @property
+    def counts(self) -> Counter[str]:
+        return sum(self.parts.values(), Counter())
+
+    def cycles(self, variant: Variant, kernel: str | None = None) -> float:
+        """For each input, of one kernel or of all."""
+        counts = self.counts if kernel is None else self.parts[kernel]
         vector = variant.lanes > 1 or variant.packed
         table = _throughputs(variant.target, vector)
-        total = sum(count * table.get(kind, 4.0 if vector else 1.0) for kind, count in self.counts.items())
+        total = sum(count * table.get(kind, 4.0 if vector else 1.0) for kind, count in counts.items())
         if variant.packed:  # A packed register of eight words may be several of the target's.
             return total * _packed_slowdown(variant) * 8 / variant.target.lanes
-        return total / variant.inputs
-
-
-def _workload(request: Request) -> Sequence[Kernel]:
-    """The user's kernels, or else a typical step: a window of a scalar multiplication, or a few field ops."""
-    if request.kernels:
-        return request.kernels
-
-    def window(*values: Element) -> tuple[Element, ...]:
-        assert request.curve is not None
-        group = group_of(request.curve)
-        size = len(group.from_affine(values[0], values[1]))
-        # A loop counts in full only where its length is a constant.
-        point = repeat(WINDOW, lambda _, point: group.double(point, 1), values[:size])
-        return group.add(point, values[4 : 4 + size], False)[:3]
-
-    def field_calls(a: Element, b: Element) -> tuple[Element, ...]:
-        """Mostly products, which are all that inverses, roots and powers take."""
-        return a * b * a, a**4, a + b
-
-    def elements(count: int) -> tuple[tuple[str, None], ...]:
-        return tuple((str(i), None) for i in range(count))
-
-    if request.curve:
-        return [Kernel("window", elements(8), elements(3), window, "")]
-    return [Kernel("field", elements(2), elements(3), field_calls, "")]
+        return total * _abreast_slowdown(variant.target) if variant.abreast else total / variant.inputs
 
 
 def _priced(program: Program) -> dict[str, ir.Operation]:
@@ -134,10 +119,10 @@ def _plan(operations: Mapping[str, int], function: ir.Operation) -> KernelPlan:
     return KernelPlan(operations, *(counts[key].value for key in keys))
 
 
-def _price(request: Request, variant: Variant) -> Price:
+def _price(workload: Sequence[Kernel], variant: Variant) -> Price:
     program = variant.program()
     with program.building():
-        for kernel in _workload(request):
+        for kernel in workload:
             kernels.define_bare(program, kernel, f"priced.{kernel.name}")
 
     def advance(after: str | None, through: str, counter: str) -> None:
@@ -149,25 +134,29 @@ def _price(request: Request, variant: Variant) -> Price:
     advance("simplified", "planned", "count-ops")
     plans = {name: _plan(written[name], function) for name, function in _priced(program).items()}
     advance("planned", "limb", "count-word-ops")
-    counts: Counter[str] = Counter()
+    parts = {}
     for name, function in _priced(program).items():
         report = function.attributes["limb.report"]
         plans[name] = replace(
             plans[name], word_products=report["products"].value, constant_words=report["constants"].value
         )
-        counts.update({entry.name: entry.attr.value for entry in function.attributes["limb.counts"]})
-    return Price(counts, plans if request.kernels else {})
+        parts[name] = Counter({entry.name: entry.attr.value for entry in function.attributes["limb.counts"]})
+    return Price(parts, plans)
 
 
 class Pricer:
     """Has the planner plan the request's workload, once for each system and shape."""
 
     def __init__(self, request: Request) -> None:
-        self._request = request
-        self._known: dict[Variant, Price] = {}
+        self._workload, self._is_users = workloads(request), bool(request.kernels)
+        self._known: dict[object, Price] = {}
 
-    def price(self, variant: Variant) -> Price:
-        key = variant if variant.abreast else replace(variant, target=AVX512, lanes=1)
+    def price(self, variant: Variant, workload: Sequence[Kernel] | None = None) -> Price:
+        """Of the request's own workload, unless another is given. Only the user's kernels have plans."""
+        shape = replace(variant, target=AVX512, lanes=variant.lanes if variant.abreast else 1)
+        priced = self._workload if workload is None else workload
+        key = shape, tuple(kernel.body for kernel in priced)
         if key not in self._known:
-            self._known[key] = _price(self._request, key)
+            found = _price(priced, shape)
+            self._known[key] = found if self._is_users and workload is None else replace(found, plans={})
         return self._known[key]

@@ -47,9 +47,12 @@ def _variant(choice: Choice, own_plan: bool) -> VariantEntry:
 def _path(path: PathChoice, own_plan: bool) -> PathEntry:
     abreast = None
     if path.abreast:
-        system = path.abreast.system
+        variant = path.abreast.variant
         abreast = AbreastEntry(
-            parameters=system.to_json(), lanes=path.abreast.lanes, description=[str(system)]
+            parameters=variant.system.to_json(),
+            lanes=variant.lanes,
+            description=[str(variant.system)],
+            functions=list(path.abreast.functions),
         )
     x1, x8 = (_variant(path.choices[count], own_plan) for count in (1, 8))
     return PathEntry(target=path.target.name, x1=x1, x8=x8, abreast=abreast)

@@ -76,10 +76,10 @@ def render(layout: Layout, facts: Facts) -> str:
             heading = f"{path.target.name} x{count}"
             for index, line in enumerate(_describe(request, path.target.name, count, choice)):
                 lines.append(f"  {heading * (index == 0):16}{line}")
-        if variant := path.abreast:
-            lines.append(
-                f"  {path.target.name:16}one scalar multiplication: {variant.system}; {variant.shape}"
-            )
+        if path.abreast:
+            variant = path.abreast.variant
+            lines.append(f"  {path.target.name:16}{variant.system}; {variant.shape}")
+            lines.append(f"  {'':16}for {', '.join(path.abreast.functions)}")
     if request.degree > 1:
         lines += power_costs.lines(request)
     return "\n".join(lines)

@@ -56,10 +56,6 @@ class Montgomery(System):
         return True
 
     @classmethod
-    def offers_abreast(cls, p: int, target: Target) -> list["Montgomery"]:
-        return candidates(p, 52) if target.has_multiplier52 else []
-
-    @classmethod
     def read(cls, record: dict[str, Any], p: int) -> "Montgomery":
         file = parse(record, _File)
         return cls(p, int(file.radix), int(file.n)).checked()

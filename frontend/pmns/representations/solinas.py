@@ -48,10 +48,6 @@ class Solinas(Montgomery):
     def competes(cls, needs: Needs, target: Target) -> bool:
         return _has_form(needs.p)
 
-    @classmethod
-    def offers_abreast(cls, p: int, target: Target) -> list[Montgomery]:
-        return _or_montgomery(p, 52) if target.has_multiplier52 else []
-
     @property
     def attribute(self) -> str:
         return f"#mont.system<p = {self.p}, radix = {self.radix}, limbs = {self.n}, solinas>"

@@ -104,11 +104,6 @@ class System(ABC):
         return False
 
     @classmethod
-    def offers_abreast(cls, p: int, target: Target) -> Sequence["System"]:
-        """Sets in which one scalar multiplication gains from giving its products a lane each."""
-        return ()
-
-    @classmethod
     def propose(cls, bits: int, multiplier: int | None) -> "System | list[System]":
         """The answer of `pmns search --bits`: a field made for the representation, or a choice of them."""
         raise InputError(f"--repr {cls.representation} proposes no fields")

@@ -1,0 +1,84 @@
+"""Finds the functions of one input that are quicker with their products side by side, a lane each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pmns.abi import curve, kernels
+from pmns.abi.function import CFunction
+from pmns.compiler import workloads
+from pmns.compiler.cost import Pricer
+from pmns.compiler.lowering import Variant
+from pmns.compiler.request import Request
+from pmns.representations.mont import Montgomery
+from pmns.trace import Kernel
+
+LANES = 4
+"""Few formulas have more independent products, and IFMA is twice as quick on half a register."""
+MARGIN = 0.95
+"""A further variant takes time to compile and space in the object, so it must cost at most this share."""
+MIN_PRODUCTS = 24
+"""A shorter kernel cannot pay for converting its operands and results, so it is not priced."""
+
+
+@dataclass(frozen=True)
+class Abreast:
+    variant: Variant
+    functions: Mapping[str, CFunction]
+    """By name, those that it serves, as it defines them."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    """Some functions, and a workload that stands for each."""
+
+    functions: Sequence[CFunction]
+    workload: Kernel
+    cycles: float
+    """With one product after another."""
+
+
+def _curve_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[_Job]:
+    if request.curve is None:
+        return
+    functions = [each for each in curve.functions(request.curve) if each.abreast and each.width == 1]
+    typical = workloads.workloads(replace(request, kernels=()))
+    price = pricer.price(single, typical)
+    for workload in typical:
+        is_ladder = workload.name == workloads.LADDER
+        served = [each for each in functions if (each.name == request.curve.rfc7748) == is_ladder]
+        yield _Job(served, workload, price.cycles(single, workload.name))
+
+
+def _kernel_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[_Job]:
+    """A kernel's elements lie in memory as `single` has them. Full words can be read as an integer."""
+    system = single.system
+    if not isinstance(system, Montgomery) or system.radix != 64:
+        return
+    price = pricer.price(single)
+    for kernel in request.kernels:
+        if not (kernel.one_lane or kernel.other_fields) and price.plans[kernel.name].products >= MIN_PRODUCTS:
+            function, workload = kernels.on_words(kernel, 64 * system.n, system.factor)
+            yield _Job([function], workload, price.cycles(single, kernel.name))
+
+
+def choose(request: Request, pricer: Pricer, single: Variant, batches: Sequence[Variant]) -> Abreast | None:
+    """`single` serves one input otherwise, and `batches` are the best few variants for eight."""
+    if request.pinned or request.pipeline is not None or request.random_bits:
+        return None
+    variants = [
+        Variant(each.system, each.target, min(each.lanes, LANES), abreast=True)
+        for each in batches
+        if each.lanes > 1
+    ]
+    if not variants:
+        return None
+    jobs = [*_curve_jobs(request, pricer, replace(single, others=())), *_kernel_jobs(request, pricer, single)]
+    best, most = None, 0.0
+    for variant in variants:
+        gains = [
+            (job, MARGIN * job.cycles - pricer.price(variant, [job.workload]).cycles(variant)) for job in jobs
+        ]
+        if (saved := sum(gain for _, gain in gains if gain > 0)) > most:
+            served = {each.name: each for job, gain in gains if gain > 0 for each in job.functions}
+            best, most = Abreast(variant, served), saved
+    return best

@@ -1,0 +1,68 @@
+"""What is priced when the user gives no kernel: a typical step of what the object will mostly do."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from pmns.compiler.request import Request
+from pmns.curves import Curve
+from pmns.library.common_z import MinusThree
+from pmns.library.group import Addend
+from pmns.library.multiply import WINDOW, gains_from_subgroup, group_of
+from pmns.trace import Array, Element, Kernel, repeat
+
+MULTIPLYING, LADDER = "window", "ladder"
+"""The names of a curve's workloads."""
+
+
+def _kernel(name: str, inputs: int, outputs: int, body: Callable[..., Sequence[Element]]) -> Kernel:
+    def elements(count: int) -> tuple[tuple[str, None], ...]:
+        return tuple((str(i), None) for i in range(count))
+
+    return Kernel(name, elements(inputs), elements(outputs), body, "")
+
+
+@cache
+def _window(curve: Curve) -> Kernel:
+    """One window of a scalar multiplication, without the scan of its table."""
+
+    def body(*values: Element) -> Sequence[Element]:
+        group, a, table = group_of(curve), curve.weierstrass().a, Array.elements(1)
+        size = len(group.from_affine(values[0], values[1]))
+        addend: Addend = (*values[4:6], 1) if gains_from_subgroup(curve) else values[4 : 4 + size]
+        if a and gains_from_subgroup(curve):
+            group = MinusThree(curve, table, table, values[7], values[7])
+            return group.window(group.start(values[:3]), WINDOW, [addend])[:3]
+        # A loop counts in full only where its length is a constant.
+        point = repeat(WINDOW, lambda _, point: group.double(point, 1), values[:size])
+        return group.add(point, addend, False)[:3]
+
+    return _kernel(MULTIPLYING, 8, 3, body)
+
+
+@cache
+def _ladder(curve: Curve) -> Kernel:
+    """As many steps of Montgomery's ladder as a window has bits."""
+
+    def body(u: Element, *start: Element) -> Sequence[Element]:
+        def step(_: object, state: tuple[Element, ...]) -> tuple[Element, ...]:
+            x2, z2, x3, z3 = state
+            a, b = x2 + z2, x2 - z2
+            da, cb, aa, bb = (x3 - z3) * a, (x3 + z3) * b, a**2, b**2
+            return aa * bb, (aa - bb) * (aa + (aa - bb) * (curve.a // 4)), (da + cb) ** 2, u * (da - cb) ** 2
+
+        return repeat(WINDOW, step, start)
+
+    return _kernel(LADDER, 5, 4, body)
+
+
+def _field_calls(a: Element, b: Element) -> Sequence[Element]:
+    """Mostly products, which are all that inverses, roots and powers take."""
+    return a * b * a, a**4, a + b
+
+
+def workloads(request: Request) -> Sequence[Kernel]:
+    if request.kernels:
+        return request.kernels
+    if curve := request.curve:
+        return [_window(curve), *([_ladder(curve)] if curve.rfc7748 else [])]
+    return [_kernel("field", 2, 3, _field_calls)]
