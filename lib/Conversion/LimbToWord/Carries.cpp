@@ -1,5 +1,5 @@
 // The ops that pass bits from limb to limb.
-#include "Columns.h"
+#include "Interleave.h"
 #include "Lowerings.h"
 
 #include <set>
@@ -53,14 +53,13 @@ Values lower(Context &c, limb::StepsOp op) {
   using limb::Step;
   Values inputs = c.all(op.getInput());
   Type type = inputs.front().getType();
-  Columns columns(c, inputs);
   SmallVector<Step> steps = op.getSteps();
   std::function<Value(int64_t)> constant = constantsOf(c, steps, type);
-  // A word is its input, if that has not been fetched yet, plus its sum. `unmasked` has the same low 52 bits.
+  // A word is its input, if that has not been read yet, plus its sum. `unmasked` has the same low 52 bits.
   inputs.resize(limb::sizeOf(op));
   Values sums(inputs.size()), unmasked(inputs.size());
   auto read = [&](int64_t k) {
-    sums[k] = c.w.add(columns.fetch(std::exchange(inputs[k], Value())), sums[k]);
+    sums[k] = c.w.add(std::exchange(inputs[k], Value()), sums[k]);
     return c.w.orZero(sums[k], type);
   };
   for (const Step &step : steps) {
@@ -71,7 +70,7 @@ Values lower(Context &c, limb::StepsOp op) {
     switch (step.kind) {
     case Step::Add:
       // The constant goes to the input, which is ready before any carry.
-      if (Value input = columns.fetch(inputs[step.to]))
+      if (Value input = inputs[step.to])
         inputs[step.to] = c.w.add(input, constant(step.amount));
       else
         add(constant(step.amount));
@@ -100,7 +99,10 @@ Values lower(Context &c, limb::StepsOp op) {
     }
     unmasked[step.to] = {};
   }
-  return llvm::map_to_vector(llvm::seq(limb::sizeOf(op)), read);
+  Values words = llvm::map_to_vector(llvm::seq(limb::sizeOf(op)), read);
+  if (c.isCrowded(limb::sizeOf(op.getInput())))
+    interleave(c);
+  return words;
 }
 
 Values lower(Context &c, limb::RepackOp op) {

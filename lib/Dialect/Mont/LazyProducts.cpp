@@ -41,16 +41,8 @@ Value LazyProducts::square(Value input) {
     Value cross = convolve(narrow, zero, input, input, 0, std::less<>());
     return convolve(narrow, arrays.add(cross, cross), input, input, 0, std::equal_to<>());
   }
-  // The rows go in groups whose factors all stay in registers.
-  constexpr int64_t kMaxRows = 10;
-  int64_t rows = llvm::divideCeilSigned(n - 1, std::max<int64_t>(1, llvm::divideCeilSigned(n - 1, kMaxRows)));
-  Value sum = zero;
-  for (int64_t start = 0; start < n - 1; start += rows) {
-    Value part = slice(input, start, std::min(rows, n - 1 - start));
-    sum = convolve(narrow, sum, arrays.add(part, part), input, start,
-                   [&](int64_t i, int64_t j) { return start + i < j; });
-  }
-  return convolve(narrow, sum, input, input, 0, std::equal_to<>());
+  Value diagonal = convolve(narrow, zero, input, input, 0, std::equal_to<>());
+  return convolve(narrow, diagonal, arrays.add(input, input), input, 0, std::less<>());
 }
 
 } // namespace mlir::mont

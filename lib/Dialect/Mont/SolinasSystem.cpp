@@ -72,19 +72,19 @@ SmallVector<Interval> SolinasSystem::columnRanges(const BigInt &term) const {
 // A short last limb leaves room in the columns. It must still hold that of any integer below 2^k.
 bool SolinasSystem::findCarrying() {
   unsigned spare = form.isSigned() ? radix - std::min(radix, form.topBits + 1) : 0;
-  std::optional<Recipe> best;
+  constexpr int64_t kLuck = 3; // A constant may happen to be zero.
+  int64_t shortest = INT_MAX;
   unsigned bestShift = 0;
   for (topShift = 0; topShift <= spare; ++topShift) {
-    std::optional<Recipe> found =
-        carryRecipe(form, limbRanges({limbLimit, limbLimit}), limbRanges(reduced()));
-    if (found && (!best || found->length() <= best->length())) {
-      best = std::move(found);
+    auto found = carryRecipe(form, limbRanges({limbLimit, limbLimit}), limbRanges(reduced()));
+    if (found && found->length() <= shortest + kLuck) {
+      shortest = std::min(shortest, found->length());
+      carrying = std::move(*found);
       bestShift = topShift;
     }
   }
   topShift = bestShift;
-  carrying = best.value_or(Recipe());
-  return best.has_value();
+  return shortest < INT_MAX;
 }
 
 // A recipe that takes larger inputs may be longer, but spares carries elsewhere. `room` counts products of
