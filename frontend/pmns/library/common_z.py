@@ -4,7 +4,7 @@ Additions then cost what they would after an inversion. The chord does not invol
 doubling needs only a Z^4. Coordinates are those of `jacobian`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -97,6 +97,31 @@ def odd_multiples(group: Jacobian, point: Point, count: int) -> CommonZ:
         return MinusThree(group.curve, xs, ys, Element.of(wanted), Element.of(-3))
     z, a = repeat(count, align, Element.of(1)), group.a
     return CommonZ(group.curve, xs, ys, z, None if a is None else a * z**4)
+
+
+def affine_sums(
+    count: int, pairs: Callable[[Public], Sequence[Addend]]
+) -> tuple[Array[Element], Array[Element]]:
+    """The sums of pairs of affine points with different X: 5M + 1S each, and one inversion for them all."""
+    xs, ys, runs, rises = (Array.elements(count) for _ in range(4))
+
+    def gather(i: Public, product: Element) -> Element:
+        (x1, y1, _), (x2, y2, _) = (map(Element.of, addend) for addend in pairs(i))
+        run = x2 - x1
+        rise, product = (y2 - y1) * product, product * (2 * run)
+        xs[i], ys[i], runs[i], rises[i] = x1, y1, run, rise
+        return product
+
+    def finish(i: Public, inverse: Element) -> Element:
+        index = count - 1 - i
+        x, y, run, rise = xs[index], ys[index], runs[index], rises[index]
+        slope, rest = inverse * rise, inverse * (2 * run)
+        x3 = slope**2 - 2 * x - run
+        xs[index], ys[index] = x3, 2 * slope * (x - x3) - y
+        return rest
+
+    repeat(count, finish, invert(repeat(count, gather, Element.of(1))))
+    return xs, ys
 
 
 def _rescale(point: Pair, factor: Element) -> Pair:

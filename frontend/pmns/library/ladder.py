@@ -41,8 +41,7 @@ def climb(curve: Curve, scalar: Bytes, coordinate: Bytes) -> Pair:
         plus, minus = select(rest.bits(PIECE_BITS - 1), (c, d), (a, b))
         da, cb, aa, bb = d * a, c * b, plus**2, minus**2
         difference, x = (da - cb) ** 2, (da + cb) ** 2
-        z = u * difference
-        return _twice(curve, aa, bb), (x, z), rest << 1
+        return _twice(curve, aa, bb), (x, u * difference), rest << 1
 
     def piece(i: Public, points: tuple[Pair, Pair]) -> tuple[Pair, Pair]:
         return repeat((k.width - i * PIECE_BITS).at_most(PIECE_BITS), step, (*points, pieces[i]))[:2]

@@ -7,11 +7,12 @@ On a point of prime order n, a step can meet the identity or a doubling only onc
 involved reach n. Steps that provably stay below n use the cheaper addition.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from pmns.curves import Curve
-from pmns.library.common_z import odd_multiples
+from pmns.library.common_z import affine_sums, odd_multiples
 from pmns.library.digits import Table, look_up, odd_scalar, recode
 from pmns.library.edwards import Extended, has_complete_law
 from pmns.library.endomorphism import endomorphism_of
@@ -19,11 +20,10 @@ from pmns.library.group import Addend, Group, Point
 from pmns.library.jacobian import Jacobian
 from pmns.library.projective import Projective, has_projective_law
 from pmns.trace import Array, Element, Public, Secret, each, function, repeat, select
+from pmns.trace.program import current
 
 WINDOW = 5
 ENTRIES = 1 << (WINDOW - 1)
-
-State = tuple[Point, tuple[Secret, ...]]
 
 
 @cache
@@ -40,49 +40,63 @@ def _multiple(group: Group, table: Table, chunk: Secret) -> Addend:
     return look_up(table, chunk, group.negate)
 
 
-def _combine(
-    group: Group, scalars: Sequence[Secret], tables: Sequence[Table], bound: int, shortest: int
-) -> Point:
-    """The sum of some points' multiples by scalars below `bound`, each made odd, sharing the doublings.
+class Windows(NamedTuple):
+    """The digits of some scalars below a bound, from the top window down."""
+
+    bound: int
+    widths: list[int]
+    addends: Callable[[Public | int], list[Addend]]
+    """What a window adds."""
+
+
+def _windows(group: Group, scalars: Sequence[Secret], tables: Sequence[Table], bound: int) -> Windows:
+    """Each scalar is made odd, and picks from its own table."""
+    bits = max((bound - 1).bit_length(), WINDOW + 1)
+    full = (bits - 1) // WINDOW
+    last = bits - WINDOW * full
+
+    def cut(k: Secret) -> Array[Secret]:
+        chunks, signs = Array.secrets(full + 1, WINDOW), recode(k, bits)
+
+        def take(i: Public, rest: Secret) -> Secret:
+            chunks[i] = rest.bits(bits - WINDOW, WINDOW)
+            return rest << WINDOW
+
+        repeat(full, take, signs)
+        # The offset makes a whole chunk with the same digit.
+        chunks[full] = signs.bits(0, last).bits(0, WINDOW) + (ENTRIES - (1 << last - 1))
+        return chunks
+
+    columns = list(zip(tables, map(cut, scalars), strict=True))
+    widths = [WINDOW] * full + [last]
+    return Windows(bound, widths, lambda i: [_multiple(group, table, chunks[i]) for table, chunks in columns])
+
+
+def _combine(group: Group, windows: Windows, shortest: int) -> Point:
+    """The sum of the scalars' multiples, which share their doublings.
 
     Multiples that are not all zero, and all smaller than `shortest`, must not sum to the identity.
     """
-    bits = max((bound - 1).bit_length(), WINDOW + 1)
-    middle, last = divmod(bits - WINDOW - 1, WINDOW)
-    last += 1
-
-    def addends(signs: Sequence[Secret], width: int = WINDOW) -> list[Addend]:
-        """For the top `width` signs of each. The offset keeps the digit of a short chunk."""
-        chunks = [each.bits(bits - width, WINDOW) for each in signs]
-        if width < WINDOW:
-            chunks = [chunk + (ENTRIES - (1 << width - 1)) for chunk in chunks]
-        return [_multiple(group, table, chunk) for table, chunk in zip(tables, chunks, strict=True)]
+    bound, widths, addends = windows
 
     def add_all(total: Point, addends: Sequence[Addend], complete: bool) -> Point:
         for addend in addends:
             total = group.add(total, addend, complete)
         return total
 
-    def shifted(signs: Sequence[Secret]) -> tuple[Secret, ...]:
-        return tuple(each << WINDOW for each in signs)
-
-    def quick(_: Public, state: State) -> State:
-        return group.window(state[0], WINDOW, addends(state[1])), shifted(state[1])
-
-    def careful(state: State, width: int = WINDOW) -> State:
-        return add_all(group.double(state[0], width), addends(state[1], width), True), shifted(state[1])
+    def careful(total: Point, i: Public | int, width: int) -> Point:
+        return add_all(group.double(total, width), addends(i), True)
 
     # With r bits to go after it, a window adds a digit to an even multiple, or to half of it, which is even
     # too. Their sum and their difference are odd, and no larger than this.
-    safe = sum(
-        group.is_always_complete or (bound >> r) + (2 << WINDOW) < shortest for r in range(last, bits, WINDOW)
-    )
-    signs = tuple(recode(k, bits) for k in scalars)
-    first, *others = addends(signs)
-    total = add_all(group.from_addend(first), others, safe == 0)
-    total, signs = repeat(safe - 1, quick, (group.start(total), shifted(signs)))
-    state = repeat(middle - max(0, safe - 1), lambda _, state: careful(state), (total[:3], signs))
-    return careful(state, last)[0]
+    rests = [sum(widths[i:]) for i in range(1, len(widths))]
+    safe = sum(group.is_always_complete or (bound >> r) + (2 << WINDOW) < shortest for r in rests)
+    first, *others = addends(0)
+    total = group.start(add_all(group.from_addend(first), others, safe == 0))
+    total = repeat(safe - 1, lambda i, total: group.window(total, WINDOW, addends(i + 1)), total)
+    done = max(1, safe)
+    total = repeat(len(rests) - done, lambda i, total: careful(total, i + done, WINDOW), total[:3])
+    return careful(total, len(rests), widths[-1])
 
 
 def _scaled(values: Array[Element], factor: int) -> Array[Element]:
@@ -112,11 +126,16 @@ def multiply_in_subgroup(group: Group, k: Secret, point: Point) -> Point:
     if split := endomorphism_of(curve):
         halves = split.split(k, split.bound.bit_length() + WINDOW)
         tables = [table, (_scaled(common.xs, split.beta), *table[1:])]
-        return common.restore(_combine(common, halves, tables, split.bound, split.shortest))
+        windows = _windows(common, halves, tables, split.bound)
+        # Adding a window's two entries first saves five products. That pays for an inversion only in lanes,
+        # where one is cheap. The two are never equal or opposite, for their digits are below `shortest`.
+        if current().lanes > 1 and split.shortest >= 1 << WINDOW:
+            xs, ys = affine_sums(len(windows.widths), windows.addends)
+            windows = windows._replace(addends=lambda i: [(xs[i], ys[i], 1)])
+        return common.restore(_combine(common, windows, split.shortest))
     bits = curve.order.bit_length()
-    return common.restore(
-        _combine(common, [odd_scalar(k, curve.order, bits)], [table], 1 << bits, curve.order)
-    )
+    windows = _windows(common, [odd_scalar(k, curve.order, bits)], [table], 1 << bits)
+    return common.restore(_combine(common, windows, curve.order))
 
 
 def multiply(group: Group, k: Secret, point: Point) -> Point:
@@ -145,5 +164,5 @@ def _multiply_any(group: Group, k: Secret, point: Point) -> Point:
 
     keep(0, base)
     repeat(ENTRIES - 1, extend, point)
-    total = _combine(group, [k], [tuple(tables)], 1 << k.width, 0)  # That is [k | 1]point.
+    total = _combine(group, _windows(group, [k], [tuple(tables)], 1 << k.width), 0)  # That is [k | 1]point.
     return select(k.bits(0), total, group.add(total, group.negate(base), True))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pmns.curves import Curve
 from pmns.library.group import Addend, Point
-from pmns.trace import Element, repeat
+from pmns.trace import Element, function, repeat
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ def _add(point: Point, addend: Addend) -> Point:
     return x3, r * (v - x3) - y1 * hhh, zz, zzz
 
 
+@function
 def _double(a: int, point: Point) -> Point:
     """dbl-2008-s-1: 6M + 4S, and a product by a."""
     x, y, zz, zzz = point
