@@ -44,7 +44,7 @@ class CommonZ(Jacobian):
 class MinusThree(CommonZ):
     """An inversion has chosen the Z that makes a = -3.
 
-    A window then takes two products and five reductions fewer. Between windows, a point also has Z^2.
+    A window then takes two products and six reductions fewer. Between windows, a point also has Z^2.
     """
 
     def start(self, point: Point) -> Point:
