@@ -43,7 +43,7 @@ def _throughputs(target: Target, vector: bool) -> dict[str, float]:
     if target.lanes <= 2:
         return {"fma": 0.6, "split": 2.5, "lost": 2.5, "u32": 1.5, "s32": 1.5, "wrap": 6.0, "other": 0.6}
     if not target.has_multiplier64:
-        return {"fma": 0.55, "split": 1.5, "lost": 1.4, "u32": 0.9, "s32": 0.9, "wrap": 3.0, "other": 0.45}
+        return {"fma": 0.55, "split": 1.5, "lost": 1.8, "u32": 0.9, "s32": 0.9, "wrap": 3.0, "other": 0.45}
     cycles = {"fma": 0.9, "mod52": 1.8, "u32": 1.1, "s32": 1.1, "wrap": 2.0, "other": 0.5}
     cycles |= {"split": 2.6, "lost": 3.0}
     return (

@@ -14,9 +14,6 @@ constexpr int64_t kFewSums = 6;
 /// instructions.
 constexpr int64_t kMaxUnrolledSums = 7;
 
-/// On the only store to a stack slot.
-constexpr StringLiteral kHomeAttr = "word.home";
-
 /// Null for a zero.
 Values sumsOf(Context &c, Value array) {
   return llvm::map_to_vector(c.all(array),
@@ -29,6 +26,13 @@ Values withZeros(Context &c, ValueRange sums) {
 
 Value constant(Context &c, Attribute word) {
   return c.constant(RankedTensorType::get({1}, c.b.getF64Type()), word).front();
+}
+
+/// Where a broadcast is an instruction of its own but a load is not, a table has each word in all lanes.
+int64_t copiesOf(const Context &c) {
+  return c.target.has(Capabilities::MemoryOperands) && !c.target.has(Capabilities::BroadcastOperands)
+             ? c.lanes
+             : 1;
 }
 
 /// The size of the fewest tiles of at most `most` columns that cover `width` evenly.
@@ -64,8 +68,7 @@ bool areApart(Value first, Value second) {
          (isArgument || other.getDefiningOp<word::SlotOp>());
 }
 
-/// Where the word can be read now: where it was loaded from if nothing can have written there, or else the
-/// stack.
+/// Where the word was loaded from, if it is still there.
 Value homeOf(Context &c, Value word) {
   auto load = word.getDefiningOp<word::LoadOp>();
   auto spares = [&](Operation &op) {
@@ -76,12 +79,7 @@ Value homeOf(Context &c, Value word) {
   if (load && load->getBlock() == c.b.getInsertionBlock() &&
       std::all_of(load->getIterator(), c.b.getInsertionPoint(), spares))
     return load.getAddress();
-  for (Operation *user : word.getUsers())
-    if (user->hasAttr(kHomeAttr) && user->getBlock() == word.getParentBlock())
-      return cast<word::StoreOp>(user).getAddress();
-  Value slot = stow(c, word);
-  slot.user_begin()->setAttr(kHomeAttr, c.b.getUnitAttr());
-  return slot;
+  return {};
 }
 
 /// A product by dense constant matrices of one shape. Each takes its own factor from each row.
@@ -95,12 +93,7 @@ public:
       : c(c), factors(std::move(factors)), matrices(std::move(matrices)), term(term),
         height(static_cast<int64_t>(this->factors.front().size())),
         width(static_cast<int64_t>(this->matrices.front().size()) / height),
-        count(static_cast<int64_t>(this->matrices.size())),
-        // Where a broadcast is an instruction of its own but a load is not, a table has each word in all
-        // lanes.
-        copies(c.target.has(Capabilities::MemoryOperands) && !c.target.has(Capabilities::BroadcastOperands)
-                   ? c.lanes
-                   : 1) {}
+        count(static_cast<int64_t>(this->matrices.size())), copies(copiesOf(c)) {}
 
   /// A term needs `spare` registers beside the sums.
   Values addTo(Values sums, int64_t spare, bool loops) {
@@ -234,8 +227,8 @@ Values lower(Context &c, limb::LostSumOp op) {
 }
 
 // The columns of a tile take turns, to hide the latency of their high parts. An FMA overwrites an operand, so
-// the first of a term needs a copy of one. With few registers a load is that copy, and the second reads
-// memory.
+// the first of a term needs a copy of one. With few registers, a word that lies in memory is loaded as
+// that copy, and the second FMA reads it there.
 Values lower(Context &c, limb::SplitMacOp op) {
   keepOrder(c);
   auto pattern = llvm::to_vector(op.getPattern().getValues<int32_t>());
@@ -251,12 +244,19 @@ Values lower(Context &c, limb::SplitMacOp op) {
   int64_t tile = evenTile(std::max<int64_t>(1, static_cast<int64_t>(columns.size())), c.target.registers / 3);
   DenseMap<Value, Value> homes;
   bool crowded = c.isCrowded(static_cast<int64_t>(lhs.size() + rhs.size()) + 2 * tile);
-  auto read = [&](Value word) {
-    if (!crowded || matchPattern(word, m_Constant()))
-      return word;
-    Value &home = homes[word];
-    return c.w.reload(word.getType(), home ? home : home = homeOf(c, word));
-  };
+  if (DenseElementsAttr known; copiesOf(c) > 1 && matchPattern(op.getRhs(), m_Constant(&known))) {
+    SmallVector<Attribute> words;
+    for (Attribute word : known.getValues<Attribute>())
+      words.append(c.lanes, word);
+    Value table = c.w.opaque(c.w.table(c.b.getF64Type(), words));
+    for (auto [k, word] : llvm::enumerate(rhs))
+      homes[word] = c.w.offset(table, static_cast<int64_t>(k * 8 * c.lanes));
+  }
+  if (crowded)
+    for (Value word : llvm::concat<Value>(lhs, rhs))
+      if (!homes.contains(word))
+        homes[word] = homeOf(c, word);
+  auto read = [&](Value word) { return homes[word] ? c.w.reload(word.getType(), homes[word]) : word; };
   for (size_t start = 0; start < columns.size(); start += tile) {
     Values factors(lhs.size());
     for (size_t turn = 0; turn < lhs.size(); ++turn) {

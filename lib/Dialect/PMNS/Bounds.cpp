@@ -47,7 +47,7 @@ llvm::Expected<Bound> System::polySquare(const Bound &a) const {
 }
 
 llvm::Expected<Bound> System::externalReduce(const Bound &product) const {
-  if (wrapping)
+  if (wrapping || table)
     return violation("a system with `wrap` multiplies only by toeplitz_mul");
   if (splitBits)
     return wide(multiply(magnitudes(product), absPowers),
@@ -67,6 +67,10 @@ llvm::Expected<Bound> System::toeplitzMul(const Bound &a, const Bound &b, unsign
     if (llvm::Error error = checkPlan(productPlans[splits], a, b))
       return error;
     BigVector totals = multiply(convolve(magnitudes(a), magnitudes(b)), absPowers);
+    if (table) {
+      llvm::Expected<Bound> sums = table->multiplyOut(std::move(totals));
+      return sums ? splitWide(magnitudes(*sums), sums->back()) : sums.takeError();
+    }
     return wrapping ? wrap(std::move(totals))
                     : splitSum(std::move(totals), std::max(productPlans[splits].depth, squarePlan.depth));
   }
@@ -101,7 +105,7 @@ llvm::Expected<Bound> System::internalReduce(const Bound &input) const {
   if (arithmetic == Arithmetic::Double)
     return roundAgainstBasis(magnitudes(input));
   if (!phiBits())
-    return fold(input);
+    return table ? table->reduceWide(input) : fold(input);
   BigVector result;
   for (unsigned j = 0; j < n; ++j) {
     BigInt total = input[j] + (columnSums[j] << (phiBits() - 1)); // |V + Q G|, as |Q| <= phi/2.
@@ -119,7 +123,9 @@ llvm::Expected<Bound> System::internalReduce(const Bound &input) const {
   return narrow(std::move(result));
 }
 
-llvm::Expected<Bound> System::exactReduce(const Bound &a) const { return roundAgainstBasis(magnitudes(a)); }
+llvm::Expected<Bound> System::exactReduce(const Bound &a) const {
+  return table ? table->reduce(magnitudes(a)) : roundAgainstBasis(magnitudes(a));
+}
 
 // With H the inverse as used, Q = A H + e, where |e| <= 1/2 + the error of computing A H. Then
 // S = A - Q G = A (I - H G) - e G. Below, fractions are kept as multiples of 2^-(scale + 52).

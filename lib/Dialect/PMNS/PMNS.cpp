@@ -34,8 +34,10 @@ Attribute SystemAttr::parse(AsmParser &parser, Type) {
     if (succeeded(parser.parseOptionalKeyword("wrap"))) {
       if (parser.parseEqual())
         return {};
-      given.wrap = succeeded(parser.parseOptionalKeyword("up")) ? Wrap::Up : Wrap::Down;
-      if (given.wrap == Wrap::Down && parser.parseKeyword("down", " or 'up'"))
+      given.wrap = succeeded(parser.parseOptionalKeyword("up"))      ? Wrap::Up
+                   : succeeded(parser.parseOptionalKeyword("table")) ? Wrap::Table
+                                                                     : Wrap::Down;
+      if (given.wrap == Wrap::Down && parser.parseKeyword("down", ", 'up' or 'table'"))
         return {};
       continue;
     }

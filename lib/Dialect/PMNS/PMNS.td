@@ -50,11 +50,13 @@ def PMNS_SystemAttr : Representation_SystemAttr<PMNS_Dialect> {
     high 2^split_bits + low, in two doubles. It takes 16 to 50 bits, n is at most 32, and `phi_bits` is the
     same or 0.
 
-    With `phi_bits = 0`, a monic E and a gamma that is a power of two, `wrap = down` or `wrap = up` may follow.
+    With `phi_bits = 0`, a monic E and a gamma that is a power of two, `wrap = down`, `up` or `table` may follow.
     A product is then made in full, and half of it is added to the rest, so E's coefficients may be large.
     The upper half moves down by E, which may have no term of degree n - 1. Or the lower half moves up by the
-    digits of p, which must be 1 or -1 modulo gamma; then x is held as x gamma^n. Only `pmns.toeplitz_mul`
-    multiplies in such a system.
+    digits of p, which must be 1 or -1 modulo gamma; then x is held as x gamma^n. `wrap = table` suits any
+    prime of n digits: the upper half is multiplied by a table of X^k mod p, and both reductions subtract one
+    multiple of p and carry, so that a reduced coefficient is a little over gamma / 2. Only
+    `pmns.toeplitz_mul` multiplies in a system with `wrap`.
 
     An optional `delta = 3` fixes the *budget*: how many additions each factor may go through before a product
     that still comes out reduced. Without it, the largest that can be proved is taken. After it,

@@ -22,8 +22,7 @@ llvm::Expected<Bound> System::splitWide(BigVector magnitudes, const BigInt &lowU
   return magnitudes;
 }
 
-/// `total` limits the absolute values of a sum's terms, added up.
-static llvm::Error keepsExponent(const BigInt &total, unsigned splitBits) {
+llvm::Error pmns::keepsExponent(const BigInt &total, unsigned splitBits) {
   return requireBelow(total + BigInt::power2(54), 51 + splitBits, "a sum of products in split doubles");
 }
 
@@ -68,7 +67,7 @@ llvm::Expected<Bound> System::wrap(BigVector totals) const {
     units.emplace_back(size - std::abs(j - (size - 1)));
   totals.emplace_back(0);
   auto before = [&](int64_t k) {
-    return k ? ((totals[k - 1] >> splitBits) + units[k - 1]) << wrapping->shift : 0;
+    return k ? ((totals[k - 1] >> splitBits) + units[k - 1]) << (splitBits - radix()) : 0;
   };
   for (int64_t turn = 0; turn < size; ++turn) {
     int64_t k = wrapping->wordAt(turn);

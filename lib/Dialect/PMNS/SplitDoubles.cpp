@@ -55,6 +55,12 @@ void SplitDoubles::accumulate(Sums &sums, Value lhs, Value rhs, limb::Pattern pa
   }
 }
 
+/// For a full product, whose bounds leave room for every term. A carry might refill a high part that is gone.
+void SplitDoubles::addUncarried(Sums &sums, Value lhs, Value rhs, limb::Pattern pattern) {
+  sums.units = 0;
+  accumulate(sums, lhs, rhs, pattern);
+}
+
 Values SplitDoubles::carry(Value high, Value low) {
   Value excess = b.create<limb::RoundOp>(arrays.scale(low, 1, -bits));
   return {arrays.add(high, excess), fma(low, excess, power(excess, -1, bits))};
@@ -75,6 +81,8 @@ Values SplitDoubles::product(const SplitPlan &plan, Value lhs, Value rhs) {
   rhs = combine({}, rhs, plan.entries);
   Sums sums = start(1);
   Values forms = llvm::map_to_vector(plan.stages, [&](auto &stage) { return combine({}, rhs, stage.forms); });
+  if (s.table)
+    return finish(multiplyOut(plan.stages.front(), lhs, forms.front(), /*reduces=*/false));
   if (s.wrapping)
     return wrap(plan.stages.front(), lhs, forms.front());
   for (size_t k = 0; k < forms.size(); ++k) {
@@ -94,7 +102,7 @@ Value SplitDoubles::words(const Sums &sums, int64_t first, int64_t count) {
   offsets.front() = first ? 3 : 0;
   Value high =
       arrays.subtract(slice(sums.high, first - 1, count), arrays.constant(type(count), offsets, 51 + bits));
-  return fma(slice(sums.low, first, count), high, power(high, 1, static_cast<int>(s.wrapping->shift) - bits));
+  return fma(slice(sums.low, first, count), high, power(high, 1, -static_cast<int>(s.radix())));
 }
 
 // The sums are finished from one end, a few at a time, so that few are live. Their products run ahead of the
@@ -107,9 +115,7 @@ Values SplitDoubles::wrap(const SplitPlan::Stage &stage, Value lhs, Value rhs) {
   Value relation = arrays.constant(type(n), w.relation);
   SmallVector<std::pair<int64_t, Value>> taken;
   auto add = [&](int64_t from, int64_t to, Value x, Value y, limb::Pattern pattern) {
-    // The bounds leave room for every term, and a carry would refill a high part that has been taken.
-    sums.units = 0;
-    accumulate(sums, x, y, [&](int64_t i, int64_t j) {
+    addUncarried(sums, x, y, [&](int64_t i, int64_t j) {
       return w.sumAt(j) >= from && w.sumAt(j) < to ? pattern(i, j) : -1;
     });
   };

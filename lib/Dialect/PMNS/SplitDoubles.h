@@ -21,6 +21,11 @@ public:
   Value montgomery(Value high, Value low);
   /// One word for each coefficient, with the same value at gamma.
   Value fold(Value high, Value low);
+  /// A product and its internal reduction, interleaved.
+  Value productByTable(const SplitPlan &plan, Value lhs, Value rhs);
+  /// The internal reduction with a Table, and the exact one.
+  Value reduceByTable(Value high, Value low);
+  Value reduceByTable(Value element);
 
 private:
   /// Sums on their way. The high parts are offset and not scaled; the low ones are within `units`.
@@ -46,12 +51,20 @@ private:
 
   Sums start(int64_t width);
   void accumulate(Sums &sums, Value lhs, Value rhs, limb::Pattern pattern);
+  void addUncarried(Sums &sums, Value lhs, Value rhs, limb::Pattern pattern);
   void carry(Sums &sums);
   Values finish(const Sums &sums);
   Value words(const Sums &sums, int64_t first, int64_t count);
   Values wrap(const SplitPlan::Stage &stage, Value lhs, Value rhs);
   Value sumOfPairs(Value acc, Value even, Value odd, const BigMatrix &left, const BigMatrix &right);
   Value quotient(Value low);
+  // SplitTable.cpp
+  Sums multiplyOut(const SplitPlan::Stage &stage, Value lhs, Value rhs, bool reduces);
+  void addRows(Sums &sums, Value words, const BigMatrix &rows, int64_t from, int64_t to);
+  Value digitsOfSums(const Sums &sums);
+  Value carryDigits(Value words);
+  Value quotientOfSums(const Sums &sums);
+  Value quotientOfTop(Value top);
 
   ImplicitLocOpBuilder &b;
   limb::Arrays arrays;

@@ -185,13 +185,9 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   s.g = given.g;
   s.absG = absolute(s.g);
   s.columnSums = multiply(BigVector(s.n, 1), s.absG);
-  if (given.wrap != Wrap::None) {
-    if (llvm::Error error =
-            Wrapping::create(given.wrap, s.p, s.gamma, given.e, s.splitBits).moveInto(s.wrapping))
-      return error;
-    s.unit = BigInt::power2((s.gamma.length() - 1) * s.wrapping->first()) % s.p;
-  }
-  s.powers = s.wrapping ? identity(2 * s.n - 1) : powersModulo(given.e);
+  if (llvm::Error error = given.wrap == Wrap::None ? llvm::Error::success() : s.deriveWrap(given))
+    return error;
+  s.powers = given.wrap != Wrap::None ? identity(2 * s.n - 1) : powersModulo(given.e);
   s.absPowers = absolute(s.powers);
 
   BigInt norm = largest(s.columnSums);
@@ -208,9 +204,9 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   s.absInverse = absolute(s.rounding.inverse);
   if (s.splitBits) {
     s.productPlans[0] = SplitPlan::product(s.powers);
-    s.productPlans[1] = s.wrapping ? s.productPlans[0] : SplitPlan::karatsuba(s.powers);
+    s.productPlans[1] = given.wrap != Wrap::None ? s.productPlans[0] : SplitPlan::karatsuba(s.powers);
     s.squarePlan = SplitPlan::square(s.powers);
-    if (!s.phiBits())
+    if (!s.phiBits() && !s.table)
       s.folding = s.deriveFolding();
   }
   if (llvm::Error error = s.deriveBudget(given.delta))
@@ -232,9 +228,31 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   os << "<p = " << s.p << ", gamma = " << s.gamma << ", E = " << given.e << ", G = " << s.g
      << ", phi_bits = " << s.phiBits();
   os << (s.splitBits ? ", split_bits = " + std::to_string(s.splitBits) : "");
-  os << (!s.wrapping ? "" : s.wrapping->up ? ", wrap = up" : ", wrap = down") << ", delta = " << s.delta;
+  os << (s.table          ? ", wrap = table"
+         : !s.wrapping    ? ""
+         : s.wrapping->up ? ", wrap = up"
+                          : ", wrap = down")
+     << ", delta = " << s.delta;
   os << (s.randomBits ? ", random_bits = " + std::to_string(s.randomBits) : "") << '>';
   return system;
+}
+
+llvm::Error System::deriveWrap(const Parameters &given) {
+  if (gamma < 2 || gamma != BigInt::power2(radix()) || radix() > splitBits)
+    return violation("wrap needs a power of two up to 2^{0} as gamma, not {1}", splitBits, gamma.str());
+  if (given.e.back() != 1)
+    return violation("wrap needs a monic E, not one with a leading {0}", given.e.back().str());
+  if (given.wrap != Wrap::Table) {
+    unit = BigInt::power2(given.wrap == Wrap::Up ? radix() * n : 0) % p;
+    return Wrapping::create(given.wrap == Wrap::Up, p, gamma, given.e).moveInto(wrapping);
+  }
+  if (randomBits)
+    return violation("wrap = table leaves no room for random_bits");
+  if (p.length() <= radix() * (n - 1) || p.length() > radix() * n + 1)
+    return violation("wrap = table needs p to have {0} digits of {1} bits, but it has {2} bits", n, radix(),
+                     p.length());
+  table.emplace(p, radix(), n, splitBits);
+  return llvm::Error::success();
 }
 
 Folding System::deriveFolding() const {
@@ -261,6 +279,8 @@ llvm::Expected<Bound> System::fixedPoint(int64_t budget) const {
   Bound bound;
   for (const BigInt &sum : columnSums) // c/2, with room for the error of exact_reduce, and for z G.
     bound.push_back((sum * 33).shiftUp(6) + 1 + (randomBits ? sum << (randomBits - 1) : 0));
+  if (table)
+    bound = table->leastBound();
   bound.emplace_back(0);
   const Bound least = bound;
   while (true) {
@@ -305,6 +325,8 @@ llvm::Error System::deriveBudget(const std::optional<BigInt> &pinned) {
 }
 
 BigVector System::encode(const BigInt &value) const {
+  if (table)
+    return table->digits(value);
   SmallVector<int64_t> words = (value * unit % p).digits(32, wordPolynomials.size());
   return shorten(multiply({words.begin(), words.end()}, wordPolynomials));
 }

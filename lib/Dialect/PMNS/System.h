@@ -2,6 +2,7 @@
 #pragma once
 
 #include "SplitPlan.h"
+#include "Table.h"
 #include "Wrapping.h"
 #include "pmns/Dialect/ModArith/Representation.h"
 
@@ -64,6 +65,8 @@ public:
   bool isBinomial() const { return llvm::count(powers[n], 0) == n - 1 && powers[n][0] != 0; }
   int64_t budget() const { return delta; }
   unsigned phiBits() const { return logPhi; }
+  /// With `wrap`, gamma is 2 to this power.
+  unsigned radix() const { return gamma.length() - 1; }
   bool usesDoubles() const { return arithmetic != Arithmetic::Int64 && arithmetic != Arithmetic::Int32; }
   /// How many units of 2^splitBits a low part can hold.
   int64_t lowCapacity() const { return int64_t{1} << (53 - splitBits); }
@@ -102,7 +105,7 @@ public:
   BigMatrix g;
   /// G' = -1/G modulo phi, centred.
   BigMatrix gPrime;
-  /// Row k is X^k mod E, times E's leading coefficient, for k < 2n - 1. With `wrapping` it is just X^k.
+  /// Row k is X^k mod E, times E's leading coefficient, for k < 2n - 1. With `wrap` it is just X^k.
   BigMatrix powers;
   Rounding rounding;
   /// Row i is the polynomial that digit i of an integer is multiplied by.
@@ -110,7 +113,9 @@ public:
   /// For split doubles: a product without and with Karatsuba's step, and a square.
   SplitPlan productPlans[2], squarePlan;
   Folding folding;
+  /// With `wrap`, one of these two.
   std::optional<Wrapping> wrapping;
+  std::optional<Table> table;
 
 private:
   /// Takes lattice vectors off a polynomial until it is small.
@@ -121,6 +126,7 @@ private:
   llvm::Expected<Bound> roundAgainstBasis(const BigVector &a) const;
   llvm::Expected<Bound> narrow(BigVector magnitudes) const;
   llvm::Expected<Bound> wide(BigVector magnitudes, const BigInt &roundings) const;
+  llvm::Error deriveWrap(const Parameters &given);
   Folding deriveFolding() const;
   // SplitBounds.cpp
   llvm::Expected<Bound> splitWide(BigVector magnitudes, const BigInt &lowUnits) const;

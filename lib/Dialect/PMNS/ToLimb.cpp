@@ -149,12 +149,22 @@ private:
     return arrays.add(acc, slice(second, -half, size));
   }
 
+  static const SplitPlan &planOf(ToeplitzMulOp op) {
+    const System &s = systemOf(op.getType());
+    return op.getLhs() == op.getRhs() ? s.squarePlan : s.productPlans[op.getSplits()];
+  }
+
+  /// Whether the product is lowered together with its reduction.
+  static bool waitsForReduction(ToeplitzMulOp op) {
+    return op && systemOf(op.getType()).table && op->hasOneUse() && isa<InternalReduceOp>(*op->user_begin());
+  }
+
   LogicalResult toeplitz(ToeplitzMulOp op) {
     const System &s = systemOf(op.getType());
-    if (s.splitBits) {
-      const SplitPlan &plan = op.getLhs() == op.getRhs() ? s.squarePlan : s.productPlans[op.getSplits()];
-      return set(op, splitDoubles(op).product(plan, one(op.getLhs()), one(op.getRhs())));
-    }
+    if (s.splitBits)
+      return waitsForReduction(op)
+                 ? success()
+                 : set(op, splitDoubles(op).product(planOf(op), one(op.getLhs()), one(op.getRhs())));
     ToeplitzForm form(s);
     Value forms = combine(one(op.getRhs()), form.forms);
     return widen(op, {one(op.getLhs()), forms}, [&](Multiplier multiplier, Value zero, ValueRange words) {
@@ -179,6 +189,8 @@ private:
   }
 
   Value roundAgainstBasis(const System &s, Value a) {
+    if (s.table)
+      return SplitDoubles(b, s).reduceByTable(a);
     const Rounding &rounding = s.rounding;
     if (s.usesDoubles()) {
       Value estimate = arrays.matvec(Multiplier::Fma, arrays.splat(a.getType(), 0), a, rounding.inverse,
@@ -199,6 +211,8 @@ private:
       return roundAgainstBasis(s, v[0]);
     if (s.splitBits) {
       SplitDoubles split(b, s);
+      if (s.table)
+        return split.reduceByTable(v[0], v[1]);
       return s.phiBits() ? split.montgomery(v[0], v[1]) : roundAgainstBasis(s, split.fold(v[0], v[1]));
     }
     Type words = Arrays::like(v[0], b.getI64Type());
@@ -282,6 +296,9 @@ private:
           return set(carry, splitDoubles(carry).carry(parts[0], parts[1]));
         })
         .Case([&](InternalReduceOp reduce) {
+          if (auto mul = reduce.getInput().getDefiningOp<ToeplitzMulOp>(); waitsForReduction(mul))
+            return set(reduce,
+                       splitDoubles(mul).productByTable(planOf(mul), one(mul.getLhs()), one(mul.getRhs())));
           return set(reduce, internalReduce(systemOf(reduce.getType()), all(reduce.getInput())));
         })
         .Case([&](ExactReduceOp reduce) {

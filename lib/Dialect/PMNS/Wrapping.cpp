@@ -6,8 +6,7 @@ using namespace mlir;
 using modarith::violation;
 using pmns::Wrapping;
 
-/// Signed, and the last of them is all that is left.
-static BigVector digitsOf(BigInt value, const BigInt &gamma, size_t count) {
+BigVector pmns::digitsOf(BigInt value, const BigInt &gamma, size_t count) {
   BigVector digits;
   for (BigInt half = gamma >> 1; digits.size() < count - 1; value = (value - digits.back()) / gamma)
     digits.push_back((value + half) % gamma - half);
@@ -15,14 +14,8 @@ static BigVector digitsOf(BigInt value, const BigInt &gamma, size_t count) {
   return digits;
 }
 
-llvm::Expected<Wrapping> Wrapping::create(Wrap direction, const BigInt &p, const BigInt &gamma,
-                                          const BigVector &e, unsigned splitBits) {
-  if (gamma < 2 || gamma != BigInt::power2(gamma.length() - 1) || gamma.length() - 1 > splitBits)
-    return violation("wrap needs a power of two up to 2^{0} as gamma, not {1}", splitBits, gamma.str());
-  if (e.back() != 1)
-    return violation("wrap needs a monic E, not one with a leading {0}", e.back().str());
-  Wrapping w{direction == Wrap::Up, multiply({-1}, {BigVector(e.begin(), e.end() - 1)}),
-             splitBits - (gamma.length() - 1)};
+llvm::Expected<Wrapping> Wrapping::create(bool up, const BigInt &p, const BigInt &gamma, const BigVector &e) {
+  Wrapping w{up, multiply({-1}, {BigVector(e.begin(), e.end() - 1)})};
   if (w.up) {
     BigVector digits = digitsOf(p, gamma, e.size() - 1);
     BigInt lowest = std::exchange(digits.front(), 0);

@@ -17,11 +17,17 @@ enum class Wrap : uint8_t {
   Down,
   /// The lower n move up, by the digits of p, which is 1 or -1 modulo gamma. That divides the product by X^n.
   Up,
+  /// The upper n words move down, by a Table.
+  Table,
 };
 
+/// Signed, and the last of them is all that is left.
+BigVector digitsOf(BigInt value, const BigInt &gamma, size_t count);
+/// Fails unless a sum's high part keeps its exponent, where `total` limits the sum.
+llvm::Error keepsExponent(const BigInt &total, unsigned splitBits);
+
 struct Wrapping {
-  static llvm::Expected<Wrapping> create(Wrap direction, const BigInt &p, const BigInt &gamma,
-                                         const BigVector &e, unsigned splitBits);
+  static llvm::Expected<Wrapping> create(bool up, const BigInt &p, const BigInt &gamma, const BigVector &e);
 
   int64_t size() const { return static_cast<int64_t>(relation.size()); }
   /// The sum that is finished at a turn, and the word that can be taken once it is.
@@ -38,8 +44,6 @@ struct Wrapping {
   bool up = false;
   /// It has the value of X^n at gamma, or of 1 if words move up.
   BigVector relation;
-  /// A unit of a high part is 2^shift units of the next word.
-  unsigned shift = 0;
   /// A word lands on no sum that is finished fewer than so many turns after it is taken.
   int64_t step = 0;
 };

@@ -90,7 +90,7 @@ func.func @f(%a: !pmns.poly<#s>) {
 #s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-7, 1], [19, 0]], phi_bits = 0, wrap = down>
 
 // -----
-// expected-error @below {{expected 'down' or 'up'}}
+// expected-error @below {{expected 'down', 'up' or 'table'}}
 #s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-7, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = left>
 
 // -----
@@ -112,3 +112,11 @@ func.func @f(%a: !pmns.poly<#s>) {
 // -----
 // expected-error @below {{a factor of a word may reach 2^54.25, but must stay below 2^53}}
 #s = #pmns.system<p = 19, gamma = 8, E = [21392098230009868, 0, 1], G = [[-8, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = down>
+
+// -----
+// expected-error @below {{wrap = table leaves no room for random_bits}}
+#s = #pmns.system<p = 19, gamma = 8, E = [12, 0, 1], G = [[-8, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = table, random_bits = 1>
+
+// -----
+// expected-error @below {{wrap = table needs p to have 2 digits of 5 bits, but it has 5 bits}}
+#s = #pmns.system<p = 19, gamma = 32, E = [2, 0, 1], G = [[-32, 1], [19, 0]], phi_bits = 0, split_bits = 20, wrap = table>

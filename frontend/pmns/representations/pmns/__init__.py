@@ -1,7 +1,7 @@
 """The Polynomial Modular Number System: a polynomial with small signed coefficients.
 
-`search` finds sets, with `large` for long primes, `special` for sparse ones and `lattice` for bases.
-`rejected` says what it tried.
+`search` finds sets, with `large` for long primes, `special` and `linear` for sparse ones, `lattice` for bases
+and `trial` to check a set. `rejected` says what it tried.
 """
 
 import itertools
@@ -194,6 +194,13 @@ class PMNS(System):
         return SPLIT if self.split_bits else self.phi_bits
 
     @property
+    def e_text(self) -> str:
+        """With a table, every coefficient of E is long, and none is of interest."""
+        if self.wrap == "table":
+            return f"X^{self.n} + digits of {self.gamma.bit_length() - 1} bits"
+        return polynomial_text(self.e)
+
+    @property
     def attribute(self) -> str:
         return self._text(self.delta)
 
@@ -202,7 +209,7 @@ class PMNS(System):
         if self.split_bits:
             phi = f"{phi if self.phi_bits else 1} (split doubles)"
         return (
-            f"PMNS n = {self.n}, E = {polynomial_text(self.e)}, ρ = 2^{math.log2(self.rho):.2f}, "
+            f"PMNS n = {self.n}, E = {self.e_text}, ρ = 2^{math.log2(self.rho):.2f}, "
             f"φ = {phi}, δ = {self.delta}"
         )
 
@@ -225,7 +232,7 @@ class PMNS(System):
     def columns(self) -> dict[str, object]:
         return {
             "n": self.n,
-            "E": polynomial_text(self.e),
+            "E": self.e_text,
             "w": self.w,
             "log2 ρ": f"{math.log2(self.rho):.2f}",
             "log2 φ": self.phi_bits,

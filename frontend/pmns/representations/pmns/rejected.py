@@ -12,7 +12,7 @@ Row = tuple[object, ...]
 def _degree(p: int, n: int, phi_bits: int, judge: Callable[[PMNS], str]) -> Iterator[Row]:
     trials = search.trials(p, n, phi_bits, 0)
     for system in search.of_degree(p, n, phi_bits):
-        yield n, polynomial_text(system.e), system.delta, judge(system)
+        yield n, system.e_text, system.delta, judge(system)
     for trial in trials:
         if isinstance(trial.outcome, str):
             # The compiler restates the whole condition before it says which part failed.
@@ -25,7 +25,8 @@ def _degree(p: int, n: int, phi_bits: int, judge: Callable[[PMNS], str]) -> Iter
             None,
             f"not tried: w times the basis's norm is past the best {search.SHORTLIST}",
         )
-    if rootless := len(set(search.families(n)) - {trial.e for trial in trials}):
+    rootless = len(set(search.families(n)) - {trial.e for trial in trials})
+    if rootless and search.has_lattices(p, n, phi_bits):
         yield n, f"{rootless} more", None, "no root modulo p"
 
 
@@ -33,7 +34,7 @@ def _search_rows(p: int, phi_bits: int, kept: Mapping[PMNS, str], delta: int) ->
     """The search up to the last degree of `kept`, the systems that it returned, each with its fate."""
     if p.bit_length() > search.MAX_EXHAUSTIVE_BITS:
         why = f"past {search.MAX_EXHAUSTIVE_BITS} bits the search keeps only the first system that works"
-        return [(phi_bits, s.n, polynomial_text(s.e), s.delta, f"{fate}; {why}") for s, fate in kept.items()]
+        return [(phi_bits, s.n, s.e_text, s.delta, f"{fate}; {why}") for s, fate in kept.items()]
 
     def judge(system: PMNS) -> str:
         if system in kept:

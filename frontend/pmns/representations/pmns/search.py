@@ -1,20 +1,20 @@
 """The PMNS search: every polynomial E of the papers' families, and every root of it.
 
-A special prime also has the polynomials of `special`. Throughout, a `phi_bits` of SPLIT means split doubles.
+A special prime also has the sets of `linear`.
 """
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 from flint import fmpz_mod_poly_ctx, fmpz_poly
 
 from pmns.base.errors import InputError
 from pmns.ir.targets import Target
-from pmns.representations.pmns import PMNS, SPLIT, large, lattice, special
-from pmns.representations.pmns.special import Polynomial, Wrap
+from pmns.representations.pmns import PMNS, SPLIT, large, lattice, linear, special
+from pmns.representations.pmns.special import Polynomial
+from pmns.representations.pmns.trial import Candidate, Trial, roomy_bits
 from pmns.representations.system import MAX_SIDE_BY_SIDE, Needs
 
 MAX_EXHAUSTIVE_BITS = 768
@@ -24,8 +24,6 @@ MAX_DELTA = 65535
 MAX_LAMBDA = 8
 MAX_SPLIT_DEGREE = 32
 MAX_PLAIN_DEGREE = 8
-MAX_DENSE_BITS = 44
-"""In split doubles, no coefficient of a set that is not linear holds more of p."""
 AMPLE_DELTA = 5
 """Curve formulas gain next to nothing from a larger budget."""
 SHORTLIST = 4
@@ -39,7 +37,7 @@ def families(n: int) -> list[Polynomial]:
         return (*(terms.get(degree, 0) for degree in range(n)), 1)
 
     found = [monic({0: sign * size}) for size in range(1, MAX_LAMBDA + 1) for sign in (-1, 1)]
-    found += [monic({0: constant, 1: linear}) for constant in (-1, 1) for linear in (-1, 1)]
+    found += [monic({0: constant, 1: first}) for constant in (-1, 1) for first in (-1, 1)]
     if n % 2 == 0:
         found += [monic({0: 1, n // 2: sign}) for sign in (-1, 1)]
         found.append(monic(dict.fromkeys(range(0, n, 2), 1)))
@@ -66,100 +64,50 @@ def _lattices(p: int, n: int) -> list[tuple[float, Polynomial, int, lattice.Basi
     ]
 
 
-class Trial(NamedTuple):
-    e: Polynomial
-    gamma: int
-    outcome: PMNS | str | None
-    """The system, or why the compiler refused it. None if the lattice missed the shortlist."""
-
-
-def _trial(
-    p: int,
-    e: Polynomial,
-    gamma: int,
-    basis: lattice.Basis,
-    phi_bits: int,
-    random_bits: int,
-    split_bits: int = 0,
-    wrap: Wrap | None = None,
-) -> Trial:
-    try:
-        return Trial(
-            e, gamma, PMNS.derived(p, gamma, e, basis, phi_bits, None, random_bits, split_bits, wrap)
-        )
-    except InputError as refusal:
-        return Trial(e, gamma, str(refusal))
-
-
-def _roomy_bits(n: int) -> int:
-    """The most split bits at which the low parts of four products can be added without a carry."""
-    return 53 - (4 * n - 1).bit_length()
-
-
-def _budget(trial: Trial) -> int:
-    return trial.outcome.delta if isinstance(trial.outcome, PMNS) else -1
-
-
-@cache
-def _linear(p: int, n: int, phi_bits: int, random_bits: int) -> list[Trial]:
-    """Those whose reduction takes time linear in n, with the largest budget first."""
-    found = []
-    for e, gamma in special.polynomials(p, n):
-        basis = lattice.reduced_basis(p, gamma, n)
-        if phi_bits != SPLIT:
-            found.append(_trial(p, e, gamma, basis, phi_bits, random_bits))
-            continue
-        # A high part folds in one step if its unit is a small multiple of each diagonal entry.
-        least = (max(max(map(abs, row)) for row in basis) - 1).bit_length()
-        split_bits = min(max(least, min(_roomy_bits(n), gamma.bit_length() + 8), 16), SPLIT)
-        found.append(_trial(p, e, gamma, basis, 0, random_bits, split_bits))
-    if phi_bits == SPLIT and max(map(_budget, found), default=-1) < 0 and (form := special.wrapped(p, n)):
-        e, gamma, wrap = form
-        basis, least = lattice.reduced_basis(p, gamma, n), gamma.bit_length() - 1
-        # A larger unit leaves more room in the high parts, and less in the low ones.
-        units = (max(least + more, 16) for more in range(3))
-        found.append(
-            max((_trial(p, e, gamma, basis, 0, random_bits, bits, wrap) for bits in units), key=_budget)
-        )
-    return sorted(found, key=_budget, reverse=True)
-
-
-def is_linear(system: PMNS) -> bool:
-    return bool(system.wrap) or (system.e, system.gamma) in special.polynomials(system.p, system.n)
-
-
 @cache
 def trials(p: int, n: int, phi_bits: int, random_bits: int = 0) -> list[Trial]:
     """What became of each root of each E of degree n, the most promising first."""
+    found, is_split = linear.sparse(p, n, phi_bits, random_bits), phi_bits == SPLIT
+    if is_split and all(trial.budget < 0 for trial in found):
+        found = [*found, linear.tabled(p, n, random_bits)]
     # The budget goes as 1/(w norm), or as 1/(w norm^2) when products must be exact.
     ranked = sorted(
-        _lattices(p, n), key=lambda entry: entry[0] * lattice.norm(entry[3]) ** (1 if phi_bits else 2)
+        _lattices(p, n) if has_lattices(p, n, phi_bits) else [],
+        key=lambda entry: entry[0] * lattice.norm(entry[3]) ** (1 if phi_bits else 2),
     )
-    found = _linear(p, n, phi_bits, random_bits)
     ranked = [entry for entry in ranked if all(entry[1:3] != trial[:2] for trial in found)]
     found = found + [
-        _trial(p, e, gamma, lattice.improve(basis), phi_bits, random_bits, SPLIT * (phi_bits == SPLIT))
+        Candidate(p, e, gamma, lattice.improve(basis), random_bits).attempt(phi_bits, SPLIT * is_split)
         for _, e, gamma, basis in ranked[:SHORTLIST]
     ]
     return found + [Trial(e, gamma, None) for _, e, gamma, _ in ranked[SHORTLIST:]]
 
 
 def of_degree(p: int, n: int, phi_bits: int, random_bits: int = 0) -> list[PMNS]:
-    """The sound systems with n coefficients: linear ones first, monic before others, then by budget."""
-    systems = [t.outcome for t in trials(p, n, phi_bits, random_bits) if isinstance(t.outcome, PMNS)]
-    return sorted(
-        systems, key=lambda s: (not is_linear(s), s.e[-1] != 1, -s.delta, sum(map(bool, s.e)), s.w, s.rho)
-    )
+    """The sound systems with n coefficients: sparse ones first and a table last, and then by budget."""
+
+    def rank(s: PMNS) -> tuple[int, ...]:
+        kind = not linear.is_sparse(s), s.wrap == "table", s.e[-1] != 1
+        return *kind, -s.delta, sum(map(bool, s.e)), s.w, s.rho
+
+    return sorted(_systems(trials(p, n, phi_bits, random_bits)), key=rank)
+
+
+def _systems(tried: Iterable[Trial]) -> Iterator[PMNS]:
+    return (trial.outcome for trial in tried if isinstance(trial.outcome, PMNS))
+
+
+def has_lattices(p: int, n: int, phi_bits: int, delta: int = 0) -> bool:
+    """Whether a general basis might work. A column sum is at least p^(1/n), and w at least n."""
+    size, weight = math.log2(p) / n, math.log2(n * (delta + 1) ** 2)
+    return size + weight <= phi_bits - 1 if phi_bits else 2 * (size - 1) + weight <= 53
 
 
 def degrees(p: int, phi_bits: int, delta: int = 0) -> Iterator[int]:
-    """Those that might work. A column sum is at least p^(1/n), and w at least n."""
-    for n in range(2, (MAX_SPLIT_DEGREE if phi_bits == SPLIT else MAX_DEGREE) + 1):
-        size, weight = math.log2(p) / n, math.log2(n * (delta + 1) ** 2)
-        if phi_bits == SPLIT and (special.polynomials(p, n) or special.wrapped(p, n)):
-            size -= 4  # Folding has the range of a double, and its column sums are small.
-        if size + weight <= phi_bits - 1 if phi_bits else 2 * (size - 1) + weight <= 53:
-            yield n
+    """Those that might work."""
+    if phi_bits == SPLIT:
+        return (n for n in range(2, MAX_SPLIT_DEGREE + 1) if p.bit_length() < SPLIT * n)
+    return (n for n in range(2, MAX_DEGREE + 1) if has_lattices(p, n, phi_bits, delta))
 
 
 def smallest(p: int, phi_bits: int = 64, delta: int = 0) -> PMNS:
@@ -180,32 +128,41 @@ def smallest(p: int, phi_bits: int = 64, delta: int = 0) -> PMNS:
     raise InputError(f"no PMNS of up to {most} coefficients has δ = {delta} with --phi {phi_bits}")
 
 
-def _shortest(p: int, phi_bits: int, possible: list[int], random_bits: int, count: int) -> list[PMNS]:
-    """The best `count` of the least degree, and the best of the next."""
+def _shortest(by_degree: Iterable[list[PMNS]], count: int) -> list[PMNS]:
+    """The first `count` of the least degree that has any, and the first of the next."""
     found: list[PMNS] = []
-    for n in possible:
-        systems = of_degree(p, n, phi_bits, random_bits)
+    for systems in by_degree:
         if found:
             return found + systems[:1]
         found = systems[:count]
     return found
 
 
+def _relaxed(system: PMNS) -> PMNS:
+    """In split doubles a smaller phi saves carries. The square of the budget shrinks with it."""
+    candidate = Candidate(system.p, system.e, system.gamma, system.g, system.random_bits)
+    smaller = (bits for bits in (roomy_bits(system.n), roomy_bits(system.n) + 2) if bits < SPLIT)
+    ample = (bits for bits in smaller if (system.delta + 1) ** 2 >> SPLIT - bits >= (AMPLE_DELTA + 1) ** 2)
+    return next(_systems(candidate.attempt(bits, bits) for bits in ample), system)
+
+
 def _split_candidates(p: int, possible: list[int], random_bits: int) -> list[PMNS]:
-    """The linear sets of the two least degrees that have any, and the others unless they are no shorter."""
-    linear: list[PMNS] = []
+    """The sparse sets of two degrees. If there is no short one, also a table and two lattices."""
+    sparse: list[PMNS] = []
     for n in possible:
-        if n > (linear[0].n + 1 if linear else 2 * possible[0]):
+        if n > (sparse[0].n + 1 if sparse else possible[0] * 3 // 2):
             break
-        linear += (t.outcome for t in _linear(p, n, SPLIT, random_bits) if isinstance(t.outcome, PMNS))
-    if linear and math.log2(p) > MAX_DENSE_BITS * (linear[0].n - 1):
-        return linear
-    return list(dict.fromkeys([*map(_relaxed, _shortest(p, SPLIT, possible, random_bits, 1)), *linear]))
+        sparse += _systems(linear.sparse(p, n, SPLIT, random_bits))
+    if sparse and sparse[0].n <= possible[0] + 1:
+        return sparse
+    table = itertools.islice(_systems(linear.tabled(p, n, random_bits) for n in possible[:3]), 1)
+    lattices = ([s for s in of_degree(p, n, SPLIT, random_bits) if s.phi_bits] for n in possible)
+    return [*sparse, *table, *map(_relaxed, _shortest(lattices, 1))]
 
 
 def candidates(p: int, phi_bits: int, max_degree: int, random_bits: int = 0) -> list[PMNS]:
     """What the planner is asked to price: the best two of the least degree, the best of the next, and of
-    the linear ones the two shortest with a monic E, and the shortest with another."""
+    the sparse ones the two shortest with a monic E, and the shortest with another."""
     if p.bit_length() > MAX_EXHAUSTIVE_BITS:
         # Room for r random bits takes about as much budget as (delta + 1)^2 = 2^r.
         s = large.smallest(p, phi_bits, math.isqrt(1 << random_bits))
@@ -213,29 +170,17 @@ def candidates(p: int, phi_bits: int, max_degree: int, random_bits: int = 0) -> 
     possible = [n for n in degrees(p, phi_bits) if n <= max_degree]
     if phi_bits == SPLIT:
         return _split_candidates(p, possible, random_bits)
-    found = _shortest(p, phi_bits, possible, random_bits, 2)
+    found = _shortest((of_degree(p, n, phi_bits, random_bits) for n in possible), 2)
     for monic, count in ((True, 2), (False, 1)):
-        linear = (
-            trial.outcome
+        sparse = _systems(
+            trial
             for n in possible
             if n <= 2 * possible[0] and any((e[-1] == 1) == monic for e, _ in special.polynomials(p, n))
-            for trial in _linear(p, n, phi_bits, random_bits)
-            if (trial.e[-1] == 1) == monic and isinstance(trial.outcome, PMNS)
+            for trial in linear.sparse(p, n, phi_bits, random_bits)
+            if (trial.e[-1] == 1) == monic
         )
-        found += itertools.islice(linear, count)
+        found += itertools.islice(sparse, count)
     return list(dict.fromkeys(found))
-
-
-def _relaxed(system: PMNS) -> PMNS:
-    """In split doubles a smaller phi saves carries. The square of the budget shrinks with it."""
-    if system.phi_bits != SPLIT:
-        return system
-    for bits in (_roomy_bits(system.n), _roomy_bits(system.n) + 2):
-        if bits < SPLIT and (system.delta + 1) ** 2 >> SPLIT - bits >= (AMPLE_DELTA + 1) ** 2:
-            trial = _trial(system.p, system.e, system.gamma, system.g, bits, system.random_bits, bits)
-            if isinstance(trial.outcome, PMNS):
-                return trial.outcome
-    return system
 
 
 def offers(needs: Needs, target: Target, count: int) -> list[PMNS]:

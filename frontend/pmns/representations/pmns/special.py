@@ -11,7 +11,7 @@ MAX_MULTIPLE = 16
 BASES = (2, 3, 5, 7)
 
 Polynomial = tuple[int, ...]
-Wrap = Literal["down", "up"]
+Wrap = Literal["down", "up", "table"]
 
 
 def _digits(value: int, k: int, count: int) -> Polynomial:
@@ -44,6 +44,13 @@ def wrapped(p: int, n: int) -> tuple[Polynomial, int, Wrap] | None:
     if not e[-2] and sum(map(bool, e[:-1])) <= n // 2:
         return e, 1 << k, "down"
     return (e, 1 << k, "up") if abs(lowest) == 1 and sum(map(bool, others)) <= n // 2 else None
+
+
+def in_digits(p: int, n: int) -> tuple[Polynomial, int, tuple[Polynomial, ...]]:
+    """For any prime: a monic E, a power of two that is its root, and a basis that ends with p's digits."""
+    e, k = _expansion(p, n)
+    carries = (tuple({i: 1 << k, i + 1: -1}.get(j, 0) for j in range(n)) for i in range(n - 1))
+    return e, 1 << k, (*carries, _digits(p, k, n - 1))
 
 
 @cache

@@ -1,0 +1,127 @@
+// Below, U is 2^splitBits, and P is gamma^(n - 1). SplitBounds.cpp says when a sum in two parts is exact.
+#include "Table.h"
+#include "Wrapping.h"
+
+using namespace mlir;
+using modarith::Bound;
+using modarith::requireBelow;
+using pmns::Table;
+
+/// An estimate of a quotient goes through four roundings at most, each by less than 2^-52 of its terms'
+/// total.
+constexpr int64_t kEpsilons = 5;
+
+Table::Table(const BigInt &p, unsigned radix, unsigned n, unsigned splitBits)
+    : p(p), radix(radix), n(n), splitBits(splitBits), negated(digitsOf(-p, BigInt::power2(radix), n)),
+      carriesWords(radix > 44), scale(static_cast<int>(52 + p.length() - radix * (n - 1))) {
+  reciprocal = (BigInt::power2(53 + p.length()) / p + 1) >> 1;
+  for (unsigned i = 0; i < n; ++i)
+    rows.push_back(digits(BigInt::power2(radix * (n + i))));
+  // X^n is also gamma X^(n - 1), which is one term. That does if the quotient of such a word by p stays
+  // small.
+  if (radix * (n + 1) <= p.length() + 49) {
+    rows.front() = BigVector(n);
+    rows.front().back() = BigInt::power2(radix);
+  }
+}
+
+BigVector Table::digits(const BigInt &value) const {
+  return digitsOf((value + (p >> 1)) % p - (p >> 1), BigInt::power2(radix), n);
+}
+
+BigVector Table::leastBound() const {
+  BigInt slack = BigInt::power2(55 - radix);
+  BigVector bound(n, BigInt::power2(radix - 1) + slack);
+  bound.back() = (negated.back().abs() * 33).shiftUp(6) + slack;
+  return bound;
+}
+
+/// Each word but the last passes its nearest multiple of gamma to the next.
+llvm::Expected<BigVector> Table::carry(const BigVector &words) const {
+  BigVector result(n, BigInt::power2(radix - 1));
+  result.back() = words.back();
+  for (unsigned j = 1; j < n; ++j)
+    result[j] += words[j - 1].shiftUp(radix);
+  if (llvm::Error error =
+          requireBelow(std::max(largest(words), largest(result)), 53, "a word that is carried"))
+    return error;
+  return result;
+}
+
+llvm::Expected<Bound> Table::multiplyOut(BigVector totals) const {
+  if (llvm::Error error = keepsExponent(largest(totals), splitBits))
+    return error;
+  BigVector words, units;
+  for (unsigned i = 0; i < n; ++i) { // Sum n - 1 + i has n - i terms.
+    BigInt high = (totals[n - 1 + i] >> splitBits) + (n - i);
+    words.push_back((BigInt(n - 1 - i) << splitBits) + (high << (splitBits - radix)));
+    units.emplace_back(i + 1 + llvm::count_if(rows, [&](const BigVector &row) { return row[i] != 0; }));
+  }
+  if (llvm::Error error =
+          carriesWords ? carry(words).moveInto(words) : requireBelow(largest(words), 53, "a word"))
+    return error;
+  totals.resize(n);
+  totals.back() = BigInt(n) << splitBits; // Its high part went into word n.
+  for (auto [total, terms] : llvm::zip(totals, multiply(words, absolute(rows))))
+    total += terms;
+  if (llvm::Error error = keepsExponent(largest(totals), splitBits))
+    return error;
+  totals.push_back(largest(units));
+  return totals;
+}
+
+/// The nearest integer to x P / p, as doubles compute it, for x within `estimate`.
+BigInt Table::quotient(const BigInt &estimate) const {
+  return ((estimate + (estimate * kEpsilons).shiftUp(52)) << radix * (n - 1)) / p + 1;
+}
+
+// The value was x P + y, with x within `estimate` and y within `ignored`, and has lost q p for the q that
+// `quotient` describes. So it is now within p / 2 + 5 2^-52 x P + y. Once the other words are carried, that
+// limits the last. `words` limits those others, and what is added to the last before the carry.
+llvm::Expected<Bound> Table::settle(const BigVector &words, const BigInt &estimate,
+                                    const BigInt &ignored) const {
+  llvm::Expected<BigVector> result = carry(words);
+  if (!result)
+    return result;
+  BigInt value = p.shiftUp(1) + ((estimate * kEpsilons).shiftUp(52) << radix * (n - 1)) + ignored;
+  for (unsigned j = 0; j + 1 < n; ++j)
+    value += (*result)[j] << radix * j;
+  BigInt top = value >> radix * (n - 1);
+  // The rest of the last word is the result less what is added to it.
+  if (llvm::Error error = requireBelow(top + result->back(), 53, "a part of the top word"))
+    return error;
+  result->back() = top;
+  result->emplace_back(0);
+  return result;
+}
+
+llvm::Expected<Bound> Table::reduceWide(const Bound &wide) const {
+  BigInt low = wide.back() << splitBits;
+  BigInt estimate = wide[n - 1] + low * 2 + (wide[n - 2] + low).shiftUp(radix),
+         ignored = low << radix * (n - 2);
+  for (unsigned j = 0; j + 2 < n; ++j)
+    ignored += wide[j] << radix * j;
+  // Each sum takes one more term.
+  BigInt q = quotient(estimate);
+  low += BigInt::power2(splitBits);
+  BigVector words(n, low);
+  for (unsigned j = 0; j < n; ++j) {
+    // The top sum only comes nearer to zero, or passes it by as much as the rest of the estimate.
+    BigInt total = j + 1 < n ? wide[j] + q * negated[j].abs() : std::max(wide[j], q * negated[j].abs());
+    if (llvm::Error error = keepsExponent(total, splitBits))
+      return error;
+    if (j + 1 < n)
+      words[j + 1] += (total + low).shiftUp(radix);
+  }
+  return settle(words, estimate, ignored);
+}
+
+llvm::Expected<Bound> Table::reduce(const BigVector &a) const {
+  BigInt q = quotient(a.back()), ignored;
+  BigVector words(n);
+  for (unsigned j = 0; j + 1 < n; ++j) {
+    words[j] = a[j] + q * negated[j].abs();
+    ignored += a[j] << radix * j;
+  }
+  return settle(words, a.back(), ignored);
+}
