@@ -47,6 +47,12 @@ DenseMap<OperationName, OperationName> twins(MLIRContext *context) {
 
 /// A factor of `op`, extended to its result's type. Instruction selection folds this into the multiply.
 Value extend(Instructions &b, word::MulWideOp op, Value factor) {
+  // Some multipliers take halves only once they are packed. LLVM would undo that, and multiply lane by lane.
+  if (op.getType() == factor.getType() && word::lanesOf(op.getType()) == 2 &&
+      !b.target.capabilities.has(Capabilities::MemoryOperands) && !factor.getDefiningOp<LLVM::ConstantOp>()) {
+    Value halves = b.create<LLVM::TruncOp>(word::withLane(op.getType(), b.getI32Type()), factor);
+    factor = b.target.architecture.machine().opaque(b, halves);
+  }
   if (op.getType() == factor.getType())
     return op.getIsSigned() ? b.shift<LLVM::AShrOp>(b.shift<LLVM::ShlOp>(factor, 32), 32)
                             : b.lowBits(factor, 32);

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/CheckedArithmetic.h"
 
 #include <map>
 
@@ -104,8 +105,36 @@ int64_t constantWords(func::FuncOp root) {
   return words;
 }
 
+/// For each argument of a function, its value if a call gives a constant.
+using Arguments = SmallVector<std::optional<int64_t>>;
+
+std::optional<int64_t> valueOf(Value value, const Arguments &arguments) {
+  if (auto argument = dyn_cast<BlockArgument>(value))
+    return isa<func::FuncOp>(argument.getOwner()->getParentOp()) ? arguments[argument.getArgNumber()]
+                                                                 : std::nullopt;
+  Operation *op = value.getDefiningOp();
+  if (!isa<arith::AddIOp, arith::SubIOp>(op) || !value.getType().isInteger(64))
+    return getConstantIntValue(value);
+  // Only a constant offset is followed, so that a long sum costs no more than its length.
+  std::optional<int64_t> offset = getConstantIntValue(op->getOperand(1));
+  std::optional<int64_t> start = offset ? valueOf(op->getOperand(0), arguments) : std::nullopt;
+  if (!offset || !start)
+    return std::nullopt;
+  return isa<arith::AddIOp>(op) ? llvm::checkedAdd(*start, *offset) : llvm::checkedSub(*start, *offset);
+}
+
+/// 1 if it is not known.
+int64_t iterations(scf::ForOp loop, const Arguments &arguments) {
+  std::optional<int64_t> start = valueOf(loop.getLowerBound(), arguments),
+                         end = valueOf(loop.getUpperBound(), arguments),
+                         step = valueOf(loop.getStep(), arguments);
+  if (!start || !end || !step || *step <= 0)
+    return 1;
+  return std::max<int64_t>(0, llvm::divideCeilSigned(*end - *start, *step));
+}
+
 struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
-  void count(Operation *op, Counts &counts) {
+  void count(Operation *op, const Arguments &arguments, Counts &counts) {
     int64_t n = op->getNumResults() ? registers(op->getResult(0).getType()) : 0;
     auto addInner = [&](const Counts &inner, int64_t times) {
       for (auto [kind, number] : inner)
@@ -178,39 +207,40 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
         })
         .Case([&](modarith::LookupOp lookup) { counts[kOther] += 2 * n * lookup.getCountAttr().getInt(); })
         .Case([&](func::CallOp call) {
-          addInner(
-              countFunction(SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr())),
-              1);
+          auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
+          auto known = [&](Value operand) { return valueOf(operand, arguments); };
+          // Calls in a recursion, or in a tree of many, must not each be counted anew.
+          bool isNovel = ++calls[callee] <= kMaxCallsApart;
+          addInner(countFunction(callee, isNovel ? Arguments(llvm::map_range(call.getOperands(), known))
+                                                 : Arguments(call.getNumOperands())),
+                   1);
         })
-        .Case([&](scf::ForOp loop) {
-          addInner(countRegions(loop),
-                   constantTripCount(loop.getLowerBound(), loop.getUpperBound(), loop.getStep()).value_or(1));
-        })
+        .Case([&](scf::ForOp loop) { addInner(countRegions(loop, arguments), iterations(loop, arguments)); })
         .Default([&](Operation *) {
           counts[kOther] += n;
-          addInner(countRegions(op), 1);
+          addInner(countRegions(op, arguments), 1);
         });
   }
 
-  Counts countRegions(Operation *parent) {
+  Counts countRegions(Operation *parent, const Arguments &arguments) {
     Counts counts;
     for (Region &region : parent->getRegions())
       for (Operation &op : region.getOps())
-        count(&op, counts);
+        count(&op, arguments, counts);
     return counts;
   }
 
-  const Counts &countFunction(func::FuncOp function) {
-    auto [entry, isNew] = functions.try_emplace(function);
+  const Counts &countFunction(func::FuncOp function, const Arguments &arguments) {
+    auto [entry, isNew] = functions.try_emplace({function, arguments});
     if (isNew)
-      entry->second = countRegions(function);
+      entry->second = countRegions(function, arguments);
     return entry->second;
   }
 
   void runOnOperation() override {
     Builder b(&getContext());
     for (auto function : getOperation().getOps<func::FuncOp>()) {
-      Counts counts = countFunction(function);
+      Counts counts = countFunction(function, Arguments(function.getNumArguments()));
       Counts report{{kProducts, counts[kProducts]}, {"constants", constantWords(function)}};
       counts.erase(kProducts);
       for (auto [name, numbers] : {std::pair("limb.counts", &counts), std::pair("limb.report", &report)}) {
@@ -221,9 +251,12 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
       }
     }
     functions.clear();
+    calls.clear();
   }
 
-  std::map<Operation *, Counts> functions;
+  static constexpr unsigned kMaxCallsApart = 16;
+  std::map<std::pair<Operation *, Arguments>, Counts> functions;
+  DenseMap<Operation *, unsigned> calls;
 };
 } // namespace
 } // namespace mlir::pmns

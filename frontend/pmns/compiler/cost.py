@@ -32,8 +32,8 @@ OPERATION_LABELS = {
 def _throughputs(target: Target, vector: bool) -> dict[str, float]:
     """Cycles for one multiply-accumulate on a register, by multiplier, and for any other op.
 
-    They are rounded, and lie between those of Ice Lake and Zen 4. For a core that cannot compute on memory,
-    or has vectors of two words, they are a Neoverse N1's.
+    For AVX2 and scalar x86 they are fitted to timings on Zen 2. For AVX-512 they lie between Ice Lake's and
+    Zen 4's. For a core that cannot compute on memory, or has vectors of two words, they are a Neoverse N1's.
     """
     if not vector and not target.has_memory_operands:
         return {"lo52": 3.0, "hi52": 7.0, "u32": 2.0, "u64": 7.0, "s64": 7.0, "wrap": 3.0, "other": 0.35}
@@ -43,7 +43,7 @@ def _throughputs(target: Target, vector: bool) -> dict[str, float]:
     if target.lanes <= 2:
         return {"fma": 0.6, "split": 2.5, "lost": 2.5, "u32": 1.5, "s32": 1.5, "wrap": 6.0, "other": 0.6}
     if not target.has_multiplier64:
-        return {"fma": 0.55, "split": 1.5, "lost": 1.8, "u32": 0.9, "s32": 0.9, "wrap": 3.0, "other": 0.45}
+        return {"fma": 0.69, "split": 1.7, "lost": 2.1, "u32": 1.15, "s32": 1.0, "wrap": 3.0, "other": 0.35}
     cycles = {"fma": 0.9, "mod52": 1.8, "u32": 1.1, "s32": 1.1, "wrap": 2.0, "other": 0.5}
     cycles |= {"split": 2.6, "lost": 3.0}
     return (
@@ -57,9 +57,9 @@ def _packed_slowdown(variant: Variant) -> float:
     return 0.7 + 0.85 / registers if variant.target.has_multiplier52 else 1.5
 
 
-def _abreast_slowdown(target: Target) -> float:
+def _abreast_cycles(target: Target, busy: float, rounds: int) -> float:
     """Each round of products waits for the last. But IFMA is quicker on half a register."""
-    return 0.8 if target.has_multiplier52 else 1.7
+    return busy * (0.65 if target.has_multiplier52 else 1.7) + 20 * rounds
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ class Price:
     parts: Mapping[str, Counter[str]]
     """The word operations of each kernel of the workload."""
     plans: Mapping[str, KernelPlan]
+    products: Mapping[str, int]
+    """Of each kernel. Several that go side by side count as one."""
 
     @property
     def counts(self) -> Counter[str]:
@@ -97,7 +99,10 @@ class Price:
         total = sum(count * table.get(kind, 4.0 if vector else 1.0) for kind, count in counts.items())
         if variant.packed:  # A packed register of eight words may be several of the target's.
             return total * _packed_slowdown(variant) * 8 / variant.target.lanes
-        return total * _abreast_slowdown(variant.target) if variant.abreast else total / variant.inputs
+        if variant.abreast:
+            rounds = sum(self.products.values()) if kernel is None else self.products[kernel]
+            return _abreast_cycles(variant.target, total, rounds)
+        return total / variant.inputs
 
 
 def _priced(program: Program) -> dict[str, ir.Operation]:
@@ -141,7 +146,7 @@ def _price(workload: Sequence[Kernel], variant: Variant) -> Price:
             plans[name], word_products=report["products"].value, constant_words=report["constants"].value
         )
         parts[name] = Counter({entry.name: entry.attr.value for entry in function.attributes["limb.counts"]})
-    return Price(parts, plans)
+    return Price(parts, plans, {name: plan.products for name, plan in plans.items()})
 
 
 class Pricer:

@@ -5,7 +5,8 @@ from functools import cache
 
 from pmns.compiler.request import Request
 from pmns.curves import Curve
-from pmns.library.common_z import MinusThree
+from pmns.library.common_z import CommonZ, MinusThree
+from pmns.library.endomorphism import endomorphism_of
 from pmns.library.group import Addend
 from pmns.library.multiply import WINDOW, gains_from_subgroup, group_of
 from pmns.trace import Array, Element, Kernel, repeat
@@ -28,13 +29,11 @@ def _window(curve: Curve) -> Kernel:
     def body(*values: Element) -> Sequence[Element]:
         group, a, table = group_of(curve), curve.weierstrass().a, Array.elements(1)
         size = len(group.from_affine(values[0], values[1]))
-        addend: Addend = (*values[4:6], 1) if gains_from_subgroup(curve) else values[4 : 4 + size]
-        if a and gains_from_subgroup(curve):
-            group = MinusThree(curve, table, table, values[7], values[7])
-            return group.window(group.start(values[:3]), WINDOW, [addend])[:3]
-        # A loop counts in full only where its length is a constant.
-        point = repeat(WINDOW, lambda _, point: group.double(point, 1), values[:size])
-        return group.add(point, addend, False)[:3]
+        addends: list[Addend] = [values[4 : 4 + size]]
+        if gains_from_subgroup(curve):
+            group = (MinusThree if a else CommonZ)(curve, table, table, values[7], values[7] if a else None)
+            addends = [(*values[i : i + 2], 1) for i in ((4, 6) if endomorphism_of(curve) else (4,))]
+        return group.window(group.start(values[:size]), WINDOW, addends)[:3]
 
     return _kernel(MULTIPLYING, 8, 3, body)
 

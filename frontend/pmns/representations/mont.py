@@ -82,7 +82,7 @@ class Montgomery(System):
     def columns(self) -> dict[str, object]:
         return {"limbs": self.n, "radix": self.radix}
 
-    def form(self) -> "Limbs":
+    def form(self) -> Form:
         return Limbs(self)
 
     def vectorises(self, target: Target) -> bool:

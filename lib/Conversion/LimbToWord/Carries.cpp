@@ -8,10 +8,10 @@ namespace mlir::pmns::to_word {
 
 using limb::Multiplier;
 
-/// AVX2 has no signed shift of 64-bit lanes, and takes an instruction and a register to broadcast a constant.
-static bool hasPlainVectors(const Context &c) {
+/// AVX2 has no signed shift of 64-bit lanes.
+static bool lacksSignedShift(const Context &c) {
   return c.lanes > 1 && c.target.has(Capabilities::MemoryOperands) &&
-         !c.target.has(Capabilities::BroadcastOperands);
+         !c.target.has(Capabilities::Multiplier64);
 }
 
 // Without a signed shift, each limb but the last is raised by 2^63, and the next is lowered to match. Up to
@@ -19,7 +19,7 @@ static bool hasPlainVectors(const Context &c) {
 Values lower(Context &c, limb::CarryOp op) {
   Values limbs = c.all(op.getInput());
   int64_t radix = op.getRadix();
-  bool raised = hasPlainVectors(c) && radix < 32;
+  bool raised = lacksSignedShift(c) && radix < 32;
   for (size_t i = 0; raised && i < limbs.size(); ++i) {
     uint64_t top = uint64_t{1} << 63, bias = (i + 1 < limbs.size() ? top : 0) - (i ? top >> radix : 0);
     limbs[i] = c.w.add(limbs[i], c.w.constant(limbs[i].getType(), static_cast<int64_t>(bias)));
@@ -32,13 +32,13 @@ Values lower(Context &c, limb::CarryOp op) {
   return limbs;
 }
 
-/// Gives the constant of each step that has one. From a table, it can be an operand in memory.
+/// Gives the constant of each step that has one. From a table, it needs no broadcast.
 static std::function<Value(int64_t)> constantsOf(Context &c, ArrayRef<limb::Step> steps, Type type) {
   SetVector<int64_t, SmallVector<int64_t>, std::set<int64_t>> amounts;
   for (const limb::Step &step : steps)
     if (step.kind == limb::Step::Add || step.kind == limb::Step::Signed32)
       amounts.insert(step.amount);
-  if (!hasPlainVectors(c) || amounts.empty())
+  if (c.lanes == 1 || c.target.has(Capabilities::BroadcastOperands) || amounts.empty())
     return [&c, type](int64_t amount) { return c.w.constant(type, amount); };
   SmallVector<int64_t> words;
   for (int64_t amount : amounts)
@@ -50,6 +50,7 @@ static std::function<Value(int64_t)> constantsOf(Context &c, ArrayRef<limb::Step
 }
 
 Values lower(Context &c, limb::StepsOp op) {
+  constexpr int64_t kMostWordsUnmixed = 12; // A core overlaps a shorter product by itself.
   using limb::Step;
   Values inputs = c.all(op.getInput());
   Type type = inputs.front().getType();
@@ -100,7 +101,7 @@ Values lower(Context &c, limb::StepsOp op) {
     unmasked[step.to] = {};
   }
   Values words = llvm::map_to_vector(llvm::seq(limb::sizeOf(op)), read);
-  if (c.isCrowded(limb::sizeOf(op.getInput())))
+  if (c.lanes > 1 && limb::sizeOf(op.getInput()) > kMostWordsUnmixed)
     interleave(c);
   return words;
 }
