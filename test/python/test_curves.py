@@ -78,6 +78,8 @@ def test_other_shapes(name):
 @needs_x86
 @pytest.mark.parametrize("representation", ["pmns", "rns"])
 def test_abreast_in_other_representations(monkeypatch, representation):
+    """`--repr` does not offer these, but `auto` and `pmns-opt` do."""
+    monkeypatch.setattr(abreast, "is_offered", lambda _: True)
     monkeypatch.setattr(abreast, "MARGIN", 1000)
     check_curve("brainpoolP160r1", representation=representation, target="avx512-ifma")
 

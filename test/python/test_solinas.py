@@ -3,11 +3,14 @@
 import itertools
 import json
 import math
+import platform
+import shutil
 from random import Random
 
 import pmns
 import pytest
 from flint import fmpz
+from fuzzing import RandomFormula, compare
 from harness import HOST_TARGETS, NATIVE, RING, both, load, run_cli
 from pmns.base.errors import InputError
 from pmns.check.storage import Storage
@@ -136,6 +139,23 @@ def test_the_largest_c(bits, radix):
 def test_each_target(target):
     for system in (*systems(parse_modulus("secp256k1")), *systems(parse_modulus("P-256"))):
         check(system, target)
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "radix"),
+    [
+        ("aarch64", "secp256k1", 29),
+        ("aarch64", "P-384", 28),
+        ("avx512", "P-256", 29),
+        ("avx512-ifma", "2^255 - 19", 52),
+    ],
+)
+def test_the_machine_code_of_other_cpus(tmp_path, target, name, radix):
+    if platform.machine() != "x86_64" or (target == "aarch64" and not shutil.which("qemu-aarch64")):
+        pytest.skip("needs an emulator")
+    p, rng = parse_modulus(name), Random(radix)
+    formulas = [RandomFormula.make(rng, p) for _ in range(2)]
+    compare(tmp_path, rng, p, formulas, emulated=True, target=target, pinned=is_accepted(p, radix))
 
 
 @pytest.mark.sweep

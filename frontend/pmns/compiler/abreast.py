@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from pmns import representations
 from pmns.abi import curve, kernels
 from pmns.abi.function import CFunction
 from pmns.compiler import workloads
@@ -61,16 +62,22 @@ def _kernel_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[
             yield _Job([function], workload, price.cycles(single, kernel.name))
 
 
+def is_offered(request: Request) -> bool:
+    """Not to one who has asked for a certain system or plan, or a representation other than limbs."""
+    if request.pinned or request.pipeline is not None or request.random_bits:
+        return False
+    name = request.representation
+    return name == "auto" or issubclass(representations.named(name), Montgomery)
+
+
 def choose(request: Request, pricer: Pricer, single: Variant, batches: Sequence[Variant]) -> Abreast | None:
     """`single` serves one input otherwise, and `batches` are the best few variants for eight."""
-    if request.pinned or request.pipeline is not None or request.random_bits:
-        return None
     variants = [
         Variant(each.system, each.target, min(each.lanes, LANES), abreast=True)
         for each in batches
         if each.lanes > 1
     ]
-    if not variants:
+    if not (variants and is_offered(request)):
         return None
     jobs = [*_curve_jobs(request, pricer, replace(single, others=())), *_kernel_jobs(request, pricer, single)]
     best, most = None, 0.0
