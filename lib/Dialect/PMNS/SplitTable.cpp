@@ -48,7 +48,10 @@ SplitDoubles::Sums SplitDoubles::multiplyOut(const SplitPlan::Stage &stage, Valu
                  [&](int64_t i, int64_t j) { return j >= from && j < to ? stage.pattern[i][j] : -1; });
   };
   Sums sums = start(2 * n - 1);
-  products(sums, n - 1, 2 * n - 1);
+  // The shortest sums wait on their own latency, so they go first, where longer ones follow to hide it.
+  int64_t middle = n < 2 * kFewSums ? 2 * n - 1 : 2 * n - 1 - kFewSums;
+  products(sums, middle, 2 * n - 1);
+  products(sums, n - 1, middle);
   Value upper = words(sums, n, n), q;
   if (s.table->carriesWords)
     upper = carryDigits(upper);

@@ -19,7 +19,7 @@ Table::Table(const BigInt &p, unsigned radix, unsigned n, unsigned splitBits)
     rows.push_back(digits(BigInt::power2(radix * (n + i))));
   // X^n is also gamma X^(n - 1), which is one term. That does if the quotient of such a word by p stays
   // small.
-  if (radix * (n + 1) <= p.length() + 49) {
+  if (radix * (n + 1) <= p.length() + (carriesWords ? std::min(52U, 99 - radix) : 46)) {
     rows.front() = BigVector(n);
     rows.front().back() = BigInt::power2(radix);
   }
