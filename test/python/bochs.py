@@ -38,6 +38,40 @@ _ADOX = """
 .endm
 """
 """Bochs 2.7 loses the carry out of a 64-bit ADOX, so that one instruction is spelled with others."""
+_FMA = re.compile(r"\tv(fn?m(add|sub))(\d{3})([ps])d\t(.*), %([xyz]mm)(\d+), %[xyz]mm(\d+) *(?:#.*)?$", re.M)
+_FMA_DATA = ".lcomm fma_saved, 256\n.data\nfma_one: .fill 8, 8, 1\nfma_zero: .fill 8, 8, 0\n.text\n"
+
+
+def _mended_fma(found):
+    """Bochs 2.7 gives 0 for an FMA that cancels about 63 bits, as the second of a term in split doubles may.
+
+    So where the result is 0, it is made again with the addend one place larger, and that place is taken off.
+    """
+    name, sign, order, packing, source, width, second, first = found.groups()
+    taken = {first, second, *re.findall(r"mm(\d+)", source)}
+    spare = [number for number in map(str, range(6)) if number not in taken][:3]
+    loaded, again, step = (f"%{width}{number}" for number in spare)
+    operands = {"1": f"%{width}{first}", "2": f"%{width}{second}", "3": loaded}
+    (x, y, addend), result = (operands[digit] for digit in order), operands["1"]
+    load = "vbroadcastsd" if "{" in source else "vmovupd"
+    load = "vmovddup" if width == "xmm" and (packing == "s" or "{" in source) else load
+    saved = [(f"%zmm{number}", f"fma_saved+{64 * i}(%rip)") for i, number in enumerate(spare)]
+    return "\n".join(
+        [
+            *(f"vmovupd {register}, {place}" for register, place in saved),
+            "kmovq %k7, fma_saved+192(%rip)",
+            f"{load} {source.partition('{')[0]}, {loaded}",
+            f"vpaddq fma_one(%rip), {addend}, {again}",
+            f"vsubpd {addend}, {again}, {step}",
+            f"v{name}231pd {x}, {y}, {again}",
+            f"v{'sub' if sign == 'add' else 'add'}pd {step}, {again}, {again}",
+            f"v{name}{order}{packing}d {loaded}, {operands['2']}, {result}",
+            f"vcmpeqpd fma_zero(%rip), {result}, %k7",
+            f"vmovapd {again}, {result} {{%k7}}",
+            "kmovq fma_saved+192(%rip), %k7",
+            *(f"vmovupd {place}, {register}" for register, place in saved),
+        ]
+    )
 
 
 class Machine:
@@ -45,7 +79,7 @@ class Machine:
 
     def __init__(self, directory, assembly):
         self.directory, self.calls, self.printed = directory, [], 0
-        (directory / "code.s").write_bytes(_ADOX.encode() + assembly)
+        (directory / "code.s").write_text(_ADOX + _FMA_DATA + _FMA.sub(_mended_fma, assembly.decode()))
         flags = ["-O1", "-ffreestanding", "-nostdlib", "-static", "-fuse-ld=lld-19", "-o", "program"]
         link = f"-Wl,-e,replay,--section-start=.rom={ROM:#x},--image-base={RAM:#x},-T,layout"
         (directory / "layout").write_text(

@@ -2,6 +2,7 @@
 
 import json
 import platform
+import struct
 
 import bochs
 import pytest
@@ -53,6 +54,18 @@ def test_a_wrong_answer_is_noticed(tmp_path):
     sums = next(suite.cases for suite in suites if suite.function == "add")
     with pytest.raises(AssertionError, match="mul, lane"):
         bochs.check(machine, described, [Suite("mul", sums)], "avx512")
+
+
+def test_an_fma_that_cancels_63_bits(tmp_path):
+    """Bochs gets this one wrong by itself."""
+    x, y, addend = map(
+        float.fromhex, ("0x1.7d931f797ce00p+45", "0x1.9f409b5120000p+35", "-0x1.3578e627678e2p+81")
+    )
+    code = "vmovsd (%rdi), %xmm0\nvmovsd 8(%rdi), %xmm1\n\tvfmadd213sd\t16(%rdi), %xmm1, %xmm0\n"
+    machine = bochs.Machine(tmp_path, f".globl fma\nfma: {code}vmovsd %xmm0, (%rdi)\nret\n".encode())
+    machine.call("fma", place := machine.put(struct.pack("3d", x, y, addend)))
+    machine.read(place, 8)
+    assert machine.run("avx512") == [struct.pack("d", int(x) * int(y) + int(addend))]
 
 
 @every_target
