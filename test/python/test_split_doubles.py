@@ -4,10 +4,12 @@ import ctypes
 import json
 import platform
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
 from flint import fmpz
+from fuzzing import RandomFormula, compare
 from harness import HOST_TARGETS, NATIVE, RING, both, compile_only, load, run_cli
 from pmns.base.errors import InputError
 from pmns.curves import parse_modulus
@@ -164,6 +166,30 @@ def test_no_double_is_subnormal(name):
 @pytest.mark.parametrize("target", HOST_TARGETS[2:3])
 def test_eight_lanes(target):
     check_extremes(SYSTEMS["carries within a product"](), target)
+
+
+KINDS = ("a trinomial", "folded by a pivot", "wrapped up", "a table")
+
+
+def fuzz(directory, name, target, seed):
+    emulated = target not in NATIVE
+    if emulated and target == "aarch64" and not shutil.which("qemu-aarch64"):
+        pytest.skip("needs qemu-aarch64")
+    system, rng = SYSTEMS[name](), random.Random(seed)
+    formulas = [RandomFormula.make(rng, system.p) for _ in range(3)]
+    compare(directory, rng, system.p, formulas, emulated=emulated, target=target, pinned=system)
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_random_formulas_on_neon(tmp_path, name):
+    fuzz(tmp_path, name, "aarch64", 0)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("target", [*HOST_TARGETS[1:3], "aarch64"])
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_random_formulas(tmp_path, name, target):
+    fuzz(tmp_path, name, target, f"{name} {target}")
 
 
 def test_products_of_whole_polynomials():

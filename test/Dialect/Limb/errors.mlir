@@ -68,3 +68,19 @@ func.func @f(%a: tensor<4xi64>) {
   %0 = limb.solinas_reduce %a bits 256 mod [-1, 0] : tensor<4xi64> -> tensor<2xi64>
   return
 }
+
+// -----
+func.func @f(%a: tensor<2xf64>) {
+  // expected-error @below {{index 2 is outside [-1, 2)}}
+  %h, %l = limb.split_mac %a, %a, %a, %a {pattern = dense<[[0, 1], [2, -1]]> : tensor<2x2xi32>}
+      : tensor<2xf64>, tensor<2xf64>, tensor<2xf64>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<2xf64>) {
+  // expected-error @below {{needs a 2 by 2 matrix, not 'tensor<1x2xf64>'}}
+  %0 = limb.lost_sum %a, %a, %a {left = dense<1.0> : tensor<2x2xf64>, right = dense<1.0> : tensor<1x2xf64>}
+      : tensor<2xf64>, tensor<2xf64>
+  return
+}
