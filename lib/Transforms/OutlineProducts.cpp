@@ -158,12 +158,10 @@ SmallVector<Unit, 0> unitsOf(func::FuncOp function, function_ref<bool(Operation 
   return units;
 }
 
-/// The short products that run most often, as long as their copies fit the CPU's cache of decoded
-/// instructions.
+/// The short products that run most often. Those of one loop go together.
 SmallVector<Operation *> worthInlining(func::FuncOp function, const Partition &partition,
-                                       const Frequencies &frequencies) {
+                                       const Frequencies &frequencies, size_t copies) {
   constexpr double kOften = 8;
-  constexpr size_t kMaxCopies = 16;
   std::map<double, SmallVector<Operation *>, std::greater<>> byFrequency;
   function.walk([&](Operation *op) {
     if (partition.roots.contains(op) && isEncoded(op->getResult(0)) &&
@@ -172,7 +170,7 @@ SmallVector<Operation *> worthInlining(func::FuncOp function, const Partition &p
   });
   SmallVector<Operation *> chosen;
   for (const auto &[times, ops] : byFrequency) {
-    if (times < kOften || chosen.size() + ops.size() > kMaxCopies)
+    if (times < kOften || chosen.size() + ops.size() > copies)
       break;
     chosen.append(ops);
   }
@@ -180,6 +178,8 @@ SmallVector<Operation *> worthInlining(func::FuncOp function, const Partition &p
 }
 
 struct OutlineProducts : impl::OutlineProductsBase<OutlineProducts> {
+  using OutlineProductsBase::OutlineProductsBase;
+
   void runOnOperation() override {
     SymbolTable symbols(getOperation());
     Frequencies frequencies(getOperation());
@@ -198,7 +198,7 @@ struct OutlineProducts : impl::OutlineProductsBase<OutlineProducts> {
       if (function->hasAttr(kInlineAttr) || function->hasAttr(kOutlinedAttr))
         continue;
       Partition partition(function);
-      for (Operation *op : worthInlining(function, partition, frequencies))
+      for (Operation *op : worthInlining(function, partition, frequencies, copies))
         partition.roots.erase(op);
       auto products =
           unitsOf(function, [&](Operation *op) { return partition.roots.contains(op); }, partition.inner);

@@ -1,6 +1,7 @@
 #include "pmns/Transforms/Pipelines.h"
 #include "pmns/Conversion/Passes.h"
 #include "pmns/Conversion/Registration.h"
+#include "pmns/Target/Targets.h"
 #include "pmns/Transforms/Passes.h"
 
 #include "mlir/Transforms/Passes.h"
@@ -37,8 +38,12 @@ void expand(OpPassManager &pm, const PipelineChoice &choice) {
       pm.addPass(expansion());
 }
 
-void outline(OpPassManager &pm, const PipelineChoice &) {
-  pm.addPass(createOutlineProducts());
+void outline(OpPassManager &pm, const PipelineChoice &choice) {
+  // More copies overflow a CPU's cache of decoded instructions. With one carry chain, each is twice as long.
+  constexpr unsigned kCopies = 16;
+  const Target *target = findTarget(choice.target);
+  pm.addPass(createOutlineProducts(
+      {target && target->capabilities.has(Capabilities::TwoCarryChains) ? kCopies : 0}));
   pm.addPass(createVerifyBounds());
 }
 

@@ -1,4 +1,4 @@
-// RUN: pmns-opt %s --mont-plan --outline-products | FileCheck %s
+// RUN: pmns-opt %s --mont-plan --outline-products=copies=1 | FileCheck %s
 
 // A product of up to four words stays in its loop. One that runs once is called.
 // CHECK-LABEL: func @power

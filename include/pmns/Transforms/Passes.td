@@ -77,10 +77,12 @@ def VerifyBounds : ModulePass<"verify-bounds"> {
 def OutlineProducts : ModulePass<"outline-products"> {
   let summary = "Share one function between products and reductions of the same shape";
   let description = [{
-    Functions marked `modarith.inline` keep their products, and any other keeps up to 16 short ones that
-    run in a loop. The new functions are marked
+    Functions marked `modarith.inline` keep their products. The new functions are marked
     `modarith.outlined`, and `verify-bounds` proves each anew with the bounds of each call.
   }];
+  let options = [
+    Option<"copies", "copies", "unsigned", "0", "How many short products a function may keep in its loops">,
+  ];
 }
 
 def EncodedToLimb : ModulePass<"encoded-to-limb"> {
