@@ -12,6 +12,7 @@ import pmns
 import pytest
 from harness import HOST_TARGETS, RING, both, load
 from pmns.bench import prime_of_size
+from pmns.representations import files
 from pmns.representations.pmns import PMNS, large, lattice, search
 from test_bounds import FMA_TARGET, Words, check_extremes, extremes
 from test_field import BP256, check_field, check_ring
@@ -146,10 +147,9 @@ def test_randomisation(target):
     size = library.manifest["sizes"]["random_bytes"]
     for f in both(library):
         found = library.manifest["paths"][0][f"x{f.count}"]["parameters"]
-        g = tuple(tuple(map(int, row)) for row in found["G"])
-        system = PMNS.derived(
-            BP256, int(found["gamma"]), tuple(found["E"]), g, found["phi_bits"], found["delta"], bits
-        )
+        system = files.from_json(found, BP256)
+        g = system.g
+        assert system.random_bits == bits
         words = Words(f, system)
         # The last choices push a coefficient as far as they can.
         choices = {tuple(rng.randrange(1 << bits) for _ in g) for _ in range(20)}

@@ -54,6 +54,8 @@ def counts(built, name):
 def test_karatsuba_takes_three_products_and_two_reductions(tmp_path, representation, target, radix):
     (tmp_path / "fp2.txt").write_text(KARATSUBA)
     options = {"field": BLS, "representation": representation}
+    if (representation, target) == ("pmns", "avx2"):  # The quickest set has no room for a sum of products.
+        options["pinned"] = search.smallest(BLS, 50, 3)
     built, library = build_and_load(RING | {"fp2"}, [tmp_path / "fp2.txt"], target, **options)
     assert counts(built, "fp2") == [(3, 2), (3, 2)]
     assert built.manifest["paths"][0]["x8"]["parameters"].get("radix") == radix

@@ -94,7 +94,15 @@ def sums(a, b):
 
 
 @pytest.mark.parametrize(
-    "name", ["a binomial", "room to spare", "carries within a product", "folded, monic", "a table"]
+    "name",
+    [
+        "a binomial",
+        "room to spare",
+        "carries within a product",
+        "folded, monic",
+        "a table",
+        "a table of carried words",
+    ],
 )
 def test_long_sums_of_products(name):
     @kernel
@@ -113,6 +121,14 @@ def test_long_sums_of_products(name):
                 got = zip(*([words.value(row) for row in words.get(each)] for each in results), strict=True)
                 for a, b, lane in zip(left, right, got, strict=True):
                     assert list(lane) == [v % system.p for v in sums(words.value(a), words.value(b))]
+
+
+@pytest.mark.parametrize("name", ["a binomial", "room to spare", "carries within a product", "a table"])
+def test_a_sum_of_products_has_one_reduction(tmp_path, name):
+    (tmp_path / "dot.txt").write_text("inputs a, b, c, d\noutputs r\nr = a*b - c*d\n")
+    system = SYSTEMS[name]()
+    built = compile_only({"dot"}, [tmp_path / "dot.txt"], field=system.p, pinned=system, target=FMA_TARGET)
+    assert built.summary.count("dot: 2 products, 1 product reduction") == 2
 
 
 def near(form):

@@ -200,11 +200,11 @@ llvm::Expected<Bound> System::linear(Type type, ArrayRef<modarith::Term> terms) 
 bool System::hasLongProducts() const { return splitBits ? phiBits() && n >= 8 : n >= 10; }
 
 // In split doubles each kind of wide sum takes another copy of a long product, and a wide multiple a carry.
-// Only Montgomery's reduction is dear enough to be worth that, and only if one is saved.
+// That is worth it only if a reduction is saved, and never for a fold.
 modarith::DelayPrices System::delayPrices() const {
   modarith::DelayPrices prices;
   prices.multiples = !splitBits;
-  if (splitBits && !phiBits())
+  if (splitBits && !phiBits() && !table)
     prices.reduction = 0;
   return prices;
 }
