@@ -29,6 +29,11 @@ def Mont_Dialect : Representation_Dialect<"mont"> {
     and `fold` where a bound calls for them. A lazy value is *carried* if each limb is in [0, 2^radix), and
     *reduced* if it is also in [0, 2p). A limb must always stay below 2^63 in absolute value.
 
+    A `solinas` system of a smaller radix reduces by the form of p = 2^k - c, and can reduce a value of any
+    size. So its bounds limit only limbs. A value is reduced if its limbs are in [0, 2^52) at radix 52, and
+    otherwise within 2^(radix - 1) (1 + 1/64) of zero, or less for the last. Those limbs go into products with
+    their signs.
+
     Here is a b + c d before the conversion:
   }]>.text # Mont_Doc<[{
     After `mont-plan` it has one reduction:
@@ -46,6 +51,12 @@ def Mont_SystemAttr : Representation_SystemAttr<Mont_Dialect> {
 
     The radix is 64, 52, or from 24 to 30. `limbs` is the least n with R > p, or R > 4p for lazy limbs, or
     one more.
+
+    `#mont.system<p = 170141183460469231731687303715884105727, radix = 26, limbs = 5, solinas>`
+
+    With `solinas`, products are reduced by the form of p, which must suit the radix, and `limbs` is the least
+    n with R > p. Elements then carry no factor R, and ops that would divide by R do not. The exception is a
+    radix up to 30 where p is -1 modulo 2^radix and 2^k - p has three nonzero digits or more.
   }];
 }
 
@@ -95,6 +106,9 @@ def Mont_ProductOp : Mont_BinaryOp<"product", Mont_LimbsType, Mont_WideType, [Mu
 
     The result is at most the product of the operands' bounds. Each limb sums up to n products of limbs, or
     at radix 52, n low and n high halves of them. At radix 64 any operands will do, and the product is carried.
+
+    In a `solinas` system of a radix up to 30, limbs may be negative, and within 2^31 of zero. Karatsuba's method,
+    which takes 12 to 24 limbs of such a radix, needs one bit more of room in any system.
   }], "%a: !limbs, %b: !limbs", [
       "%w = mont.product %a, %b : !limbs -> !wide"]>.text;
 }
@@ -103,6 +117,7 @@ def Mont_SquareOp : Mont_UnaryOp<"square", Mont_LimbsType, Mont_WideType, [Multi
   let summary = "The square of an integer, not yet reduced";
   let description = Mont_Doc<[{
     The value, conditions and bound of `mont.product` with equal operands, in n(n + 1)/2 products of words.
+    Signed limbs must be within 2^30 of zero.
   }], "%a: !limbs", [
       "%w = mont.square %a : !limbs -> !wide"]>.text;
 }
@@ -115,6 +130,9 @@ def Mont_RedcOp : Mont_UnaryOp<"redc", Mont_WideType, Mont_LimbsType, [Outlined,
 
     An input in [-L, H] gives a result in [-L / R, H / R + p). So a product of two reduced values gives one
     below 2p. The result is not carried. At radix 64 the input must be below p R, and the result is in [0, p).
+
+    In a `solinas` system of a radix below 64, the input may be a sum of products up to a limit that depends on
+    p. The result is reduced, except at radix 52, where it is not carried.
   }], "%a: !limbs, %b: !limbs", [
       "%w = mont.product %a, %b : !limbs -> !wide",
       "%r = mont.redc %w : !wide -> !limbs"]>.text;
@@ -125,6 +143,9 @@ def Mont_CarryOp : Mont_UnaryOp<"carry", Mont_LazyLimbs, Mont_LazyLimbs, [Carrie
   let description = Mont_Doc<[{
     Computes input + offset p, carried. That value must be in [0, R), and is the result's bound. The offset
     lifts a difference above zero.
+
+    In a `solinas` system the offset is 0, and the result is reduced. The input's limbs must be within 2^62 of
+    zero at radix 52, and otherwise within 2^(radix + 18) and 2^(2 radix - 8). `mont.fold` does the same.
   }], "%a: !limbs, %b: !limbs", [
       "%d = modarith.sub %a, %b : !limbs",
       "%r = mont.carry %d plus 2 : !limbs -> !limbs"]>.text;
