@@ -59,7 +59,7 @@ def _packed_slowdown(variant: Variant) -> float:
 
 def _abreast_cycles(target: Target, busy: float, rounds: int) -> float:
     """Each round of products waits for the last. But IFMA is quicker on half a register."""
-    return busy * (0.65 if target.has_multiplier52 else 1.7) + 20 * rounds
+    return busy * (0.72 if target.has_multiplier52 else 1.7) + 22 * rounds
 
 
 @dataclass(frozen=True)
