@@ -4,6 +4,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsX86.h"
 
 using namespace llvm;
 
@@ -33,6 +34,29 @@ static void takeArgumentsFirst(Function &function) {
                arguments);
 }
 
+static StringRef featuresOf(const Function &function) {
+  return function.getFnAttribute("target-features").getValueAsString();
+}
+
+static void addFeature(Function &function, StringRef feature) {
+  function.addFnAttr("target-features", (featuresOf(function) + "," + feature).str());
+}
+
+void mlir::pmns::x86::clearUpperHalvesOnce(Function &function) {
+  auto hasAvx = [](const Function &each) { return featuresOf(each).contains("+avx2"); };
+  if (!hasAvx(function))
+    return;
+  bool isInner = function.hasLocalLinkage() && all_of(function.users(), [&](const User *user) {
+                   return hasAvx(*cast<Instruction>(user)->getFunction());
+                 });
+  if (!isInner && none_of(instructions(function), callsFunction))
+    return; // LLVM sees all that it does.
+  addFeature(function, "-vzeroupper");
+  for (BasicBlock &block : function)
+    if (!isInner && isa<ReturnInst>(block.getTerminator()))
+      IRBuilder<>(block.getTerminator()).CreateIntrinsic(Intrinsic::x86_avx_vzeroupper, {}, {});
+}
+
 void mlir::pmns::x86::freeRegisters(Function &function) {
   constexpr int64_t kChainsInProduct = 3;
   int64_t chains = count_if(instructions(function), isCarryChain);
@@ -51,6 +75,5 @@ void mlir::pmns::x86::freeRegisters(Function &function) {
   }
   takeArgumentsFirst(function);
   // A shift across two words is microcoded on AMD's cores, and takes the multiplier's port on Intel's.
-  StringRef features = function.getFnAttribute("target-features").getValueAsString();
-  function.addFnAttr("target-features", (features + ",+slow-shld").str());
+  addFeature(function, "+slow-shld");
 }

@@ -1,3 +1,4 @@
+// How the functions of one object call each other, where that is cheaper than the C convention.
 #pragma once
 
 namespace llvm {
@@ -8,5 +9,9 @@ namespace mlir::pmns::x86 {
 
 /// Gives a function that has products on full words all the registers that it can have.
 void freeRegisters(llvm::Function &function);
+
+/// Code without AVX is slowed by dirty upper halves of vector registers. LLVM clears them at every call and
+/// return, but only a return to such code needs that.
+void clearUpperHalvesOnce(llvm::Function &function);
 
 } // namespace mlir::pmns::x86

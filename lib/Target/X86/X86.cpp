@@ -135,7 +135,10 @@ public:
 
   StringRef vectorConstraint() const override { return "v"; }
 
-  void simplifyCalls(llvm::Function &function) const override { x86::freeRegisters(function); }
+  void simplifyCalls(llvm::Function &function) const override {
+    x86::freeRegisters(function);
+    x86::clearUpperHalvesOnce(function);
+  }
 
   void harden(llvm::Module &module) const override {
     for (StringRef flag : {"cf-protection-branch", "cf-protection-return"})
