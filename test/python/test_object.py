@@ -264,8 +264,8 @@ def test_examples(tmp_path, monkeypatch, example, options, printed):
 
 
 def test_upper_halves_are_cleared_on_the_way_out_only():
-    built = compile_only({"mul", "inv"}, field="JubJub", target="avx2", name="k", emit=["asm"])
-    bodies = dict(re.findall(r"^([\w.]+):\n(.*?)\.cfi_endproc", built.files["k.s"].decode(), re.M | re.S))
+    built = compile_only({"mul"}, field="JubJub", target="avx2", name="k", emit=["asm"])
+    bodies = dict(re.findall(r"^(\w[\w.]*):\n(.*?)\.cfi_endproc", built.files["k.s"].decode(), re.M | re.S))
     assert bodies["k_x8_mul"].count("vzeroupper") == 1
     assert bodies["k_x8_mul"].rindex("call") < bodies["k_x8_mul"].index("vzeroupper")
     (inner,) = (body for name, body in bodies.items() if name.endswith("x8_mul.group"))
