@@ -1,10 +1,13 @@
 """A curve's parameters, its equivalent forms and its group law on public values."""
 
-from dataclasses import dataclass, field, replace
+import dataclasses
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from pmns.base.fields import Field
 from pmns.base.numbers import inverse
+from pmns.curves.chords import ChordLaw
 
 Point = tuple[int, int] | None
 Form = Literal["weierstrass", "edwards", "montgomery"]
@@ -12,7 +15,7 @@ Encoding = Literal["sec1", "zcash-bls", "edwards", "pasta", "arkworks", "circom"
 
 
 @dataclass(frozen=True)
-class Curve:
+class Curve(ChordLaw[int]):
     """An elliptic curve over GF(p), p > 3, with coefficients in [0, p).
 
         weierstrass    y^2 = x^3 + a x + b
@@ -36,8 +39,12 @@ class Curve:
     encoding: Encoding
     """The name of a point's compressed form, which `encodings` defines."""
     rfc7748: Literal["x25519", "x448"] | None
-    notes: tuple[str, ...] = field(default=(), compare=False)
+    notes: tuple[str, ...] = dataclasses.field(default=(), compare=False)
     """What the reader of its file has to tell the user."""
+
+    @cached_property
+    def field(self) -> Field:
+        return Field(self.p)
 
     @property
     def constants(self) -> dict[str, int]:
@@ -65,15 +72,7 @@ class Curve:
 
     def multiply(self, k: int, point: Point) -> Point:
         """[k]point, for any integer k. On an Edwards curve the point must be affine."""
-        model, base = self._weierstrass, self.to_weierstrass(point)
-        if base is not None and k < 0:
-            base = base[0], -base[1] % self.p
-        total = None
-        for bit in f"{abs(k):b}":
-            total = model._chord(total, total)
-            if bit == "1":
-                total = model._chord(total, base)
-        return self.from_weierstrass(total)
+        return self.from_weierstrass(self._weierstrass._multiple(k, self.to_weierstrass(point)))
 
     def montgomery(self) -> "Curve":
         """The Montgomery curve A = 2(a+d)/(a-d), B = 4/(a-d) of an Edwards curve, or this Montgomery one."""
@@ -91,7 +90,7 @@ class Curve:
             return self._montgomery.to_weierstrass(self._edwards_to_montgomery(point))
         if self.form == "weierstrass" or point is None:
             return point
-        return self._divide(3 * point[0] + self.a, 3 * self.b), self._divide(point[1], self.b)
+        return self.divide(3 * point[0] + self.a, 3 * self.b), self.divide(point[1], self.b)
 
     def from_weierstrass(self, point: Point) -> Point:
         """The inverse of `to_weierstrass`."""
@@ -99,7 +98,7 @@ class Curve:
             return self._montgomery_to_edwards(self._montgomery.from_weierstrass(point))
         if self.form == "weierstrass" or point is None:
             return point
-        return self._divide(3 * self.b * point[0] - self.a, 3), self.b * point[1] % self.p
+        return self.divide(3 * self.b * point[0] - self.a, 3), self.b * point[1] % self.p
 
     @cached_property
     def _montgomery(self) -> "Curve":
@@ -107,7 +106,7 @@ class Curve:
             return self
         a, d = self.a, self.b
         generator = self.generator and self._edwards_to_montgomery(self.generator)
-        return self._model("montgomery", self._divide(2 * (a + d), a - d), self._divide(4, a - d), generator)
+        return self._model("montgomery", self.divide(2 * (a + d), a - d), self.divide(4, a - d), generator)
 
     @cached_property
     def _weierstrass(self) -> "Curve":
@@ -115,8 +114,8 @@ class Curve:
             return self
         if self.form == "edwards":
             return self._montgomery._weierstrass
-        a = self._divide(3 - self.a**2, 3 * self.b**2)
-        b = self._divide(2 * self.a**3 - 9 * self.a, 27 * self.b**3)
+        a = self.divide(3 - self.a**2, 3 * self.b**2)
+        b = self.divide(2 * self.a**3 - 9 * self.a, 27 * self.b**3)
         return self._model("weierstrass", a, b, self.to_weierstrass(self.generator))
 
     def _model(self, form: Form, a: int, b: int, generator: Point) -> "Curve":
@@ -128,8 +127,8 @@ class Curve:
         x, y = point
         if x == 0:
             return None if y == 1 else (0, 0)
-        u = self._divide(1 + y, 1 - y)
-        return u, self._divide(u, x)
+        u = self.divide(1 + y, 1 - y)
+        return u, self.divide(u, x)
 
     def _montgomery_to_edwards(self, point: Point) -> Point:
         if point is None:
@@ -139,23 +138,12 @@ class Curve:
             return 0, self.p - 1
         if v == 0 or u == self.p - 1:
             return None
-        return self._divide(u, v), self._divide(u - 1, u + 1)
+        return self.divide(u, v), self.divide(u - 1, u + 1)
 
-    def _chord(self, first: Point, second: Point) -> Point:
-        """The chord-and-tangent law of a Weierstrass curve."""
-        if first is None or second is None:
-            return first or second
-        (x1, y1), (x2, y2) = first, second
-        if x1 != x2:
-            slope = self._divide(y2 - y1, x2 - x1)
-        elif (y1 + y2) % self.p:
-            slope = self._divide(3 * x1 * x1 + self.a, 2 * y1)
-        else:
-            return None
-        x3 = (slope * slope - x1 - x2) % self.p
-        return x3, (slope * (x1 - x3) - y1) % self.p
+    def reduce(self, value: int) -> int:
+        return value % self.p
 
-    def _divide(self, numerator: int, denominator: int) -> int:
+    def divide(self, numerator: int, denominator: int) -> int:
         if denominator % self.p == 0:
             raise ZeroDivisionError(f"the point is not on {self.name}, or the curve is singular")
         return numerator * inverse(denominator, self.p) % self.p

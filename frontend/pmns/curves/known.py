@@ -26,6 +26,8 @@ class Entry:
     oid: str | None = None
     lends_encoding: bool = False
     """Whether a JSON file with this curve's equation, and no `encoding`, gets this curve's."""
+    g2_generator: tuple[int, ...] | None = None
+    """On a curve with a pairing: the coefficients of x and then of y, lowest degree first."""
 
 
 @cache
@@ -94,4 +96,5 @@ def _entry(name: str, table: Mapping[str, Any]) -> Entry:
             rfc7748=table.get("rfc7748"),
         )
     aliases = tuple(table.get("aliases", ()))
-    return Entry(name, aliases, p, curve, table.get("oid"), table.get("lends_encoding", False))
+    g2 = tuple(map(number, ("g2_x0", "g2_x1", "g2_y0", "g2_y1"))) if "g2_x0" in table else None
+    return Entry(name, aliases, p, curve, table.get("oid"), table.get("lends_encoding", False), g2)
