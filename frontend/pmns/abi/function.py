@@ -10,8 +10,8 @@ from pmns.ir.types import pointer
 from pmns.trace import Bytes, Pointer, Public, Secret, repeat
 from pmns.trace.program import Program, call, create
 
-Holds = Literal["point", "integer", "status", "string"]
-Group = Literal["field", "curve", "kernel"]
+Holds = Literal["point", "g2_point", "gt", "integer", "status", "string"]
+Group = Literal["field", "curve", "g2", "pairing", "kernel"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Parameter:
     size: int | str = 0
     output: bool = False
     holds: Holds | None = None
-    """What its bytes are: a point is x || y, an integer is big-endian, and a string is any other encoding."""
+    """What its bytes are. A point is x || y, and in a g2_point each of those is c0 || c1. A gt is the twelve
+    coefficients of a pairing's value. An integer is big-endian, and a string is any other encoding."""
     item_bytes: int | None = None
     shared: bool | None = None
     """In a batch: the size of one item, and whether one item serves them all."""

@@ -14,6 +14,7 @@ from pmns.base.reference import ReferenceField
 from pmns.base.schema import Big, Record
 from pmns.base.textfile import printable
 from pmns.curves.curve import Curve, Form
+from pmns.curves.pairings import Family, Pairing, TwistKind
 from pmns.formula.model import Op, Step, evaluate
 from pmns.representations import recorded
 
@@ -115,6 +116,48 @@ class CurveEntry(Record, kw_only=True):
         )
 
 
+class G2Entry(Record, kw_only=True):
+    """The twist y^2 = x^3 + b over GF(p^2). An element c0 + c1 u is the pair of its coefficients."""
+
+    b: tuple[Big, Big]
+    cofactor: Big
+    generator: tuple[tuple[Big, Big], tuple[Big, Big]]
+    encoding: str
+
+
+class PairingEntry(Record, kw_only=True):
+    """Its tower has u^2 = beta, v^3 = xi and w^2 = v."""
+
+    family: Family
+    seed: Big
+    beta: Big
+    xi: tuple[Big, Big]
+    twist: TwistKind
+    power: int
+    """What the functions give is the optimal ate pairing to this power."""
+    g2: G2Entry
+
+    @classmethod
+    def of(cls, pairing: Pairing) -> Self:
+        def pair(coefficients: tuple[int, int]) -> tuple[Big, Big]:
+            return Big(coefficients[0]), Big(coefficients[1])
+
+        g2, p = pairing.g2, pairing.curve.p
+        assert g2.generator_coefficients is not None
+        x, y = map(pair, g2.generator_coefficients)
+        return cls(
+            family=pairing.family,
+            seed=Big(pairing.seed),
+            beta=Big(pairing.field.nonresidue % p - p),
+            xi=pair(pairing.xi),
+            twist=pairing.twist,
+            power=3 if pairing.family == "bls12" else 1,
+            g2=G2Entry(
+                b=pair(g2.b_coefficients), cofactor=Big(g2.cofactor), generator=(x, y), encoding=g2.encoding
+            ),
+        )
+
+
 class VariantEntry(Record, kw_only=True):
     parameters: dict[str, Any]
     """The number system, which only `representations` can read."""
@@ -160,6 +203,7 @@ class Options(Record, kw_only=True):
     pinned: bool
     floating_point: bool
     pipelines: dict[str, Any] | None
+    features: list[str] = []  # noqa: RUF012
 
 
 class Sizes(Record, kw_only=True):
@@ -167,6 +211,9 @@ class Sizes(Record, kw_only=True):
     pow_table: int | None = None
     scalar_bytes: int | None = None
     compressed_bytes: int | None = None
+    g2_bytes: int | None = None
+    g2_compressed_bytes: int | None = None
+    gt_bytes: int | None = None
     random_bytes: int | None = None
     fe: int
     x8_fe: int
@@ -196,6 +243,7 @@ class Manifest(Record, kw_only=True):
     nonresidue: Big | None
     powers: dict[str, Any] | None
     curve: CurveEntry | None
+    pairing: PairingEntry | None = None
     options: Options
     tuning: dict[str, Any] | None
     sizes: Sizes

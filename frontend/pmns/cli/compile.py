@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from pmns.cli.options import add_kernel_options, comma_list, kernel_options
+from pmns.cli.options import add_feature_option, add_kernel_options, comma_list, kernel_options
 
 HELP = "write an object, its header and its manifest"
 EXAMPLE = """pmns compile --curve brainpoolP256r1 -o out
@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("formulas", nargs="*", metavar="FORMULA", help="formula files, or .mlir files")
     add_kernel_options(parser, "auto")
+    add_feature_option(parser)
     add("-o", "--output", required=True, metavar="DIR", help="where to write")
     add("--name", metavar="N", help="the prefix of files and symbols")
     add(
@@ -54,6 +55,7 @@ def main(arguments: Namespace) -> int:
         pow_method=arguments.pow,
         tune=arguments.tune,
         tuned=arguments.tuned,
+        features=arguments.features,
         **kernel_options(arguments),
     )
     result.write(arguments.output)

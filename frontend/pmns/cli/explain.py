@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pmns.base.errors import InputError
 from pmns.base.tables import FORMATS
-from pmns.cli.options import add_kernel_options, comma_list, kernel_options
+from pmns.cli.options import add_feature_option, add_kernel_options, comma_list, kernel_options
 
 HELP = "show a formula's budget, its inserted reductions and the rejected candidates"
 EXAMPLE = """pmns explain double.txt --field JubJub --repr pmns --target avx2 --x8
@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("formula", nargs="?", metavar="FORMULA", help="without one, explain the field's or curve's choice")
     add_kernel_options(parser, "native")
+    add_feature_option(parser)
     add("--x8", action="store_true", help="explain the functions for eight inputs at once")
     add(
         "--show",
@@ -62,7 +63,9 @@ def main(arguments: Namespace) -> int:
     from pmns.explain.explanation import Explanation
 
     names, source = _tables(arguments), Path(arguments.formula) if arguments.formula else None
-    request = make_request([source] if source else [], **kernel_options(arguments))
+    request = make_request(
+        [source] if source else [], features=arguments.features, **kernel_options(arguments)
+    )
     explanation = Explanation(request, 8 if arguments.x8 else 1, arguments.field or arguments.curve, source)
     if arguments.format == "dot":
         print(explanation.graph())

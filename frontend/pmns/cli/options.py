@@ -49,6 +49,18 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add("--no-float", action="store_true", help="use no floating-point instruction")
 
 
+def add_feature_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--with",
+        dest="features",
+        type=comma_list,
+        action="extend",
+        default=[],
+        metavar="LIST",
+        help="more functions: pairing adds G2 and the pairing of a BLS12 or BN curve",
+    )
+
+
 def kernel_options(arguments: Namespace) -> dict[str, Any]:
     """Those options, as `make_request` takes them."""
     return {

@@ -58,6 +58,7 @@ def compile(
     only: Collection[str] | None = None,
     pipeline: Pipeline | None = None,
     other_fields: Mapping[Field, str] | None = None,
+    features: Sequence[str] = (),
 ) -> Build:
     """What `pmns compile` does, in memory. Bad input raises InputError.
 
@@ -85,9 +86,10 @@ def compile(
         pipeline: Passes to run in place of `Variant.plan`, or a function from a Variant to them.
             They must end in the representation's dialect. The bounds are then verified as always.
         other_fields: For any other field that the kernels work in, its representation. The default is auto.
+        features: More functions, as with `--with`: pairing adds G2 and the pairing of a BLS12 or BN curve.
     """
     options = {key: value for key, value in locals().items() if key not in ("tune", "only")}
-    for key in ("formulas", "emit", "inputs", "outputs"):
+    for key in ("formulas", "emit", "inputs", "outputs", "features"):
         if isinstance(options[key], str | PathLike):
             options[key] = [options[key]]
     if not isinstance(kernels, Sequence) or not all(isinstance(kernel, Kernel) for kernel in kernels):

@@ -26,6 +26,7 @@ def words(request: Request) -> list[str] | None:
         ("--curve", _file(origin.curve)) if origin.curve else ("--field", hex(p)),
         ("--degree", str(request.degree) if extended else None),
         ("--nonresidue", str(request.nonresidue) if extended else None),
+        ("--with", ",".join(request.features) or None),
         ("--name", request.name),
         ("--repr", request.representation),
         ("--target", target(request)),

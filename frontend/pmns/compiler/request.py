@@ -16,6 +16,7 @@ from pmns.compiler import names, sources
 from pmns.compiler.lowering import Variant
 from pmns.compiler.tuning_record import Tuning
 from pmns.compiler.vetting import vetted
+from pmns.curves.pairings import Pairing, pairing_of
 from pmns.ir import targets
 from pmns.library import power_plans
 from pmns.representations import binomials, files
@@ -24,6 +25,8 @@ from pmns.trace import Kernel
 
 REPRESENTATIONS = ("auto", *representations.NAMES)
 EXTRAS = ("so", "asm", "llvm", "mlir", "rust")
+FEATURES = ("pairing",)
+"""The families of functions that `--with` adds."""
 
 File = str | PathLike[str]
 Pipeline = str | Callable[[Variant], str]
@@ -65,6 +68,8 @@ class Request:
     """If not None, what takes the place of each variant's `plan`."""
     other_fields: tuple[tuple[Field, str], ...] = ()
     """Those that the kernels work in besides, each with its value of `--repr`."""
+    features: tuple[str, ...] = ()
+    """Those of FEATURES that were asked for, in its order."""
     tuning: Tuning | None = None
     origin: Origin = Origin()  # noqa: RUF009
     read: tuple[Input, ...] = ()
@@ -75,6 +80,11 @@ class Request:
     @property
     def paths(self) -> list[targets.Target]:
         return targets.paths(self.target)
+
+    @property
+    def pairing(self) -> Pairing | None:
+        """The curve's pairing, if its functions were asked for."""
+        return pairing_of(self.curve) if self.curve and "pairing" in self.features else None
 
 
 def require_choice(flag: str, value: str, choices: Sequence[str]) -> None:
@@ -134,6 +144,17 @@ def _with_tuning(request: Request, path: Path) -> Request:
     # The new manifest records the same tuning.
     manifest = Input(path.absolute(), renewed_as=f"{request.name}.json")
     return replace(request, tuning=tuning, read=(*request.read, manifest))
+
+
+def _features(wanted: Sequence[str], curve: curves.Curve | None) -> tuple[str, ...]:
+    for feature in wanted:
+        if feature not in FEATURES:
+            raise InputError(f"--with cannot add {quote(str(feature))}: it takes {', '.join(FEATURES)}")
+    if "pairing" in wanted:
+        if curve is None:
+            raise InputError("--with pairing needs --curve, such as --curve BLS12-381")
+        pairing_of(curve)  # Refuses a curve of another family.
+    return tuple(feature for feature in FEATURES if feature in wanted)
 
 
 def _curve_argument(spec: str, curve: curves.Curve) -> str:
@@ -209,6 +230,7 @@ def make_request(
     pipeline: Pipeline | None = None,
     tuned: File | None = None,
     other_fields: Mapping[Field, str] | None = None,
+    features: Sequence[str] = (),
 ) -> Request:
     require_choice("--repr", representation, REPRESENTATIONS)
     require_choice("--target", target, targets.NAMES)
@@ -216,6 +238,7 @@ def make_request(
         require_choice("--emit", extra, EXTRAS)
     loaded = None if curve is None else curves.load(curve)
     p = _prime(field, loaded)
+    added = _features(features, loaded)
     if representation != "auto":
         representations.named(representation).require_prime(p)
     pinned = None if params is None else _pinned(params, p, representation, floating_point)
@@ -260,6 +283,7 @@ def make_request(
         extras=tuple(extra for extra in EXTRAS if extra in emit),
         pipeline=pipeline,
         other_fields=_other_fields(every, other_fields or {}),
+        features=added,
         origin=origin,
         read=(*of_files(named), *of_specs([field, curve])),
     )
