@@ -22,13 +22,25 @@ static LogicalResult reportMissing(Operation *op, ElemType field, ArrayRef<Repre
                            << system.degree() << " and nonresidue " << system.nonresidue().str();
 }
 
+static SmallVector<Attribute> statedSystems(ModuleOp module) {
+  Attribute stated = module->getAttr(kRepresentationAttr);
+  if (auto list = dyn_cast_if_present<ArrayAttr>(stated))
+    return llvm::to_vector(list);
+  return SmallVector<Attribute>(stated ? 1 : 0, stated);
+}
+
+DenseSet<Type> pmns::fieldsWithSystems(ModuleOp module) {
+  DenseSet<Type> fields;
+  for (Attribute entry : statedSystems(module))
+    if (auto system = dyn_cast<RepresentationAttr>(entry))
+      fields.insert(fieldOf(module.getContext(), system.getRepresentation()));
+  return fields;
+}
+
 FailureOr<SmallVector<RepresentationAttr>> pmns::systemsOf(ModuleOp module) {
   SmallVector<RepresentationAttr> systems;
-  Attribute stated = module->getAttr(kRepresentationAttr);
-  if (!stated)
-    return systems;
   DenseSet<Type> fields;
-  for (Attribute entry : isa<ArrayAttr>(stated) ? cast<ArrayAttr>(stated).getValue() : ArrayRef(stated)) {
+  for (Attribute entry : statedSystems(module)) {
     auto system = dyn_cast<RepresentationAttr>(entry);
     if (!system)
       return emitError(module.getLoc()) << kRepresentationAttr << " takes number systems, not " << entry;

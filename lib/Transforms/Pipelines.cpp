@@ -18,6 +18,7 @@ void simplify(OpPassManager &pm, const PipelineChoice &) {
 }
 
 void convert(OpPassManager &pm, const PipelineChoice &choice) {
+  pm.addPass(createSplitExtensions());
   pm.addPass(createTypePointers());
   if (choice.abreast)
     pm.addPass(createPackProducts({choice.lanes}));

@@ -19,6 +19,8 @@ constexpr unsigned kMaxNesting = 64;
 constexpr unsigned kMaxSecretBits = 16384;
 
 bool isAllowed(Operation *op) {
+  if (auto lookup = dyn_cast<LookupOp>(op))
+    return lookup.getStride() == 1;
   if (isa_and_present<ModArithDialect>(op->getDialect())) // The rest reach C arguments, or mix lanes.
     return !isa<ReadOp, WriteOp, ReadDigitsOp, MergeLanesOp, SpreadLaneOp>(op);
   return isPublicArithmetic(op) || isa<func::CallOp, func::ReturnOp, scf::ForOp, scf::IfOp, scf::YieldOp>(op);

@@ -25,8 +25,14 @@ class Field:
             except TypeError:
                 raise InputError(f"a field's {name} must be an int, not {type(value).__name__}") from None
         _require_prime(self.p, "the modulus")
+        object.__setattr__(self, "nonresidue", self.nonresidue % self.p)
         if not 0 < self.degree < 2**31:
             raise InputError(f"a field cannot have the degree {abridge(self.degree)}")
+
+    @property
+    def base(self) -> "Field":
+        """GF(p), which the coefficients are in."""
+        return Field(self.p)
 
     @property
     def order(self) -> int:

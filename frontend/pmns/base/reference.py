@@ -1,10 +1,20 @@
 """A field in which FLINT computes the answers that compiled code must give."""
 
 from collections.abc import Sequence
+from functools import cache
 from random import Random
 from typing import Any
 
 from flint import fmpz_mod_poly_ctx, fq_default_ctx
+
+from pmns.base.fields import Field
+
+
+@cache
+def flint_field(field: Field) -> fq_default_ctx:
+    """Call it on an int or a list of coefficients to get an element."""
+    modulus = fmpz_mod_poly_ctx(field.p)([-field.nonresidue, *[0] * (field.degree - 1), 1])
+    return fq_default_ctx(modulus=modulus, check_prime=False)
 
 
 class ReferenceField:
@@ -12,8 +22,7 @@ class ReferenceField:
 
     def __init__(self, p: int, degree: int = 1, nonresidue: int = 0) -> None:
         self.p, self.degree, self.width = p, degree, (p.bit_length() + 7) // 8
-        modulus = fmpz_mod_poly_ctx(p)([-nonresidue, *[0] * (degree - 1), 1])
-        self.of = fq_default_ctx(modulus=modulus, check_prime=False)
+        self.of = flint_field(Field(p, degree, nonresidue))
         self._edges = self.edges()
 
     def pack(self, coefficients: Sequence[int]) -> bytes:

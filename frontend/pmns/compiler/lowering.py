@@ -10,7 +10,7 @@ from pmns.ir.pipelines import PipelineChoice
 from pmns.ir.targets import Target
 from pmns.library.field import program_over
 from pmns.representations.system import System
-from pmns.trace.program import Program
+from pmns.trace.program import KARATSUBA, Program
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Variant:
     """Whether the lanes serve one input, and each takes a different product of it."""
     others: tuple[System, ...] = ()
     """One for each other field that the kernels work in."""
+    karatsuba: int = KARATSUBA
+    """The least degree over GF(p) of an extension whose products use his method, or 0 for none."""
 
     @property
     def systems(self) -> tuple[System, ...]:
@@ -68,6 +70,11 @@ class Variant:
         systems = [attribute(system.attribute) for system in self.systems]
         stated = ir.ArrayAttr.get(systems, program.context) if self.others else systems[0]
         program.module.operation.attributes["modarith.representation"] = stated
+        program.karatsuba = self.karatsuba
+        if self.karatsuba != KARATSUBA:
+            program.module.operation.attributes["modarith.karatsuba"] = ir.IntegerAttr.get(
+                program.word, self.karatsuba
+            )
         return program
 
     @property

@@ -10,6 +10,7 @@ from pmns.trace.kernel import Kernel, kernel
 from pmns.trace.memory import Array, Bytes, Pointer, public_entry
 from pmns.trace.program import modulus
 from pmns.trace.secrets import Secret
+from pmns.trace.towers import Tower, TowerElement
 from pmns.trace.values import Public
 
 __all__ = [
@@ -21,6 +22,8 @@ __all__ = [
     "Pointer",
     "Public",
     "Secret",
+    "Tower",
+    "TowerElement",
     "each",
     "function",
     "kernel",

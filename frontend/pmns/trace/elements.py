@@ -1,8 +1,12 @@
 """Field elements."""
 
+import functools
 import sys
 import warnings
-from typing import Any, Self, cast
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar, cast
+
+from flint import fq_default
 
 from pmns import curves
 from pmns._mlir import ir
@@ -14,6 +18,8 @@ from pmns.trace import places
 from pmns.trace.program import create, current
 from pmns.trace.secrets import Secret
 from pmns.trace.values import Traced, constant, integer
+
+Own = TypeVar("Own", bound="Element")
 
 
 def prime_field(prime: int | str) -> Field:
@@ -33,8 +39,26 @@ def _secret(value: Any) -> Secret:
     return value
 
 
+def _small(number: int) -> ir.Attribute:
+    return ir.IntegerAttr.get(ir.IntegerType.get_signless(32), number)
+
+
+def _yields_to_towers(method: Callable[[Own, Any], Own]) -> Callable[[Own, Any], Own]:
+    """Lets an element of a field above take the operation over."""
+
+    @functools.wraps(method)
+    def operate(self: Own, other: Any) -> Any:
+        return NotImplemented if isinstance(other, Compound) else method(self, other)
+
+    return operate
+
+
+class Compound:
+    """An element of a field that the tracer builds on another."""
+
+
 class Element(Traced):
-    """An element of a field. Python integers stand for constants.
+    """An element of a field. Python integers stand for constants, and so do FLINT's `fq_default`s.
 
     Where a method takes a `field`, the default is the one that is being compiled.
     """
@@ -53,8 +77,42 @@ class Element(Traced):
                     "Element.reduce(x.decode(), field) takes its integer to another field"
                 )
             return value
-        number, own = integer(value, "an Element or an int"), field_or_default(field)
+        own = field_or_default(field)
+        if isinstance(value, fq_default):
+            coefficients = [int(each) for each in value.to_list()]
+            return cls.from_coefficients(coefficients if any(coefficients[1:]) else coefficients[:1], own)
+        number = integer(value, "an Element or an int")
         return cls._constant(lambda: constant(number % own.p, types.element(own)))
+
+    @classmethod
+    def from_coefficients(cls, parts: Sequence["Element | int"], field: Field | None = None) -> "Element":
+        """From elements of GF(p) or ints, lowest degree first. Any that are left out are 0."""
+        own = field_or_default(field)
+        if len(parts) > own.degree:
+            raise InputError(f"{len(parts)} coefficients are too many for degree {own.degree}")
+        kind, padded = types.element(own), [*parts, *[0] * (own.degree - len(parts))]
+        if own.degree > 1 and any(isinstance(part, Element) for part in parts):
+            values = [cls.of(part, own.base).value for part in padded]
+            return cls(create("modarith.from_coefficients", kind, *values))
+        if len(parts) < 2:
+            return cls.of(padded[0], own)
+        # Through its integer, a constant needs no system for GF(p).
+        whole = sum(
+            integer(part, "an Element or an int") % own.p << i * own.stride for i, part in enumerate(parts)
+        )
+        return cls._constant(
+            lambda: create("modarith.encode", kind, Secret.constant(whole, own.integer_bits).value)
+        )
+
+    def coefficients(self) -> tuple["Element", ...]:
+        """In GF(p), lowest degree first."""
+        if self.field.degree == 1:
+            return (self,)
+        kind = types.element(self.field.base)
+        return tuple(
+            Element(create("modarith.coefficient", kind, self.value, index=_small(i)))
+            for i in range(self.field.degree)
+        )
 
     @classmethod
     def encode(cls, integer: Secret, field: Field | None = None) -> Self:
@@ -78,22 +136,25 @@ class Element(Traced):
         return sum(terms, next(terms))
 
     def decode(self) -> Secret:
-        """The integer in [0, p). In GF(p^m), coefficient i lies at bit 32 i, or 64 i if p needs that."""
+        """The integer in [0, p). In GF(p^m), coefficient i lies at bit i times `field.stride`."""
         return Secret(create("modarith.decode", Secret.type(self.field.integer_bits), self.value))
 
     def like(self, other: "Element | int") -> "Element":
         """`other`, as an element of the same field."""
         return Element.of(other, self.field)
 
+    @_yields_to_towers
     def __add__(self, other: "Element | int") -> Self:
         return self._apply("modarith.add", self.like(other))
 
+    @_yields_to_towers
     def __sub__(self, other: "Element | int") -> Self:
         return self._apply("modarith.sub", self.like(other))
 
     def __rsub__(self, other: int) -> "Element":
         return self.like(other) - self
 
+    @_yields_to_towers
     def __mul__(self, other: "Element | int") -> Self:
         return self._apply("modarith.mul", self.like(other))
 
@@ -103,8 +164,11 @@ class Element(Traced):
     def __rmul__(self, other: int) -> Self:
         return self * other
 
+    @_yields_to_towers
     def __truediv__(self, other: "Element | int") -> Self:
         """Times the inverse, with 1/0 = 0."""
+        if isinstance(other, fq_default):
+            return self * (other if other.is_zero() else other.inverse())
         if isinstance(other, Element):
             return self * cast(Element, current().invert(self.like(other)))
         return self * inverse(integer(other, "an Element or an int"), self.field.p)
@@ -133,11 +197,13 @@ class Element(Traced):
 
     def frobenius(self, power: int = 1) -> "Element":
         """This to the p^power."""
-        count = ir.IntegerAttr.get(ir.IntegerType.get_signless(32), integer(power) % self.field.degree)
+        count = _small(integer(power) % self.field.degree)
         return Element(create("modarith.frobenius", self.kind, self.value, power=count))
 
     def times_base(self, other: "Element") -> Self:
-        """This times the constant coefficient of `other`, which is cheaper than a product."""
+        """This times an element of GF(p), or the constant coefficient of one of its own field."""
+        if isinstance(other, Element) and other.field == self.field.base:
+            other = Element.from_coefficients([other], self.field)
         return self._apply("modarith.mul_base", self.like(other))
 
     def is_zero(self) -> Secret:

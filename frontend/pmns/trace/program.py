@@ -20,6 +20,8 @@ from pmns.trace import places
 
 MAX_NESTING = 90
 """Of loops and calls together, which keeps tracing within Python's limit on recursion."""
+KARATSUBA = 2
+"""What `split-extensions` takes if a module states nothing."""
 
 _current: ContextVar["Program"] = ContextVar("program")
 
@@ -45,6 +47,8 @@ class Program:
         self.context, self.lanes = context(), lanes
         self.invert = invert
         """What `/` does. The algorithms lie above the tracer, in `pmns.library`."""
+        self.karatsuba = KARATSUBA
+        """The least degree over GF(p) of an extension whose products use his method, or 0 for none."""
         self.module = ir.Module.create(ir.Location.unknown(self.context))
         self.element = types.element(field)
         self.word = ir.IntegerType.get_signless(64, self.context)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from pmns._mlir import ir
 from pmns.base.errors import InputError
 from pmns.trace.memory import Array
+from pmns.trace.towers import TowerElement
 from pmns.trace.values import Traced
 
 Tree = TypeVar("Tree")
@@ -18,6 +19,8 @@ def _map(change: Callable[[Traced], Traced], tree: Any) -> Any:
         return change(tree)
     if isinstance(tree, Array):
         return tree.moved(_map(change, tree.base))
+    if isinstance(tree, TowerElement):
+        return tree.field.from_leaves(map(change, tree.leaves()))
     if not isinstance(tree, tuple):
         return tree
     parts = [_map(change, part) for part in tree]
@@ -28,6 +31,8 @@ def leaves(tree: Any) -> Iterator[Traced]:
     if isinstance(tree, tuple):
         for part in tree:
             yield from leaves(part)
+    elif isinstance(tree, TowerElement):
+        yield from tree.leaves()
     elif isinstance(tree, Traced | Array):
         yield tree if isinstance(tree, Traced) else tree.base
 
@@ -69,7 +74,7 @@ def _snapshot(thing: Any, holder: str | None, seen: dict[int, object]) -> Hashab
     traced values that the code does not use.
     """
     kind = type(thing)
-    if isinstance(thing, Traced | Array):
+    if isinstance(thing, Traced | Array | TowerElement):
         if holder:
             raise InputError(f"traced values cannot be passed in a {holder}: use a tuple or a NamedTuple")
         return _Identity(thing)
@@ -108,6 +113,8 @@ def key(tree: Any) -> Hashable:
         return type(tree), tree.kind
     if isinstance(tree, Array):
         return Array, tree.count, tree.kind, tree.base.kind
+    if isinstance(tree, TowerElement):
+        return TowerElement, tree.field
     if isinstance(tree, tuple):
         return type(tree), *map(key, tree)
     return _snapshot(tree, type(tree).__name__, {})

@@ -33,6 +33,9 @@ private:
   int64_t maxScale;
 };
 
+/// The types of the elements that the module states a system for.
+DenseSet<Type> fieldsWithSystems(ModuleOp module);
+
 /// The systems of the module's fields. It is an error if a field has none, or two.
 FailureOr<SmallVector<modarith::RepresentationAttr>> systemsOf(ModuleOp module);
 

@@ -42,6 +42,16 @@ def PackProducts : ModulePass<"pack-products"> {
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
+def SplitExtensions : ModulePass<"split-extensions"> {
+  let summary = "Turn each element of GF(p^m) into m of GF(p), if the module has a system only for that";
+  let description = [{
+    In memory the coefficients lie in a row, lowest degree first. A product is made a level at a time, for
+    each prime factor of m. Levels use Karatsuba's method from the degree that the module states as
+    `modarith.karatsuba`, and the schoolbook method below it. The default is 2, and 0 means never.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 def TypePointers : ModulePass<"type-pointers"> {
   let summary = "Give each bare pointer the type that is loaded through it, or refuse memory of two types";
 }

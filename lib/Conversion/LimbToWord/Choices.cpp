@@ -19,6 +19,11 @@ Values lower(Context &c, modarith::SelectOp op) {
   return c.b.create<word::SelectOp>(TypeRange(ifSet), mask, ifSet, c.all(op.getIfClear())).getResults();
 }
 
+/// The bytes from one entry to the next.
+static int64_t pitch(Context &c, modarith::LookupOp op) {
+  return c.byteSize(op.getType()) * static_cast<int64_t>(op.getStride());
+}
+
 /// Each bit of the index halves the table, so there is one mask for each bit, not for each entry.
 static Values lookUpByTree(Context &c, modarith::LookupOp op) {
   Type array = op.getType();
@@ -34,7 +39,7 @@ static Values lookUpByTree(Context &c, modarith::LookupOp op) {
   std::function<Value(size_t, int64_t)> choose = [&](size_t bits, int64_t start) -> Value {
     if (bits == 0)
       return c.w.load(type, c.w.offset(c.one(op.getBase()), start));
-    Value clear = choose(bits - 1, start), set = choose(bits - 1, start + (c.byteSize(array) << (bits - 1)));
+    Value clear = choose(bits - 1, start), set = choose(bits - 1, start + (pitch(c, op) << (bits - 1)));
     Value change = c.w.bitAnd(c.w.bitXor(set, clear), masks[bits - 1]);
     return c.w.bitXor(clear, change);
   };
@@ -67,7 +72,7 @@ static Values scan(Context &c, modarith::LookupOp op, Value index, Type bits, Ar
     within.push_back(maskFor(c.w.lowBits(index, llvm::Log2_64(group)), c.w.constant(type, k)));
   Values start(offsets.size(), c.w.zero(bits));
   start.push_back(c.w.shift(index, -int64_t{llvm::Log2_64(group)})); // It counts down to the chosen group.
-  int64_t size = c.byteSize(op.getType());
+  int64_t size = pitch(c, op);
   Value groups = c.w.index(op.getCountAttr().getInt() / group);
   Values found = c.w.loop(groups, start, [&](Value i, ValueRange sums) {
     Value mask = maskFor(sums.back(), c.w.zero(type));

@@ -5,6 +5,12 @@ using namespace mlir;
 using namespace mlir::modarith;
 
 constexpr int64_t kMaxDegree = 128;
+/// Elements over a longer prime are always split, and the code of a product grows as the degree's square.
+constexpr int64_t kMaxLongDegree = 12;
+
+ElemType modarith::baseOf(ElemType field) {
+  return ElemType::get(field.getContext(), field.getModulus(), 1, BigInt());
+}
 
 unsigned modarith::integerWidth(const BigInt &p, unsigned degree) {
   return (degree - 1) * llvm::alignTo(p.length(), kSecretRadix) + p.length();
@@ -20,10 +26,12 @@ BigInt modarith::powerModulo(const BigInt &base, const BigInt &exponent, const B
 // X^m - b is irreducible exactly if b is no r-th power for any prime r that divides m, and
 // p = 1 mod 4 if 4 divides m. When r does not divide p - 1, everything is an r-th power.
 llvm::Error modarith::requireExtension(const BigInt &p, const BigInt &degree, const BigInt &b) {
-  if (p.length() > 64 || degree < 2 || degree > kMaxDegree || b < 1 || b >= p)
-    return violation("an extension needs p < 2^64, a degree from 2 to {0} and a nonresidue in [1, p), not "
-                     "p = {1}, {2} and {3}",
-                     kMaxDegree, p.str(), degree.str(), b.str());
+  if (int64_t most = p.length() > 64 ? kMaxLongDegree : kMaxDegree;
+      degree < 2 || degree > most || b < 1 || b >= p)
+    return violation(
+        "an extension of GF({0}) needs a degree from 2 to {1} and a nonresidue in [1, p), not {2} "
+        "and {3}",
+        p.str(), most, degree.str(), b.str());
   auto reducible = [&](const std::string &why) {
     return violation("X^{0} - {1} is reducible modulo {2}: {3}", degree.str(), b.str(), p.str(), why);
   };
@@ -36,6 +44,21 @@ llvm::Error modarith::requireExtension(const BigInt &p, const BigInt &degree, co
       rest /= r;
   }
   return llvm::Error::success();
+}
+
+LogicalResult CoefficientOp::verify() {
+  ElemType field = getInput().getType();
+  if (getIndex() >= field.getDegree())
+    return emitOpError() << "needs an index below " << field.getDegree() << ", not " << getIndex();
+  if (getType() != baseOf(field))
+    return emitOpError() << "gives " << baseOf(field) << ", not " << getType();
+  return success();
+}
+
+LogicalResult FromCoefficientsOp::verify() {
+  if (TypeRange(SmallVector<Type>(getType().getDegree(), baseOf(getType()))) != getOperandTypes())
+    return emitOpError() << "needs " << getType().getDegree() << " operands of " << baseOf(getType());
+  return success();
 }
 
 OpFoldResult FrobeniusOp::fold(FoldAdaptor adaptor) {

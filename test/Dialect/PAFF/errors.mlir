@@ -24,7 +24,7 @@
 !f = !modarith.elem<7, degree = 4, nonresidue = 3>
 
 // -----
-// expected-error @below {{an extension needs p < 2^64, a degree from 2 to 128 and a nonresidue in [1, p), not p = 13, 256 and 2}}
+// expected-error @below {{an extension of GF(13) needs a degree from 2 to 128 and a nonresidue in [1, p), not 256 and 2}}
 !f = !modarith.elem<13, degree = 256, nonresidue = 2>
 
 // -----

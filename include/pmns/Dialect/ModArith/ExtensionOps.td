@@ -3,6 +3,33 @@
 
 include "pmns/Dialect/ModArith/FieldOps.td"
 
+def ModArith_CoefficientOp : ModArith_Op<"coefficient", [Pure]> {
+  let summary = "The coefficient of X^index, as an element of GF(p)";
+  let description = [{
+    The index is below the degree. Where `split-extensions` splits the field, this costs nothing. Otherwise it
+    decodes the input.
+  }] # ExtensionExample<"%a: !f", [
+      "%c = modarith.coefficient %a[3] : !f -> !modarith.elem<101>"]>.text;
+  let arguments = (ins ModArith_ElemType:$input, ConfinedAttr<I32Attr, [IntNonNegative]>:$index);
+  let results = (outs ModArith_ElemType:$result);
+  let assemblyFormat =
+      "$input `[` $index `]` attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
+  let hasVerifier = 1;
+}
+
+def ModArith_FromCoefficientsOp : ModArith_Op<"from_coefficients", [Pure]> {
+  let summary = "The element of GF(p^m) with these m coefficients, lowest degree first";
+  let description = [{
+    The coefficients are elements of GF(p). Where `split-extensions` splits the field, this costs nothing.
+    Otherwise it decodes them.
+  }] # FieldExample<"%a: !f, %b: !f", [
+      "%r = modarith.from_coefficients %a, %b : (!f, !f) -> !modarith.elem<101, degree = 2, nonresidue = 2>"]>.text;
+  let arguments = (ins Variadic<ModArith_ElemType>:$coefficients);
+  let results = (outs ModArith_ElemType:$result);
+  let assemblyFormat = "$coefficients attr-dict `:` functional-type(operands, results)";
+  let hasVerifier = 1;
+}
+
 def ModArith_FrobeniusOp : ModArith_UnaryOp<"frobenius", ModArith_ElemType> {
   let summary = "input^(p^power)";
   let description = [{

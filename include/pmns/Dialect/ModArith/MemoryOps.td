@@ -84,11 +84,13 @@ def ModArith_LookupOp : ModArith_Op<"lookup", [MemoryEffects<[MemRead]>]> {
   let summary = "base[index] for a secret index, or 0 if index >= count. Reads all `count` values.";
   let description = [{
     Each lane has an index of its own, of at most 32 bits. The result has the bound of a load. A wide value of
-    PAFF, or of PMNS with phi = 2^52, cannot be looked up.
+    PAFF, or of PMNS with phi = 2^52, cannot be looked up. With the attribute `stride`, the entries lie so many
+    values apart. `split-extensions` uses that, and a formula may not.
   }] # FieldExample<"%base: !modarith.ptr<!f>, %i: !modarith.secret<4>", [
       "%a = modarith.lookup %base[%i] among 16 : !modarith.secret<4> -> !f in !modarith.ptr<!f>"]>.text;
   let arguments = (ins ModArith_PtrType:$base, ModArith_SecretData:$index,
-                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<65536>]>:$count);
+                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<65536>]>:$count,
+                       DefaultValuedOptionalAttr<ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<128>]>, "1">:$stride);
   let results = (outs ModArith_Data:$result);
   let assemblyFormat = [{
     $base `[` $index `]` `among` $count attr-dict `:` type($index) `->` type($result) `` custom<Pointer>(type($base))

@@ -14,6 +14,8 @@ namespace mlir::modarith {
 
 /// On a module: the system that its elements are lowered to, or a list with one for each field.
 constexpr StringLiteral kRepresentationAttr = "modarith.representation";
+/// On a module: the least degree of an extension whose products use Karatsuba's method, or 0 for none.
+constexpr StringLiteral kKaratsubaAttr = "modarith.karatsuba";
 /// On an op: the planner added it.
 constexpr StringLiteral kInsertedAttr = "modarith.inserted";
 /// On such an op: why, for people to read.
@@ -89,6 +91,8 @@ BigInt modulusOf(Type type);
 unsigned integerWidth(const BigInt &p, unsigned degree);
 /// Fails, with the reason, unless X^degree - b defines a field that this compiler takes.
 llvm::Error requireExtension(const BigInt &p, const BigInt &degree, const BigInt &b);
+/// GF(p), for an element of GF(p^m).
+ElemType baseOf(ElemType field);
 BigInt powerModulo(const BigInt &base, const BigInt &exponent, const BigInt &modulus);
 
 /// Prints a dialect's system attribute once, under the dialect's name.

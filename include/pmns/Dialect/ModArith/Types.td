@@ -64,7 +64,8 @@ def ModArith_ElemType : TypeDef<ModArith_Dialect, "Elem"> {
   let description = [{
     `!modarith.elem<101>` is a residue modulo 101, with no representation yet.
     `!modarith.elem<101, degree = 4, nonresidue = 2>` is an element of GF(101)[X]/(X^4 - 2). Its
-    constants lie in GF(101). As an integer, it has coefficient i at bit 32 i, or 64 i if p needs that.
+    constants lie in GF(101). As an integer, it has coefficient i at bit s i, where s is the length of p
+    rounded up to a multiple of 32. The degree is at most 128, or 12 if p has more than 64 bits.
   }];
   let parameters = (ins "::mlir::BigInt":$modulus, DefaultValuedParameter<"unsigned", "1">:$degree,
                         DefaultValuedParameter<"::mlir::BigInt", "::mlir::BigInt()">:$nonresidue);
