@@ -64,6 +64,11 @@ class FunctionEntry(Record, kw_only=True):
     def arity(self) -> int:
         return sum(not parameter.output for parameter in self.parameters)
 
+    @property
+    def is_verdict(self) -> bool:
+        """Whether it gives one answer for all the items of its arrays, as `pairing_check` does."""
+        return self.returns == "int" and any(parameter.item_bytes for parameter in self.parameters)
+
 
 class FormulaEntry(Record, kw_only=True):
     steps: list[tuple[str, list[int], Big]]
@@ -270,7 +275,10 @@ class Manifest(Record, kw_only=True):
     def _gaps(self) -> Iterator[str]:
         """The absent keys that are optional only for some kinds of object or parameter."""
         lengths = ["scalar_bytes", "compressed_bytes"] * bool(self.curve) + ["pow_table"] * (self.degree > 1)
+        lengths += ["g2_bytes", "g2_compressed_bytes", "gt_bytes"] * bool(self.pairing)
         yield from (f"sizes.{key}" for key in lengths if key not in self.sizes.lengths)
+        if self.pairing and not self.curve:
+            yield "curve"
         if self.curve and getattr(self.curve, key := "d" if self.curve.form == "edwards" else "b") is None:
             yield f"curve.{key}"
         for name, entry in self.functions.items():
@@ -283,7 +291,11 @@ class Manifest(Record, kw_only=True):
         for name, entry in self.functions.items():
             if entry.lanes == 8 and entry.eight_of is None:
                 entry.eight_of = name.removeprefix("x8_")
-            if entry.batch_of is None and any(each.item_bytes for each in entry.parameters):
+            if (
+                entry.batch_of is None
+                and not entry.is_verdict
+                and any(p.item_bytes for p in entry.parameters)
+            ):
                 entry.batch_of = name.rpartition("_")[0]
 
     def on_lanes(self, lanes: int) -> dict[str, str]:

@@ -62,7 +62,7 @@ def _from_integers(slot: Slot, values: Any) -> Rows:
 def _to_integers(slot: Slot, rows: Rows) -> NDArray[Any]:
     if slot.holds == "string":
         return rows
-    shape = (len(rows), slot.parts) if slot.parts > 1 else (len(rows),)
+    shape = (len(rows), *slot.shape)
     if slot.width <= 8:
         words = np.zeros((len(rows) * slot.parts, 8), np.uint8)
         words[:, 8 - slot.width :] = rows.reshape(-1, slot.width)

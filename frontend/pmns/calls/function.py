@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pmns.calls.loader import Library
 
 INVALID = 2
+CURVE_GROUPS = ("curve", "g2", "pairing")
+"""Their functions go from bytes to bytes, and give a status."""
 
 
 def _batches() -> ModuleType:
@@ -24,29 +26,19 @@ def _batches() -> ModuleType:
     return batches
 
 
-def _is_plain(entry: FunctionEntry) -> bool:
-    """Whether each parameter is one value, or the length of one."""
-    lengths = {parameter.size for parameter in entry.parameters}
-    return entry.lanes == 1 and not any(
-        each.kind == "buffer"
-        or (each.kind == "element" and each.size)
-        or (each.kind == "size" and each.name not in lengths)
-        for each in entry.parameters
-    )
-
-
 class Function:
     """A function of a Library. Arguments go by position or by name.
 
-    An element is an int, or in GF(p^m) a tuple of coefficients from the lowest degree. A point is (x, y).
-    A scalar or exponent is an int. Other encodings are bytes. Any argument may also be given as the
-    bytes that C would take. Python's integers are not constant-time: only the compiled code is.
+    An element is an int, or in GF(p^m) a tuple of coefficients from the lowest degree. A point is (x, y),
+    and in G2 each of those is (c0, c1). A pairing's value is a tuple of 12 ints. A scalar or exponent is an
+    int. Other encodings are bytes. Any argument may also be given as the bytes that C would take.
+    Python's integers are not constant-time: only the compiled code is.
     """
 
     def __init__(self, library: "Library", name: str) -> None:
         manifest = library._manifest
         entry = manifest.functions[name]
-        if not _is_plain(entry):
+        if not self._suits(entry):
             raise InputError(
                 f"{name} works on arrays: use `batch` of a function of single values, or library[{name!r}]"
             )
@@ -54,10 +46,21 @@ class Function:
         values = [each for each in entry.parameters if each.kind != "size"]
         self._inputs = [Slot.of(manifest, entry, each) for each in values if not each.output]
         self._outputs = [Slot.of(manifest, entry, each) for each in values if each.output]
-        self._has_status, self._on_curve = entry.returns != "void", entry.group == "curve"
+        self._has_status, self._on_curve = entry.returns != "void", entry.group in CURVE_GROUPS
         self._code = library[name]
         if any(slot.holds == "element" for slot in (*self._inputs, *self._outputs)):
             self._read, self._write = library["from_bytes"], library["to_bytes"]
+
+    @staticmethod
+    def _suits(entry: FunctionEntry) -> bool:
+        """Whether each parameter is one value, or the length of one."""
+        lengths = {parameter.size for parameter in entry.parameters}
+        return entry.lanes == 1 and not any(
+            each.kind == "buffer"
+            or (each.kind == "element" and each.size)
+            or (each.kind == "size" and each.name not in lengths)
+            for each in entry.parameters
+        )
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -122,16 +125,18 @@ class Function:
         if not encodings:
             return bool(status)
         if self._on_curve and status == INVALID:
-            raise InputError(f"{self.name}: the point is not valid")
+            raise InputError(
+                f"{self.name}: {'a' if self._outputs[0].holds == 'gt' else 'the'} point is not valid"
+            )
         results = tuple(map(Slot.decode, self._outputs, encodings))
         return None if status else results[0] if len(results) == 1 else results
 
     def batch(self, /, *positional: Any, **named: Any) -> Any:
         """Calls the function on each item of some arrays or lists of integers, with the vector code.
 
-        An argument has the shape (count,), or (count, 2) for points and (count, m) in GF(p^m).
-        A lone int, or bytes, goes with every item. Results are arrays of such shapes: of uint64 if they
-        fit, and else of Python ints. Other encodings are rows of uint8.
+        An argument has the shape (count,), or (count, 2) for points, (count, 2, 2) in G2, and (count, m) in
+        GF(p^m). A lone int, or bytes, goes with every item. Results are arrays of such shapes, or (count, 12)
+        for pairings: of uint64 if they fit, and else of Python ints. Other encodings are rows of uint8.
 
         A test gives an array of bool. A function that can fail raises nothing, but adds an array of
         statuses as its last result: 0 for success, and otherwise the item's results are zero.

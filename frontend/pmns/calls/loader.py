@@ -14,6 +14,7 @@ from pmns.base.errors import InputError
 from pmns.base.textfile import printable, quote, read_json
 from pmns.calls import Function
 from pmns.calls.foreign import foreign_function
+from pmns.calls.verdicts import Verdict
 from pmns.ir import targets
 
 INTERPRETER_STACK_BYTES = 1 << 18
@@ -65,7 +66,7 @@ class Library:
         if name not in self._manifest.functions:
             known = ", ".join(self._manifest.on_lanes(1))
             raise InputError(f"there is no function {quote(name)} among {known}")
-        return Function(self, name)
+        return (Verdict if self._manifest.functions[name].is_verdict else Function)(self, name)
 
     def element(self, value: int | Sequence[int] = 0) -> Buffer:
         """An `N_fe` that holds `value` modulo p, or these coefficients, lowest degree first."""

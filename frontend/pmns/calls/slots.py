@@ -1,5 +1,6 @@
 """Python values as the bytes of one C argument."""
 
+import math
 import operator
 from dataclasses import dataclass
 from typing import Any, Self
@@ -8,7 +9,10 @@ from pmns.abi.manifest import FunctionEntry, Manifest, ParameterEntry
 from pmns.base.errors import InputError
 from pmns.base.numbers import abridge
 
-Value = int | bytes | tuple[int, ...]
+Value = int | bytes | tuple[int, ...] | tuple[tuple[int, ...], ...]
+
+_SHAPES = {"point": (2,), "g2_point": (2, 2), "gt": (12,)}
+_EXPECTED = {"point": "a pair (x, y)", "g2_point": "a pair of pairs ((x0, x1), (y0, y1))"}
 
 
 @dataclass(frozen=True)
@@ -17,14 +21,16 @@ class Slot:
 
     name: str
     holds: str
-    """element, point, integer, string, bit, or exponent for an integer whose length goes with it."""
+    """What its parameter holds; or element, bit, or exponent for an integer whose length goes with it."""
     parts: int
     width: int
     p: int
+    takes_infinity: bool = False
+    """Whether None is the point at infinity, written as zeros."""
 
     @classmethod
     def of(cls, manifest: Manifest, function: FunctionEntry, parameter: ParameterEntry) -> Self:
-        name, kind, size = parameter.name, parameter.kind, parameter.size
+        name, kind, size = parameter.name, parameter.kind, parameter.item_bytes or parameter.size
         if function.group == "kernel":
             name = name.partition("_")[2]
         p, degree = int(manifest.p), manifest.degree
@@ -34,8 +40,13 @@ class Slot:
             return cls(name, "bit", 1, 1, p)
         if isinstance(size, str):  # Room for any exponent below the field's order.
             return cls(name, "exponent", 1, manifest.sizes.bytes, p)
-        parts = 2 if parameter.holds == "point" else 1
-        return cls(name, str(parameter.holds), parts, size // parts, p)
+        parts = math.prod(_SHAPES.get(holds := str(parameter.holds), ()))
+        return cls(name, holds, parts, size // parts, p, function.group in ("g2", "pairing"))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """How its integers nest."""
+        return _SHAPES.get(self.holds, (self.parts,) if self.parts > 1 else ())
 
     @property
     def size(self) -> int:
@@ -66,15 +77,27 @@ class Slot:
             raise InputError(f"{self.name} takes {self.size} bytes, not {type(value).__name__}")
         if self.parts == 1:
             return self._integer(value)
+        if value is None and self.takes_infinity and self.holds in _EXPECTED:
+            return bytes(self.size)
+        if self.holds in _EXPECTED:
+            return b"".join(map(self._integer, self._flattened(value, self.shape)))
         parts = list(value) if hasattr(value, "__len__") else [value]
-        if len(parts) > self.parts or (self.holds == "point" and len(parts) != 2):
-            expected = "a pair (x, y)" if self.holds == "point" else f"at most {self.parts} coefficients"
-            raise InputError(f"{self.name} must be {expected}")
+        if len(parts) > self.parts:
+            raise InputError(f"{self.name} must be at most {self.parts} coefficients")
         return b"".join(map(self._integer, parts)).ljust(self.size, b"\0")
+
+    def _flattened(self, value: Any, shape: tuple[int, ...]) -> list[Any]:
+        if not shape:
+            return [value]
+        if not hasattr(value, "__len__") or len(value) != shape[0]:
+            raise InputError(f"{self.name} must be {_EXPECTED[self.holds]}")
+        return [number for part in value for number in self._flattened(part, shape[1:])]
 
     def decode(self, encoded: bytes) -> Value:
         if self.holds == "string":
             return encoded
         starts = range(0, self.size, self.width)
         parts = tuple(int.from_bytes(encoded[start : start + self.width], "big") for start in starts)
+        if self.holds == "g2_point":
+            return parts[:2], parts[2:]
         return parts if self.parts > 1 else parts[0]

@@ -130,6 +130,7 @@ class Caller:
         ]
         if alias is not None:
             self._share(list(zip(inputs, given, strict=True)), outputs, places, alias)
+            self._overlap(given, outputs, places, alias)
         sides = iter(given), iter(places)
         arguments = [next(sides[each.output]) for each in parameters]
         returned = self._functions[function](*(getattr(each, "address", each) for each in arguments)) or 0
@@ -161,6 +162,16 @@ class Caller:
             # Of several buffers, only the first may overlap an input.
             if fitting and not (index and output.kind == "buffer"):
                 places[index] = fitting[turn % len(fitting)]
+
+    @staticmethod
+    def _overlap(given: list[Any], outputs: list[ParameterEntry], places: list[_Buffer], turn: int) -> None:
+        """A pairing's value is longer than any input, so one of those moves to the start of its memory."""
+        if outputs and outputs[0].holds == "gt":
+            movable = [index for index, each in enumerate(given) if isinstance(each, _Buffer)]
+            index = movable[turn % len(movable)]
+            if given[index].size <= places[0].size:
+                ctypes.memmove(places[0].address, given[index].address, given[index].size)
+                given[index] = places[0]
 
     def run(self, suite: Suite) -> None:
         """Raises Mismatch at the first wrong answer. Every other call works in place."""

@@ -7,10 +7,15 @@ from pmns.curves import Curve, Point, samples
 from pmns.curves.samples import Affine
 
 
-def _little(value: int, bits: int, last: int) -> bytes:
+def little(value: int, bits: int, last: int) -> bytes:
     """`value` in as many bytes as hold `bits` bits, with `last` added to the last."""
     data = value.to_bytes((bits + 7) // 8, "little")
     return data[:-1] + bytes([data[-1] | last])
+
+
+def flips(data: bytes, at: int) -> list[bytes]:
+    """`data` as it is, and with each bit of one byte flipped."""
+    return [data, *(data[:at] + bytes([data[at] ^ 1 << bit]) + data[at + 1 :] for bit in range(8))]
 
 
 def write(curve: Curve, point: Point) -> bytes:
@@ -21,15 +26,15 @@ def write(curve: Curve, point: Point) -> bytes:
         case "sec1", False if point:
             return bytes([2 + y % 2]) + x.to_bytes(size, "big")
         case "zcash-bls", False:
-            return _little(x, bits, 0x80 | 0x40 * (point is None) | 0x20 * (2 * y > p))[::-1]
+            return little(x, bits, 0x80 | 0x40 * (point is None) | 0x20 * (2 * y > p))[::-1]
         case "pasta", False:
-            return _little(x, bits + 1, 0x80 * (y % 2))
+            return little(x, bits + 1, 0x80 * (y % 2))
         case "arkworks", False:
-            return _little(x, bits + 2, 0x80 * (2 * y > p) | 0x40 * (point is None))
+            return little(x, bits + 2, 0x80 * (2 * y > p) | 0x40 * (point is None))
         case "edwards", True if point:
-            return _little(y, bits + 1, 0x80 * (x % 2))
+            return little(y, bits + 1, 0x80 * (x % 2))
         case "arkworks" | "circom", True if point:
-            return _little(y, bits + 1, 0x80 * (2 * x > p))
+            return little(y, bits + 1, 0x80 * (2 * x > p))
     return b""
 
 
@@ -57,16 +62,12 @@ def near_misses(curve: Curve, point: Affine) -> list[bytes]:
     p, (x, y) = curve.p, point
     model = write(curve, point)
     size, top = len(model), 0 if _is_big_endian(curve) else len(model) - 1
-
-    def flipped(data: bytes, bit: int) -> bytes:
-        return data[:top] + bytes([data[top] ^ 1 << bit]) + data[top + 1 :]
-
     found = [b"\xff" * size]
     # The bare flags are the point at infinity or a coordinate of 0. Where a point's sign is that of 0,
     # the other sign is not canonical.
     flags = [write(curve, None) or write(curve, (0, 0)), bytes(size)]
     for data in (model, *flags, *(write(curve, each) for each in sign_boundaries(curve)[:1])):
-        found += [data, *(flipped(data, bit) for bit in range(8))]
+        found += flips(data, top)
     # Small coordinates, with and without a point, and the same ones unreduced.
     for kept in (*range(min(p, 8)), *range(p, min(p + 8, 2 ** p.bit_length()))):
         found.append(write(curve, (x, kept) if curve.form == "edwards" else (kept, y)))

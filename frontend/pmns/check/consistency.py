@@ -7,6 +7,7 @@ from pmns.abi.manifest import FormulaEntry, Manifest, ParameterEntry, PathEntry
 from pmns.base.errors import InputError
 from pmns.base.numbers import require_prime
 from pmns.base.textfile import quote
+from pmns.check import g2_compression
 from pmns.curves.curve import Encoding
 from pmns.ir import targets
 from pmns.representations import binomials
@@ -75,6 +76,7 @@ def require_consistent(manifest: Manifest) -> None:
         for parameter in entry.parameters:
             _size(parameter.size)
     _require(not manifest.curve or manifest.curve.encoding in get_args(Encoding), "curve encoding")
+    _require(not manifest.pairing or manifest.pairing.g2.encoding in g2_compression.NAMES, "encoding of G2")
     for path in manifest.paths:
         _path(manifest, path)
     for name, formula in manifest.formulas.items():

@@ -1,18 +1,14 @@
-"""What the curve functions must return, by the affine group law."""
+"""The cases for a curve over GF(p)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 from random import Random
 
 from pmns.check import compression
 from pmns.check.cases import Case, Suite
+from pmns.check.group_cases import INFINITY, OK, RANDOM_CASES, GroupCases, batch
 from pmns.curves import Curve, Point, samples
 from pmns.curves.samples import Affine
-
-OK, INFINITY, INVALID = 0, 1, 2
-RANDOM_CASES = 6
-BATCH_COUNTS = (0, 1, 7, 8, 9, 17, 67)
 
 # RFC 7748, section 5.2: one step of the iterated test, where the scalar and u are the base point.
 _RFC7748 = {
@@ -25,103 +21,34 @@ _RFC7748 = {
 }
 
 
-class _Cases:
+class CurveCases(GroupCases[Affine]):
     def __init__(self, curve: Curve, rng: Random) -> None:
-        self.curve, self.rng, n = curve, rng, curve.order
-        self.size, self.scalar_size = (curve.p.bit_length() + 7) // 8, (n.bit_length() + 7) // 8
-        limit = 256**self.scalar_size
-        self.scalars = [k % limit for k in (0, 1, 2, n - 2, n - 1, n, n + 1, n + 2, -1, -2, limit // 2)]
-        self.scalars += [rng.randrange(limit) for _ in range(RANDOM_CASES)]
+        super().__init__(curve, curve.p, samples.identity(curve), (curve.p.bit_length() + 7) // 8, rng)
+        self.curve = curve
         self.ordinary = [samples.random_point(curve, rng) for _ in range(2)]
         self.ordinary += filter(None, (curve.generator, samples.subgroup_point(curve, rng)))
         self.points = [*self.ordinary, *samples.with_x(curve, 0), *samples.of_small_order(curve, rng)]
         x, y = self.ordinary[0]
         strays = [(x, y + 1), (x + 1, y), (0, 0), (x + curve.p, y), (x, y + curve.p), (curve.p, 1)]
+        # A member's unreduced forms and its image on an isomorphic curve would pass a test of the order.
+        (x, y), p = self.ordinary[-1], curve.p
+        strays += [(x + p, y), (x, y + p), (4 * x % p, 8 * y % p)]
         self.strays = [point for point in strays if max(point) < 256**self.size and not curve.contains(point)]
 
     def encode(self, point: Point) -> bytes:
         return b"".join(coordinate.to_bytes(self.size, "big") for coordinate in point or (0, 0))
 
-    def scalar(self, k: int) -> bytes:
-        return k.to_bytes(self.scalar_size, "big")
+    def compress(self, point: Point) -> bytes:
+        return compression.write(self.curve, point)
 
-    def outcome(self, inputs: tuple[bytes, ...], result: Point) -> Case:
-        return Case(inputs, (self.encode(result),), OK if result else INFINITY)
+    def decompress(self, data: bytes) -> Sequence[Point]:
+        return compression.read(self.curve, data)
 
-    def refusal(self, inputs: tuple[bytes, ...], size: int | None = None) -> Case:
-        return Case(inputs, (bytes(size or 2 * self.size),), INVALID)
+    def sign_boundaries(self) -> Sequence[Affine]:
+        return compression.sign_boundaries(self.curve)
 
-    def multiple(self, k: int, point: Affine) -> Case:
-        inputs = self.scalar(k), self.encode(point)
-        if not self.curve.contains(point):
-            return self.refusal(inputs)
-        return self.outcome(inputs, self.curve.multiply(k, point))
-
-    def in_subgroup(self, point: Affine) -> bool:
-        curve = self.curve
-        return curve.contains(point) and curve.multiply(curve.order, point) == samples.identity(curve)
-
-    def multiplications(self, functions: set[str]) -> Iterator[Suite]:
-        pairs = [*product(self.scalars, self.ordinary[-1:]), *product(self.scalars[-3:], self.points)]
-        pairs += [*product((self.curve.order,), self.points), *product(self.scalars[-1:], self.strays)]
-        cases = [self.multiple(k, point) for k, point in pairs]
-        yield Suite("scalarmult", cases)
-        if generator := self.curve.generator:
-            multiples = [self.multiple(k, generator) for k in self.scalars]
-            yield Suite("scalarmult_base", [case._replace(inputs=case.inputs[:1]) for case in multiples])
-        yield Suite("ecdh", [self._shared_secret(k, point) for k, point in pairs])
-        if "scalarmult_subgroup" in functions:
-            allowed = {
-                point
-                for point in self.points + self.strays
-                if self.in_subgroup(point) or point in self.strays
-            }
-            members = [case for case, (_, point) in zip(cases, pairs, strict=True) if point in allowed]
-            yield Suite("scalarmult_subgroup", members)
-            yield Suite("scalarmult_subgroup_batch", [self._batch(members, None)])
-        k = self.scalars[-1]
-        alike = [self.multiple(k, point) for point in self.points + self.strays]
-        for count in BATCH_COUNTS:
-            yield Suite("scalarmult_batch", [self._batch(self.rng.choices(cases, k=count), None)])
-            yield Suite("scalarmult_many", [self._batch(self.rng.choices(alike, k=count), self.scalar(k))])
-
-    def _shared_secret(self, k: int, point: Affine) -> Case:
-        inputs, identity = (self.scalar(k), self.encode(point)), samples.identity(self.curve)
-        if point == identity or not self.in_subgroup(point):
-            return self.refusal(inputs, self.size)
-        shared = self.curve.multiply(k, point)
-        return Case(inputs, (self.encode(shared)[: self.size],), INFINITY if shared == identity else OK)
-
-    def _batch(self, items: list[Case], scalar: bytes | None) -> Case:
-        def column(index: int) -> bytes:
-            return b"".join(part for item in items if isinstance(part := item.inputs[index], bytes))
-
-        outputs = b"".join(item.outputs[0] for item in items), bytes(item.returns for item in items)
-        failures = sum(item.returns != OK for item in items)
-        return Case((scalar or column(0), column(1), len(items)), outputs, failures)
-
-    def additions(self) -> Iterator[Suite]:
-        curve, code = self.curve, self.encode
-        pairs = [*product(self.points, self.points), *((p, samples.negate(curve, p)) for p in self.points)]
-        cases = [self.outcome((code(p), code(q)), curve.add(p, q)) for p, q in pairs]
-        for stray, point in product(self.strays, self.ordinary[:1]):
-            cases += [self.refusal((code(stray), code(point))), self.refusal((code(point), code(stray)))]
-        yield Suite("point_add", cases)
-        members = [Case((code(point),), (), self.in_subgroup(point)) for point in self.points + self.strays]
-        yield Suite("is_in_subgroup", members)
-
-    def compressions(self) -> Iterator[Suite]:
-        curve = self.curve
-        points = [*self.points, *compression.sign_boundaries(curve)]
-        points += [point for p in points if (point := samples.negate(curve, p))]
-        pairs = [(self.encode(point), compression.write(curve, point)) for point in dict.fromkeys(points)]
-        refusals = [self.refusal((self.encode(stray),), len(pairs[0][1])) for stray in self.strays]
-        yield Suite("compress", [Case((full,), (short,)) for full, short in pairs] + refusals)
-        cases = [Case((short,), (full,)) for full, short in pairs]
-        for short in compression.near_misses(curve, self.ordinary[0]):
-            found = compression.read(curve, short)
-            cases.append(self.outcome((short,), found[0]) if found else self.refusal((short,)))
-        yield Suite("decompress", cases)
+    def near_misses(self) -> Sequence[bytes]:
+        return compression.near_misses(self.curve, self.ordinary[0])
 
     def _ladder(self, scalar: bytes, coordinate: bytes) -> Case:
         curve, top = self.curve, 1 << self.curve.p.bit_length() - 1
@@ -141,14 +68,12 @@ class _Cases:
         known = Case((base.to_bytes(size, "little"),) * 2, (bytes.fromhex(answer),))
         cases = [known, *(self._ladder(self.rng.randbytes(size), u) for u in coordinates)]
         yield Suite(name, cases)
-        yield Suite(f"{name}_batch", [self._batch(cases[:count], None) for count in (0, 1, len(cases))])
+        yield Suite(f"{name}_batch", [batch(cases[:count]) for count in (0, 1, len(cases))])
 
 
 def suites(curve: Curve, rng: Random, functions: set[str]) -> Iterator[Suite]:
-    cases = _Cases(curve, rng)
-    yield from cases.multiplications(functions)
-    yield from cases.additions()
-    yield from cases.compressions()
+    cases = CurveCases(curve, rng)
+    yield from cases.suites(functions)
     for name in _RFC7748:
         if name in functions and curve.form == "montgomery":
             yield from cases.ladders(name)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pmns.abi import textbook
 from pmns.abi.manifest import MAX_MANIFEST_BYTES, Manifest
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_json
@@ -49,6 +50,9 @@ def _curve(described: Manifest) -> Iterator[Row]:
         except InputError as error:
             problems.append(str(error))
         yield _row("curve", "all", "its equation, order and generator", problems)
+        if described.pairing and not problems:
+            fault = textbook.fault(described.curve.over(described.p), described.pairing)
+            yield _row("pairing", "all", "its seed, tower, twist and G2", [fault] if fault else [])
 
 
 def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) -> Iterator[Row]:

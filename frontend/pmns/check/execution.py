@@ -10,11 +10,12 @@ from random import Random
 from typing import NamedTuple
 
 from pmns.abi.manifest import Manifest
+from pmns.abi.textbook import AtePairing
 from pmns.base import schema
 from pmns.base.errors import InputError
 from pmns.calls.foreign import is_callable
 from pmns.calls.loader import Library
-from pmns.check import curve_cases, field_cases, stored_cases
+from pmns.check import curve_cases, field_cases, g2_cases, pairing_cases, stored_cases
 from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
 from pmns.check.cases import Case, Suite
 from pmns.check.storage import Storage
@@ -43,6 +44,10 @@ class Tests:
         suites = list(field_cases.suites(field, rng))
         if manifest.curve:
             suites += curve_cases.suites(manifest.curve.over(field.p), rng, set(functions))
+        if manifest.curve and manifest.pairing:
+            pairing = AtePairing(manifest.curve.over(field.p), manifest.pairing)
+            suites += g2_cases.suites(pairing.g2, rng, set(functions)) if manifest.group("g2") else ()
+            suites += pairing_cases.suites(pairing, rng) if manifest.group("pairing") else ()
         suites = [suite for suite in suites if suite.function not in manifest.formulas]
         suites += (field_cases.formula_suite(field, rng, name, manifest) for name in manifest.formulas)
         self.suites = [suite for suite in suites if suite.function in functions]

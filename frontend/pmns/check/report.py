@@ -19,7 +19,7 @@ NOT_COVERED = (
 @dataclass(frozen=True)
 class Row:
     check: str
-    """One of values, bounds, curve, constant time and wiping."""
+    """One of values, bounds, curve, pairing, constant time and wiping."""
     path: str
     result: Literal["pass", "FAIL", "not run", "unproved"]
     detail: str

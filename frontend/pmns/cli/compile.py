@@ -8,6 +8,7 @@ HELP = "write an object, its header and its manifest"
 EXAMPLE = """pmns compile --curve brainpoolP256r1 -o out
 pmns compile double.txt --field '2^255 - 19' --const a=-1 --name f25519 -o out
 pmns compile --curve JubJub --name jubjub --emit rust -o out
+pmns compile --curve BLS12-381 --with pairing --name bls -o out
 pmns compile --curve P-256 --name p256 --tune -o out
 pmns compile --curve P-256 --name p256 --tuned out/p256.json -o again"""
 

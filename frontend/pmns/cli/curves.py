@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-HELP = "list the catalogue"
+HELP = "list the catalogue, and which of its curves have pairings"
 EXAMPLE = "pmns curves"
 
 
@@ -13,10 +13,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     from pmns.base import tables
     from pmns.curves import catalogue
+    from pmns.curves.pairings import pairing_of
 
     rows = []
     for entry in catalogue():
         form, encoding = (entry.curve.form, entry.curve.encoding) if entry.curve else ("(field only)", "")
-        rows.append((entry.name, entry.p.bit_length(), form, encoding, ", ".join(entry.aliases)))
-    print(tables.render(("name", "bits", "form", "encoding", "aliases"), rows))
+        family = pairing_of(entry.curve).family if entry.curve and entry.g2_generator else ""
+        rows.append((entry.name, entry.p.bit_length(), form, encoding, family, ", ".join(entry.aliases)))
+    print(tables.render(("name", "bits", "form", "encoding", "pairing", "aliases"), rows))
     return 0

@@ -4,7 +4,7 @@
 #                    [FORMULAS <file>...] [NAME <prefix>] [REPR <representation>] [TARGET <target>]
 #                    [CONSTANTS <name>=<value>...] [INPUTS <name>...] [OUTPUTS <name>...]
 #                    [DEGREE <m>] [NONRESIDUE <b>] [PARAMS <file>] [TUNED <manifest>]
-#                    [OPTIONS <argument of pmns compile>...])
+#                    [WITH <feature>...] [OPTIONS <argument of pmns compile>...])
 #
 # Adds a static library that `pmns compile` makes during the build. Whatever links it can include
 # <prefix>.h. The prefix defaults to the library's name. Files are relative to the current source
@@ -32,7 +32,7 @@ cmake_policy(VERSION 3.18...3.25)
 
 function(pmns_add_library library)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "CURVE;FIELD;NAME;REPR;TARGET;DEGREE;NONRESIDUE;PARAMS;TUNED"
-    "FORMULAS;CONSTANTS;INPUTS;OUTPUTS;OPTIONS")
+    "FORMULAS;CONSTANTS;INPUTS;OUTPUTS;WITH;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pmns_add_library(${library}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
@@ -73,7 +73,7 @@ function(pmns_add_library library)
       list(APPEND sources "${file}")
     endif()
   endforeach()
-  foreach(key CURVE FIELD NAME REPR TARGET DEGREE NONRESIDUE PARAMS TUNED INPUTS OUTPUTS)
+  foreach(key CURVE FIELD NAME REPR TARGET DEGREE NONRESIDUE PARAMS TUNED INPUTS OUTPUTS WITH)
     if(DEFINED arg_${key})
       string(TOLOWER "${key}" flag)
       list(JOIN arg_${key} "," value)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 IDENTIFIER = re.compile("[A-Za-z][A-Za-z0-9_]{0,99}")
 TYPES = ("fe", "x8_fe")
 CONSTANTS = ("BYTES", "SCALAR_BYTES", "RANDOM_BYTES", "COMPRESSED_BYTES", "POW_TABLE")
+PAIRING_CONSTANTS = ("G2_BYTES", "G2_COMPRESSED_BYTES", "GT_BYTES")
 STATUSES = ("OK", "INFINITY", "INVALID")
 RESERVED = frozenset((*TYPES, *CONSTANTS, *STATUSES, "path", "force_path", "H"))
 SUFFIX = "_formula"
@@ -73,6 +74,7 @@ def _warnings(name: str) -> Iterator[str]:
 def settle(request: "Request", *, chosen: bool) -> "Request":
     """The request with names that can be used. `chosen` says whether the user gave its prefix."""
     standard = {each.name for each in standard_functions(request, {1: 0, 8: 0}, 0)}  # No size alters a name.
+    standard.update(PAIRING_CONSTANTS if request.pairing else ())
     notes = list(request.notes)
     if fault := next(_prefix_faults(request, standard), None):
         if chosen:

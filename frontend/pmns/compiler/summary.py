@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from pmns.abi.manifest import PairingEntry
 from pmns.base.textfile import printable
 from pmns.compiler import power_costs
 from pmns.compiler.choice import Choice
 from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
 from pmns.compiler.request import Request
+from pmns.emit import pairings
 
 
 def _plural(count: int, noun: str, plural: str = "") -> str:
@@ -68,6 +70,12 @@ def render(layout: Layout, facts: Facts) -> str:
         f"{request.name}: {subject} {request.p.bit_length()}-bit prime, {len(layout.functions)} functions"
     ]
     lines += request.notes
+    if request.pairing:
+        entry = PairingEntry.of(request.pairing)
+        lines.append(
+            f"pairing: {pairings.family(entry)}; u^2 = {entry.beta}, v^3 = {pairings.xi(entry)}, w^2 = v; "
+            f"G2 on the {entry.twist} twist"
+        )
     lines += _kernels(layout, facts)
     kernels = {function.name for function in layout.functions if function.group == "kernel"}
     lines += [f"{request.name}_{name}: variable-time" for name in facts.variable_time if name not in kernels]

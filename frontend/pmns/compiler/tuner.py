@@ -18,6 +18,7 @@ from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
 from pmns.compiler.tuning_record import Timing, Tuning
 from pmns.curves import samples
+from pmns.curves.pairings import Pairing
 from pmns.ir import targets
 from pmns.library.field import element_bytes
 from pmns.representations.system import Shape
@@ -29,6 +30,7 @@ TURN_SECONDS = 0.001
 STEPS = 256
 """The length of a chain of kernel calls, which hides the cost of the call from Python."""
 BATCH_ITEMS = 64
+PAIRING_ITEMS = 8
 
 
 class _Trial(NamedTuple):
@@ -66,8 +68,21 @@ def _chain(workload: Sequence[Kernel]) -> Kernel:
     return Kernel("chain", (("seed", None),), (("last", None),), body, "")
 
 
+def _pairing_trial(request: Request, pairing: Pairing, count: int) -> _Trial:
+    name, items = ("pairing_subgroup", 1) if count == 1 else ("pairing_subgroup_batch", PAIRING_ITEMS)
+    library, size = build(replace(request, only=frozenset({name}))).load(), element_bytes(request.p)
+    first, second = samples.subgroup_point(pairing.curve, Random(0)), pairing.g2.generator_coefficients
+    assert first and second
+    ps, qs = (items * b"".join(c.to_bytes(size, "big") for c in each) for each in (first, sum(second, ())))
+    out, status = ctypes.create_string_buffer(12 * size * items), ctypes.create_string_buffer(items)
+    arguments = (out, ps, qs) if count == 1 else (out, status, ps, qs, items)
+    return _Trial(partial(library[name], *arguments), items)
+
+
 def _trial(request: Request, count: int) -> _Trial:
-    """The user's kernels, or else a scalar multiplication, or else a product, a square and a sum."""
+    """The first that there is of: the user's kernels, a pairing, a scalar multiplication, field calls."""
+    if request.pairing and not request.kernels:
+        return _pairing_trial(request, request.pairing, count)
     if request.curve and not request.kernels:
         name, items = ("scalarmult", 1) if count == 1 else ("scalarmult_batch", BATCH_ITEMS)
         library = build(replace(request, only=frozenset({name}))).load()

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from pmns.abi.manifest import FunctionEntry, Manifest
+from pmns.emit import pairings
 from pmns.library.points import INFINITY, INVALID, OK
 
 RULES = """
@@ -72,6 +73,8 @@ def _about(manifest: Manifest) -> Iterator[str]:
         numbers = {**curve.constants, "order": curve.order}
         numbers.update(zip(("Gx", "Gy"), curve.generator or (), strict=False))
         yield from (f"  {key} = {value:#x}" for key, value in numbers.items())
+    if manifest.pairing:
+        yield from pairings.numbers(manifest.pairing)
     for path in manifest.paths:
         for use, variant in path.variants.items():
             yield f"{path.target} {use}: " + "\n  ".join(variant.description)
@@ -118,6 +121,8 @@ def render(manifest: Manifest) -> str:
     if manifest.curve:
         statuses = f"{upper}_OK = {OK}, {upper}_INFINITY = {INFINITY}, {upper}_INVALID = {INVALID}"
         lines += ["", _comment(POINTS), f"enum {{ {statuses} }};"]
+    if manifest.pairing:
+        lines += ["", _comment(f"{pairings.g2(manifest.pairing)}\n{pairings.gt(manifest.pairing)}")]
     lines += [*declared(1), "", _comment(EIGHT), *declared(8)]
     if len(manifest.paths) > 1:
         lines += ["", _comment(PATHS), f"int {name}_path(void);"]

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
 from pmns._mlir._mlir_libs import _pmns
-from pmns.abi.manifest import Manifest
+from pmns.abi.manifest import Manifest, PairingEntry
+from pmns.emit import pairings
 from pmns.emit.rust import bindings, tests
 from pmns.emit.rust.text import ascii_line, doc
 from pmns.ir import targets
@@ -21,20 +22,20 @@ LENGTHS = {
     "pow_table": "The elements in a `PowTable`.",
     "random_bytes": "The length of the argument of `Fe::randomize`.",
 }
-CURVE = """//! The curve's functions. A result is zero unless its status is `OK`.
-
+CURVE = """//! {subject}. A result is zero unless its status is `OK`.
+{notes}
 pub use crate::status::{{Outcome, Status}};
 
 /// The length of a scalar.
 pub const SCALAR_BYTES: usize = {scalar_bytes};
 /// The length of a point.
-pub const POINT_BYTES: usize = 2 * crate::BYTES;
+pub const POINT_BYTES: usize = {coefficients} * crate::BYTES;
 /// The length of a compressed point.
 pub const COMPRESSED_BYTES: usize = {compressed_bytes};
 
 /// A big-endian integer. Every value is allowed.
 pub type Scalar = [u8; SCALAR_BYTES];
-/// The affine x and then y, each big-endian.
+/// The affine x and then y, each {coordinate}.
 pub type Point = [u8; POINT_BYTES];
 /// A point in the curve's standard compressed form.
 pub type Compressed = [u8; COMPRESSED_BYTES];"""
@@ -97,6 +98,7 @@ def _root(manifest: Manifest, optional: Iterable[str]) -> Iterator[str]:
     yield from _guard(targets.BY_NAME[manifest.paths[0].target])
     yield from ("", "pub mod ffi;", "mod field;", *(f"mod {name};" for name in optional))
     yield from ("pub mod curve;", "mod status;") if manifest.curve else ()
+    yield from ("pub mod g2;", "pub mod pairing;") if manifest.pairing else ()
     yield from ("pub mod formulas;",) if manifest.group("kernel") else ()
     yield from ("#[cfg(test)]", "mod tests;", "", "pub use field::{Fe, Fe8};")
     yield from ("pub use extension::PowTable;",) if manifest.degree > 1 else ()
@@ -107,6 +109,50 @@ def _root(manifest: Manifest, optional: Iterable[str]) -> Iterator[str]:
     yield f"const FE8_WORDS: usize = {sizes.x8_fe // 8};"
     yield "/// The byte that is set in the encoding of 1."
     yield f"const ONE_AT: usize = {sizes.bytes // manifest.degree - 1};"
+
+
+def _curve(manifest: Manifest) -> dict[str, Iterable[str]]:
+    opening = CURVE.format(
+        subject="The curve's functions",
+        notes="",
+        coefficients=2,
+        coordinate="big-endian",
+        **manifest.sizes.lengths,
+    )
+    return {
+        "src/status.rs": [_source("status")],
+        "src/curve.rs": [opening, *bindings.wrappers(manifest.group("curve"))],
+        "src/tests/curve.rs": [_source("test_curve")],
+        "src/tests/batches.rs": tests.batches(manifest, "curve"),
+    }
+
+
+def _pairing(manifest: Manifest, entry: PairingEntry) -> dict[str, Iterable[str]]:
+    """G2's module and its tests are the curve's again."""
+    opening = CURVE.format(
+        subject="The curve's functions, in G2",
+        notes="\n".join(["//!", *doc(pairings.g2(entry), "//!"), ""]),
+        coefficients=4,
+        coordinate="c0 and then c1",
+        scalar_bytes=manifest.sizes.scalar_bytes,
+        compressed_bytes=manifest.sizes.g2_compressed_bytes,
+    )
+    about = doc(f"The pairing of {pairings.family(entry)}.\n\n{pairings.gt(entry)}", "//!")
+    g2_tests = _source("test_curve").replace("::answers", "::g2_answers").replace("::curve", "::g2")
+    return {
+        "src/g2.rs": [opening, *bindings.wrappers(manifest.group("g2"))],
+        "src/pairing.rs": [
+            *about,
+            "",
+            _source("pairing").rstrip(),
+            *bindings.wrappers(manifest.group("pairing")),
+        ],
+        "src/tests/g2.rs": [g2_tests],
+        "src/tests/g2_answers.rs": tests.g2_answers(manifest),
+        "src/tests/g2_batches.rs": tests.batches(manifest, "g2"),
+        "src/tests/pairing.rs": [_source("test_pairing")],
+        "src/tests/pairing_batches.rs": tests.batches(manifest, "pairing"),
+    }
 
 
 def crate(manifest: Manifest, code: bytes) -> dict[str, bytes]:
@@ -124,11 +170,9 @@ def crate(manifest: Manifest, code: bytes) -> dict[str, bytes]:
         written[f"src/{module}.rs"] = [_source(module)]
         written[f"src/tests/{module}.rs"] = [_source(f"test_{module}")]
     if manifest.curve:
-        functions = manifest.group("curve")
-        written["src/status.rs"] = [_source("status")]
-        written["src/curve.rs"] = [CURVE.format(**manifest.sizes.lengths), *bindings.wrappers(functions)]
-        written["src/tests/curve.rs"] = [_source("test_curve")]
-        written["src/tests/batches.rs"] = tests.batches(functions)
+        written |= _curve(manifest)
+    if manifest.pairing:
+        written |= _pairing(manifest, manifest.pairing)
     if functions := manifest.group("kernel"):
         written["src/formulas.rs"] = ["//! The formulas and traced kernels.", *bindings.wrappers(functions)]
         written["src/tests/formulas.rs"] = tests.kernels(manifest)

@@ -1,4 +1,4 @@
-"""The declarations of the manifest's functions, and safe wrappers for those of curves and kernels."""
+"""The declarations of the functions, and safe wrappers for those of curves, pairings and kernels."""
 
 from collections.abc import Iterator, Mapping
 
@@ -6,6 +6,8 @@ from pmns.abi.manifest import FunctionEntry, Manifest, ParameterEntry
 from pmns.emit.rust.text import doc, identifiers
 
 RETURNS = {"void": "", "int": " -> i32", "size_t": " -> usize"}
+POINTS = {"point": "curve", "g2_point": "g2"}
+"""The module that defines each kind of point. It has the name of its functions' group."""
 
 
 def _names(entry: FunctionEntry) -> dict[str, str]:
@@ -51,7 +53,9 @@ def _value(entry: FunctionEntry, parameter: ParameterEntry) -> tuple[str, str]:
     size = parameter.item_bytes or parameter.size
     if entry.lanes == 8:
         return f"[[u8; {size}]; 8]", f"[[0u8; {size}]; 8]"
-    return "Point" if parameter.holds == "point" else f"[u8; {size}]", f"[0u8; {size}]"
+    if module := POINTS.get(str(parameter.holds)):
+        return "Point" if module == entry.group else f"crate::{module}::Point", f"[0u8; {size}]"
+    return "Gt" if parameter.holds == "gt" else f"[u8; {size}]", f"[0u8; {size}]"
 
 
 def _argument(parameter: ParameterEntry, name: str) -> str:
@@ -95,7 +99,8 @@ def _single(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
     yield from (f"    {value}", "}")
 
 
-def _batch(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
+def _on_slices(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
+    """A batch, or a verdict."""
     names = _names(entry)
     arrays = [each for each in entry.parameters if each.kind == "buffer"]
     (count,) = (names[each.name] for each in entry.parameters if each.kind == "size")
@@ -106,13 +111,22 @@ def _batch(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
         return f"{names[array.name]}: &{'mut ' * array.output}{item if array.shared else f'[{item}]'}"
 
     yield from ("///", "/// # Panics", "///", "/// If the slices differ in length.")
-    yield '#[must_use = "an item may have failed"]'
-    yield f"pub fn {public}({', '.join(map(declared, arrays))}) -> usize {{"
+    kind, value = "usize", _call(name, entry)
+    if entry.is_verdict:
+        kind, value = "Verdict", f"Verdict({value})"
+    else:
+        yield '#[must_use = "an item may have failed"]'
+    yield f"pub fn {public}({', '.join(map(declared, arrays))}) -> {kind} {{"
     yield f"    let {count} = {first}.len();"
     for other in others:
         yield f'    assert_eq!({other}.len(), {count}, "`{other}` and `{first}` differ in length");'
     yield f"    // SAFETY: each slice has `{count}` items, of the size that the manifest gives."
-    yield from (f"    {_call(name, entry)}", "}")
+    yield from (f"    {value}", "}")
+
+
+def public_name(name: str, entry: FunctionEntry) -> str:
+    """`g2_scalarmult` is `g2::scalarmult`."""
+    return name.removeprefix("g2_") if entry.group == "g2" else name
 
 
 def wrappers(functions: Mapping[str, FunctionEntry]) -> Iterator[str]:
@@ -122,6 +136,6 @@ def wrappers(functions: Mapping[str, FunctionEntry]) -> Iterator[str]:
             each.kind == "element" or (each.kind == "bytes" and isinstance(each.size, int))
             for each in entry.parameters
         )
-        if sized or entry.batch_of:
+        if sized or entry.batch_of or entry.is_verdict:
             yield from ("", *doc(entry.doc + "\nIt works on eight lanes." * (entry.lanes == 8)))
-            yield from (_single if sized else _batch)(name, public, entry)
+            yield from (_single if sized else _on_slices)(name, public_name(public, entry), entry)

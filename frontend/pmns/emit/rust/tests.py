@@ -1,17 +1,21 @@
 """The generated part of a crate's tests. FLINT and the affine group law give the answers, not the object."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from pmns.abi.manifest import FunctionEntry, Manifest
-from pmns.base.reference import ReferenceField
+from pmns.abi.manifest import Manifest
+from pmns.abi.textbook import G2, AtePairing
 from pmns.curves import Curve, samples
-from pmns.emit.rust.bindings import tuple_of
+from pmns.emit.rust.bindings import public_name, tuple_of
 from pmns.emit.rust.text import identifiers
-from pmns.library.multiply import scalar_bytes
 
 EXPONENT = bytes([0x01, 0xD3, 0x00, 0x5F])
+_POINT_OF_ITEM = {
+    "point": "answers::POINTS[item % 2 * 7]",
+    "g2_point": "g2_answers::POINTS[item % 3 / 2 * 7]",
+}
+"""One of the subgroup, or an invalid one."""
 
 
 def _strings(encodings: Iterable[bytes]) -> str:
@@ -22,21 +26,42 @@ def _table(name: str, encodings: Iterable[bytes]) -> Iterator[str]:
     yield from (f"pub const {name}: [&str; 8] = [", *(f'    "{each.hex()}",' for each in encodings), "];")
 
 
-def _curve_answers(curve: Curve, field: ReferenceField, rng: Random) -> Iterator[str]:
-    """The second scalar is 0, and the last point is not valid."""
-    size = scalar_bytes(curve)
+def _group_answers(
+    law: Curve | G2, points: Sequence[Any], pack: Callable[[Any], bytes], invalid: Any, rng: Random
+) -> Iterator[str]:
+    """For seven points. The second scalar is 0, and the eighth point is not valid."""
+    size = (law.order.bit_length() + 7) // 8
     scalars = [bytes(size) if i == 1 else rng.randbytes(size) for i in range(8)]
-    points = [curve.generator or samples.subgroup_point(curve, rng) or samples.random_point(curve, rng)]
-    points += [samples.random_point(curve, rng) for _ in range(6)]
-    multiples = [curve.multiply(int.from_bytes(k), point) for k, point in zip(scalars, points, strict=False)]
+    multiples = [law.multiply(int.from_bytes(k), point) for k, point in zip(scalars, points, strict=False)]
     statuses = [*("OK" if multiple else "INFINITY" for multiple in multiples), "INVALID"]
+    zeros = bytes(len(pack(invalid)))
     yield from _table("SCALARS", scalars)
-    yield from _table("POINTS", map(field.pack, [*points, (curve.p, 0)]))
-    yield from _table("MULTIPLES", (field.pack(multiple or (0, 0)) for multiple in [*multiples, None]))
+    yield from _table("POINTS", map(pack, [*points, invalid]))
+    yield from _table("MULTIPLES", (pack(multiple) if multiple else zeros for multiple in [*multiples, None]))
     yield "use crate::curve::Status;"
     yield f"pub const STATUSES: [Status; 8] = [{', '.join(f'Status::{each}' for each in statuses)}];"
-    inside = curve.multiply(curve.order, points[0]) == samples.identity(curve)
+    inside = law.multiply(law.order, points[0]) == law.multiply(0, points[0])
     yield f"pub const FIRST_IS_IN_SUBGROUP: bool = {str(inside).lower()};"
+
+
+def _curve_answers(manifest: Manifest, curve: Curve, rng: Random) -> Iterator[str]:
+    field = manifest.reference_field()
+    points = [curve.generator or samples.subgroup_point(curve, rng) or samples.random_point(curve, rng)]
+    points += [samples.random_point(curve, rng) for _ in range(6)]
+    yield from _group_answers(curve, points, field.pack, (curve.p, 0), rng)
+    if manifest.pairing:
+        pairing = AtePairing(curve, manifest.pairing)
+        value = pairing.coefficients(pairing(points[0], pairing.g2.generator))
+        yield f'pub const PAIRING: &str = "{field.pack(value).hex()}";'
+
+
+def g2_answers(manifest: Manifest) -> Iterator[str]:
+    assert manifest.curve and manifest.pairing
+    field, rng = manifest.reference_field(), Random(2)
+    g2 = G2(manifest.curve.over(field.p), manifest.pairing)
+    points = [g2.generator, *(g2.random_point(rng) for _ in range(6))]
+    yield from ("//! Inputs in G2, and the answers that they must give.", "")
+    yield from _group_answers(g2, points, lambda q: field.pack([*q[0], *q[1]]), ((0, field.p), (0, 0)), rng)
 
 
 def answers(manifest: Manifest) -> Iterator[str]:
@@ -62,7 +87,7 @@ def answers(manifest: Manifest) -> Iterator[str]:
     yield f'pub const U64_MAX: &str = "{field.encode((2**64 - 1) % field.p).hex()}";'
     yield f'pub const MODULUS: &str = "{field.pack([field.p] * field.degree).hex()}";'
     if manifest.curve:
-        yield from _curve_answers(manifest.curve.over(field.p), field, rng)
+        yield from _curve_answers(manifest, manifest.curve.over(field.p), rng)
 
 
 def kernels(manifest: Manifest) -> Iterator[str]:
@@ -104,26 +129,26 @@ def kernels(manifest: Manifest) -> Iterator[str]:
         yield from ("    }", "}")
 
 
-def batches(functions: Mapping[str, FunctionEntry]) -> Iterator[str]:
+def batches(manifest: Manifest, group: str) -> Iterator[str]:
     """Each item of each kind of batch must agree with the function for one."""
     yield from ("//! Every batch function, against the function for one item.", "")
-    yield from ("use super::answers::*;", "use super::hex;", "use crate::curve::*;")
-    for name, entry in functions.items():
+    yield from ("use super::hex;", f"use crate::{group}::*;")
+    for name, entry in manifest.group(group).items():
         if not entry.batch_of:
             continue
         out, _, *inputs = (each for each in entry.parameters if each.kind == "buffer")
         yield from ("", "#[test]", f"fn batch_{name}() {{")
         for i, each in enumerate(inputs):
             made = f"core::array::from_fn(|i| (37 * item + 101 * i + {i + 1}) as u8)"
-            if each.holds == "point":  # One of the subgroup, and an invalid one.
-                made = "hex(POINTS[item % 2 * 7])"
+            if each.holds in _POINT_OF_ITEM:
+                made = f"hex(super::{_POINT_OF_ITEM[each.holds]})"
             yield f"    let x{i}: [[u8; {each.item_bytes}]; 11] = core::array::from_fn(|item| {made});"
         arguments = ", ".join(f"&x{i}{'[0]' * bool(each.shared)}" for i, each in enumerate(inputs))
         singles = ", ".join(f"&x{i}[{0 if each.shared else 'item'}]" for i, each in enumerate(inputs))
         yield f"    let (mut out, mut status) = ([[0xff; {out.item_bytes}]; 11], [Status::default(); 11]);"
-        yield f"    let failures = {name}(&mut out, &mut status, {arguments});"
+        yield f"    let failures = {public_name(name, entry)}(&mut out, &mut status, {arguments});"
         yield "    assert_eq!(failures, status.iter().filter(|each| **each != Status::OK).count());"
         yield "    for item in 0..11 {"
-        yield f"        let one = {entry.batch_of}({singles});"
+        yield f"        let one = {public_name(entry.batch_of, entry)}({singles});"
         yield "        assert_eq!((one.value, one.status), (out[item], status[item]));"
         yield from ("    }", "}")
