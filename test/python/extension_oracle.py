@@ -13,7 +13,7 @@ PRODUCTS = frozenset({"from_bytes", "to_bytes", "add", "sub", "neg", "mul", "sqr
 @cache
 def flint_field(p, m, b):
     return flint.fq_default_ctx(
-        modulus=flint.fmpz_mod_poly_ctx(p)([-b, *[0] * (m - 1), 1]), fq_type="FQ_NMOD"
+        modulus=flint.fmpz_mod_poly_ctx(p)([-b, *[0] * (m - 1), 1]), fq_type="FQ_NMOD" if p < 2**64 else "FQ"
     )
 
 

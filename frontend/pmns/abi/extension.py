@@ -6,13 +6,16 @@ from pmns.abi import field
 from pmns.abi.field import EXPONENT, A, R
 from pmns.abi.function import CFunction, Parameter
 from pmns.library import exponentiation, extension, power_plans
-from pmns.library.exponentiation import read_digits
-from pmns.library.field import element_bytes
-from pmns.trace import Array, Bytes, Element, Pointer, Public, Secret
+from pmns.library.exponent_digits import read_digits
+from pmns.library.field import element_bytes, secret_power_of_bytes
+from pmns.library.power_plans import Plan
+from pmns.trace import Array, Bytes, Element, Pointer, Public, Secret, function, repeat
 from pmns.trace.program import current
 
 MAX_INLINE_DEGREE = 16
 """Up to here a call would be a large part of a product's time."""
+PRODUCTS_PER_BYTE = 10
+"""Of a power by plain windows: eight squares and two products."""
 
 
 def _from_bytes(r: Pointer, source: Bytes) -> Secret:
@@ -21,26 +24,38 @@ def _from_bytes(r: Pointer, source: Bytes) -> Secret:
     return ~valid
 
 
-def _powers(p: int, m: int, method: str) -> list[CFunction]:
+def _by_digits(x: Element, e: Bytes, length: Public, plan: Plan, secret: bool) -> Element:
+    return exponentiation.power_of_digits(x, read_digits(e, length), plan, secret=secret)
+
+
+@function
+def _by_length(x: Element, e: Bytes, length: Public, plan: Plan, secret: bool) -> Element:
+    """Digits in base p cost the same for any exponent, so plain windows are quicker for a short one."""
+    is_long = (int(plan.cost(x.field.degree)) // PRODUCTS_PER_BYTE - length) >> 63
+    x = repeat(1 - is_long, lambda _, base: secret_power_of_bytes(base, e, length), x)
+    return repeat(is_long, lambda _, base: _by_digits(base, e, length, plan, secret), x)
+
+
+def _powers(p: int, m: int, method: str, split: bool) -> list[CFunction]:
     plans = power_plans.by_function(method, p, m)
-    fixed = plans["pow_fixed"]
+    fixed, raise_to = plans["pow_fixed"], _by_length if split and method == "auto" else _by_digits
 
     def power(r: Pointer, a: Pointer, e: Bytes, length: Public) -> None:
-        r.store(exponentiation.power_of_digits(a.load(), read_digits(e, length), plans["pow"]))
+        r.store(raise_to(a.load(), e, length, plans["pow"], True))
 
     def power_vartime(r: Pointer, a: Pointer, e: Bytes, length: Public) -> None:
         secret = current().lanes > 1  # Lanes cannot go separate ways.
         plan = plans["pow" if secret else "pow_vartime"]
-        r.store(exponentiation.power_of_digits(a.load(), read_digits(e, length), plan, secret=secret))
+        r.store(raise_to(a.load(), e, length, plan, secret))
 
     def as_table(table: Pointer) -> Array[Element]:
         return Array.at(table, fixed.table)
 
     def prepare(table: Pointer, a: Pointer) -> None:
-        exponentiation.fill_baby_windows(as_table(table), a.load(), fixed.window)
+        exponentiation.fill_baby_windows(as_table(table), a.load(), fixed)
 
     def power_fixed(r: Pointer, table: Pointer, e: Bytes, length: Public) -> None:
-        r.store(exponentiation.giant_windows(as_table(table), read_digits(e, length), fixed.window, True))
+        r.store(exponentiation.giant_windows(as_table(table), read_digits(e, length), fixed, True))
 
     table = Parameter("table", "element", fixed.table)
     functions = [
@@ -66,10 +81,11 @@ def _powers(p: int, m: int, method: str) -> list[CFunction]:
             wipe=True,
         ),
     ]
-    return [replace(function, inline=m <= MAX_INLINE_DEGREE) for function in functions]
+    return [replace(each, inline=m <= MAX_INLINE_DEGREE and not split) for each in functions]
 
 
-def functions(p: int, m: int, method: str, sizes: dict[int, int]) -> list[CFunction]:
+def functions(p: int, m: int, method: str, sizes: dict[int, int], split: bool) -> list[CFunction]:
+    """`split` says whether an element is held as its coefficients, in a number system for GF(p)."""
     size = m * element_bytes(p)
     single = [
         CFunction(
@@ -86,11 +102,15 @@ def functions(p: int, m: int, method: str, sizes: dict[int, int]) -> list[CFunct
             "Writes the coefficients in [0, p), lowest degree first, each big-endian and of fixed length.",
             lambda out, a: extension.write_element(out, a.load()),
         ),
-        CFunction("frobenius", (R, A), "r = a^p", lambda r, a: r.store(a.load().frobenius()), inline=True),
-        *_powers(p, m, method),
+        CFunction(
+            "frobenius",
+            (R, A),
+            "r = a^p",
+            lambda r, a: r.store(a.load().frobenius()),
+            inline=m == 2 or not split,
+        ),
+        *_powers(p, m, method, split),
     ]
     every = [*field.functions(p, sizes), *single, *map(CFunction.for_eight, single)]
     # A later function takes the place of an earlier one. Those for one lane must come first.
-    return sorted(
-        {function.name: function for function in every}.values(), key=lambda function: function.count
-    )
+    return sorted({each.name: each for each in every}.values(), key=lambda each: each.count)

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, TypeVar, cast
 
 from pmns.base import schema
 from pmns.base.errors import InputError
+from pmns.base.fields import binomial, signed_nonresidue
 from pmns.base.numbers import abridge
 from pmns.base.reference import ReferenceField
 from pmns.base.schema import Big, Record
@@ -75,7 +76,7 @@ class FormulaEntry(Record, kw_only=True):
     """The op, the operands and the value of each `formula.Step`."""
     results: list[int]
 
-    def evaluate(self, inputs: Sequence[Value], constant: Callable[[int], Value]) -> list[Value]:
+    def evaluate(self, inputs: Sequence[Value], constant: Callable[[Any], Value]) -> list[Value]:
         steps = [Step(cast(Op, op), tuple(operands), int(value), 0, 0) for op, operands, value in self.steps]
         return evaluate(steps, self.results, inputs, constant)
 
@@ -308,6 +309,11 @@ class Manifest(Record, kw_only=True):
             if entry.batch_of == function and not any(each.shared for each in entry.parameters):
                 return name
         return None
+
+    @property
+    def polynomial(self) -> str:
+        """The one that defines an extension."""
+        return binomial(self.degree, signed_nonresidue(self.p, self.nonresidue or 0))
 
     def reference_field(self) -> ReferenceField:
         return ReferenceField(int(self.p), self.degree, int(self.nonresidue or 0))

@@ -40,6 +40,18 @@ def parse_residue(text: str, p: int, what: str) -> int:
     return value.numerator * inverse(value.denominator, p) % p
 
 
+def parse_coefficients(text: str, p: int, degree: int, what: str) -> list[int]:
+    """An element of GF(p^degree) as `C0,C1,...`, from the lowest degree. Those left out are 0."""
+    parts = text.split(",") if degree > 1 else [text]
+    if len(parts) > degree:
+        raise InputError(f"{what}: {len(parts)} coefficients are too many for degree {degree}")
+    try:
+        return [parse_residue(part, p, what) for part in parts]
+    except InputError as error:
+        advice = "; list an element's coefficients from the lowest degree, as in 3,5" * (degree > 1)
+        raise InputError(f"{error}{advice}") from None
+
+
 def require_prime(p: int, what: str) -> None:
     """Refuses all but an odd prime of at most MAX_MODULUS_BITS bits, by the Baillie-PSW test."""
     if p.bit_length() > MAX_MODULUS_BITS:

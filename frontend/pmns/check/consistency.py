@@ -5,6 +5,7 @@ from typing import get_args
 
 from pmns.abi.manifest import FormulaEntry, Manifest, ParameterEntry, PathEntry
 from pmns.base.errors import InputError
+from pmns.base.fields import MAX_SPLIT_DEGREE
 from pmns.base.numbers import require_prime
 from pmns.base.textfile import quote
 from pmns.check import g2_compression
@@ -29,10 +30,9 @@ def _size(value: int | str) -> None:
 def _field(manifest: Manifest) -> None:
     p, degree = int(manifest.p), manifest.degree
     require_prime(p, "the manifest's p")
-    _require(degree in range(1, binomials.MAX_DEGREE + 1), "`degree`")
+    _require(degree in range(1, binomials.max_degree(p) + 1), "`degree`")
     _require((manifest.nonresidue is None) == (degree == 1), "`nonresidue`")
     if manifest.nonresidue is not None:
-        _require(p.bit_length() <= binomials.MAX_PRIME_BITS, "`degree`")
         try:
             binomials.nonresidue(p, degree, int(manifest.nonresidue))
         except InputError as error:
@@ -44,16 +44,19 @@ def _path(manifest: Manifest, path: PathEntry) -> None:
     for variant in path.variants.values():
         own = variant.parameters.get("degree", 1), variant.parameters.get("nonresidue", "0")
         _require(
-            own == (manifest.degree, str((manifest.nonresidue or 0) % manifest.p)),
+            own == (manifest.degree, str((manifest.nonresidue or 0) % manifest.p))
+            or ("degree" not in variant.parameters and manifest.degree <= MAX_SPLIT_DEGREE),
             "pair of `degree` and `nonresidue`, which its number systems do not share,",
         )
     _require(path.x1.lanes == 1 and path.x8.lanes in (1, 2, 4, 8), "number of lanes")
 
 
-def _formula(formula: FormulaEntry, parameters: list[ParameterEntry]) -> None:
+def _formula(formula: FormulaEntry, parameters: list[ParameterEntry], degree: int) -> None:
     outputs = sum(parameter.output for parameter in parameters)
     for index, (op, operands, value) in enumerate(formula.steps):
-        _require(len(operands) == _ARITY.get(op), "formula")
+        _require(
+            1 < len(operands) <= degree if op == "polynomial" else len(operands) == _ARITY.get(op), "formula"
+        )
         _require(value >= 0 and all(operand in range(index) for operand in operands), "formula")
         _require(op != "input" or value < len(parameters) - outputs, "formula")
     _require(len(formula.results) == outputs, "formula")
@@ -81,4 +84,4 @@ def require_consistent(manifest: Manifest) -> None:
         _path(manifest, path)
     for name, formula in manifest.formulas.items():
         _require(name in manifest.functions, f"formula {quote(name)}, which is not among its functions,")
-        _formula(formula, manifest.functions[name].parameters)
+        _formula(formula, manifest.functions[name].parameters, manifest.degree)

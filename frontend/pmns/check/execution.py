@@ -66,7 +66,7 @@ class Tests:
         manifest, variant = self._manifest, self._manifest.paths[path].serving(count)
         with suppress(InputError):
             system = files.from_json(variant.parameters, self._field.p)
-            storage = Storage(system, count, variant.lanes, variant.packed)
+            storage = Storage(system, count, variant.lanes, variant.packed, manifest.degree // system.degree)
             if system not in self._stored:
                 making = self._field, storage.form, Random(self._seed)
                 own = [

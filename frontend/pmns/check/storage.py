@@ -4,20 +4,22 @@ import struct
 from collections.abc import Sequence
 
 from pmns.ir.attributes import layout
-from pmns.representations.forms import Words
+from pmns.representations.forms import Row, Words
 from pmns.representations.system import System
 
 
 class Storage:
     """Where the words of `count` elements lie, if `lanes` of them are interleaved.
 
-    If `packed`, each array of an element is padded to whole registers.
+    If `packed`, each array of an element is padded to whole registers. An element of an extension of the
+    system's field is `parts` of the system's elements in a row.
     """
 
-    def __init__(self, system: System, count: int, lanes: int, packed: bool) -> None:
-        self.system, self.form = system, system.form()
+    def __init__(self, system: System, count: int, lanes: int, packed: bool, parts: int = 1) -> None:
+        self.system, self.form = system, system.form() if parts == 1 else Row(system.form(), parts)
         element = layout(system.attribute, packed)
         words, stride = [word for part in element.parts for word in part], element.size // 8
+        words, stride = [j * stride + word for j in range(parts) for word in words], parts * stride
         self._places = [
             [(i // lanes * stride + word) * lanes + i % lanes for word in words] for i in range(count)
         ]

@@ -31,8 +31,13 @@ def assignments(words: Sequence[str], what: str) -> dict[str, str]:
 
 def add_extension_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--degree", type=int, metavar="M", help="work in GF(P^M) = GF(P)[X]/(X^M - B), for P below 2^64")
-    add("--nonresidue", metavar="B", help="the B of --degree; default the smallest that works")
+    add(
+        "--degree",
+        type=int,
+        metavar="M",
+        help="work in GF(P^M) = GF(P)[X]/(X^M - B), for M up to 12, or 128 if P < 2^64",
+    )
+    add("--nonresidue", metavar="B", help="the B of --degree; default the smallest that works, such as -1")
 
 
 def add_kernel_options(parser: ArgumentParser, target: str) -> None:
@@ -42,7 +47,13 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add("--curve", metavar="NAME|FILE", help="a curve of the catalogue, or a JSON, PEM or DER file")
     add("--repr", default="auto", metavar="R", help=f"auto (default), {', '.join(representations.NAMES)}")
     add("--target", default=target, metavar="T", help=f"{TARGET_HELP}; default {target}")
-    add("--const", action="append", default=[], metavar="a=-3", help="a constant of the formula; repeatable")
+    add(
+        "--const",
+        action="append",
+        default=[],
+        metavar="a=-3",
+        help="a constant of the formula, with --degree as C0,C1,...; repeatable",
+    )
     add("--inputs", type=comma_list, metavar="X1,Y1", help="the formula's inputs, in argument order")
     add("--outputs", type=comma_list, metavar="X3,Y3", help="the formula's outputs, in argument order")
     add("--params", metavar="FILE", help="pin parameters from `pmns search --json`, or published ones")

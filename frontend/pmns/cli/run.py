@@ -43,7 +43,7 @@ def _by_input(words: Sequence[str], inputs: Sequence[str]) -> dict[str, str]:
 
 
 def main(arguments: Namespace) -> int:
-    from pmns.base.numbers import parse_residue
+    from pmns.base.numbers import parse_coefficients
     from pmns.compiler.build import build
     from pmns.compiler.request import make_request
 
@@ -59,12 +59,7 @@ def main(arguments: Namespace) -> int:
             raise InputError(
                 f"{arguments.formula}: {problem} {quote(min(wrong))}; the inputs are {', '.join(names)}"
             )
-    values = [
-        [parse_residue(text, request.p, name) for text in given[name].split(",")]
-        if request.degree > 1
-        else parse_residue(given[name], request.p, name)
-        for name in names
-    ]
+    values = [parse_coefficients(given[name], request.p, request.degree, name) for name in names]
     if source := kernel.formula:
         for choice in source.choices:
             print(f"pmns: note: {printable(source.path.name)}: {choice}", file=sys.stderr)

@@ -12,6 +12,7 @@ from pmns.base.textfile import printable
 from pmns.cli.options import FIELD_HELP, add_extension_options, comma_list
 
 if TYPE_CHECKING:
+    from pmns.base.fields import Field
     from pmns.representations.system import System
 
 HELP = "find a number system for a prime, or a prime for a number system"
@@ -36,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--repr",
         default="auto",
         metavar="R",
-        help=f"{', '.join(representations.NAMES)}; default pmns without --degree",
+        help=f"{', '.join(representations.NAMES)}; default pmns, or paff for --degree with P below 2^64",
     )
     add("--delta", type=int, metavar="D", help="pmns: additions that must be free before a product")
     add(
@@ -62,8 +63,10 @@ def _print_table(named: "Sequence[tuple[str, System]]", given: Mapping[str, Any]
     print(table.render([shown], format or "text"))
 
 
-def _extension_flags(system: "System") -> str:
-    return f"--degree {system.degree} --nonresidue {system.nonresidue}"
+def _extension_flags(field: "Field") -> str:
+    from pmns.base.fields import signed_nonresidue
+
+    return f"--degree {field.degree} --nonresidue {signed_nonresidue(field.p, field.nonresidue)}"
 
 
 def _print_fields(systems: "Sequence[System]", arguments: Namespace) -> None:
@@ -74,7 +77,7 @@ def _print_fields(systems: "Sequence[System]", arguments: Namespace) -> None:
         _print_table([(str(system.p), system) for system in systems], {}, arguments.format)
     else:
         for system in systems:
-            flags = _extension_flags(system) if system.degree > 1 else f"--repr {system.representation}"
+            flags = _extension_flags(system.field) if system.degree > 1 else f"--repr {system.representation}"
             sizes = f"{(system.p**system.degree).bit_length()} bits, p of {system.p.bit_length()}"
             print(system.attribute if arguments.mlir else f"--field {system.p} {flags}  # {sizes}; {system}")
 
@@ -84,7 +87,7 @@ def main(arguments: Namespace) -> int:
     from pmns.compiler.request import require_choice
 
     given = {name: value for name in OPTIONS if (value := getattr(arguments, name)) is not None}
-    kind = finder.kind_for(arguments.repr, given, arguments.phi, flags=True)
+    kind = finder.kind_for(arguments.repr, arguments.field or (), given, arguments.phi, flags=True)
     if arguments.format is not None:
         require_choice("--format", arguments.format, FORMATS)
     if (arguments.json or arguments.mlir) and (arguments.rejected or len(arguments.field or ()) > 1):
@@ -105,8 +108,8 @@ def main(arguments: Namespace) -> int:
         print(json.dumps(system.to_json(), indent=1))
     elif arguments.mlir:
         print(system.attribute)
-    elif system.degree > 1:
-        print(f"{_extension_flags(system)}  # {system}")
+    elif arguments.field and (field := finder.field_of(kind, arguments.field[0], given)).degree > 1:
+        print(f"{_extension_flags(field)}  # {system}")
     else:
         print(system if arguments.bits is None else f"p = {system.p}\n{system}")
     return 0

@@ -11,7 +11,7 @@ from pmns.compiler.build import Build, build
 from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
-from pmns.compiler.request import File, Pipeline, Request, make_request
+from pmns.compiler.request import Constant, File, Pipeline, Request, make_request
 from pmns.representations.system import System
 from pmns.trace import Field, Kernel
 
@@ -43,7 +43,7 @@ def compile(
     name: str | None = None,
     representation: str = "auto",
     target: str = "auto",
-    constants: Mapping[str, int | str] | None = None,
+    constants: Mapping[str, Constant] | None = None,
     inputs: Sequence[str] | None = None,
     outputs: Sequence[str] | None = None,
     params: File | System | None = None,
@@ -70,7 +70,7 @@ def compile(
         name: The prefix of files and symbols.
         representation: auto, or any other value of `--repr`.
         target: auto, native, or any other value of `--target`.
-        constants: The formulas' constants, by name.
+        constants: The formulas' constants, by name. One in GF(p^m) may be a list of coefficients.
         inputs: The formulas' inputs, in argument order.
         outputs: Likewise their outputs.
         params: A number system to use on every path: a file, or what `find_system` returns.
@@ -78,7 +78,7 @@ def compile(
         emit: More files: any of so, asm, llvm, mlir and rust.
         randomize: For PMNS, adds `randomize`, with this many bits for each coefficient.
         degree: Works in GF(p)[X]/(X^degree - nonresidue).
-        nonresidue: By default the smallest that works.
+        nonresidue: By default the smallest that works, which for a prime above 2^64 may be negative.
         pow_method: With `degree`: auto, right-to-left, baby-giant or frobenius.
         tune: Times the candidate representations on this machine, and takes the fastest.
         tuned: A manifest whose tuned choices are to be repeated, with no timing.

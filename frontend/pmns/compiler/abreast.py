@@ -57,8 +57,11 @@ def _kernel_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[
         return
     price = pricer.price(single)
     for kernel in request.kernels:
-        if not (kernel.one_lane or kernel.other_fields) and price.plans[kernel.name].products >= MIN_PRODUCTS:
-            function, workload = kernels.on_words(kernel, 64 * system.n, system.factor)
+        if (
+            not (kernel.one_lane or (kernel.other_fields and single.others))
+            and price.plans[kernel.name].products >= MIN_PRODUCTS
+        ):
+            function, workload = kernels.on_words(kernel, 64 * system.n, system.factor, request.degree)
             yield _Job([function], workload, price.cycles(single, kernel.name))
 
 
@@ -73,7 +76,7 @@ def is_offered(request: Request) -> bool:
 def choose(request: Request, pricer: Pricer, single: Variant, batches: Sequence[Variant]) -> Abreast | None:
     """`single` serves one input otherwise, and `batches` are the best few variants for eight."""
     variants = [
-        Variant(each.system, each.target, min(each.lanes, LANES), abreast=True)
+        replace(each, lanes=min(each.lanes, LANES), abreast=True, others=())
         for each in batches
         if each.lanes > 1
     ]

@@ -51,7 +51,8 @@ class PathChoice:
 
 
 def _needs(request: Request) -> Needs:
-    return Needs(request.p, request.degree, request.nonresidue, request.floating_point, request.random_bits)
+    held = request.holder
+    return Needs(held.p, held.degree, held.nonresidue, request.floating_point, request.random_bits)
 
 
 def _kinds(representation: str, needs: Needs, target: Target) -> list[type[System]]:
@@ -66,24 +67,27 @@ def _offers(representation: str, needs: Needs, target: Target, count: int) -> li
     return list(dict.fromkeys(each for kind in kinds for each in kind.offers(needs, target, count)))
 
 
-def _variant(system: System, target: Target, count: int) -> Variant:
+def _variant(request: Request, system: System, target: Target, count: int) -> Variant:
     if system.uses_doubles and not target.has_fma:
         raise InputError(
             f"the pinned set works in doubles, but the {target.name} path has no FMA: name a --target"
         )
     lanes, packed = system.shape(target, count)
-    return Variant(system, target if packed or lanes > 1 else target.scalar, lanes, packed)
+    extension = request.field if request.is_split else None
+    return Variant(
+        system, target if packed or lanes > 1 else target.scalar, lanes, packed, extension=extension
+    )
 
 
 def candidates(request: Request, target: Target, count: int) -> list[Variant]:
     """The ways to hold `count` elements on a target: only one, if it is pinned or tuned."""
     pinned = request.pinned or (request.tuning.systems.get((target.name, count)) if request.tuning else None)
     if pinned:
-        return [_variant(pinned, target, count)]
+        return [_variant(request, pinned, target, count)]
     systems = _offers(request.representation, _needs(request), target, count)
     if not systems:
         raise InputError(f"--repr {request.representation} found no system for this field: use --repr auto")
-    return [_variant(system, target, count) for system in systems]
+    return [_variant(request, system, target, count) for system in systems]
 
 
 def _companions(request: Request, variant: Variant, field: Field, representation: str) -> list[System]:
@@ -97,7 +101,7 @@ def _companions(request: Request, variant: Variant, field: Field, representation
 
 def _with_other_fields(request: Request, pricer: Pricer, variant: Variant) -> Variant | None:
     """With the cheapest system for each other field in turn. None if one has no system that fits."""
-    options = [_companions(request, variant, *entry) for entry in request.other_fields]
+    options = [_companions(request, variant, *entry) for entry in request.other_holders]
     if not all(options):
         return None
     best = replace(variant, others=tuple(each[0] for each in options))
@@ -110,7 +114,10 @@ def _with_other_fields(request: Request, pricer: Pricer, variant: Variant) -> Va
 def _completed(request: Request, pricer: Pricer, target: Target, count: int) -> list[Variant]:
     """All fields share one shape. If they have no other in common, they go word by word, in one lane."""
     own = candidates(request, target, count)
-    plain = [Variant(each.system, target if each.system.uses_doubles else target.scalar) for each in own]
+    plain = [
+        replace(each, target=target if each.system.uses_doubles else target.scalar, lanes=1, packed=False)
+        for each in own
+    ]
     for variants in (own, plain):
         if found := list(filter(None, (_with_other_fields(request, pricer, each) for each in variants))):
             return found

@@ -3,6 +3,7 @@
 It leaves out `-o` and `--emit`, which change neither the object, the header nor the manifest.
 """
 
+from pmns.base.fields import signed_nonresidue
 from pmns.compiler.request import Request
 
 
@@ -15,6 +16,10 @@ def _file(name: str) -> str:
     return f"./{name}" if name.startswith("-") else name
 
 
+def _constant(coefficients: tuple[int, ...], p: int) -> str:
+    return ",".join(str(min(each, each - p, key=abs)) for each in coefficients)
+
+
 def words(request: Request) -> list[str] | None:
     """None if the request holds something that only Python can give."""
     origin, p = request.origin, request.p
@@ -25,12 +30,12 @@ def words(request: Request) -> list[str] | None:
     options = [
         ("--curve", _file(origin.curve)) if origin.curve else ("--field", hex(p)),
         ("--degree", str(request.degree) if extended else None),
-        ("--nonresidue", str(request.nonresidue) if extended else None),
+        ("--nonresidue", str(signed_nonresidue(p, request.nonresidue)) if extended else None),
         ("--with", ",".join(request.features) or None),
         ("--name", request.name),
         ("--repr", request.representation),
         ("--target", target(request)),
-        *(("--const", f"{key}={min(value, value - p, key=abs)}") for key, value in origin.constants),
+        *(("--const", f"{key}={_constant(value, p)}") for key, value in origin.constants),
         ("--inputs", None if origin.inputs is None else ",".join(origin.inputs)),
         ("--outputs", None if origin.outputs is None else ",".join(origin.outputs)),
         ("--params", origin.params and _file(origin.params)),

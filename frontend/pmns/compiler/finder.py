@@ -5,22 +5,29 @@ from typing import Any
 
 from pmns import representations
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
+from pmns.compiler.holders import holder
 from pmns.compiler.request import REPRESENTATIONS, extension_of, prime_of, require_choice
 from pmns.representations.system import Needs, System
 
 __all__ = ["System", "find_system"]
 
 DEFAULT = "pmns"
-"""What a search looks for over a prime field."""
+"""What a search looks for, but for an extension of a word-sized prime."""
 _EXTENSION_OPTIONS = frozenset({"degree", "nonresidue"})
 
 
 def _takes(kind: type[System], option: str) -> bool:
-    return kind.takes_extensions if option in _EXTENSION_OPTIONS else option in kind.search_options
+    return option in _EXTENSION_OPTIONS or option in kind.search_options
 
 
 def kind_for(
-    representation: str, given: Collection[str], phi_bits: int | None, *, flags: bool
+    representation: str,
+    fields: Sequence[int | str],
+    given: Collection[str],
+    phi_bits: int | None,
+    *,
+    flags: bool,
 ) -> type[System]:
     """The representation that a search means, if it takes the given options.
 
@@ -28,7 +35,10 @@ def kind_for(
     """
     require_choice("--repr" if flags else "representation", representation, REPRESENTATIONS)
     if representation == "auto":
-        representation = representations.for_extensions()[0] if _EXTENSION_OPTIONS & set(given) else DEFAULT
+        whole = _EXTENSION_OPTIONS & set(given) and all(
+            Field(prime_of(each)).is_word_sized for each in fields
+        )
+        representation = representations.for_extensions()[0] if whole else DEFAULT
     kind = representations.named(representation)
     for option in given:
         if not _takes(kind, option):
@@ -57,19 +67,27 @@ def find_system(
 
     Args:
         field: The prime, as an int or in any spelling of `--field`.
-        representation: Any value of `--repr`. The default is pmns, or with a `degree` the one that takes it.
+        representation: Any value of `--repr`. The default is pmns, or paff for a `degree` over a word.
         delta: For pmns, how many additions must be free before a product.
         phi_bits: The multiplier's width: 64 (default), 52 or 32; for pmns also 50 or 0, in doubles.
         extensions: For rns, the two base extensions.
-        degree: The field is GF(p)[X]/(X^degree - nonresidue).
-        nonresidue: By default the smallest that works.
+        degree: The field is GF(p)[X]/(X^degree - nonresidue). But for paff, the set is then one for GF(p).
+        nonresidue: By default the smallest that works, which for a prime above 2^64 may be negative.
     """
     options = {"delta": delta, "extensions": extensions, "degree": degree, "nonresidue": nonresidue}
     given = {name: value for name, value in options.items() if value is not None}
-    return find(kind_for(representation, given, phi_bits, flags=False), field, phi_bits, given)
+    return find(kind_for(representation, [field], given, phi_bits, flags=False), field, phi_bits, given)
+
+
+def field_of(kind: type[System], field: int | str, given: Mapping[str, Any]) -> Field:
+    p = prime_of(field)
+    return Field(p, *extension_of(p, given.get("degree"), given.get("nonresidue"), kind.representation, None))
 
 
 def find(kind: type[System], field: int | str, phi_bits: int | None, given: Mapping[str, Any]) -> System:
-    p = prime_of(field)
-    extension = extension_of(p, given.get("degree"), given.get("nonresidue"), kind.representation, None)
-    return kind.find(Needs(p, *extension), kind.multipliers[0] if phi_bits is None else phi_bits, given)
+    held = holder(field_of(kind, field, given), kind.representation)
+    return kind.find(
+        Needs(held.p, held.degree, held.nonresidue),
+        kind.multipliers[0] if phi_bits is None else phi_bits,
+        given,
+    )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pmns._mlir import ir
 from pmns.base.errors import InputError
+from pmns.base.fields import Field
 from pmns.ir import pipelines
 from pmns.ir.attributes import attribute, layout
 from pmns.ir.pipelines import PipelineChoice
@@ -28,10 +29,17 @@ class Variant:
     """One for each other field that the kernels work in."""
     karatsuba: int = KARATSUBA
     """The least degree over GF(p) of an extension whose products use his method, or 0 for none."""
+    extension: Field | None = None
+    """The field being compiled, if `system` is for its coefficients."""
 
     @property
     def systems(self) -> tuple[System, ...]:
         return self.system, *self.others
+
+    @property
+    def field(self) -> Field:
+        """The one that is being compiled."""
+        return self.extension or self.system.field
 
     @property
     def label(self) -> str:
@@ -41,7 +49,11 @@ class Variant:
 
     def size(self, count: int) -> int:
         """The bytes that `count` elements take."""
-        return count * layout(self.system.attribute, self.packed).size
+        return (
+            count
+            * (self.extension.degree if self.extension else 1)
+            * layout(self.system.attribute, self.packed).size
+        )
 
     @property
     def shape(self) -> str:
@@ -66,7 +78,7 @@ class Variant:
         return 1 if self.abreast else self.lanes
 
     def program(self) -> Program:
-        program = program_over(self.system.field, self.inputs)
+        program = program_over(self.field, self.inputs, {each.field for each in self.systems}.__contains__)
         systems = [attribute(system.attribute) for system in self.systems]
         stated = ir.ArrayAttr.get(systems, program.context) if self.others else systems[0]
         program.module.operation.attributes["modarith.representation"] = stated

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pmns import curves, representations
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
 from pmns.base.inputs import Input, of_files, of_specs
-from pmns.base.numbers import abridge, parse_residue, require_prime
+from pmns.base.numbers import abridge, parse_coefficients, parse_residue, require_prime
 from pmns.base.textfile import quote
-from pmns.compiler import names, sources
+from pmns.compiler import holders, names, sources
 from pmns.compiler.lowering import Variant
 from pmns.compiler.tuning_record import Tuning
 from pmns.compiler.vetting import vetted
@@ -29,6 +29,8 @@ FEATURES = ("pairing",)
 """The families of functions that `--with` adds."""
 
 File = str | PathLike[str]
+Constant = int | str | Sequence[int]
+"""A number, the text of `--const`, or the coefficients of an element of GF(p^m) from the lowest degree."""
 Pipeline = str | Callable[[Variant], str]
 
 
@@ -38,7 +40,8 @@ class Origin(NamedTuple):
     formulas: tuple[str, ...] = ()
     curve: str | None = None
     params: str | None = None
-    constants: tuple[tuple[str, int], ...] = ()
+    constants: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """Each by its coefficients."""
     inputs: tuple[str, ...] | None = None
     outputs: tuple[str, ...] | None = None
 
@@ -76,6 +79,30 @@ class Request:
     """The files that it was made from."""
     warnings: tuple[str, ...] = ()
     """For whoever writes its files."""
+
+    @property
+    def field(self) -> Field:
+        return Field(self.p, self.degree, self.nonresidue)
+
+    @property
+    def _own_representation(self) -> str:
+        """A value of `--repr` that holds the field as the request's systems do."""
+        given = [self.pinned] if self.pinned else self.tuning.systems.values() if self.tuning else []
+        return next((each.representation for each in given), self.representation)
+
+    @property
+    def holder(self) -> Field:
+        """The field of its number systems: its own, or that of its coefficients."""
+        return holders.holder(self.field, self._own_representation)
+
+    @property
+    def is_split(self) -> bool:
+        return self.holder != self.field
+
+    @property
+    def other_holders(self) -> tuple[tuple[Field, str], ...]:
+        """The other fields that need a number system, each with its value of `--repr`."""
+        return holders.of_others(self.field, self._own_representation, self.other_fields)
 
     @property
     def paths(self) -> list[targets.Target]:
@@ -135,15 +162,16 @@ def _with_tuning(request: Request, path: Path) -> Request:
     have, want = (list(dict.fromkeys(t for t, _ in tuning.systems)), [t.name for t in request.paths])
     if have != want:
         raise InputError(f"{path}: it was tuned for {quote(', '.join(have))}, not {', '.join(want)}")
+    tuned = replace(request, tuning=tuning)
     for system in tuning.systems.values():
         _require_allowed(system, path, request.representation, request.floating_point)
-        if (system.degree, system.nonresidue) != (request.degree, request.nonresidue):
+        if system.field != tuned.holder or tuning.extension != (request.degree, request.nonresidue):
             raise InputError(f"{path}: it was tuned for another --degree or --nonresidue")
         if system.random_bits != request.random_bits:
             raise InputError(f"{path}: it was tuned for another --randomize")
     # The new manifest records the same tuning.
     manifest = Input(path.absolute(), renewed_as=f"{request.name}.json")
-    return replace(request, tuning=tuning, read=(*request.read, manifest))
+    return replace(tuned, read=(*request.read, manifest))
 
 
 def _features(wanted: Sequence[str], curve: curves.Curve | None) -> tuple[str, ...]:
@@ -185,13 +213,24 @@ def extension_of(
         if b is not None:
             raise InputError("--nonresidue needs a --degree of 2 or more")
         return 1, 0
-    require_extensions(pinned.representation if pinned else representation)
-    return degree, binomials.nonresidue(p, degree, b)
+    b = binomials.nonresidue(p, degree, b)
+    holders.require_degree(degree, pinned.representation if pinned else representation)
+    return degree, b
 
 
 def require_extensions(representation: str) -> None:
     if representation not in ("auto", *(able := representations.for_extensions())):
         raise InputError(f"--degree needs --repr {' or '.join(able)}, not {representation}")
+
+
+def _constant(value: Constant, field: Field, what: str) -> tuple[int, ...]:
+    if isinstance(value, str):
+        return tuple(parse_coefficients(value, field.p, field.degree, what))
+    parts: Sequence[Any] = value if isinstance(value, Sequence) else [value]
+    if not (0 < len(parts) <= field.degree and all(hasattr(part, "__index__") for part in parts)):
+        several = f", or a list of up to {field.degree}" * (field.degree > 1)
+        raise InputError(f"{what} must be a string or an int{several}")
+    return tuple(int(part) % field.p for part in parts)
 
 
 def _other_fields(kernels: Sequence[Kernel], wanted: Mapping[Field, str]) -> tuple[tuple[Field, str], ...]:
@@ -203,7 +242,7 @@ def _other_fields(kernels: Sequence[Kernel], wanted: Mapping[Field, str]) -> tup
         require_choice("other_fields: a representation", representation, REPRESENTATIONS)
         if representation != "auto":
             representations.named(representation).require_prime(field.p)
-            if (field.degree > 1) != representations.named(representation).takes_extensions:
+            if field.degree == 1 and representations.named(representation).takes_extensions:
                 raise InputError(f"other_fields: {representation} cannot hold {field}")
     return tuple((field, wanted.get(field, "auto")) for field in used)
 
@@ -217,7 +256,7 @@ def make_request(
     name: str | None = None,
     representation: str = "auto",
     target: str = "auto",
-    constants: Mapping[str, int | str] | None = None,
+    constants: Mapping[str, Constant] | None = None,
     inputs: Sequence[str] | None = None,
     outputs: Sequence[str] | None = None,
     params: File | System | None = None,
@@ -248,15 +287,20 @@ def make_request(
     require_choice("--pow", pow_method, ("auto", *power_plans.METHODS))
     if m == 1 and pow_method != "auto":
         raise InputError("--pow needs a --degree of 2 or more")
+    own, random_bits = Field(p, m, b), _random_bits(randomize, representation, pinned)
+    if m > 1 and randomize:
+        raise InputError("--randomize is for a prime field: leave out --degree")
     if not formulas and (constants or inputs is not None or outputs is not None):
         raise InputError("--const, --inputs and --outputs need a formula file")
-    known = dict(loaded.constants) if loaded else {}
+    known: dict[str, tuple[int, ...]] = (
+        {key: (value,) for key, value in loaded.constants.items()} if loaded else {}
+    )
     for key, text in (constants or {}).items():
-        value = text % p if isinstance(text, int) else parse_residue(text, p, f"--const {key}")
+        value = _constant(text, own, f"--const {key}")
         if known.setdefault(key, value) != value:
-            raise InputError(f"--const {key} contradicts the curve, where {key} = {known[key]}")
-    read = [sources.load(Path(path), p, known, inputs, outputs, (m, b)) for path in formulas]
-    every = tuple(vetted(kernel, Field(p, m, b)) for kernel in (*(kernel for kernel, _ in read), *kernels))
+            raise InputError(f"--const {key} contradicts the curve, where {key} = {known[key][0]}")
+    read = [sources.load(Path(path), own, known, inputs, outputs) for path in formulas]
+    every = tuple(vetted(kernel, own) for kernel in (*(kernel for kernel, _ in read), *kernels))
     origin = Origin(
         formulas=tuple(Path(path).name for path in formulas),
         curve=_curve_argument(curve, loaded) if curve and loaded else None,
@@ -275,7 +319,7 @@ def make_request(
         representation=representation,
         target=target,
         pinned=pinned,
-        random_bits=_random_bits(randomize, representation, pinned),
+        random_bits=random_bits if m == 1 else 0,
         degree=m,
         nonresidue=b,
         pow_method=pow_method,
@@ -288,4 +332,6 @@ def make_request(
         read=(*of_files(named), *of_specs([field, curve])),
     )
     request = names.settle(request, chosen=name is not None)
-    return request if tuned is None else _with_tuning(request, Path(tuned))
+    request = request if tuned is None else _with_tuning(request, Path(tuned))
+    _ = request.other_holders  # Refuses choices that contradict each other.
+    return request

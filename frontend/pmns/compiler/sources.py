@@ -51,6 +51,8 @@ def _from_formula(source: formula.Formula) -> Kernel:
                     values.append(inputs[step.value])
                 elif step.op == "constant":
                     values.append(Element.of(step.value))
+                elif step.op == "polynomial":
+                    values.append(Element.from_coefficients([source.steps[i].value for i in step.operands]))
                 elif step.op == "pow":
                     values.append(power(operands[0], step.value))
                 else:
@@ -147,14 +149,21 @@ def _from_mlir(
 
 def load(
     path: Path,
-    p: int,
-    constants: Mapping[str, int],
+    field: Field,
+    constants: Mapping[str, Sequence[int]],
     inputs: Sequence[str] | None,
     outputs: Sequence[str] | None,
-    extension: tuple[int, int] = (1, 0),
 ) -> tuple[Kernel, list[str]]:
     """Also notes on what was inferred."""
     if path.suffix.lower() == ".mlir":
-        return _from_mlir(path, types.element(Field(p, *extension)), inputs, outputs), []
-    source = formula.load(path, p, constants=constants, inputs=inputs, outputs=outputs, degree=extension[0])
+        return _from_mlir(path, types.element(field), inputs, outputs), []
+    source = formula.load(
+        path,
+        field.p,
+        constants=constants,
+        inputs=inputs,
+        outputs=outputs,
+        degree=field.degree,
+        nonresidue=field.nonresidue,
+    )
     return _from_formula(source), [f"{printable(path.name)}: {note}" for note in source.notes]

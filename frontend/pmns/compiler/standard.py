@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def functions(request: "Request", sizes: dict[int, int], random_bytes: int) -> list[CFunction]:
     """`sizes` has the bytes of the type that holds one element, and eight."""
     if request.degree > 1:
-        return extension.functions(request.p, request.degree, request.pow_method, sizes)
+        return extension.functions(request.p, request.degree, request.pow_method, sizes, request.is_split)
     on_curve = curve.functions(request.curve) if request.curve else []
     randomizers = field.randomizers(random_bytes) if request.random_bits else []
     return field.functions(request.p, sizes) + on_curve + randomizers

@@ -65,7 +65,7 @@ def render(layout: Layout, facts: Facts) -> str:
     request = layout.request
     subject = f"{request.curve.name}, over a" if request.curve else "a"
     if request.degree > 1:
-        subject = f"GF(p)[X]/(X^{request.degree} - {request.nonresidue}), over a"
+        subject = f"GF(p)[X]/({request.field.polynomial()}), over a"
     lines = [
         f"{request.name}: {subject} {request.p.bit_length()}-bit prime, {len(layout.functions)} functions"
     ]

@@ -147,4 +147,5 @@ def tune(request: Request) -> Request:
             ranked = sorted(zip(race(trials), variants, strict=True), key=lambda pair: pair[0])
             systems[target.name, count] = ranked[0][1].system
             timings += [Timing(target.name, count, f"{v.system}; {v.shape}", round(t, 1)) for t, v in ranked]
-    return replace(request, tuning=Tuning(systems, cpu_name(), tuple(timings)))
+    extension = request.degree, request.nonresidue
+    return replace(request, tuning=Tuning(systems, cpu_name(), tuple(timings), extension))

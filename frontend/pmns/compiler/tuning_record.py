@@ -37,6 +37,8 @@ class Tuning:
     cpu: str
     timings: tuple[Timing, ...]
     """The fastest first, for each target and number of inputs."""
+    extension: tuple[int, int] = (1, 0)
+    """The degree and the nonresidue of the field."""
 
     def to_json(self) -> dict[str, Any]:
         """The systems are left to the manifest's `paths`."""
@@ -57,7 +59,8 @@ class Tuning:
                 for entry in manifest["paths"]
                 for count in (1, 8)
             }
-            return cls(systems, str(record["cpu"]), tuple(map(_timing, record["timings"])))
+            extension = int(manifest["degree"]), int(manifest["nonresidue"] or 0)
+            return cls(systems, str(record["cpu"]), tuple(map(_timing, record["timings"])), extension)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError):

@@ -66,7 +66,7 @@ def _about(manifest: Manifest) -> Iterator[str]:
     )
     yield from ("", f"p = {manifest.p:#x}")
     if manifest.degree > 1:
-        yield f"field: GF(p)[X]/(X^{manifest.degree} - {manifest.nonresidue})"
+        yield f"field: GF(p)[X]/({manifest.polynomial})"
     if manifest.curve:
         curve = manifest.curve.over(manifest.p)
         yield f"curve: {curve.name}, {EQUATIONS[curve.form]}, with cofactor {curve.cofactor}"

@@ -38,7 +38,17 @@ def limits_table(limits: Limits) -> Table:
     return Table("Limits", ("largest", "size", "bound"), known)
 
 
-def budget_table(nodes: Sequence[Node], lines: Sequence[str]) -> Table:
+def _largest_result(ops: Sequence[Node]) -> Node | None:
+    """Of the elements that leave a line."""
+    leaving = (
+        node for node in ops if node.kind == "element" and any(user not in ops for user, _ in node.uses())
+    )
+    return max(leaving, key=lambda node: node.size or 0, default=None)
+
+
+def budget_table(nodes: Sequence[Node], lines: Sequence[str], is_split: bool = False) -> Table:
+    """If elements are split into coefficients, a line's result is the largest of them."""
+
     def cells(node: Node | None) -> tuple[str | None, Limit | None]:
         return (figure(node.size), node.limit) if node else (None, None)
 
@@ -48,6 +58,7 @@ def budget_table(nodes: Sequence[Node], lines: Sequence[str]) -> Table:
         products = [node for node in own if node.kind == "product"]
         product = max(products, key=lambda node: node.size or 0, default=None)
         result = own[-1] if own and own[-1].kind == "element" else None
+        result = _largest_result(own) if is_split else result
         inserted = ", ".join(node.op.partition(".")[2] for node in ops if node.reason)
         rows.append((number, excerpt(lines, number), *cells(product), *cells(result), inserted))
     header = ("line", "source", "product", "product limit", "result", "result limit", "inserted")

@@ -42,7 +42,7 @@ class Explanation:
         makers = {
             "parameters": lambda: parameters.table([(self._field, system)]),
             "limits": lambda: budget.limits_table(bounds.limits(attribute(system.attribute))),
-            "budget": lambda: budget.budget_table(self._nodes, self._lines),
+            "budget": lambda: budget.budget_table(self._nodes, self._lines, self._request.is_split),
             "inserted": lambda: budget.inserted_table(self._nodes),
             "values": lambda: budget.values_table(self._nodes),
             "candidates": lambda: candidates.priced_table(self._request, self._choice),

@@ -131,7 +131,11 @@ def of_kernel(kernel: Kernel, variant: Variant) -> list[Node]:
     wrapper = functions.pop(ENTRY)
     # The kernel of an `.mlir` file is one call of its entry.
     entry = wrapper if kernel.formula else functions.pop(callees[0])
-    for node, (name, _) in zip(entry, kernel.inputs, strict=False):
+    parts = [f"[{i}]" for i in range(variant.field.degree)] if variant.extension else [""]
+    inputs, outputs = (
+        [name + part for name, _ in side for part in parts] for side in (kernel.inputs, kernel.outputs)
+    )
+    for node, name in zip(entry, inputs, strict=False):
         node.names = [name]
-    entry[-1].names = [name for name, _ in kernel.outputs]
+    entry[-1].names = outputs
     return entry if kernel.formula else [*entry, *(node for nodes in functions.values() for node in nodes)]

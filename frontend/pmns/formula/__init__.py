@@ -6,7 +6,7 @@
 | `tokens`, with `names` | gives each spelling one form |
 | `scripts`, `layout`, `words` | finds whole names, whole statements, and what each word is |
 | `parser`, with `expressions` | makes `statements`, with each expression in postfix order |
-| `assumptions`, `arguments` | decides what each name stands for |
+| `assumptions`, `arguments`, with `constants` | decides what each name stands for |
 | `steps` | folds constants, and builds the `model` |
 """
 
@@ -27,6 +27,7 @@ from pmns.formula import (
     tokens,
     words,
 )
+from pmns.formula.constants import Constants
 from pmns.formula.model import Formula, Step
 from pmns.formula.normalise import normalise
 from pmns.formula.source import Source
@@ -38,18 +39,22 @@ def load(
     path: Path,
     p: int,
     *,
-    constants: Mapping[str, int] = MappingProxyType({}),
+    constants: Mapping[str, int | Sequence[int]] = MappingProxyType({}),
     inputs: Sequence[str] | None = None,
     outputs: Sequence[str] | None = None,
     degree: int = 1,
+    nonresidue: int = 0,
 ) -> Formula:
-    """The formula in a file, over GF(p^degree). `inputs` and `outputs` override the file's own lists."""
-    source = Source(path)
+    """The formula in a file, over GF(p)[X]/(X^degree - nonresidue).
+
+    A constant may be a list of coefficients. `inputs` and `outputs` override the file's own lists.
+    """
+    source, field = Source(path), Constants(p, degree, nonresidue)
     notes: list[str] = []
     choices: list[str] = []
-    constants = {names.from_command_line(name): value for name, value in constants.items()}
+    values = {names.from_command_line(name): field.of(value) for name, value in constants.items()}
     inputs, outputs = (side and [*map(names.from_command_line, side)] for side in (inputs, outputs))
-    given = {*constants, *(inputs or ()), *(outputs or ())}
+    given = {*values, *(inputs or ()), *(outputs or ())}
     text, is_latex = normalise(source)
     found = scripts.attach(source, tokens.scan(source, text), given, is_latex)
     found = layout.arrange(source, found, is_latex)
@@ -59,11 +64,11 @@ def load(
         statements.inputs = arguments.from_flag(source, "--inputs", inputs)
     if outputs is not None:
         statements.outputs = arguments.from_flag(source, "--outputs", outputs)
-    known = assumptions.solve(source, statements, p, constants, notes)
+    known = assumptions.solve(source, statements, field, values, notes)
     if source.is_three_operand:
-        assumptions.derive(statements, known, p, choices)
-    signature = arguments.resolve(source, statements, p, known, notes)
-    built, results = steps.build(source, statements, p, known, signature, notes)
+        assumptions.derive(statements, known, field, choices)
+    signature = arguments.resolve(source, statements, field, known, notes)
+    built, results = steps.build(source, statements, field, known, signature, notes)
     return Formula(
         path=path,
         name=re.sub("[^A-Za-z0-9_]", "_", path.stem),

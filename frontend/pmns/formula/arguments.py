@@ -10,6 +10,7 @@ from pmns.base.postfix import Token
 from pmns.base.textfile import quote
 from pmns.formula import conventions
 from pmns.formula.assumptions import Known
+from pmns.formula.constants import Constants
 from pmns.formula.source import NOWHERE, Source
 from pmns.formula.statements import Statements
 from pmns.formula.tokens import NO_SQUARE_ROOT
@@ -35,9 +36,11 @@ def from_flag(source: Source, flag: str, names: Sequence[str]) -> list[Token]:
     return [Token("name", name, NOWHERE) for name in names]
 
 
-def resolve(source: Source, statements: Statements, p: int, known: Known, notes: list[str]) -> Signature:
+def resolve(
+    source: Source, statements: Statements, field: Constants, known: Known, notes: list[str]
+) -> Signature:
     """The listed or inferred arguments. Afterwards every name that is read has a value."""
-    resolver = _Resolver(source, statements, p, known)
+    resolver = _Resolver(source, statements, field, known)
     inputs = resolver.inputs()
     names = [token.text for token in inputs]
     outputs = resolver.outputs(names)
@@ -51,8 +54,8 @@ def resolve(source: Source, statements: Statements, p: int, known: Known, notes:
 
 
 class _Resolver:
-    def __init__(self, source: Source, statements: Statements, p: int, known: Known) -> None:
-        self._p = p
+    def __init__(self, source: Source, statements: Statements, field: Constants, known: Known) -> None:
+        self._field = field
         self._constants = known.values
         self._source = source
         self._found = statements
@@ -135,7 +138,7 @@ class _Resolver:
             if self._source.is_three_operand:
                 return f"Give --const {name}=..., or --const {rule.parameter}=... or --curve to derive it."
             if other := conventions.RFC_7748.get(name):
-                ours, theirs = (each.flag(name, self._constants, self._p) for each in (rule, other))
+                ours, theirs = (each.flag(name, self._constants, self._field) for each in (rule, other))
                 return (
                     f"It has two conventions: the database's `{name} = {rule.definition}` ({ours}) and "
                     f"RFC 7748's `{name} = {other.definition}` ({theirs}). Use the one that fits."

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 from pmns.base.errors import InputError
-from pmns.base.numbers import abridge, inverse
 from pmns.base.postfix import Expression
 from pmns.base.textfile import quote
 from pmns.formula import conventions
+from pmns.formula.constants import Constants
 from pmns.formula.source import Source
 from pmns.formula.statements import Assumption, Statements
 
@@ -18,13 +19,13 @@ _Linear = dict[str, int]
 
 class Known(NamedTuple):
     values: dict[str, int]
-    """Constants in [0, p)."""
+    """As `Constants` has them."""
     aliases: dict[str, str]
     """Names that stand for another input."""
 
 
 def solve(
-    source: Source, statements: Statements, p: int, constants: Mapping[str, int], notes: list[str]
+    source: Source, statements: Statements, field: Constants, constants: Mapping[str, int], notes: list[str]
 ) -> Known:
     """Each assumption must check known values, fix one unknown linearly, or equate two unknowns."""
     for token in statements.inputs or ():
@@ -34,8 +35,13 @@ def solve(
                 f"`{token.text}` is listed as an input, but --const or --curve makes it a constant",
                 "Remove it from the inputs, or rename it.",
             )
-    values = dict.fromkeys(statements.zeros, 0) | {name: value % p for name, value in constants.items()}
-    solver = _Solver(source, statements, p, Known(values, {}), notes)
+    values = dict.fromkeys(statements.zeros, 0) | dict(constants)
+    for token in statements.generators:
+        is_input = any(each.text == token.text for each in statements.inputs or ())
+        if is_input or values.setdefault(token.text, field.p) != field.p:
+            cause = f"`{token.text}` is the generator, and also {'an input' if is_input else 'a constant'}"
+            raise source.error(token.offset, cause, "Rename one of them.")
+    solver = _Solver(source, statements, field, Known(values, {}), notes)
     pending = statements.assumptions
     while len(rest := [a for a in pending if not solver.settle(a)]) < len(pending):
         pending = rest
@@ -44,19 +50,19 @@ def solve(
     return solver.known
 
 
-def derive(statements: Statements, known: Known, p: int, choices: list[str]) -> None:
+def derive(statements: Statements, known: Known, field: Constants, choices: list[str]) -> None:
     """Defines the constants that three-operand files use without an `assume` line.
 
     Only for those files: elsewhere the names may mean something else, as a24 does in RFC 7748.
     """
     taken = {*known.values, *known.aliases, *(token.text for token in statements.inputs or ())}
     for name, rule in conventions.DERIVED.items():
-        value = rule.value(known.values, p)
+        value = rule.value(known.values, field)
         if name in statements.usage.free and name not in taken and value is not None:
             known.values[name] = value
             choices.append(f"Took {name} = {rule.definition}, by the database's convention.")
             if other := conventions.RFC_7748.get(name):
-                flag = other.flag(name, known.values, p)
+                flag = other.flag(name, known.values, field)
                 choices.append(f"For RFC 7748's {name} = {other.definition}, give {flag}")
 
 
@@ -64,7 +70,7 @@ def derive(statements: Statements, known: Known, p: int, choices: list[str]) -> 
 class _Solver:
     source: Source
     statements: Statements
-    p: int
+    field: Constants
     known: Known
     notes: list[str]
 
@@ -75,11 +81,12 @@ class _Solver:
             return False
         if unknowns:
             name = unknowns.pop()
-            self.known.values[name] = -form.get("", 0) * inverse(form[name], self.p) % self.p
+            quotient = self.field.mul(form.get("", 0), self.field.inv(form[name]))
+            self.known.values[name] = self.field.neg(quotient)
             self._note(assumption, name)
         elif form:
             values = self.known.values
-            given = [f"{n} = {self._signed(values[n])}" for n in self._names(assumption) if n in values]
+            given = [f"{n} = {self.field.show(values[n])}" for n in self._names(assumption) if n in values]
             raise self.source.error(
                 assumption.offset,
                 f"the assumption {quote(assumption.text)} is false{' for ' * bool(given)}{', '.join(given)}",
@@ -90,7 +97,7 @@ class _Solver:
     def equate(self, assumption: Assumption) -> None:
         """For `Z1 = Z2`, keeps the name that is listed as an input, or else the one that is read."""
         form = self._linear(assumption.difference)
-        if form is None or "" in form or len(form) > 2 or sum(form.values()) % self.p:
+        if form is None or "" in form or len(form) > 2 or reduce(self.field.add, form.values(), 0):
             raise self._unsolved(assumption)
         if not form:
             return
@@ -106,9 +113,6 @@ class _Solver:
         listed = any(token.text == name for token in self.statements.inputs or ())
         ignored = f", so the argument {name} is ignored" if listed else ""
         self.notes.append(f"Assumed {quote(assumption.text)}{ignored}.")
-
-    def _signed(self, value: int) -> str:
-        return abridge(value - self.p if 2 * value > self.p else value)
 
     def _names(self, assumption: Assumption) -> list[str]:
         return list(dict.fromkeys(item.token.text for item in assumption.difference if item.action == "name"))
@@ -126,28 +130,29 @@ class _Solver:
     def _linear(self, expression: Expression) -> _Linear | None:
         """The expression as a linear form in the unknowns, if it is one."""
         stack: list[_Linear] = []
+        field = self.field
         for action, token, value in expression:
             if action == "name":
                 name = self.known.aliases.get(token.text, token.text)
                 stack.append({"": self.known.values[name]} if name in self.known.values else {name: 1})
             elif action == "number":
-                stack.append({"": value})
+                stack.append({"": field.of(value)})
             elif action in ("add", "sub"):
-                right, left, sign = stack.pop(), stack.pop(), 1 if action == "add" else -1
-                stack.append({key: left.get(key, 0) + sign * right.get(key, 0) for key in left | right})
+                right, left, join = stack.pop(), stack.pop(), getattr(field, action)
+                stack.append({key: join(left.get(key, 0), right.get(key, 0)) for key in left | right})
             elif action == "neg":
-                stack.append({key: -c for key, c in stack.pop().items()})
+                stack.append({key: field.neg(c) for key, c in stack.pop().items()})
             elif action == "mul":
                 scalar, other = sorted((stack.pop(), stack.pop()), key=_has_unknown)
                 if _has_unknown(scalar):
                     return None
-                stack.append({key: scalar.get("", 0) * c for key, c in other.items()})
+                stack.append({key: field.mul(scalar.get("", 0), c) for key, c in other.items()})
             elif _has_unknown(stack[-1]):
                 return None
             else:
                 base = stack.pop().get("", 0)
-                stack.append({"": inverse(base, self.p) if action == "inv" else pow(base, value, self.p)})
-            stack[-1] = {key: c % self.p for key, c in stack[-1].items() if c % self.p}
+                stack.append({"": field.inv(base) if action == "inv" else field.pow(base, value)})
+            stack[-1] = {key: c for key, c in stack[-1].items() if c}
         return stack[0]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from typing import NamedTuple
 
-from pmns.base.numbers import inverse
+from pmns.formula.constants import Constants
 
 CURVE_PARAMETERS = ("a", "b", "d")
 
@@ -18,18 +18,22 @@ class Derived(NamedTuple):
     scale: Fraction
     offset: Fraction = Fraction(0)
 
-    def value(self, constants: Mapping[str, int], p: int) -> int | None:
+    def value(self, constants: Mapping[str, int], field: Constants) -> int | None:
         """None if the parameter has no value."""
         if self.parameter and self.parameter not in constants:
             return None
-        exact = self.scale * constants.get(self.parameter or "", 0) + self.offset
-        return exact.numerator * inverse(exact.denominator, p) % p
+        scale, offset = (
+            field.mul(field.of(each.numerator), field.inv(field.of(each.denominator)))
+            for each in (self.scale, self.offset)
+        )
+        return field.add(field.mul(scale, constants.get(self.parameter or "", 0)), offset)
 
-    def flag(self, name: str, constants: Mapping[str, int], p: int) -> str:
+    def flag(self, name: str, constants: Mapping[str, int], field: Constants) -> str:
         """The option that gives `name` this meaning, with the number if it is short enough to type."""
-        value = self.value(constants, p)
-        nearest = None if value is None else min(value, value - p, key=abs)
-        return f"--const {name}={'...' if nearest is None or nearest.bit_length() > 64 else nearest}"
+        value = self.value(constants, field)
+        if value is None or any(part.bit_length() > 64 for part in field.signed(value)):
+            return f"--const {name}=..."
+        return f"--const {name}={field.show(value)}"
 
 
 DERIVED = {

@@ -6,7 +6,7 @@ from typing import get_args
 
 from pmns.base.errors import InputError
 from pmns.base.expressions import Parser
-from pmns.base.integers import NotExact, NumberError, literal
+from pmns.base.integers import MAX_VALUE_BITS, NotExact, NumberError, literal
 from pmns.base.postfix import Expression, Item, Test, Token
 from pmns.base.textfile import quote
 from pmns.formula.source import Source
@@ -253,6 +253,9 @@ class ExpressionParser(Parser):
             self._apply("inv", token)
         else:
             exponent = 2 if function == "square" else (self.order - 1) // 2
+            if exponent.bit_length() > MAX_VALUE_BITS:
+                cause = f"`{token.text}` is a power whose exponent is over the limit of {MAX_VALUE_BITS} bits"
+                raise self._error(token, cause, "Use the status of the C function sqrt.")
             self._count(token, exponent.bit_length() - 1)
             self._items.append(Item("pow" if function == "square" else "is_square", token, exponent))
         if function in ("pow", "inv") and self.take(","):

@@ -1,4 +1,4 @@
-"""A formula as straight-line arithmetic in GF(p)."""
+"""A formula as straight-line arithmetic in a finite field."""
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 Value = TypeVar("Value")
-Op = Literal["input", "constant", "add", "sub", "neg", "mul", "inv", "pow"]
+Op = Literal["input", "constant", "polynomial", "add", "sub", "neg", "mul", "inv", "pow"]
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,8 @@ class Step:
 
     op: Op
     operands: tuple[int, ...]
-    """Indices of earlier steps."""
+    """Indices of earlier steps. A polynomial is a constant outside GF(p), and these are the constant steps
+    of its coefficients, lowest degree first."""
     value: int
     """An input's argument position, a constant in [0, p) or an exponent of 2 or more; otherwise 0."""
     line: int
@@ -42,7 +43,7 @@ class Formula:
     results: tuple[int, ...]
     """The index of each output's step."""
     assumed: Mapping[str, int | str]
-    """The value that each constant or fixed input has on entry, or the name of the input that it equals."""
+    """What each constant or fixed input is on entry, as `Constants` has it, or the input that it equals."""
     lines: tuple[str, ...]
     """The file's text, which steps point into."""
     choices: tuple[str, ...] = ()
@@ -50,9 +51,9 @@ class Formula:
 
 
 def evaluate(
-    steps: Sequence[Step], results: Sequence[int], inputs: Sequence[Value], constant: Callable[[int], Value]
+    steps: Sequence[Step], results: Sequence[int], inputs: Sequence[Value], constant: Callable[[Any], Value]
 ) -> list[Value]:
-    """Runs the steps on elements of a FLINT field, of which `constant` makes one."""
+    """Runs the steps on elements of a FLINT field, of which `constant` makes one from an int or a list."""
     values: list[Any] = []
     for step in steps:
         operands = [values[index] for index in step.operands]
@@ -60,6 +61,8 @@ def evaluate(
             values.append(inputs[step.value])
         elif step.op == "constant":
             values.append(constant(step.value))
+        elif step.op == "polynomial":
+            values.append(constant([steps[index].value for index in step.operands]))
         elif step.op == "pow":
             values.append(operands[0] ** step.value)
         elif step.op == "inv":

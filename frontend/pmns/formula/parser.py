@@ -63,6 +63,8 @@ class _Parser(ExpressionParser):
         elif keyword in ("parameter", "parameters"):
             self.advance()
             self._found.parameters.update(token.text for token in self._names())
+        elif keyword == "generator":
+            self._generator()
         elif keyword == "assume":
             self._assumptions()
         elif keyword == "appliesto":
@@ -280,6 +282,17 @@ class _Parser(ExpressionParser):
                     name = name._replace(text=f"{name.text}_")
             outputs[name.text] = name
         return list(outputs.values())
+
+    def _generator(self) -> None:
+        keyword = self.advance()
+        name = self.expect("name", "a name", "Write generator i.")
+        if self.order == self._p:
+            cause = f"`{name.text}` is to generate an extension field, and the field is a prime one"
+            raise self.source.error(keyword.offset, cause, "Give --degree.")
+        if name.text in self._found.usage.assigned:
+            cause = f"the generator is `{name.text}`, which an earlier line assigns"
+            raise self.source.error(name.offset, cause, "Name the generator first.")
+        self._found.generators.append(name)
 
     def _assumptions(self) -> None:
         self.advance()

@@ -59,6 +59,8 @@ class Statements:
     assignments: list[Assignment] = field(default_factory=list)
     assumptions: list[Assumption] = field(default_factory=list)
     parameters: set[str] = field(default_factory=set)
+    generators: list[Token] = field(default_factory=list)
+    """The names for the X of GF(p)[X]/(X^m - B)."""
     inputs: list[Token] | None = None
     outputs: list[Token] | None = None
     zeros: set[str] = field(default_factory=set)

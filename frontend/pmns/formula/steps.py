@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from flint import fmpz
-
-from pmns.base.numbers import inverse
 from pmns.base.postfix import Expression, Item, Token
 from pmns.formula.arguments import Signature
 from pmns.formula.assumptions import Known
+from pmns.formula.constants import Constants
 from pmns.formula.model import Op, Step
 from pmns.formula.source import Source
 from pmns.formula.statements import Statements
@@ -20,10 +18,15 @@ _OPERANDS = {
 
 
 def build(
-    source: Source, statements: Statements, p: int, known: Known, signature: Signature, notes: list[str]
+    source: Source,
+    statements: Statements,
+    field: Constants,
+    known: Known,
+    signature: Signature,
+    notes: list[str],
 ) -> tuple[tuple[Step, ...], tuple[int, ...]]:
     """The steps that the outputs need, after one for each input, and the index of each output."""
-    builder = _Builder(source, p, known)
+    builder = _Builder(source, field, known)
     start = statements.assignments[0].targets[0].offset
     for position, token in enumerate(signature.inputs):
         index = builder.emit(
@@ -42,15 +45,15 @@ def build(
             line, _ = source.position(token.offset)
             notes.append(f"Line {line} assigns {name}, so from there on it is not the constant {name}.")
     results = [builder.read(Token("name", name, start)) for name in signature.outputs]
-    return _prune(builder.steps, results)
+    return _prune(builder.steps, results, field)
 
 
 class _Builder:
-    def __init__(self, source: Source, p: int, known: Known) -> None:
+    def __init__(self, source: Source, field: Constants, known: Known) -> None:
         self.steps: list[Step] = []
         self.names: dict[str, int] = {}
         self._source = source
-        self._p = p
+        self._field = field
         self._known = known
 
     def emit(self, op: Op, operands: tuple[int, ...], value: int, token: Token) -> int:
@@ -69,7 +72,7 @@ class _Builder:
             if action == "name":
                 stack.append(self.read(token))
             elif action == "number":
-                stack.append(self.emit("constant", (), value % self._p, token))
+                stack.append(self.emit("constant", (), self._field.of(value), token))
             elif action == "modulus":
                 self._check_modulus(token)
             elif count := _OPERANDS.get(action):
@@ -95,7 +98,7 @@ class _Builder:
             case "is_square":  # Euler's criterion gives s = 1, 0 or -1, and 1 + (s - s^2)/2 is 1, 1 or 0.
                 symbol = step("pow", x)
                 twice = step("sub", symbol, step("mul", symbol, symbol))
-                return step("add", constant(1), step("mul", twice, constant((self._p + 1) // 2)))
+                return step("add", constant(1), step("mul", twice, constant((self._field.p + 1) // 2)))
             case "not":
                 return step("sub", constant(1), x)
             case "and":
@@ -110,14 +113,8 @@ class _Builder:
             return operands[0] if exponent else self.emit("constant", (), 1, token)
         if any(self.steps[index].op != "constant" for index in operands):
             return self.emit(op, operands, exponent, token)
-        x, y = self.steps[operands[0]].value, self.steps[operands[-1]].value
-        if op == "inv":
-            value = inverse(x, self._p)
-        elif op == "pow":
-            value = int(pow(fmpz(x), exponent, self._p))
-        else:
-            value = x * y if op == "mul" else {"add": x + y, "sub": x - y, "neg": -x}[op]
-        return self.emit("constant", (), value % self._p, token)
+        values = [self.steps[index].value for index in operands] + [exponent] * (op == "pow")
+        return self.emit("constant", (), getattr(self._field, op)(*values), token)
 
     def _check_modulus(self, token: Token) -> None:
         """A name stands for the prime if it is an undefined `p`, or a constant that is 0 in the field."""
@@ -134,11 +131,22 @@ class _Builder:
             )
 
 
-def _prune(steps: list[Step], results: list[int]) -> tuple[tuple[Step, ...], tuple[int, ...]]:
+def _prune(
+    steps: list[Step], results: list[int], field: Constants
+) -> tuple[tuple[Step, ...], tuple[int, ...]]:
+    """It also spells out the coefficients of each constant outside GF(p)."""
     live = set(results)
     for index in reversed(range(len(steps))):
         if index in live or steps[index].op == "input":
             live.update((index, *steps[index].operands))
-    moved = {old: new for new, old in enumerate(sorted(live))}
-    kept = (replace(steps[old], operands=tuple(moved[i] for i in steps[old].operands)) for old in moved)
+    kept: list[Step] = []
+    moved: dict[int, int] = {}
+    for old in sorted(live):
+        step = replace(steps[old], operands=tuple(moved[i] for i in steps[old].operands))
+        if step.op == "constant" and step.value >= field.p:
+            start = len(kept)
+            kept += [replace(step, value=part) for part in field.coefficients(step.value)]
+            step = replace(step, op="polynomial", operands=tuple(range(start, len(kept))), value=0)
+        moved[old] = len(kept)
+        kept.append(step)
     return tuple(kept), tuple(moved[index] for index in results)

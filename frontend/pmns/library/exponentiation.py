@@ -5,30 +5,15 @@ g^n is the product of the frobenius(i) of g^(n_i), so all digits share the squar
 
 from collections.abc import Callable
 
-from pmns._mlir import ir
 from pmns.ir import types
+from pmns.library.chains import squarings
 from pmns.library.power_plans import Plan, window_count
-from pmns.trace import Array, Bytes, Element, Field, Public, Secret, each, repeat, select
-from pmns.trace.program import create, current
+from pmns.library.subfields import is_split
+from pmns.trace import Array, Element, Public, Secret, each, repeat, select
+from pmns.trace.program import current
 
 MAX_UNROLLED_DEGREE = 8
 """Up to here a product is so short that its latency counts for more than its instructions."""
-
-
-def words_of(integer: Secret, field: Field) -> Array[Secret]:
-    """The m coefficients or digits that lie side by side in an integer."""
-    words = Array.secrets(field.degree, field.stride)
-    words.base.store(integer.bits(0, field.degree * field.stride))
-    return words
-
-
-def read_digits(exponent: Bytes, length: Public) -> Array[Secret]:
-    """m digits in [0, p], the lowest first, for a big-endian exponent of any length, in constant time."""
-    program = current()
-    operands = exponent.base, Public.of(exponent.stride), Public.of(exponent.last), length
-    kind, field = Secret.type(program.field.integer_bits), ir.TypeAttr.get(program.element)
-    digits = create("modarith.read_digits", kind, *(x.value for x in operands), field=field)
-    return words_of(Secret(digits), program.field)
 
 
 def _fill(table: Array[Element], g: Element) -> None:
@@ -80,32 +65,42 @@ def right_to_left(g: Element, digits: Array[Secret], secret: bool) -> Element:
     return repeat(m - 1, lambda i, value: value.frobenius() * powers[m - 2 - i], powers[m - 1])
 
 
-def fill_baby_windows(table: Array[Element], g: Element, window: int) -> None:
-    """Step 2 of Algorithm 1: entry j 2^window + t is g^(t 2^(j window))."""
-    entries = 1 << window
+def fill_baby_windows(table: Array[Element], g: Element, plan: Plan) -> None:
+    """Step 2 of Algorithm 1: entry j 2^window + t is g^(t 2^(j passes window))."""
+    entries = 1 << plan.window
 
     def row(j: Public, base: Element) -> Element:
         part = table.part(j * entries, entries)
         _fill(part, base)
-        return part[entries // 2] ** 2
+        return squarings(part[entries // 2] ** 2, (plan.passes - 1) * plan.window)
 
     repeat(table.count // entries, row, g)
 
 
-def giant_windows(table: Array[Element], digits: Array[Secret], window: int, secret: bool) -> Element:
-    """Step 3 of Algorithm 1, which needs no squaring."""
-    m, entries = digits.count, 1 << window
+def giant_windows(table: Array[Element], digits: Array[Secret], plan: Plan, secret: bool) -> Element:
+    """Step 3 of Algorithm 1, which needs no squaring.
+
+    With several passes it is a comb: a row of the table serves as many neighbouring windows, one in each.
+    """
+    m, window, entries = digits.count, plan.window, 1 << plan.window
+    one = Element.of(1, types.field_of(table.kind))
 
     def baby(j: Public, state: tuple[Element, Secret]) -> tuple[Element, Secret]:
         value, rest = state
         return _times_entry(
             value, table.part(j * entries, entries), rest.bits(0, window), secret
-        ), rest >> window
+        ), rest >> window * plan.passes
 
-    def giant(i: Public, value: Element) -> Element:
-        return repeat(table.count // entries, baby, (value.frobenius(), digits[m - 1 - i]))[0]
+    def one_pass(digit: Callable[[Public], Secret]) -> Element:
+        def giant(i: Public, value: Element) -> Element:
+            return repeat(table.count // entries, baby, (value.frobenius(), digit(m - 1 - i)))[0]
 
-    return repeat(m, giant, Element.of(1, types.field_of(table.kind)))
+        return repeat(m, giant, one)
+
+    def next_pass(done: Public, value: Element) -> Element:
+        return squarings(value, window) * one_pass(lambda i: digits[i] >> (plan.passes - 1 - done) * window)
+
+    return one_pass(digits.__getitem__) if plan.passes == 1 else repeat(plan.passes, next_pass, one)
 
 
 def abuse_frobenius(g: Element, digits: Array[Secret], window: int, secret: bool) -> Element:
@@ -156,8 +151,8 @@ def power_of_digits(g: Element, digits: Array[Secret], plan: Plan, *, secret: bo
     if plan.method == "right-to-left":
         return right_to_left(g, digits, secret)
     if plan.method == "frobenius":
-        short = digits.count * current().lanes <= MAX_UNROLLED_DEGREE
+        short = digits.count * current().lanes <= MAX_UNROLLED_DEGREE and not is_split(g.field)
         return (_abuse_frobenius_unrolled if short else abuse_frobenius)(g, digits, plan.window, secret)
     table = Array.elements(plan.table, g.field)
-    fill_baby_windows(table, g, plan.window)
-    return giant_windows(table, digits, plan.window, secret)
+    fill_baby_windows(table, g, plan)
+    return giant_windows(table, digits, plan, secret)

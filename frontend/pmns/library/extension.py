@@ -1,14 +1,16 @@
 """Encodings, inverses and public powers in GF(p^m)."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from functools import cache
 
 from flint import nmod_poly
 
-from pmns.base.errors import InputError
-from pmns.library import power_plans
-from pmns.library.exponentiation import power_of_digits, words_of
+from pmns.library import chains, power_plans
+from pmns.library.exponent_digits import words_of
+from pmns.library.exponentiation import power_of_digits
+from pmns.library.subfields import is_split, other_conjugates
 from pmns.trace import (
     Array,
     Bytes,
@@ -31,21 +33,13 @@ def _integer(words: Sequence[int], field: Field) -> Secret:
     return Secret.constant(sum(word << i * field.stride for i, word in enumerate(words)), field.integer_bits)
 
 
-def constant(coefficients: Sequence[int], field: Field | None = None) -> Element:
-    """The element with these coefficients, lowest degree first."""
-    field = field or current().field
-    if len(coefficients) > field.degree:
-        raise InputError(f"{len(coefficients)} coefficients are too many for degree {field.degree}")
-    return Element.encode(_integer([c % field.p for c in coefficients], field), field)
-
-
 def _coefficient_bytes(field: Field) -> int:
     return (field.p.bit_length() + 7) // 8
 
 
-def read_element(source: Bytes) -> tuple[Element, Secret]:
+def read_element(source: Bytes, field: Field | None = None) -> tuple[Element, Secret]:
     """The element of an encoding, and whether every coefficient is below p. If not, the element is 0."""
-    field = current().field
+    field = field or current().field
     parts, size = Array.secrets(field.degree, field.stride), _coefficient_bytes(field)
 
     def read(i: Public, valid: Secret) -> Secret:
@@ -58,21 +52,51 @@ def read_element(source: Bytes) -> tuple[Element, Secret]:
 
     valid = repeat(parts.count, read, Secret.constant(1, 1))
     each(parts.count, mask)
+    if is_split(field):
+        coefficients = Array.elements(field.degree, field.base)
+        each(parts.count, lambda i: coefficients.__setitem__(i, Element.encode(parts[i], field.base)))
+        return Element.from_coefficients(list(coefficients), field), valid
     whole = Array(parts.base, 1, Secret, Secret.type(parts.count * field.stride))
-    return Element.encode(whole[0]), valid
+    return Element.encode(whole[0], field), valid
 
 
 def write_element(target: Bytes, x: Element) -> None:
-    parts, size = words_of(x.decode(), x.field), _coefficient_bytes(x.field)
+    size = _coefficient_bytes(x.field)
+    if is_split(x.field):
+        coefficients = Array.elements(x.field.degree, x.field.base)
+        for index, coefficient in enumerate(x.coefficients()):
+            coefficients[index] = coefficient
+        each(coefficients.count, lambda i: target.skip(i * size).write(coefficients[i].decode(), size))
+        return
+    parts = words_of(x.decode(), x.field)
     each(parts.count, lambda i: target.skip(i * size).write(parts[i], size))
+
+
+def _digits(exponent: int, field: Field) -> list[int]:
+    return [exponent // field.p**i % field.p for i in range(field.degree)]
 
 
 @function
 def power(x: Element, exponent: int) -> Element:
     """x to a public exponent below p^m, for one that is much longer than p."""
-    p, m = x.field.p, x.field.degree
-    digits = words_of(_integer([exponent // p**i % p for i in range(m)], x.field), x.field)
-    return power_of_digits(x, digits, power_plans.cheapest("frobenius", p, m))
+    field = x.field
+    if is_split(field):  # One integer of all the digits could be too long for a kernel.
+        digits = Array.secrets(field.degree, field.stride)
+        for i, digit in enumerate(_digits(exponent, field)):
+            digits[i] = Secret.constant(digit, field.stride)
+    else:
+        digits = words_of(_integer(_digits(exponent, field), field), field)
+    return power_of_digits(x, digits, power_plans.cheapest("frobenius", field.p, field.degree))
+
+
+def split_power(x: Element, exponent: int) -> Element:
+    """The same for an exponent of p or more. If its digits are few or short, each gets a chain of its own."""
+    digits = _digits(exponent, x.field)
+    if sum(digit.bit_length() for digit in set(digits)) > 1.25 * x.field.p.bit_length():
+        return power(x, exponent)
+    powers = {digit: chains.power(x, digit) for digit in sorted(set(digits)) if digit}
+    first, *others = (powers[digit].frobenius(i) for i, digit in enumerate(digits) if digit)
+    return math.prod(others, start=first)
 
 
 def _invert_base(x: Element) -> Element:
@@ -97,14 +121,8 @@ def _invert_base(x: Element) -> Element:
 
 @function
 def invert(x: Element) -> Element:
-    """The product of the other conjugates of x, over its norm, which lies in GF(p). 0 gives 0."""
-    # Itoh and Tsujii's chain: `run` is the product of the first `length` conjugates.
-    run, length = x, 1
-    for bit in f"{x.field.degree - 1:b}"[1:]:
-        run, length = run * run.frobenius(length), 2 * length
-        if bit == "1":
-            run, length = x * run.frobenius(), length + 1
-    others = run.frobenius()
+    """In a field that is held whole: the other conjugates of x, over its norm. 0 gives 0."""
+    others = other_conjugates(x)
     return others.times_base(_invert_base(others * x))
 
 
@@ -119,4 +137,6 @@ def _nonsquare_power(p: int, m: int, b: int, exponent: int) -> list[int]:
 
 def nonsquare_power(field: Field, exponent: int) -> Element:
     """A fixed element that is no square, to a public exponent."""
-    return constant(_nonsquare_power(field.p, field.degree, field.nonresidue, exponent), field)
+    return Element.from_coefficients(
+        _nonsquare_power(field.p, field.degree, field.nonresidue, exponent), field
+    )

@@ -1,9 +1,10 @@
 """Powers, inverses and square roots."""
 
-import itertools
-import re
+from collections.abc import Callable
 
-from pmns.library import extension
+from pmns.library import chains, extension, roots, subfields
+from pmns.library.chains import squarings
+from pmns.library.subfields import is_split
 from pmns.trace import (
     Array,
     Bytes,
@@ -15,21 +16,21 @@ from pmns.trace import (
     each,
     function,
     modulus,
-    public_entry,
     repeat,
     select,
 )
 from pmns.trace.program import Program, current
 
-UNROLLED_EXPONENT_BITS = 8
 FERMAT_BITS = 128
 """Up to here a power is the quicker inverse."""
 BATCH_STACK_BYTES = 8192
 
 
-def program_over(field: Field, lanes: int = 1) -> Program:
+def program_over(
+    field: Field, lanes: int = 1, holds_whole: Callable[[Field], bool] = lambda each: each.is_word_sized
+) -> Program:
     """An empty module to trace into."""
-    return Program(field, lanes, invert)
+    return Program(field, lanes, invert, holds_whole)
 
 
 def element_bytes(p: int) -> int:
@@ -51,44 +52,19 @@ def canonical_element(integer: Secret) -> tuple[Element, Secret]:
     return Element.encode(select(valid, integer, integer.like(0))), valid
 
 
-def _squarings(x: Element, count: Public | int) -> Element:
-    return repeat(count, lambda _, value: value**2, x)
-
-
 def power(x: Element, exponent: int) -> Element:
     """x to a public, non-negative exponent."""
     if exponent:
         exponent = (exponent - 1) % (x.field.order - 1) + 1
-    if exponent > x.field.p**2:
-        return extension.power(x, exponent)
-    return x**exponent if exponent.bit_length() <= UNROLLED_EXPONENT_BITS else _windowed_power(x, exponent)
-
-
-@function
-def _windowed_power(x: Element, exponent: int) -> Element:
-    """Sliding windows. The schedule is a table, so the code does not grow with the exponent."""
-    width = 5 if exponent.bit_length() > 240 else 4
-    windows = re.findall(f"0*1(?:[01]{{0,{width - 2}}}1)?", f"{exponent:b}")
-    entries = [int(window, 2) // 2 for window in windows]
-    odd_powers, square = Array.elements(max(entries) + 1, x.field), x**2
-    odd_powers[0] = x
-
-    def extend(i: Public) -> None:
-        odd_powers[i + 1] = odd_powers[i] * square
-
-    def step(i: Public, value: Element) -> Element:
-        value = _squarings(value, public_entry([len(window) for window in windows[1:]], i))
-        return value * odd_powers[public_entry(entries[1:], i)]
-
-    each(odd_powers.count - 1, extend)
-    trailing_zeros = exponent.bit_length() - sum(map(len, windows))
-    return _squarings(repeat(len(windows) - 1, step, odd_powers[entries[0]]), trailing_zeros)
+    if is_split(x.field) and exponent >= x.field.p:
+        return extension.split_power(x, exponent)
+    return extension.power(x, exponent) if exponent > x.field.p**2 else chains.power(x, exponent)
 
 
 def invert(x: Element) -> Element:
     """1/x, and 0 for 0."""
     if x.field.degree > 1:
-        return extension.invert(x)
+        return subfields.invert(x) if is_split(x.field) else extension.invert(x)
     return power(x, x.field.p - 2) if x.field.p.bit_length() <= FERMAT_BITS else _invert_by_divsteps(x)
 
 
@@ -100,32 +76,20 @@ def _invert_by_divsteps(x: Element) -> Element:
 def _nonsquare_power(field: Field, exponent: int) -> Element:
     if field.degree > 1:
         return extension.nonsquare_power(field, exponent)
-    nonsquare = next(value for value in itertools.count(2) if not is_square(value, field.p))
-    return Element.of(pow(nonsquare, exponent, field.p), field)
+    return Element.of(pow(roots.least_nonsquare(field.p), exponent, field.p), field)
 
 
 @function
 def square_root(x: Element) -> tuple[Element, Secret]:
-    """A root of x and a set bit, or 0 and a clear bit.
-
-    This is the constant-time Tonelli-Shanks of RFC 9380, appendix I.4. With p - 1 = q 2^s it keeps
-    root^2 = x t, and each round halves the order that t can have.
-    """
-    p = x.field.order
-    s = ((p - 1) & (1 - p)).bit_length() - 1
-    q = (p - 1) >> s
-    partial = power(x, q // 2)
-    root = partial * x
-
-    def halve_order(i: Public, state: tuple[Element, Element, Element]) -> tuple[Element, Element, Element]:
-        root, t, generator = state
-        done = _squarings(t, s - 2 - i).equals(1)
-        next_generator = generator**2
-        root, t = select(done, (root, t), (root * generator, t * next_generator))
-        return root, t, next_generator
-
-    root, _, _ = repeat(s - 1, halve_order, (root, root * partial, _nonsquare_power(x.field, q)))
-    exists = (root**2).equals(x)
+    """A root of x and a set bit, or 0 and a clear bit."""
+    if is_split(x.field):
+        root, exists = roots.in_extension(x)
+    else:
+        q, s = roots.odd_part(x.field.order)
+        partial = power(x, q // 2)
+        root = partial * x
+        root = roots.tonelli_shanks(root, root * partial, _nonsquare_power(x.field, q), s)
+        exists = (root**2).equals(x)
     return select(exists, root, x.like(0)), exists
 
 
@@ -145,7 +109,7 @@ def _absorb(table: Array[Element], value: Element, digits: Secret) -> Element:
 
     def step(_: Public, state: tuple[Element, Secret]) -> tuple[Element, Secret]:
         value, rest = state
-        return _squarings(value, 4) * table[rest.bits(rest.width - 4, 4)], rest << 4
+        return squarings(value, 4) * table[rest.bits(rest.width - 4, 4)], rest << 4
 
     count = (digits.width + 3) // 4
     return repeat(count, step, (value, digits.bits(0, 4 * count)))[0]
@@ -165,14 +129,14 @@ def secret_power_of_bytes(x: Element, exponent: Bytes, length: Public) -> Elemen
 class SharedInversion:
     """Montgomery's trick for up to `capacity` elements. A zero counts as 1, so it spoils no other."""
 
-    def __init__(self, capacity: int) -> None:
-        self._values, self._products = Array.elements(capacity), Array.elements(capacity + 1)
-        self._products[0] = Element.of(1)
+    def __init__(self, capacity: int, field: Field | None = None) -> None:
+        self._values, self._products = Array.elements(capacity, field), Array.elements(capacity + 1, field)
+        self._products[0] = Element.of(1, field)
 
     def put(self, index: Public, x: Element) -> Secret:
         """Indices must come in order. Returns whether x is zero."""
         zero = x.is_zero()
-        self._values[index] = x = select(zero, Element.of(1), x)
+        self._values[index] = x = select(zero, x.like(1), x)
         self._products[index + 1] = self._products[index] * x
         return zero
 

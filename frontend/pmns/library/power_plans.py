@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+from pmns.base.fields import WORD_BITS
+
 METHODS = ("right-to-left", "baby-giant", "frobenius")
 """Sections 3.1, 3.2 and 3.3 of Avanzi and Mihailescu."""
 MAX_WINDOW = 7
+MAX_ROWS = 8
+"""Of baby windows, over a prime longer than a word. A row for each window would take megabytes."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,8 @@ class Plan:
     scanned: int
     """Table entries that are read in order to hide an index."""
     table: int
+    passes: int = 1
+    """How many windows of a digit share a row of the baby windows' table."""
 
     def cost(self, degree: int) -> float:
         """In products. Against one, what is linear in the degree shrinks as the degree grows."""
@@ -37,8 +43,14 @@ def count(method: str, p: int, m: int, window: int, *, secret: bool = True, kept
     if method == "right-to-left":
         return Plan(method, 1, m * p.bit_length() + m - 1, p.bit_length(), m - 1, 0, m)
     if method == "baby-giant":
-        products, squares = (0, 0) if kept else (k * half, k * half + k)
-        return Plan(method, window, products + m * k, squares, m, scanned, k * entries)
+        passes = 1 if p.bit_length() <= WORD_BITS else -(-k // MAX_ROWS)
+        rows, joins = -(-k // passes), passes * (passes > 1)
+        products, squares = (0, 0) if kept else (rows * half, rows * (half + 1 + (passes - 1) * window))
+        reads = m * rows * passes
+        products, squares = products + reads + joins, squares + joins * window
+        return Plan(
+            method, window, products, squares, m * passes, reads * entries * secret, rows * entries, passes
+        )
     return Plan(method, window, half + m * k - 1, half + (k - 1) * window, (m - 1) * k, scanned, entries)
 
 

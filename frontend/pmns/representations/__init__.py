@@ -19,5 +19,5 @@ def named(name: str) -> "type[System]":
 
 
 def for_extensions() -> list[str]:
-    """Those that take `--degree`."""
+    """Those that hold an extension whole. The others hold its coefficients."""
     return [name for name in NAMES if named(name).takes_extensions]

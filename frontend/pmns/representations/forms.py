@@ -35,3 +35,30 @@ class Form(ABC):
     @abstractmethod
     def extreme(self, rng: Random) -> Words:
         """A random form, most of whose words are extreme."""
+
+
+class Row(Form):
+    """An element of GF(p^m) as its m coefficients in a row, each in a form of GF(p)."""
+
+    def __init__(self, form: Form, degree: int) -> None:
+        self.code, self._form, self._degree = form.code, form, degree
+
+    def coefficients(self, words: Words) -> list[int] | None:
+        size = len(words) // self._degree
+        parts = [self._form.coefficients(words[i : i + size]) for i in range(0, len(words), size)]
+        return [part[0] for part in parts if part] if all(parts) else None
+
+    def corners(self) -> list[Words]:
+        """Equal coefficients give the largest sums of products, and opposite ones the largest differences."""
+        corners = self._form.corners()
+        pairs = [(each, each) for each in corners]
+        pairs += zip(corners, corners[1:] + corners[:1], strict=True)
+        return [sum((pair * self._degree)[: self._degree], ()) for pair in dict.fromkeys(pairs)]
+
+    def extreme(self, rng: Random) -> Words:
+        corners = self._form.corners()
+        parts = (
+            rng.choice(corners) if rng.getrandbits(1) else self._form.extreme(rng)
+            for _ in range(self._degree)
+        )
+        return sum(parts, ())

@@ -63,7 +63,7 @@ class System(ABC):
     recorded: ClassVar[type[Record]]
     """The keys and types of `parameters`, which a manifest must have in full."""
     takes_extensions: ClassVar[bool] = False
-    """Whether it can hold GF(p)[X]/(X^degree - nonresidue)."""
+    """Whether it holds GF(p)[X]/(X^degree - nonresidue) whole, and not as elements of GF(p)."""
     ignores_packing: ClassVar[bool] = False
     """Whether its lowering is the same in a module whose other fields are packed."""
     search_options: ClassVar[frozenset[str]] = frozenset()

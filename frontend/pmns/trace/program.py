@@ -41,9 +41,13 @@ class Scope:
 class Program:
     """A module of functions, written for `lanes` inputs at once."""
 
-    def __init__(self, field: Field, lanes: int, invert: Callable[[Any], Any]) -> None:
+    def __init__(
+        self, field: Field, lanes: int, invert: Callable[[Any], Any], holds_whole: Callable[[Field], bool]
+    ) -> None:
         self.field = field
         """The one that is being compiled, and that an element is in unless another is named."""
+        self.holds_whole = holds_whole
+        """Whether an extension has a number system of its own, and so is not split into coefficients."""
         self.context, self.lanes = context(), lanes
         self.invert = invert
         """What `/` does. The algorithms lie above the tracer, in `pmns.library`."""

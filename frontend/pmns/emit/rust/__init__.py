@@ -56,7 +56,7 @@ def _source(name: str) -> str:
 
 
 def _about(manifest: Manifest) -> Iterator[str]:
-    field = f"GF(p)\\[X\\]/(X^{manifest.degree} - {manifest.nonresidue})" if manifest.degree > 1 else "GF(p)"
+    field = f"GF(p)\\[X\\]/({manifest.polynomial})" if manifest.degree > 1 else "GF(p)"
     yield f"//! Constant-time arithmetic in {field}, for p = {manifest.p:#x}."
     if manifest.degree > 1:
         yield f"//! An element is encoded as {manifest.degree} big-endian coefficients, lowest degree first."
