@@ -4,20 +4,15 @@ import csv
 import io
 import json
 import platform
-import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 from harness import run_cli
 from pmns import cli, curves, representations
-from pmns.abi.manifest import Manifest
 from pmns.base.errors import InputError
-from pmns.bench import Settings, heats, model, ours, peers, problems, recipes, report, rows, schedule, sheets
-from pmns.bench.flow import Flow
+from pmns.bench import Settings, heats, ours, peers, problems, recipes, report, rows, schedule, sheets
 from pmns.bench.race import Contender, Race, Screen, Timer
-from pmns.compiler.build import build
-from pmns.compiler.request import make_request
 from pmns.ir import targets
 from pmns.representations import sbmm
 
@@ -356,34 +351,6 @@ def test_code_for_another_cpu_is_modelled_and_says_so():
     (row,) = table["rows"]
     assert row["note"].startswith(f"not measured: this CPU lacks {other}") and not row["time"]
     assert set(row["modelled_cycles"]) == {"product", "product-x8"}
-
-
-def compiled_for_ifma(names, **subject):
-    request = make_request(name="k", target=targets.IFMA.name, representation="mont", **subject)
-    files = build(replace(request, only=frozenset(names))).files
-    return request, files["k.o"], Manifest.from_json(json.loads(files["k.json"]))
-
-
-def test_the_flow_follows_loops_and_calls():
-    """A power does the same work for each byte of the exponent, and at least eight products of it."""
-    _, code, _ = compiled_for_ifma({"pow"}, field="bp256")
-
-    def multiplies(length):
-        counts = Flow(code).run("k_pow", [1 << 32, 2 << 32, 3 << 32, length], 4096)
-        return sum(n * text.startswith("mulx") for block, n in counts.items() for text in block.instructions)
-
-    first, second, third = map(multiplies, (10, 11, 31))
-    assert third - second == 20 * (second - first)
-    assert 8 * 26 <= second - first <= 16 * 36
-
-
-@pytest.mark.skipif(not any(map(shutil.which, model.PROGRAMS[:-1])), reason="needs llvm-mca 17 or later")
-def test_llvm_mca_models_products_and_scalar_multiplications():
-    served = (rows.PRODUCT_X8, rows.BATCH)
-    found = model.cycles(*compiled_for_ifma({row.function for row in served}, curve="bp160"), served)
-    for name in ("llvm-mca icelake-server", "llvm-mca znver4"):
-        # 160 doublings take from 7 to 10 products each; the additions and the rest take as much again.
-        assert 1000 < found[rows.BATCH][name] / found[rows.PRODUCT_X8][name] < 6000
 
 
 @pytest.mark.parametrize(

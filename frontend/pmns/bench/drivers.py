@@ -12,8 +12,8 @@ from typing import Any
 
 from pmns.base.errors import InputError
 
-CHAINS, BATCH = 4, 64
-"""As in c/driver.h."""
+CHAINS, BATCH, CHECKED_PAIRS = 4, 64, 4
+"""As in c/driver.h and c/pairing.h."""
 _NEW_NAMESPACE = -1
 
 

@@ -1,254 +1,265 @@
-"""How often each block of an x86-64 function runs, found without running it.
+"""Follows a function of an x86-64 object without running it, and counts the cycles of a modelled core.
 
-No branch of ours depends on an element or a scalar, so it is enough to follow counters and addresses
-through the general registers and the stack. Every other value is unknown, and is None.
+No branch of ours depends on an element or a scalar, so it is enough to follow counters and addresses through
+registers and memory. Every other value is unknown. This file turns instructions into the steps of c/flow.c.
 """
 
+import ctypes
 import json
-import operator
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from array import array
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any, NamedTuple
 
 from pmns._mlir._mlir_libs import _pmns
+from pmns.bench import cores, drivers
+from pmns.bench.cores import Core, Form
+from pmns.bench.image import Image
 
-MAX_BLOCKS = 20_000_000
-_NAMES = [
-    *(f"r{x}x e{x}x {x}x {x}l".split() for x in "abcd"),
-    *(f"r{x} e{x} {x} {x}l".split() for x in ("si", "di", "bp", "sp")),
+MAX_INSTRUCTIONS = 2_000_000_000
+_STACK, _IMAGE, _BUFFERS, _SIZE = (megabytes << 20 for megabytes in (32, 33, 64, 128))
+"""The top of the stack, and what lies above it."""
+_OPERATIONS = (
+    *("other", "copy", "extend", "lea", "push", "pop", "choose", "jump", "call", "return", "clock"),
+    *("add", "adc", "sub", "sbb", "and", "andn", "or", "xor", "shl", "shr", "sar", "ror", "imul", "bt"),
+)
+"""As in c/flow.c, and so are the next."""
+_REGISTER_BYTES, _CARRY, _OTHER_FLAGS = 64, 1 << 56, 1 << 57
+_NOWHERE, _MEMORY, _IMMEDIATE = -1, -2, -3
+
+_GENERAL = [
+    *(f"r{x}x e{x}x {x}x {x}l".split() for x in "acdb"),
+    *(f"r{x} e{x} {x} {x}l".split() for x in ("sp", "bp", "si", "di")),
     *(f"r{n} r{n}d r{n}w r{n}b".split() for n in range(8, 16)),
 ]
-_REGISTERS = {name: (names[0], 64 >> i) for names in _NAMES for i, name in enumerate(names)}
-_MEMORY = re.compile(r"(?:(\w+) ptr )?\[(.*)\]")
-_WIDTHS = {"byte": 8, "word": 16, "dword": 32, "qword": 64}
-_BINARY: dict[str, Callable[[int, int], int]] = {
-    **dict.fromkeys(("sub", "cmp", "dec"), operator.sub),
-    **dict.fromkeys(("add", "inc"), operator.add),
-    **dict.fromkeys(("and", "test"), operator.and_),
-    **dict.fromkeys(("shl", "shlx"), lambda a, b: a << b % 64),
-    **dict.fromkeys(("shr", "shrx", "sar", "sarx"), lambda a, b: a >> b % 64),
-    "or": operator.or_,
-    "xor": operator.xor,
-    "imul": operator.mul,
+_REGISTERS = {
+    **{name: (64 * n, 8 >> i) for n, names in enumerate(_GENERAL) for i, name in enumerate(names)},
+    **{f"{x}h": (64 * n + 1, 1) for n, x in enumerate("acdb")},
+    **{f"{x}mm{n}": (64 * (16 + n), 16 << i) for n in range(32) for i, x in enumerate("xyz")},
+    **{f"xmm{n}.{x}": (64 * (16 + n) + 8 * i, 8) for n in range(32) for i, x in enumerate(("low", "high"))},
+    **{f"k{n}": (64 * (48 + n), 8) for n in range(8)},
 }
-_CONDITIONS: dict[tuple[str, str], Callable[[bool, bool, bool, bool], bool]] = {
-    ("e", "ne"): lambda zero, sign, below, less: zero,
-    ("s", "ns"): lambda zero, sign, below, less: sign,
-    ("b", "ae"): lambda zero, sign, below, less: below,
-    ("be", "a"): lambda zero, sign, below, less: below or zero,
-    ("l", "ge"): lambda zero, sign, below, less: less,
-    ("le", "g"): lambda zero, sign, below, less: less or zero,
-}
+"""Each one's place and bytes."""
+_ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
+_BYTES = {f"{name}word": 2 << i for i, name in enumerate(("", "d", "q", "xmm", "ymm", "zmm"))} | {"byte": 1}
+_CONDITIONS = ("o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g")
+_ALIASES = {"cmp": "sub", "test": "and", "shlx": "shl", "shrx": "shr", "sarx": "sar", "rorx": "ror"}
+_UNARY = {"inc": ("add", "1"), "dec": ("sub", "1"), "not": ("xor", "-1"), "neg": ("sub", "0")}
+_COPY = re.compile(r"mov(abs|zx)?|v?mov(dq[au]\d*|[au]p[sd])")
+_RENAMED = re.compile(r"(mov|v?mov(dq[au]\d*|[au]p[sd])) \w+, [a-z]\w+|nop.*|endbr64|int3|vzeroupper")
+_ZEROING = re.compile(r"(?:xor|sub|v?pxor[dq]?|v?xorp[sd]) (?:\w+, )?(\w+), \1")
 
 Place = tuple[int, int]
-Read = Callable[[], int | None]
-Step = Callable[[], None]
 
 
 class Lost(Exception):
-    """A branch depends on something that is not followed."""
+    """A branch depends on something that is not followed, or llvm-mca does not know an instruction."""
 
 
-@dataclass(eq=False)
-class Block:
-    instructions: list[str] = field(default_factory=list)
-    """In Intel syntax."""
-    steps: list[Step] = field(default_factory=list)
-    exit: str = ""
-    target: Place | None = None
-    following: Place | None = None
+class Outcome(NamedTuple):
+    instructions: int
+    cycles: int
 
 
-def _signed(value: int, width: int) -> int:
-    return (value + (1 << width - 1)) % (1 << width) - (1 << width - 1)
+class _Meaning(NamedTuple):
+    operation: str
+    to: str = ""
+    left: str = ""
+    right: str = ""
+    condition: int = -1
 
 
-def _width(operand: str) -> int:
-    return _REGISTERS[operand][1] if operand in _REGISTERS else _WIDTHS.get(operand.split()[0], 64)
+def buffer(number: int) -> int:
+    """The address of a buffer whose content is unknown."""
+    return _BUFFERS + (number << 18)
+
+
+def _meaning(mnemonic: str, operands: Sequence[str], text: str) -> _Meaning:
+    first, last = operands[0], operands[-1]
+    if _ZEROING.fullmatch(text):
+        return (
+            _Meaning("xor", first, "0", "0")
+            if mnemonic in ("xor", "sub")
+            else _Meaning("copy", first, "", "0")
+        )
+    if "{" in text:
+        return _Meaning("other")
+    if _COPY.fullmatch(mnemonic):
+        return _Meaning("copy", first, "", last)
+    if mnemonic in ("movsx", "movsxd", "cdqe"):
+        return _Meaning("extend", first or "rax", "", last or "eax")
+    # Compilers write two pointers at once in this way.
+    if mnemonic in ("movq", "vmovq"):
+        return _Meaning("copy", first, "", last + ".low" * last.startswith("xmm"))
+    if mnemonic == "punpcklqdq" and last in _REGISTERS:
+        return _Meaning("copy", f"{first}.high", "", f"{last}.low")
+    if mnemonic == "pinsrq" and last == "1":
+        return _Meaning("copy", f"{first}.high", "", operands[1])
+    if mnemonic == "cqo":
+        return _Meaning("sar", "rdx", "rax", "63")
+    if mnemonic in ("push", "pop"):
+        register = "" if "[" in first else first
+        return _Meaning(mnemonic, *(("[]", "", register) if mnemonic == "push" else (register, "", "[]")))
+    if mnemonic in ("lea", "call", "jmp", "ret"):
+        return _Meaning({"jmp": "jump", "ret": "return"}.get(mnemonic, mnemonic), first * (mnemonic == "lea"))
+    if (found := re.fullmatch("(cmov|set|j)(.*)", mnemonic)) and found[2] in _CONDITIONS:
+        given = {"cmov": (first, first, last), "set": (first, "", ""), "j": ("", "", "")}[found[1]]
+        return _Meaning("jump" if found[1] == "j" else "choose", *given, _CONDITIONS.index(found[2]))
+    if mnemonic in _UNARY:
+        operation, constant = _UNARY[mnemonic]
+        return _Meaning(operation, first, *((constant, first) if mnemonic == "neg" else (first, constant)))
+    operation = _ALIASES.get(mnemonic, mnemonic)
+    if operation in _OPERATIONS[_OPERATIONS.index("add") :] and (len(operands) > 1 or mnemonic != "imul"):
+        left, right = operands[-2:] if len(operands) > 1 else (first, "1")
+        return _Meaning(operation, "" if mnemonic in ("cmp", "test", "bt") else first, left, right)
+    return _Meaning("other")
+
+
+def _representative(text: str) -> str:
+    """One text for the instructions of one cost. Its registers all differ, so that it is no idiom."""
+    numbers = count(8)
+
+    def rename(found: re.Match[str]) -> str:
+        if found[0] not in _REGISTERS or found[0] in ("cl", "xmm0") or found[0][0] == "k":  # Some are fixed.
+            return found[0]
+        size, number = _REGISTERS[found[0]][1], next(numbers)
+        return f"{found[0][:3]}{number}" if size > 8 else _GENERAL[number][4 - size.bit_length()]
+
+    text = re.sub(r", -?\d+$", ", 7", re.sub(r"^(j\w+) .*", r"\1 next", re.sub(r"\[.*\]", "[]", text)))
+    return re.sub(r"\w+", rename, text).replace("[]", "[rax]")
+
+
+def _address(text: str) -> tuple[list[str], int, int]:
+    """The base and the index, which may be empty, the scale and the offset."""
+    names, scale, offset = ["", ""], 1, 0
+    for term in text.replace(" - ", " + -").split(" + "):
+        factor, _, name = term.rpartition("*")
+        if term.lstrip("-").isdigit():
+            offset = int(term)
+        elif factor or names[0]:
+            names[1], scale = name, int(factor or 1)
+        else:
+            names[0] = name
+    return names, scale, offset
+
+
+def _set_of(names: Sequence[str], flags: int) -> int:
+    """The stack pointer is left out, as the core keeps track of it before any instruction waits."""
+    found = {_REGISTERS[name][0] // _REGISTER_BYTES for name in names if name in _REGISTERS and name != "rsp"}
+    return sum(1 << number for number in found) | flags * ("eflags" in names)
+
+
+def _flags(mnemonic: str, condition: int) -> tuple[int, int]:
+    """Those that it may read and write. The carry is kept apart, so adcx and adox form two chains."""
+    both = _CARRY | _OTHER_FLAGS
+    if mnemonic in ("adox", "inc", "dec"):
+        return _OTHER_FLAGS, _OTHER_FLAGS
+    if mnemonic in ("adcx", "adc", "sbb"):
+        return _CARRY, _CARRY if mnemonic == "adcx" else both
+    return {1: _CARRY, 3: both, -1: both}.get(condition // 2, _OTHER_FLAGS), both
+
+
+class _Template:
+    """A step, but for what depends on where the instruction is."""
+
+    def __init__(self, record: Mapping[str, Any], forms: dict[Form, int]) -> None:
+        self.text = text = re.sub(r"^(rep (?=ret)|(data16 |cs )+)", "", " ".join(record["text"].split()))
+        mnemonic, _, rest = text.partition(" ")
+        self.meaning = meaning = _meaning(mnemonic, rest.split(", "), text)
+        memory = re.search(r"(?:(\w+) ptr )?(?:\w+:)?\[(.*?)\]", text)
+        self.size = _BYTES.get(memory[1], 8) if memory else 8
+        stack = {"push": "rsp - 8", "pop": "rsp"}.get(mnemonic, "")
+        names, scale, self.offset = _address(stack or (memory[2] if memory else "0"))
+        self.is_relative = names[0] == "rip"
+        self.address = [*(_REGISTERS.get(name, (_NOWHERE,))[0] for name in names), scale]
+        accesses = bool(stack or memory) and mnemonic not in ("lea", "call", "jmp", "nop")
+        loaded, stored = (self.size * bool(accesses and record.get(key)) for key in ("loads", "stores"))
+        uses, defs = ([name.lower() for name in record.get(key, ())] for key in ("uses", "defs"))
+        for name in names if accesses else ():
+            if name in uses:
+                uses.remove(name)
+        if zeroes := bool(_ZEROING.fullmatch(text)):
+            uses = []
+        if mnemonic == "vzeroupper":
+            uses = defs = []
+        free = zeroes or bool(_RENAMED.fullmatch(text)) or "defs" not in record
+        # The tables price a call as if it were not followed.
+        priced = "nop" if free else "jmp next" if mnemonic in ("call", "ret") else _representative(text)
+        self.cost = forms.setdefault(Form(priced, loaded, stored, free), len(forms))
+        read, written = _flags(mnemonic, meaning.condition)
+        registers = _set_of(uses, read), _set_of(names, 0) * accesses, _set_of(defs, written)
+        self.effects = [*registers, loaded, stored]
+        self.head = self.words(meaning)
+
+    def words(self, meaning: _Meaning) -> list[int]:
+        """Those of c/flow.c's `Step`, up to the scale."""
+        found, immediate = [_OPERATIONS.index(meaning.operation), meaning.condition], 0
+        for operand in meaning.to, meaning.left, meaning.right:
+            if re.fullmatch(r"-?\d+", operand):
+                immediate = ctypes.c_int64(int(operand)).value
+                found += _IMMEDIATE, min(_REGISTERS.get(meaning.to, (0, self.size))[1], 8)
+            else:
+                found += _REGISTERS.get(operand, (_MEMORY if "[" in operand else _NOWHERE, self.size))
+        return [*found, immediate, *self.address]
 
 
 class Flow:
-    def __init__(self, code: bytes) -> None:
+    def __init__(self, code: bytes, answers: Mapping[str, int] | None = None) -> None:
+        """`answers` has what some functions return, for code that branches on it."""
         listing = json.loads(_pmns.disassemble(code))
-        self._cells: dict[str | int, int | None] = {}
-        """Registers by name, and memory by address."""
-        self._flags: tuple[str, int, int, int, int] | None = None
-        self._wiped = 0
-        self._entries: dict[str, Place] = {}
-        self._blocks: dict[Place, Block] = {}
-        for function in listing["functions"]:
-            self._add(function, listing["forms"])
+        self._image = Image(code, _IMAGE)
+        self._forms: dict[Form, int] = {}
+        self._costs: dict[Core, list[int] | None] = {}
+        templates = [_Template(record, self._forms) for record in listing["forms"]]
+        found: dict[Place, tuple[_Template, Any, str]] = {
+            (function["section"], address): (templates[form], target, function["name"])
+            for function in listing["functions"]
+            for address, form, target in function["code"]
+        }
+        places = sorted(found)
+        self._numbers = {place: number for number, place in enumerate(places)}
+        self._entries = {
+            f["name"]: self._numbers.get((f["section"], f["start"])) for f in listing["functions"]
+        }
+        self._origins = [found[place] for place in places]
+        self._steps = array("q")
+        for place, following in zip(places, [*places[1:], (0, 0)], strict=True):
+            length = following[1] - place[1] if following[0] == place[0] else 1
+            template, target, function = found[place]
+            self._add(template, place, min(length, 15), target, (answers or {}).get(function))
 
-    def _add(self, function: dict[str, Any], forms: Sequence[dict[str, Any]]) -> None:
-        section, block = function["section"], Block(exit="ret")
-        self._entries[function["name"]] = section, function["start"]
-        joins = {tuple(target) for *_, target in function["code"] if isinstance(target, list)}
-        for address, index, target in function["code"]:
-            if block.exit or (section, address) in joins:
-                block.following = section, address
-                block = self._blocks[section, address] = Block()
-            text = " ".join(forms[index]["text"].split())
-            mnemonic, _, rest = text.partition(" ")
-            block.instructions.append(text)
-            if mnemonic.startswith("j") or mnemonic in ("call", "ret"):
-                block.exit = mnemonic
-                block.target = (target[0], target[1]) if isinstance(target, list) else None
-            elif function["global"] and re.fullmatch(r"mov r\w+, qword ptr \[rip\]", text):
-                block.steps.append(self._assign(rest.split(", ")[0], lambda: self._wiped))
-            else:
-                block.steps += self._steps(mnemonic, rest.split(", "), forms[index])
+    def _add(self, template: _Template, place: Place, length: int, target: Any, answer: int | None) -> None:
+        head, offset, start = template.head, template.offset, self._image.starts[place[0]] + place[1]
+        if template.meaning.operation == "return" and answer is not None:
+            head = template.words(_Meaning("return", right=str(answer)))
+        if target == "external" and "clock_gettime" in map(
+            self._image.externals.get, range(start, start + length)
+        ):
+            head = template.words(_Meaning("clock")) if template.meaning.operation == "call" else head
+        if template.is_relative:
+            offset += start + length + sum(self._image.displacements.get(start + i, 0) for i in range(length))
+        number = self._numbers.get((target[0], target[1]), -1) if isinstance(target, list) else -1
+        self._steps.extend([*head, offset, number, template.cost, length, *template.effects, 0])
 
-    def _address(self, operand: str) -> Read:
-        memory = _MEMORY.search(operand)
-        assert memory is not None
-        offset, scaled = 0, []
-        for term in memory[2].replace(" - ", " + -").split(" + "):
-            scale, _, name = term.rpartition("*")
-            if term.lstrip("-").isdigit():
-                offset = int(term)
-            else:
-                scaled.append((int(scale or 1), _REGISTERS.get(name, (name,))[0]))
-
-        def address() -> int | None:
-            total = offset
-            for scale, name in scaled:
-                if (value := self._cells.get(name)) is None:
-                    return None
-                total += scale * value
-            return total % 2**64
-
-        return address
-
-    def _read(self, operand: str) -> Read:
-        cells, mask = self._cells, (1 << _width(operand)) - 1
-        if re.fullmatch(r"-?\d+", operand):
-            number = int(operand)
-            return lambda: number
-        if "[" in operand:
-            address = self._address(operand)
-            return lambda: None if (value := cells.get(address() or 0)) is None else value & mask
-        name = _REGISTERS.get(operand, (operand,))[0]
-        return lambda: None if (value := cells.get(name)) is None else value & mask
-
-    def _assign(self, operand: str, source: Read) -> Step:
-        """A narrow write clears the rest of its register: our code does not read what it would keep."""
-        cells, mask = self._cells, (1 << _width(operand)) - 1
-        name = _REGISTERS.get(operand, (operand,))[0]
-        address = self._address(operand) if "[" in operand else None
-
-        def assign() -> None:
-            value = source()
-            if (where := address() if address else name) is not None:
-                cells[where] = None if value is None else value & mask
-
-        return assign
-
-    def _binary(self, mnemonic: str, operands: Sequence[str]) -> Read:
-        left, right = map(self._read, [*operands, "1"][:2] if len(operands) < 3 else operands[1:])
-        operation, width = _BINARY[mnemonic], _width(operands[0])
-        if mnemonic in ("xor", "sub") and operands[0] == operands[1]:
-            left = right = self._read("0")
-
-        def compute() -> int | None:
-            a, b = left(), right()
-            result = (
-                None
-                if a is None or b is None
-                else operation(_signed(a, width) if "sar" in mnemonic else a, b)
-            )
-            if not mnemonic.endswith("x"):
-                self._flags = None if result is None else (mnemonic, a or 0, b or 0, result, width)
-            return result
-
-        return compute
-
-    def _holds(self, condition: str) -> bool | None:
-        if self._flags is None:
-            return None
-        mnemonic, a, b, result, width = self._flags
-        exact = _signed(result, width)
-        if mnemonic in ("add", "inc", "sub", "cmp", "dec"):
-            exact = _BINARY[mnemonic](_signed(a, width), _signed(b, width))
-        below = mnemonic in ("add", "sub", "cmp") and bool(_BINARY[mnemonic](a, b % (1 << width)) >> width)
-        flags = _signed(result, width) == 0, _signed(result, width) < 0, below, exact < 0
-        found = (
-            test(*flags) == (condition == names[0])
-            for names, test in _CONDITIONS.items()
-            if condition in names
-        )
-        return next(found, None)
-
-    def _steps(self, mnemonic: str, operands: list[str], form: dict[str, Any]) -> list[Step]:
-        first, last = operands[0], operands[-1]
-        if mnemonic in ("mov", "movabs", "movzx"):
-            return [self._assign(first, self._read(last))]
-        if mnemonic in ("movsx", "movsxd"):
-            narrow = self._read(last)
-            return [
-                self._assign(first, lambda: None if (v := narrow()) is None else _signed(v, _width(last)))
-            ]
-        if mnemonic == "lea":
-            return [self._assign(first, self._address(last))]
-        if mnemonic == "push":
-            return [
-                self._assign("[rsp - 8]", self._read(first)),
-                self._assign("rsp", self._address("[rsp - 8]")),
-            ]
-        if mnemonic == "pop":
-            return [self._assign(first, self._read("[rsp]")), self._assign("rsp", self._address("[rsp + 8]"))]
-        if mnemonic in ("neg", "not"):
-            operation = ("sub", [first, "0", first]) if mnemonic == "neg" else ("xor", [first, "-1"])
-            return [self._assign(first, self._binary(*operation))]
-        if mnemonic in _BINARY and (len(operands) > 1 or mnemonic != "imul"):
-            return [
-                self._assign(
-                    "nowhere" if mnemonic in ("cmp", "test") else first, self._binary(mnemonic, operands)
-                )
-            ]
-        if found := re.fullmatch("(cmov|set)(.*)", mnemonic):
-            no, yes = map(self._read, (first, last) if found[1] == "cmov" else ("0", "1"))
-            condition = found[2]
-            return [
-                self._assign(
-                    first, lambda: None if (c := self._holds(condition)) is None else (yes if c else no)()
-                )
-            ]
-        written = [name.lower() for name in form.get("defs", ())]
-        unknown = dict.fromkeys(_REGISTERS[name][0] for name in written if name in _REGISTERS)
-
-        def forget() -> None:
-            self._cells.update(unknown)
-            if "eflags" in written:
-                self._flags = None
-
-        return [forget] if unknown or "eflags" in written else []
-
-    def run(self, function: str, arguments: Sequence[int], wiped: int) -> Counter[Block]:
-        """`wiped` is the depth of stack that the function clears, which it reads from a constant."""
-        cells, self._wiped = self._cells, wiped
-        cells.clear()
-        cells.update(
-            zip(("rsp", "rdi", "rsi", "rdx", "rcx", "r8", "r9"), (1 << 46, *arguments), strict=False)
-        )
-        counts: Counter[Block] = Counter()
-        returns: list[Place | None] = []
-        place: Place | None = self._entries[function]
-        for _ in range(MAX_BLOCKS):
-            if place is None or (block := self._blocks.get(place)) is None or cells["rsp"] is None:
-                break
-            counts[block] += 1
-            for step in block.steps:
-                step()
-            if block.exit == "ret" and not returns:
-                return counts
-            if block.exit in ("call", "ret"):
-                cells["rsp"] = (cells["rsp"] or 0) + (8 if block.exit == "ret" else -8)
-                returns += [block.following] * (block.exit == "call")
-                place = block.target if block.exit == "call" else returns.pop()
-            elif (taken := block.exit == "jmp" or (block.exit and self._holds(block.exit[1:]))) is None:
-                break
-            else:
-                place = block.target if taken else block.following
-        raise Lost(function)
+    def run(self, core: Core, function: str, calls: Sequence[Sequence[int]]) -> Outcome:
+        """Calls it with each list of arguments in turn. Those past the sixth are unknown."""
+        if core not in self._costs:
+            self._costs[core] = cores.costs(core, list(self._forms))
+        if (costs := self._costs[core]) is None:
+            raise Lost(f"llvm-mca has no {core.name} with all these instructions")
+        given = []
+        for arguments in calls:
+            values = {"rsp": _STACK - 8, **dict(zip(_ARGUMENTS, arguments, strict=False))}
+            given += [self._entries[function], *(values.get(names[0], -1) for names in _GENERAL)]
+        outcome, shape = (ctypes.c_int64 * 3)(), [core.width, core.window, *core.queues, core.decoded]
+        inputs = (array("q", words).tobytes() for words in (shape, costs))
+        steps = ctypes.create_string_buffer(self._steps.tobytes())
+        image = bytes(self._image.content), _IMAGE, len(self._image.content), _SIZE
+        rest = array("q", given).tobytes(), len(calls), MAX_INSTRUCTIONS
+        drivers.own("flow").call("run", outcome, *inputs, steps, *image, *rest, returns=None)
+        instructions, cycles, lost_at = outcome
+        if lost_at >= 0:
+            template, _, inside = self._origins[lost_at]
+            raise Lost(f"cannot follow `{template.text}` in {inside}")
+        return Outcome(instructions, cycles)

@@ -7,7 +7,8 @@ from typing import Any
 
 from pmns.abi.manifest import Manifest, PathEntry
 from pmns.base.errors import InputError
-from pmns.bench import drivers, limits, model, rows
+from pmns.bench import cores, drivers, limits, model, rows
+from pmns.bench.cores import Core
 from pmns.bench.drivers import BATCH, CHAINS
 from pmns.bench.problems import CHECKED_ROUNDS, CurveProblems, Operands
 from pmns.bench.race import Contender, Timer, rotating
@@ -170,8 +171,13 @@ def _describe(path: PathEntry, served: Sequence[Row]) -> str:
     return ", ".join(sorted(set(map(one, served))))
 
 
-def contender(request: Request, wanted: Sequence[Row], trial: Trial, units: limits.Units) -> Contender:
-    """For the rows whose functions the object has. Code that this CPU cannot run is modelled."""
+def contender(
+    request: Request, wanted: Sequence[Row], trial: Trial, units: limits.Units, here: Sequence[Core]
+) -> Contender:
+    """For the rows whose functions the object has.
+
+    Code that this CPU cannot run is modelled. Code that it can is modelled too, on the cores of `here`.
+    """
     runnable = [target for target in request.paths if target in targets.runnable()]
     target = (runnable or request.paths)[-1]
     found = Contender(f"{request.representation} {target.name}", request.representation, target.name)
@@ -187,9 +193,11 @@ def contender(request: Request, wanted: Sequence[Row], trial: Trial, units: limi
         return replace(found, compiled=False, note=f"the object has no function {min(names)}")
     path = next(path for path in manifest.paths if path.target == target.name)
     found.note = _describe(path, served)
+    modelled_on = here if runnable else cores.for_target(target.name)
+    found.modelled = model.of_ours(built.files[f"{request.name}.o"], manifest, served, modelled_on)
     if not runnable:
         found.note = f"this CPU lacks {target.name}; {found.note}"
-        found.modelled = model.cycles(request, built.files[f"{request.name}.o"], manifest, served)
+        found.modelled |= model.estimates(request, [row for row in served if row not in found.modelled])
         return found
     library = built.load()
     for row in served:

@@ -31,6 +31,8 @@ class Peer:
     """For one of the system's libraries, which has neither a recipe nor a version of our choosing."""
     held: bool = False
     """Whether this is its build without AVX-512, on a CPU that has it."""
+    answers: tuple[tuple[str, int], ...] = ()
+    """For the model: what the functions return, on good operands, whose results its code branches on."""
 
     @property
     def label(self) -> str:
@@ -49,7 +51,9 @@ class Peer:
     @property
     def home(self) -> Path:
         assert self.recipe is not None
-        shared = ("rust/driver.rs", "rust/clock.rs") if self.source.startswith("rust") else ("c/driver.h",)
+        shared = ["rust/driver.rs", "rust/clock.rs"] if self.source.startswith("rust") else ["c/driver.h"]
+        if "pairing" in self.jobs:
+            shared.append("rust/ark-pairing.rs" if self.source.startswith("rust") else "c/pairing.h")
         texts = [(recipes.SOURCES / name).read_text() for name in (self.source, *shared)]
         options = *recipes.OPTIMISED, *recipes.SHARED, *recipes.FIXED_FIELDS
         return self._directory(*texts, recipes.text_of(self.recipe), *options)
@@ -91,6 +95,9 @@ class Peer:
 
 
 _BOTH = ("product", "scalarmult")
+_PAIRING = (*_BOTH, "pairing")
+_BLST_ANSWERS = (("vec_is_zero_16x", 0), ("check_mod_256", 1), ("vec_is_equal_16x", 1))
+"""No point is at infinity, a scalar is below the order, and an inverse passes its check."""
 PEERS = (
     Peer("aws-lc", "c/aws-lc.c", "aws-lc-sys", (*_BOTH, "x25519"), True, "0.48.0", recipes.aws_lc),
     Peer("libsecp256k1", "c/secp256k1.c", "secp256k1-sys", _BOTH, True, "0.14.1", recipes.secp256k1),
@@ -100,10 +107,10 @@ PEERS = (
     Peer("OpenSSL", "c/openssl.c", "libssl-dev", (*_BOTH, "x25519"), True, link="-lcrypto"),
     Peer("GMP", "c/gmp.c", "libgmp-dev", ("product", "modular power"), False, link="-lgmp"),
     Peer("Botan", "c/botan.cpp", "botan-src", _BOTH, True, "0.31300.1", recipes.botan),
-    Peer("blst", "c/blst.c", "blst", _BOTH, True, "0.3.17", recipes.blst),
+    Peer("blst", "c/blst.c", "blst", _PAIRING, True, "0.3.17", recipes.blst, answers=_BLST_ANSWERS),
     # Even its mulCT indexes a table by the scalar's digits.
-    Peer("mcl", "c/mcl.cpp", "mcl_rust", _BOTH, False, "1.2.0", recipes.mcl),
-    Peer("ark-ff", "rust/ark-ff.rs", "ark-ff", _BOTH, False, "0.6.0", recipes.ark_ff),
+    Peer("mcl", "c/mcl.cpp", "mcl_rust", _PAIRING, False, "1.2.0", recipes.mcl),
+    Peer("ark-ff", "rust/ark-ff.rs", "ark-ff", _PAIRING, False, "0.6.0", recipes.ark_ff),
     Peer("jubjub", "rust/jubjub.rs", "jubjub", _BOTH, True, "0.11.1", recipes.jubjub),
     Peer("FLINT", "c/flint.c", "libflint", ("product", "extension"), False, "3.5.0", recipes.flint),
 )

@@ -112,6 +112,8 @@ class Race:
     clock: Timer | None = None
     """Its result is one cycle."""
     screen: Screen | None = None
+    own_model: str = ""
+    """The name of this CPU's model, if that is to be checked."""
 
     @property
     def ours(self) -> list[Contender]:

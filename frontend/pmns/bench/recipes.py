@@ -37,6 +37,8 @@ NATIVE = "-march=native" if platform.machine() == "x86_64" else "-mcpu=native"
 OPTIMISED = ("-O3", "-fPIC", "-fno-semantic-interposition", "-fno-plt")
 SHARED = ("-shared", "-Wl,-Bsymbolic")
 CLANG = ("clang++", *(f"clang++-{version}" for version in range(25, 16, -1)))
+MODELLED = "driver.o"
+"""A recipe that leaves this object, which holds a driver and its library, has its cycles modelled too."""
 S2N_BIGNUM = "third_party/s2n-bignum/s2n-bignum-imported"
 
 RUST_MANIFEST = """\
@@ -180,7 +182,7 @@ def _primes() -> list[int]:
 
 
 def ark_ff(job: Job) -> None:
-    with_assembly = ("ark-ff", "ark-bls12-381", "ark-ed-on-bls12-381")
+    with_assembly = ("ark-ff", "ark-bls12-381", "ark-bls12-377", "ark-bn254", "ark-ed-on-bls12-381")
     crates = dict.fromkeys((*with_assembly, "ark-ec", "ark-std"), job.version)
     _package(job, crates, {name: ["asm"] for name in with_assembly})
     fields = (
@@ -188,6 +190,7 @@ def ark_ff(job: Job) -> None:
         for i, p in enumerate(_primes())
     )
     (job.scratch / "fields.inc").write_text(f"fields! {{\n{''.join(fields)}}}\n")
+    shutil.copy(SOURCES / "rust/ark-pairing.rs", job.scratch)
     _build_rust(job, "ark-ff.rs")
 
 
@@ -264,7 +267,10 @@ def blst(job: Job) -> None:
     # As its own build does. It takes the ADX assembly if the compiler defines __ADX__.
     flags = ["-fno-builtin", *(["-mno-avx"] if platform.machine() == "x86_64" else [])]
     inputs = SOURCES / "c/blst.c", source / "src/server.c", source / "build/assembly.S"
-    job.run("cc", *job.flags, *SHARED, *flags, f"-I{source}/bindings", *inputs, "-o", job.home / "cc.so")
+    # The model reads the same machine code that is timed.
+    code = job.home / MODELLED
+    job.run("cc", *job.flags, "-r", "-nostdlib", *flags, f"-I{source}/bindings", *inputs, "-o", code)
+    job.run("cc", *SHARED, code, "-o", job.home / "cc.so")
 
 
 def _objects(job: Job, compiler: str, *arguments: str) -> None:
@@ -280,7 +286,7 @@ def mcl(job: Job) -> None:
     # Where its JIT does not serve, it has assembly for any x86-64, and the LLVM IR that it was made from.
     generic = f"{source}/src/asm/x86-64.S"
     tuned = f"{source}/src/base64.ll" if compiler in CLANG else generic
-    # Only the first size has the AVX-512 code, and only the second holds every brainpool curve.
+    # Only the first size has the AVX-512 code, and only the second holds every brainpool curve and BN-462.
     for fp, fr, arithmetic in ((384, 256, generic), (512, 512, tuned)):
         job.say(f"building for {fp} bits")
         options = *job.flags, *common, f"-DMCL_FP_BIT={fp}", f"-DMCL_FR_BIT={fr}"

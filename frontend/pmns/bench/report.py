@@ -78,7 +78,7 @@ class Report:
 
     def screen(self, format: str, modelled: bool) -> str:
         """The table of curves alone, or with the modelled cycles."""
-        keys = ("curves", "modelled") if modelled else ("curves",)
+        keys = ["curves", "model-errors", *["modelled", "modelled-ratios"] * modelled]
         return "".join(
             render_sheet(
                 replace(sheet, title=f"{sheet.title}, on {machine.cpu_name()}")

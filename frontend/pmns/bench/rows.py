@@ -34,6 +34,17 @@ POWER_VARTIME = Row("power-vartime", "power, variable time", "pow_vartime")
 POWER_FIXED = Row("power-fixed", "power, fixed base", "pow_fixed")
 FORMULA = Row("formula", "formula, one lane", "formula")
 FORMULA_X8 = Row("formula-x8", "formula, eight lanes", "x8_formula", 8)
+FP2_PRODUCT = Row("fp2-product", "Fp2 product, one lane", "mul")
+FP2_PRODUCT_X8 = Row("fp2-product-x8", "Fp2 product, eight lanes", "x8_mul", 8)
+FP2_SQUARE = Row("fp2-square", "Fp2 square, one lane", "sqr")
+FP2_SQUARE_X8 = Row("fp2-square-x8", "Fp2 square, eight lanes", "x8_sqr", 8)
+FP12_PRODUCT = Row("fp12-product", "Fp12 product, one lane", "fp12_mul")
+FP12_PRODUCT_X8 = Row("fp12-product-x8", "Fp12 product, eight lanes", "x8_fp12_mul", 8)
+G2 = Row("g2", "G2 multiplication in the subgroup, single", "g2_scalarmult_subgroup")
+G2_BATCH = Row("g2-batch", "G2 multiplication in the subgroup, batch", "g2_scalarmult_subgroup_batch", 8)
+PAIRING = Row("pairing", "pairing, single", "pairing_subgroup")
+PAIRING_BATCH = Row("pairing-batch", "pairing, batch", "pairing_subgroup_batch", 8)
+PAIRING_CHECK = Row("pairing-check", "checked product of four pairings", "pairing_check")
 
 PRODUCTS = (PRODUCT, PRODUCT_X8, LATENCY)
 SUMS = (ADD, ADD_X8)
@@ -43,7 +54,15 @@ EXCHANGES = (X25519, X25519_BATCH)
 ON_CURVES = (*SCALARMULTS, *EXCHANGES)
 POWERS = (POWER, POWER_X8, POWER_VARTIME, POWER_FIXED)
 FORMULAS = (FORMULA, FORMULA_X8)
-ALL = (*PRODUCTS, *SUMS, *ON_CURVES, INVERSE, *POWERS, *FORMULAS)
+FP2_PRODUCTS = (FP2_PRODUCT, FP2_PRODUCT_X8)
+FP2_SQUARES = (FP2_SQUARE, FP2_SQUARE_X8)
+FP12_PRODUCTS = (FP12_PRODUCT, FP12_PRODUCT_X8)
+TOWERS = {"fp2_products": FP2_PRODUCTS, "fp2_squares": FP2_SQUARES, "fp12_products": FP12_PRODUCTS}
+"""By the functions of c/pairing.h."""
+ON_G2 = (G2, G2_BATCH)
+PAIRINGS = (PAIRING, PAIRING_BATCH, PAIRING_CHECK)
+WITH_PAIRING = (*FP2_PRODUCTS, *FP2_SQUARES, *FP12_PRODUCTS, *ON_G2, *PAIRINGS)
+ALL = (*PRODUCTS, *SUMS, *ON_CURVES, INVERSE, *POWERS, *FORMULAS, *WITH_PAIRING)
 HEADLINE = (PRODUCT, PRODUCT_X8, SINGLE, BATCH)
 ONE_LANE = {
     PRODUCT_X8: PRODUCT,
@@ -53,5 +72,10 @@ ONE_LANE = {
     X25519_BATCH: X25519,
     POWER_X8: POWER,
     FORMULA_X8: FORMULA,
+    FP2_PRODUCT_X8: FP2_PRODUCT,
+    FP2_SQUARE_X8: FP2_SQUARE,
+    FP12_PRODUCT_X8: FP12_PRODUCT,
+    G2_BATCH: G2,
+    PAIRING_BATCH: PAIRING,
 }
 """For each row in eight lanes, the same work in one."""

@@ -13,7 +13,7 @@ from pmns import representations
 from pmns.base.errors import InputError
 from pmns.base.numbers import MAX_MODULUS_BITS
 from pmns.base.textfile import printable
-from pmns.bench import ours, problems, rows, theirs
+from pmns.bench import cores, model, ours, problems, rows, theirs
 from pmns.bench.limits import Units
 from pmns.bench.peers import Peer
 from pmns.bench.race import Contender, Race, Screen
@@ -65,6 +65,8 @@ class Settings:
     """For `make_request`."""
     thorough: bool = True
     """Otherwise the default rows and representations are only those of the table of curves."""
+    check_model: bool = False
+    """Whether to model the code that runs here too, on this CPU's own core."""
 
 
 @dataclass(frozen=True)
@@ -105,18 +107,30 @@ class Heat:
         say("checking the peers")
         on_curve = self.rows[0] in rows.ON_CURVES
         trial, rivals = (self._curve if on_curve else self._field)(settings.peers)
-        contenders, units = list(rivals), Units()
+        contenders, units, here = list(rivals), Units(), [cores.this_core()] if settings.check_model else []
         for request in self.requests:
             say(f"compiling and checking {request.representation} for {request.target}")
             if settings.representations or _applies(request):
-                contenders.append(ours.contender(request, self.rows, trial, units))
+                contenders.append(ours.contender(request, self.rows, trial, units, here))
         entered = {row for each in contenders if not each.is_peer for row in (*each.timers, *each.modelled)}
         kept = [row for row in self.rows if row in entered] or self.rows
+        _model_peers(contenders, settings.peers, kept)
         clock = units.timer("clock") if units.available else None
         title = f"{self.subject}: {self.what}"
-        race = Race(self.subject, self.group, title, kept, contenders, clock, self.screen)
+        race = Race(
+            self.subject, self.group, title, kept, contenders, clock, self.screen, *map(model.name, here)
+        )
         race.run(settings.seconds, say)
         return race
+
+
+def _model_peers(contenders: Sequence[Contender], peers: Sequence[Peer], served: Sequence[Row]) -> None:
+    """On each core on which some code of ours is."""
+    names = {name for own in contenders for models in own.modelled.values() for name in models}
+    used = [core for core in cores.CORES.values() if model.name(core) in names]
+    for each, peer in itertools.product(contenders, peers):
+        if each.name == peer.label and not each.wrong:
+            each.modelled = model.of_peer(peer, [row for row in served if row in each.timers], used)
 
 
 def _applies(request: Request) -> bool:
@@ -235,6 +249,8 @@ def _check(settings: Settings) -> None:
     ):
         for value in () if given is None else given or [""]:
             require_choice(flag, value, choices)
+    if settings.check_model:
+        cores.this_core()
     if not 0 <= settings.seconds < 1e6:
         raise InputError("--seconds must be from 0 to a million")
     if not all(8 <= bits <= MAX_MODULUS_BITS for bits in settings.sizes):

@@ -282,25 +282,63 @@ def _limits(races: Sequence[Race]) -> Iterator[Sheet]:
         yield Sheet("limits", "Each product's share of the multiplier's limit", header, body)
 
 
-def _modelled(races: Sequence[Race]) -> Iterator[Sheet]:
-    def cycles(name: str, model: str, race: Race, row: Row) -> Cell:
-        own = _named(race, name)
-        return own.modelled.get(row, {}).get(model) if own else None
+def _models(contenders: Iterable[Contender], row: Row) -> list[tuple[str, str]]:
+    """Each one's name, with that of each model that has its cycles."""
+    return list(
+        dict.fromkeys((each.name, model) for each in contenders for model in each.modelled.get(row, ()))
+    )
 
+
+def _cycles(name: str, model: str, race: Race, row: Row) -> float | None:
+    contender = _named(race, name)
+    return contender.modelled.get(row, {}).get(model) if contender else None
+
+
+def _modelled_ratios(races: Sequence[Race]) -> Iterator[Sheet]:
+    def speed(peer: str, name: str, model: str, race: Race, row: Row) -> Cell:
+        theirs, ours = (_cycles(each, model, race, row) for each in (peer, name))
+        return theirs / ours if theirs and ours else None
+
+    lines = (
+        ([row.label, name, peer, model], row, partial(speed, peer, name, model))
+        for row in rows.ALL
+        for name, model in _models((own for race in races for own in race.ours), row)
+        for peer, same in _models((each for race in races for each in race.peers), row)
+        if same == model
+    )
+    title = "A peer's modelled cycles over ours, on the same modelled core"
+    return _across("modelled-ratios", title, ["", "ours", "peer", "model"], races, lines)
+
+
+def _model_errors(races: Sequence[Race]) -> Iterator[Sheet]:
+    body: list[list[Cell]] = [
+        [race.subject, row.key, each.name, modelled, measured, f"{modelled / measured - 1:+.0%}"]
+        for race in races
+        for row in race.rows
+        for each in race.contenders
+        if (modelled := each.modelled.get(row, {}).get(race.own_model))
+        and (measured := race.cycles(each.seconds(row)))
+    ]
+    if body:
+        header = ["", "row", "code", "modelled", "measured", "error"]
+        yield Sheet(
+            "model-errors", f"Cycles on this CPU, and by its model, {races[0].own_model}", header, body
+        )
+
+
+def _modelled(races: Sequence[Race]) -> Iterator[Sheet]:
     def peer_cycles(race: Race, row: Row) -> Cell:
         rival = race.rival(row)
         return race.cycles(rival.seconds(row)) if rival else None
 
     lines: list[Line] = []
     for row in rows.ALL:
-        models = [
-            (own.name, model) for race in races for own in race.ours for model in own.modelled.get(row, ())
-        ]
-        for name, model in dict.fromkeys(models):
-            lines.append(([row.label, name, f"modelled: {model}"], row, partial(cycles, name, model)))
+        models = _models((each for race in races for each in (*race.ours, *race.peers)), row)
+        for name, model in models:
+            lines.append(([row.label, name, f"modelled: {model}"], row, partial(_cycles, name, model)))
         if models:
             lines.append(([row.label, "the fastest peer", "measured on this CPU"], row, peer_cycles))
-    title = "Modelled cycles for one result, for instructions that this CPU lacks"
+    title = "Modelled cycles for one result"
     return _across("modelled", title, ["", "code", "source"], races, lines)
 
 
@@ -313,6 +351,8 @@ def summary(races: Sequence[Race]) -> list[Sheet]:
     return [
         *_limits(races),
         *_modelled(races),
+        *_modelled_ratios(races),
+        *_model_errors(races),
         *_choices(races),
         *_lanes(races),
         *_against("sizes", "GMP", sizes, rows.PRODUCTS),

@@ -49,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--peers", type=comma_list, metavar="LIST", help="only these, such as aws-lc,dalek,openssl")
     add("--install", action="store_true", help="first fetch and build the missing peers, in the user's cache")
     add("--seconds", type=float, default=3.0, metavar="S", help="time to spend on each race; default 3")
+    add("--check-model", action="store_true", help="also model the code that runs here, and show the error")
     add("--all", action="store_true", help="race and print every row, not only the table of curves")
     add("--format", default="text", choices=(*tables.FORMATS, "json"), help="what to print; default text")
     add("--json", dest="format", action="store_const", const="json", help="the same as --format json")
@@ -87,6 +88,7 @@ def main(arguments: Namespace) -> int:
             "outputs": arguments.outputs,
         },
         thorough=not one_screen or arguments.output is not None,
+        check_model=arguments.check_model,
     )
     heats = bench.heats(settings)
     settings = replace(settings, peers=peers.for_targets(settings.peers, arguments.target or ["native"]))

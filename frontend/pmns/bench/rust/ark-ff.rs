@@ -2,6 +2,8 @@
 
 mod clock;
 mod driver;
+#[path = "ark-pairing.rs"]
+mod pairing;
 
 use ark_bls12_381::{G1Affine, G1Projective};
 use ark_ec::{scalar_mul::wnaf::WnafContext, AffineRepr, CurveGroup};

@@ -1,0 +1,281 @@
+/* Follows counters and addresses through a program of flow.py, and gives each instruction to a core.
+ * Registers are the first bytes of memory, and each byte is either known or not. */
+#include "core.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { REGISTER_BYTES = 64, RAX = 0, RSP = 4 * REGISTER_BYTES, FLAGS = 56, MAX_DEPTH = 256 };
+enum { NOWHERE = -1, MEMORY = -2, IMMEDIATE = -3 };
+/* As in flow.py. */
+enum {
+  OTHER,
+  COPY,
+  EXTEND,
+  LEA,
+  PUSH,
+  POP,
+  CHOOSE,
+  JUMP,
+  CALL,
+  RETURN,
+  CLOCK,
+  ADD,
+  ADC,
+  SUB,
+  SBB,
+  AND,
+  ANDN,
+  OR,
+  XOR,
+  SHL,
+  SHR,
+  SAR,
+  ROR,
+  IMUL,
+  BT
+};
+
+typedef struct {
+  int64_t place, bytes;
+} Operand;
+
+typedef struct {
+  int64_t operation, condition; /* x86's number for a condition, or -1 for always. */
+  Operand to, left, right;
+  int64_t immediate, base, index, scale, offset, target;
+  Instruction instruction;
+} Step;
+
+typedef struct {
+  uint64_t bits;
+  int known;
+} Value;
+
+typedef struct {
+  uint8_t *bytes, *known;
+  int64_t size, address, readings, first_reading, last_reading;
+  Cell *cells;
+  struct {
+    int known, zero, sign, carry, overflow;
+  } flags;
+  Core core;
+} Machine;
+
+static const Value UNKNOWN = {0, 0};
+
+static uint64_t mask(int64_t bytes) { return bytes >= 8 ? ~0ull : (1ull << 8 * bytes) - 1; }
+static int64_t extended(uint64_t bits, int64_t bytes) {
+  return (int64_t)(bits << (64 - 8 * bytes)) >> (64 - 8 * bytes);
+}
+static int64_t place(const Machine *m, Operand operand) {
+  return operand.place == MEMORY ? m->address : operand.place;
+}
+
+static Value get(const Machine *m, const Step *step, Operand operand) {
+  int64_t at = place(m, operand);
+  if (at < 0)
+    return at == IMMEDIATE ? (Value){step->immediate, 1} : UNKNOWN;
+  uint64_t bits, known, wanted = mask(operand.bytes);
+  memcpy(&bits, m->bytes + at, 8);
+  memcpy(&known, m->known + at, 8);
+  return (Value){bits & wanted, (known & wanted) == wanted};
+}
+
+/* A write of four bytes clears the rest of a general register, and one to a vector register likewise. */
+static void put(Machine *m, Operand operand, Value value) {
+  int64_t at = place(m, operand), bytes = operand.bytes;
+  if (at < 0)
+    return;
+  value.bits &= mask(bytes);
+  if (operand.place != MEMORY && bytes == 4)
+    bytes = 8;
+  memset(m->known + at, value.known ? 0xff : 0, bytes);
+  if (bytes > 8)
+    memset(m->bytes + at, 0, bytes);
+  memcpy(m->bytes + at, &value.bits, bytes < 8 ? bytes : 8);
+}
+
+static Value address(const Machine *m, const Step *step) {
+  Value base = step->base < 0 ? (Value){0, 1} : get(m, step, (Operand){step->base, 8});
+  Value index = step->index < 0 ? (Value){0, 1} : get(m, step, (Operand){step->index, 8});
+  return (Value){base.bits + index.bits * step->scale + step->offset, base.known && index.known};
+}
+
+static Value holds(const Machine *m, int64_t condition) {
+  if (condition < 0)
+    return (Value){1, 1};
+  int less = m->flags.sign != m->flags.overflow, zero = m->flags.zero, carry = m->flags.carry;
+  int tests[] = {m->flags.overflow, carry, zero, carry | zero, m->flags.sign, 0, less, less | zero};
+  return (Value){tests[condition / 2] ^ condition % 2, m->flags.known && condition / 2 != 5};
+}
+
+static void compute(Machine *m, const Step *step) {
+  Value left = get(m, step, step->left), right = get(m, step, step->right);
+  int64_t bytes = step->left.bytes, bits = 8 * bytes, operation = step->operation;
+  uint64_t a = left.bits & mask(bytes), b = right.bits & mask(bytes), count = b % (bytes == 8 ? 64 : 32),
+           r = 0;
+  int chained = operation == ADC || operation == SBB, in = chained && m->flags.carry, carry = 0, overflow = 0;
+  int known = left.known && right.known && (!chained || m->flags.known);
+  switch (operation) {
+  case ADD:
+  case ADC:
+    r = (a + b + in) & mask(bytes), carry = in ? r <= a : r < a,
+    overflow = extended((a ^ r) & (b ^ r), bytes) < 0;
+    break;
+  case SUB:
+  case SBB:
+    r = a - b - in, carry = in ? a <= b : a < b, overflow = extended((a ^ b) & (a ^ r), bytes) < 0;
+    break;
+  case AND:
+    r = a & b;
+    break;
+  case ANDN:
+    r = ~a & b;
+    break;
+  case OR:
+    r = a | b;
+    break;
+  case XOR:
+    r = a ^ b;
+    break;
+  case SHL:
+    r = a << count, carry = count && a << (count - 1) >> (bits - 1) & 1;
+    break;
+  case SHR:
+    r = a >> count, carry = count && a >> (count - 1) & 1;
+    break;
+  case SAR:
+    r = extended(a, bytes) >> count, carry = count && extended(a, bytes) >> (count - 1) & 1;
+    break;
+  case ROR:
+    r = a >> b % bits | a << (bits - b % bits) % bits;
+    break;
+  case IMUL:
+    r = a * b;
+    break;
+  case BT:
+    carry = a >> count & 1;
+    break;
+  }
+  put(m, step->to, (Value){r, known});
+  if (step->instruction.writes >> FLAGS) {
+    m->flags.known = known, m->flags.zero = !(r & mask(bytes)), m->flags.sign = extended(r, bytes) < 0;
+    m->flags.carry = carry, m->flags.overflow = overflow;
+  }
+}
+
+static void copy(Machine *m, const Step *step) {
+  int64_t to = place(m, step->to), from = place(m, step->right), bytes = step->right.bytes;
+  if (bytes > 8 && to >= 0 && from >= 0) {
+    memmove(m->bytes + to, m->bytes + from, bytes);
+    memmove(m->known + to, m->known + from, bytes);
+  } else {
+    put(m, step->to, get(m, step, step->right));
+  }
+}
+
+static void forget(Machine *m, const Step *step) {
+  uint64_t written = step->instruction.writes;
+  for (uint64_t rest = written & ((1ull << FLAGS) - 1); rest; rest &= rest - 1)
+    memset(m->known + __builtin_ctzll(rest) * REGISTER_BYTES, 0, REGISTER_BYTES);
+  m->flags.known &= !(written >> FLAGS);
+  if (step->instruction.stored_bytes)
+    put(m, (Operand){MEMORY, step->instruction.stored_bytes}, UNKNOWN);
+}
+
+static void move_stack(Machine *m, int64_t bytes) {
+  Value top = get(m, NULL, (Operand){RSP, 8});
+  put(m, (Operand){RSP, 8}, (Value){top.bits + bytes, top.known});
+}
+
+/* Returns -1 when the function has returned, and otherwise the step at which the flow was lost. */
+static int64_t follow(Machine *m, Step *steps, const Cost *costs, int64_t next, int64_t last) {
+  int64_t returns[MAX_DEPTH], depth = 0;
+  for (;;) {
+    int64_t at = next++;
+    Step *step = steps + at;
+    Value where = address(m, step), value;
+    int inside = where.known && where.bits >= REGISTERS * REGISTER_BYTES &&
+                 where.bits < m->size - 2ull * REGISTER_BYTES;
+    m->address = inside ? (int64_t)where.bits : NOWHERE;
+    issue(&m->core, &step->instruction, costs + step->instruction.cost,
+          inside ? m->cells + m->address / CELL : NULL);
+    switch (step->operation) {
+    case OTHER:
+      forget(m, step);
+      break;
+    case COPY:
+      copy(m, step);
+      break;
+    case EXTEND:
+      value = get(m, step, step->right);
+      put(m, step->to, (Value){extended(value.bits, step->right.bytes), value.known});
+      break;
+    case LEA:
+      put(m, step->to, where);
+      break;
+    case PUSH:
+    case POP:
+      copy(m, step);
+      move_stack(m, step->operation == PUSH ? -8 : 8);
+      break;
+    case CHOOSE: /* With no operands to choose from, it is the condition itself. */
+      value = holds(m, step->condition);
+      if (value.known && step->left.place != NOWHERE)
+        value = get(m, step, value.bits ? step->right : step->left);
+      put(m, step->to, value);
+      break;
+    case CLOCK:
+      m->last_reading = m->core.retired;
+      if (!m->readings++)
+        m->first_reading = m->last_reading;
+      break;
+    case RETURN:
+      if (step->right.place == IMMEDIATE)
+        put(m, (Operand){RAX, 8}, get(m, step, step->right));
+      if (!depth)
+        return -1;
+      move_stack(m, 8);
+      next = returns[--depth];
+      break;
+    case CALL:
+      if (depth == MAX_DEPTH)
+        return at;
+      move_stack(m, -8);
+      returns[depth++] = next; /* Falls through. */
+    case JUMP:
+      value = holds(m, step->condition);
+      if (!value.known || m->core.issued > last || (value.bits && (next = step->target) < 0))
+        return at;
+      break;
+    default:
+      compute(m, step);
+    }
+  }
+}
+
+typedef struct {
+  int64_t instructions, cycles, lost_at;
+} Outcome;
+
+/* Makes `count` calls, each given as its first step and then the values of the sixteen general registers. The
+ * image, which is all known, starts at `base`. If the code reads the clock, that is what it is timed by. */
+void run(Outcome *outcome, const Shape *shape, const Cost *costs, Step *steps, const uint8_t *image,
+         size_t base, size_t length, size_t size, const int64_t *calls, size_t count, size_t most) {
+  Machine *m = calloc(1, sizeof(Machine));
+  if (!m || !(m->bytes = calloc(2, size)) || !(m->cells = calloc(size / CELL, sizeof(Cell))))
+    abort();
+  m->known = m->bytes + size, m->size = size, m->core.shape = *shape;
+  memcpy(m->bytes + base, image, length);
+  memset(m->known + base, 0xff, length);
+  outcome->lost_at = -1;
+  for (; count-- && outcome->lost_at < 0; calls += 17) {
+    for (int64_t i = 0; i < 16; i++)
+      put(m, (Operand){i * REGISTER_BYTES, 8}, (Value){calls[1 + i], calls[1 + i] >= 0});
+    outcome->lost_at = follow(m, steps, costs, calls[0], most);
+  }
+  outcome->instructions = m->core.issued;
+  outcome->cycles = m->readings ? m->last_reading - m->first_reading : m->core.retired;
+  free(m->cells), free(m->bytes), free(m);
+}
