@@ -274,8 +274,7 @@ def test_scalars_split_within_their_bound(name):
         return split.split(k, width)
 
     run = load({"halves"}, kernels=[halves], field=101, representation="mont")["halves"]
-    s, t = split.basis[0]
-    root = -s * pow(t, -1, n) % n
+    root = split.eigenvalues[1]
     x, y = curve.generator
     assert Oracle(curve).multiply(root, curve.generator) == (split.beta * x % curve.p, y)
     weights = [abs(t) for _, t in split.basis]

@@ -1,18 +1,28 @@
-"""The curve functions."""
+"""The curve functions, for a curve over GF(p) and for G2."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from pmns.abi.function import CFunction, Parameter
-from pmns.curves import Curve, encodings
+from pmns.abi.batches import batch_of, in_chunks, items_at, report, to_int
+from pmns.abi.function import CFunction, Holds, Parameter
+from pmns.curves import AnyCurve, Curve, Twist, encodings
 from pmns.library import ladder, points
 from pmns.library.comb import multiply_base
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.field import SharedInversion, element_bytes, invert
 from pmns.library.group import Point
 from pmns.library.multiply import group_of, multiply, multiply_in_subgroup, scalar_bytes
-from pmns.library.points import Affine, read_point, status_of, write_integer, write_point
+from pmns.library.points import (
+    Affine,
+    coordinate_bytes,
+    is_all_zeros,
+    read_point,
+    reads_infinity,
+    status_of,
+    write_elements,
+    write_point,
+)
+from pmns.library.subgroup import in_subgroup
 from pmns.trace import Array, Bytes, Element, Pointer, Public, Secret, each, function, repeat, select
 from pmns.trace.program import current
 
@@ -21,110 +31,78 @@ BATCH_ITEMS = 32
 """An inversion is shared by at least this many groups of lanes, and this many items."""
 
 
-def _to_int(status: Secret) -> Public:
-    return status.bits(0).to_mask() | status.bits(1).to_mask() << 1
-
-
 @function
-def _affine(curve: Curve, point: Point) -> tuple[Affine, Secret]:
+def _affine(curve: AnyCurve, point: Point) -> tuple[Affine, Secret]:
     """Also whether the point is at infinity."""
     x, y, z = group_of(curve).to_projective(point)
     scale = invert(z)
     return Affine(x * scale, y * scale), z.is_zero()
 
 
-def _finish(curve: Curve, out: Bytes, point: Point, valid: Secret) -> Public:
+def _finish(curve: AnyCurve, out: Bytes, point: Point, valid: Secret) -> Public:
     affine, infinite = _affine(curve, point)
     status = status_of(valid, infinite)
     write_point(curve, out, affine, status)
-    return _to_int(status)
+    return to_int(status)
 
 
 @function
-def _read(curve: Curve, source: Bytes) -> tuple[Point, Secret]:
+def _read(curve: AnyCurve, source: Bytes) -> tuple[Point, Secret]:
     affine, valid = read_point(curve, source)
-    return group_of(curve).from_affine(*affine), valid
+    point = group_of(curve).from_affine(*affine)
+    if not reads_infinity(curve):
+        return point, valid
+    infinite, one = is_all_zeros(curve, source), affine.x.like(1)
+    return select(infinite, (one, 2 * one, one.like(0)), point), valid | infinite
 
 
-def _has_subgroup_functions(curve: Curve) -> bool:
+def _has_subgroup_functions(curve: AnyCurve) -> bool:
     """Elsewhere the gain does not pay for a second copy of the code, or every point has it already."""
     return curve.cofactor > 1 and endomorphism_of(curve) is not None
 
 
-def _product(curve: Curve, in_subgroup: bool, scalar: Bytes, point: Point) -> Point:
-    method = multiply_in_subgroup if in_subgroup else multiply
+def _product(curve: AnyCurve, trusting: bool, scalar: Bytes, point: Point) -> Point:
+    method = multiply_in_subgroup if trusting else multiply
     return method(group_of(curve), scalar.read(scalar_bytes(curve)), point)
 
 
-def _in_subgroup(curve: Curve, point: Point) -> Secret:
-    if curve.cofactor == 1:
-        return Secret.constant(1, 1)
-    group = group_of(curve)
-    return group.is_identity(multiply(group, Secret.constant(curve.order, 8 * scalar_bytes(curve)), point))
-
-
-def _scalarmult(curve: Curve, in_subgroup: bool, out: Bytes, scalar: Bytes, source: Bytes) -> Public:
+def _scalarmult(curve: AnyCurve, trusting: bool, out: Bytes, scalar: Bytes, source: Bytes) -> Public:
     point, valid = _read(curve, source)
-    return _finish(curve, out, _product(curve, in_subgroup, scalar, point), valid)
+    return _finish(curve, out, _product(curve, trusting, scalar, point), valid)
 
 
-def _scalarmult_base(curve: Curve, out: Bytes, scalar: Bytes) -> Public:
+def _scalarmult_base(curve: AnyCurve, out: Bytes, scalar: Bytes) -> Public:
     total = multiply_base(group_of(curve), scalar.read(scalar_bytes(curve)))
     return _finish(curve, out, total, Secret.constant(1, 1))
 
 
-def _point_add(curve: Curve, out: Bytes, p: Bytes, q: Bytes) -> Public:
+def _point_add(curve: AnyCurve, out: Bytes, p: Bytes, q: Bytes) -> Public:
     (first, first_valid), (second, second_valid) = _read(curve, p), _read(curve, q)
     group = group_of(curve)
     return _finish(curve, out, group.add(first, group.addend(second), True), first_valid & second_valid)
 
 
-def _is_in_subgroup(curve: Curve, source: Bytes) -> Secret:
-    point, valid = _read(curve, source)
-    return valid & _in_subgroup(curve, point)
+@function
+def _is_in_subgroup(curve: AnyCurve, source: Bytes) -> Secret:
+    affine, valid = read_point(curve, source)
+    member = valid & in_subgroup(curve, affine)
+    return member | is_all_zeros(curve, source) if reads_infinity(curve) else member
 
 
-def _ecdh(curve: Curve, out: Bytes, scalar: Bytes, source: Bytes) -> Public:
+def _ecdh(curve: AnyCurve, out: Bytes, scalar: Bytes, source: Bytes) -> Public:
     group = group_of(curve)
     point, valid = _read(curve, source)
-    valid = valid & _in_subgroup(curve, point) & ~group.is_identity(point)
+    valid = (_is_in_subgroup(curve, source) if curve.cofactor > 1 else valid) & ~group.is_identity(point)
     shared = _product(curve, _has_subgroup_functions(curve), scalar, point)
     status = status_of(valid, group.is_identity(shared))
-    write_integer(out, _affine(curve, shared)[0].x.decode(), status, element_bytes(curve.p))
-    return _to_int(status)
-
-
-def _items(base: Pointer, step: Public | int, first: Public, count: Public) -> Bytes:
-    return Bytes(base + first * step, step, count - 1 - first)
-
-
-def _report(place: Bytes, status: Secret, failures: Public) -> Public:
-    """Writes the statuses of a group of items, and adds its failures to the count."""
-    place.write(status, 1)
-    failed = (~status.is_zero()).to_mask()
-    filled = (Public.of(place.last) + 1).at_most(current().lanes)
-    return repeat(filled, lambda lane, total: total + (failed >> lane & 1), failures)
-
-
-def _in_chunks(count: Public, groups: int, body: Callable[[Public, Public, Public], Public]) -> Public:
-    """Runs `body(first item, groups of lanes, failures so far)` on up to `groups` groups at a time.
-
-    It starts from the end, so that results, which are longer, may overwrite the scalars.
-    """
-    lanes = current().lanes
-    chunks = count.groups_of(groups * lanes)
-
-    def chunk(number: Public, failures: Public) -> Public:
-        start = (chunks - 1 - number) * (groups * lanes)
-        return body(start, (count - start).groups_of(lanes).at_most(groups), failures)
-
-    return repeat(chunks, chunk, Public.of(0))
+    write_elements(out, [_affine(curve, shared)[0].x], status)
+    return to_int(status)
 
 
 @function
 def _batch(
-    curve: Curve,
-    in_subgroup: bool,
+    curve: AnyCurve,
+    trusting: bool,
     out: Pointer,
     statuses: Pointer,
     scalars: Pointer,
@@ -132,18 +110,18 @@ def _batch(
     sources: Pointer,
     count: Public,
 ) -> Public:
-    lanes, size = current().lanes, 2 * element_bytes(curve.p)
+    lanes, size = current().lanes, 2 * coordinate_bytes(curve)
     groups = max(BATCH_GROUPS, BATCH_ITEMS // lanes)
-    shared, outcomes = SharedInversion(groups), Array.secrets(groups, 8)
-    xs, ys = Array.elements(groups), Array.elements(groups)
+    shared, outcomes = SharedInversion(groups, curve.field), Array.secrets(groups, 8)
+    xs, ys = (Array.elements(groups, curve.field) for _ in range(2))
 
     def chunk(start: Public, used: Public, failures: Public) -> Public:
         def items(base: Pointer, step: Public | int, g: Public) -> Bytes:
-            return _items(base, step, start + g * lanes, count)
+            return items_at(base, step, start + g * lanes, count)
 
         def compute(g: Public) -> None:
             point, valid = _read(curve, items(sources, size, g))
-            product = _product(curve, in_subgroup, items(scalars, stride, g), point)
+            product = _product(curve, trusting, items(scalars, stride, g), point)
             xs[g], ys[g], z = group_of(curve).to_projective(product)
             outcomes[g] = status_of(valid, shared.put(g, z))
 
@@ -153,27 +131,27 @@ def _batch(
         def deliver(g: Public, failures: Public) -> Public:
             status = outcomes[g]
             write_point(curve, items(out, size, g), Affine(xs[g] * inverses[g], ys[g] * inverses[g]), status)
-            return _report(items(statuses, 1, g), status, failures)
+            return report(items(statuses, 1, g), status, failures)
 
         return repeat(used, deliver, failures)
 
-    return _in_chunks(count, groups, chunk)
+    return in_chunks(count, groups, chunk)
 
 
 def _scalarmult_batch(
-    curve: Curve,
-    in_subgroup: bool,
+    curve: AnyCurve,
+    trusting: bool,
     out: Pointer,
     statuses: Pointer,
     scalars: Pointer,
     sources: Pointer,
     count: Public,
 ) -> Public:
-    return _batch(curve, in_subgroup, out, statuses, scalars, Public.of(scalar_bytes(curve)), sources, count)
+    return _batch(curve, trusting, out, statuses, scalars, Public.of(scalar_bytes(curve)), sources, count)
 
 
 def _scalarmult_many(
-    curve: Curve, out: Pointer, statuses: Pointer, scalar: Pointer, sources: Pointer, count: Public
+    curve: AnyCurve, out: Pointer, statuses: Pointer, scalar: Pointer, sources: Pointer, count: Public
 ) -> Public:
     size = scalar_bytes(curve)
     copy = Array.secrets(1, 8 * size).base  # The results may overwrite the scalar.
@@ -190,7 +168,7 @@ def _ladder_batch(
 
     def chunk(start: Public, used: Public, failures: Public) -> Public:
         def items(base: Pointer, step: int, g: Public) -> Bytes:
-            return _items(base, step, start + g * lanes, count)
+            return items_at(base, step, start + g * lanes, count)
 
         def compute(g: Public) -> None:
             x, z = ladder.climb(curve, items(scalars, size, g), items(us, size, g))
@@ -201,28 +179,29 @@ def _ladder_batch(
 
         def deliver(g: Public, failures: Public) -> Public:
             status = ladder.write_secret(curve, items(out, size, g), xs[g] * inverses[g])
-            return _report(items(statuses, 1, g), status, failures)
+            return report(items(statuses, 1, g), status, failures)
 
         return repeat(used, deliver, failures)
 
-    return _in_chunks(count, groups, chunk)
+    return in_chunks(count, groups, chunk)
 
 
-def _batch_of(
-    single: CFunction, name: str, inputs: list[Parameter], doc: str, body: Callable[..., Public]
-) -> CFunction:
-    """A function that takes `inputs`, and gives the result and the status of `single` for each item."""
-    status = Parameter("status", "bytes", 1, output=True, holds="status")
-    outputs = [each.as_items(each.name) for each in (single.parameters[0], status)]
-    parameters = (*outputs, *inputs, Parameter("count", "size"))
-    return CFunction(name, parameters, doc, body, "size_t", "curve", batch_of=single.name, wipe=True)
+def functions(curve: AnyCurve) -> list[CFunction]:
+    """Those of a twist have g2_ before their names."""
+    if not isinstance(curve, Twist):
+        return _functions(curve, "", "point", "integer")
+    prefix = "g2_"
+    return [
+        replace(each, name=prefix + each.name, batch_of=each.batch_of and prefix + each.batch_of, group="g2")
+        for each in _functions(curve, prefix, "g2_point", "string")
+    ]
 
 
-def functions(curve: Curve) -> list[CFunction]:
-    size = element_bytes(curve.p)
-    point = Parameter("point", "bytes", 2 * size, holds="point")
+def _functions(curve: AnyCurve, prefix: str, points_hold: Holds, x_holds: Holds) -> list[CFunction]:
+    size = coordinate_bytes(curve)
+    point = Parameter("point", "bytes", 2 * size, holds=points_hold)
     scalar = Parameter("scalar", "bytes", scalar_bytes(curve), holds="integer")
-    coordinate = Parameter("x", "bytes", size, holds="integer")
+    coordinate = Parameter("x", "bytes", size, holds=x_holds)
     packed = Parameter("in", "bytes", points.compressed_bytes(curve), holds="string")
     arrays = [scalar.as_items("scalars"), point.as_items("points")]
 
@@ -242,7 +221,7 @@ def functions(curve: Curve) -> list[CFunction]:
             "out = p + q",
             partial(_point_add, curve),
         ),
-        _batch_of(
+        batch_of(
             scalarmult,
             "scalarmult_batch",
             arrays,
@@ -250,7 +229,7 @@ def functions(curve: Curve) -> list[CFunction]:
             "The status array must not overlap another.",
             partial(_scalarmult_batch, curve, False),
         ),
-        _batch_of(
+        batch_of(
             scalarmult,
             "scalarmult_many",
             [scalar.as_items("scalar", shared=True), point.as_items("points")],
@@ -275,42 +254,42 @@ def functions(curve: Curve) -> list[CFunction]:
             "compress",
             (out(packed), point),
             f"Writes the point's compressed form.\n{encodings.describe(curve)}",
-            lambda out, source: _to_int(points.compress(curve, out, source)),
+            lambda out, source: to_int(points.compress(curve, out, source)),
         ),
         plain(
             "decompress",
             (out(point), packed),
             "Reads a compressed point, accepting only its canonical form. Does not check the subgroup.\n"
             + encodings.describe(curve),
-            lambda out, source: _to_int(points.decompress(curve, out, source)),
+            lambda out, source: to_int(points.decompress(curve, out, source)),
         ),
     ]
     if curve.generator is not None:
-        doc = "out = [scalar]G, for the curve's generator G."
+        doc = f"out = [scalar]G, for the {'twist' if prefix else 'curve'}'s generator G."
         body = partial(_scalarmult_base, curve)  # Its table would be repeated in every lane.
         found.insert(1, secret("scalarmult_base", (out(point), scalar), doc, body, abreast=False))
     if _has_subgroup_functions(curve):
-        doc = "Quicker than {}, but wrong, with no warning, for a point outside the prime-order subgroup."
+        doc = "Quicker than {}{}, but wrong, with no warning, for a point outside the prime-order subgroup."
         single = secret(
             "scalarmult_subgroup",
             scalarmult.parameters,
-            doc.format("scalarmult"),
+            doc.format(prefix, "scalarmult"),
             partial(_scalarmult, curve, True),
         )
         body = partial(_scalarmult_batch, curve, True)
         found += [
             single,
-            _batch_of(single, f"{single.name}_batch", arrays, doc.format("scalarmult_batch"), body),
+            batch_of(single, f"{single.name}_batch", arrays, doc.format(prefix, "scalarmult_batch"), body),
         ]
-    if curve.rfc7748:
+    if isinstance(curve, Curve) and curve.rfc7748:
         k, u = (Parameter(name, "bytes", size, holds="string") for name in ("scalar", "u"))
         single = secret(
             curve.rfc7748,
             (out(u), k, u),
             "The function of RFC 7748, on little-endian strings. INFINITY if out is all zero.",
-            lambda out, k, u: _to_int(ladder.diffie_hellman(curve, out, k, u)),
+            lambda out, k, u: to_int(ladder.diffie_hellman(curve, out, k, u)),
         )
-        batch = _batch_of(
+        batch = batch_of(
             single,
             f"{single.name}_batch",
             [k.as_items("scalars"), u.as_items("us")],

@@ -8,11 +8,14 @@ from pmns.base.textfile import plain
 from pmns.curves.curve import Curve, Point
 from pmns.curves.files import file_of, load_file, names_file, without_directory
 from pmns.curves.known import Entry, catalogue, find
+from pmns.curves.twist import AnyCurve, Twist
 
 __all__ = [
+    "AnyCurve",
     "Curve",
     "Entry",
     "Point",
+    "Twist",
     "catalogue",
     "file_of",
     "find",

@@ -1,7 +1,8 @@
 """The named ways of compressing a point, as data.
 
 A compressed point is one integer. Its low bits are one coordinate: y on an Edwards curve, and x on any other.
-Above them lie the sign of the other coordinate and some flags.
+Above them lie the sign of the other coordinate and some flags. Over GF(p^2), c1 takes the place of x, and c0
+lies below it in whole bytes.
 """
 
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.curves.curve import Curve, Encoding, Form
+from pmns.curves.twist import AnyCurve
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def names(form: Form) -> list[Encoding]:
     return [scheme.name for scheme in SCHEMES if form in scheme.forms]
 
 
-def _scheme(curve: Curve) -> Scheme:
+def _scheme(curve: AnyCurve) -> Scheme:
     for scheme in SCHEMES:
         if scheme.name == curve.encoding and curve.form in scheme.forms:
             return scheme
@@ -66,9 +68,10 @@ def _scheme(curve: Curve) -> Scheme:
     )
 
 
-def layout(curve: Curve) -> Layout:
+def layout(curve: AnyCurve) -> Layout:
     scheme = _scheme(curve)
-    size = (curve.p.bit_length() + scheme.spare_bits + 7) // 8
+    bits = curve.p.bit_length()
+    size = (bits + scheme.spare_bits + 7) // 8 + (curve.field.degree - 1) * ((bits + 7) // 8)
     top_byte = 8 * (size - 1)
     return Layout(
         size=size,
@@ -96,7 +99,7 @@ def require_fitting(curve: Curve) -> None:
         )
 
 
-def describe(curve: Curve) -> str:
+def describe(curve: AnyCurve) -> str:
     """The encoding's name and its bytes, in enough detail to read a point by hand."""
     scheme = _scheme(curve)
     kept, signed = ("y", "x") if curve.form == "edwards" else ("x", "y")
@@ -104,6 +107,11 @@ def describe(curve: Curve) -> str:
     order, byte = ("little", size - 1) if scheme.little else ("big", 0)
     sign = 0x100 >> scheme.sign_depth
     condition = f"{signed} > (p-1)/2" if scheme.by_size else f"{signed} is odd"
+    if curve.field.degree > 1:
+        kept = f"x.c1 * 2^{(curve.p.bit_length() + 7) // 8 * 8} + x.c0"
+        first, second = ("y.c1", "y.c0") if scheme.by_size else ("y.c0", "y.c1")
+        test = condition.removeprefix(signed)
+        condition = f"{first}{test},\nor if {first} = 0 and {second}{test}"
     always = f"{scheme.flags:#04x} set, and " if scheme.flags else ""
     text = (
         f"The encoding is {scheme.name}: {kept} in {size} {order}-endian bytes, "

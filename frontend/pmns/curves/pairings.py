@@ -13,9 +13,10 @@ from flint import fmpz
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
 from pmns.base.numbers import abridge
+from pmns.base.reference import flint_field
 from pmns.curves.curve import Curve
 from pmns.curves.known import same_equation
-from pmns.curves.twist import Pair, Twist, coefficients, context
+from pmns.curves.twist import AnyCurve, Pair, Twist, coefficients
 
 Family = Literal["bls12", "bn"]
 TwistKind = Literal["D", "M"]
@@ -32,7 +33,7 @@ class Pairing:
     seed: int
     """The signed integer at which the family's polynomials give p and the order."""
     field: Field
-    """GF(p^2). Its nonresidue beta is the negative integer nearest 0 that is no square."""
+    """GF(p^2). Its nonresidue is beta modulo p, where beta is the negative non-square nearest 0."""
     xi: Pair
     """The coefficients of k + u, which is neither a square nor a cube.
 
@@ -78,9 +79,15 @@ def _members_over(p: int) -> list[Member]:
     return [each for each in near if each and each.p == p]
 
 
-def _member_of(curve: Curve) -> Member:
-    members = _members_over(curve.p)
-    found = next((m for m in members if (m.order, m.cofactor) == (curve.order, curve.cofactor)), None)
+def member_of(curve: AnyCurve) -> Member | None:
+    """The member of a family that has the curve's p and the order of its subgroup."""
+    return next((each for each in _members_over(curve.p) if each.order == curve.order), None)
+
+
+def _require_member(curve: Curve) -> Member:
+    members, found = _members_over(curve.p), member_of(curve)
+    if found and found.cofactor != curve.cofactor:
+        found = None
     if curve.form != "weierstrass":
         reason = f"it is in {curve.form.title()} form, and those are y^2 = x^3 + b"
     elif found and curve.a == 0:
@@ -141,9 +148,9 @@ def pairing_of(curve: Curve) -> Pairing:
     G2's generator is the standard one if the catalogue has the curve's equation. Otherwise it is the first
     multiple by the cofactor, other than infinity, of the points in the order of `Twist.points`.
     """
-    found = _member_of(curve)
+    found = _require_member(curve)
     field, xi = _tower(curve.p, curve.b)
-    element = context(field)(list(xi))
+    element = flint_field(field)(list(xi))
     factors: dict[TwistKind, Pair] = {"D": coefficients(element.inverse()), "M": xi}
     for kind, factor in factors.items():
         b = (curve.b * factor[0] % curve.p, curve.b * factor[1] % curve.p)

@@ -2,25 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import ClassVar
+from functools import cached_property
+from typing import ClassVar, Self
 
-from flint import fmpz_mod_poly_ctx, fq_default, fq_default_ctx
+from flint import fq_default
 
 from pmns.base.fields import Field
+from pmns.base.reference import flint_field
 from pmns.curves.chords import ChordLaw
-from pmns.curves.curve import Encoding, Form
+from pmns.curves.curve import Curve, Encoding, Form
 
 Pair = tuple[int, int]
 """The coefficients of c0 + c1 u, each in [0, p)."""
 TwistPoint = tuple[fq_default, fq_default] | None
-
-
-@cache
-def context(field: Field) -> fq_default_ctx:
-    """FLINT's GF(p)[u]/(u^2 - nonresidue). Call it on a list of coefficients to get an element."""
-    modulus = fmpz_mod_poly_ctx(field.p)([-field.nonresidue, 0, 1])
-    return fq_default_ctx(modulus=modulus, var="u", fq_type="FQ", check_prime=False)
 
 
 def coefficients(value: fq_default) -> Pair:
@@ -52,7 +46,7 @@ class Twist(ChordLaw[fq_default]):
         return self.field.p
 
     def element(self, value: Pair) -> fq_default:
-        return context(self.field)(list(value))
+        return flint_field(self.field)(list(value))
 
     @cached_property
     def b(self) -> fq_default:
@@ -84,6 +78,14 @@ class Twist(ChordLaw[fq_default]):
         """[k]point, for any integer k."""
         return self._multiple(k, point)
 
+    def weierstrass(self) -> Self:
+        return self
+
+    def to_weierstrass(self, point: TwistPoint) -> TwistPoint:
+        return point
+
+    from_weierstrass = to_weierstrass
+
     def with_x(self, x: fq_default) -> list[tuple[fq_default, fq_default]]:
         """The points with this x, in order of y's coefficients, highest degree first."""
         square = x**3 + self.b
@@ -103,3 +105,7 @@ class Twist(ChordLaw[fq_default]):
 
     def divide(self, numerator: fq_default, denominator: fq_default) -> fq_default:
         return numerator / denominator
+
+
+AnyCurve = Curve | Twist
+"""What the curve functions are traced for."""

@@ -12,22 +12,25 @@ not zero, and below 2^L < 2n in size, so it is no multiple of n: no addition mee
 from dataclasses import dataclass
 from functools import cache, reduce
 from operator import or_
+from typing import Any
 
-from pmns.curves import Curve
+from pmns.curves import AnyCurve
 from pmns.library.digits import look_up, odd_scalar, recode
 from pmns.library.edwards import Extended
 from pmns.library.group import Accumulator, Addend, Group, Point
 from pmns.library.multiply import multiply
 from pmns.library.xyzz import Xyzz
-from pmns.trace import Array, Element, Public, Secret, repeat, select
+from pmns.trace import Array, Public, Secret, repeat, select
 
 MAX_TEETH = 8
 TABLE_ELEMENTS = 2400
 """The most that the tables may hold: 75 KiB at 256 bits."""
+TWIST_TABLE_ELEMENTS = 600
+"""The same for G2, in elements of GF(p). It shares an object with G1 and a pairing."""
 SCAN_BITS = 5.0
 """Scanning one element of a table costs this over the prime's bits, in products."""
 
-Affine = tuple[int, int] | None
+Affine = tuple[Any, Any] | None
 
 
 @dataclass(frozen=True)
@@ -72,10 +75,11 @@ def comb_for(accumulator: Accumulator, bits: int) -> Comb:
         for spacing in range(1, bits // teeth + 1)
         if (bits - low) % spacing == 0
     )
-    return min((comb for comb in combs if comb.entries * columns <= TABLE_ELEMENTS), key=cost)
+    room = TABLE_ELEMENTS if curve.field.degree == 1 else TWIST_TABLE_ELEMENTS
+    return min((comb for comb in combs if comb.entries * columns <= room), key=cost)
 
 
-def _signed_sums(model: Curve, teeth: list[Affine]) -> list[Affine]:
+def _signed_sums(model: AnyCurve, teeth: list[Affine]) -> list[Affine]:
     """Sum j has the last tooth, and each other one with the sign that a bit of j gives."""
     *others, top = teeth
     sums = [reduce(model.add, (model.multiply(-1, tooth) for tooth in others), top)]
@@ -145,7 +149,7 @@ def multiply_base(group: Group, k: Secret) -> Point:
     curve = group.curve
     assert curve.generator is not None
     if curve.order.bit_length() <= 4:  # Too short for a comb.
-        return multiply(group, k, group.from_affine(*map(Element.of, curve.generator)))
+        return multiply(group, k, group.from_affine(*map(group.element, curve.generator)))
     # A complete law needs no bound on the multiples, and so no reduction of the scalar.
     accumulator = group if isinstance(group, Extended) else Xyzz(curve)
     comb = comb_for(accumulator, k.width if group.is_always_complete else curve.order.bit_length())
@@ -158,6 +162,6 @@ def multiply_base(group: Group, k: Secret) -> Point:
     for scalar in _doubling_scalars(curve.order, comb):
         point = curve.multiply(scalar, curve.generator)
         assert point is not None
-        x, y = map(Element.of, accumulator.constant_addend(point))
-        total = select(odd.equals(scalar % (1 << odd.width)), (x, 2 * y, Element.of(1)), total)
+        x, y = accumulator.affine(accumulator.constant_addend(point))
+        total = select(odd.equals(scalar % (1 << odd.width)), (x, 2 * y, x.like(1)), total)
     return total

@@ -10,11 +10,11 @@ from functools import cache
 
 from flint import fmpz_mod_poly_ctx
 
-from pmns.curves import Curve
+from pmns.curves import AnyCurve, Twist
 from pmns.library.field import FERMAT_BITS, invert
 from pmns.library.group import Addend, Point
 from pmns.library.jacobian import Jacobian
-from pmns.trace import Array, Element, Public, repeat
+from pmns.trace import Array, Element, Field, Public, repeat
 
 Pair = tuple[Element, Element]
 
@@ -55,7 +55,7 @@ class MinusThree(CommonZ):
 
 
 @cache
-def _z_for_minus_three(curve: Curve) -> int | None:
+def _z_for_minus_three(curve: AnyCurve) -> int | None:
     """A Z for which a Z^4 = -3, if there is one, and if an inversion is cheap enough to get there."""
     a = curve.weierstrass().a
     if not a or curve.p.bit_length() <= FERMAT_BITS:
@@ -64,15 +64,18 @@ def _z_for_minus_three(curve: Curve) -> int | None:
 
 
 def odd_multiples(group: Jacobian, point: Point, count: int) -> CommonZ:
-    """P, 3P and so on, for a point whose order is a prime above 2 `count`."""
-    xs, ys, factors = (Array.elements(count) for _ in range(3))
-    wanted = _z_for_minus_three(group.curve)
+    """P, 3P and so on, for a point whose order is a prime above 2 `count`.
+
+    On a twist the Z lies in GF(p), so that psi is the same map on the isomorphic curve.
+    """
+    xs, ys, factors = (Array.elements(count, group.curve.field) for _ in range(3))
+    wanted, on_twist = _z_for_minus_three(group.curve), isinstance(group.curve, Twist)
 
     def extend(i: Public, state: tuple[Pair, Pair, Element]) -> tuple[Pair, Pair, Element]:
         """Meloni's addition of 2P and the last multiple, which have one Z: 4M + 2S. It multiplies Z by h."""
         (x1, y1), (x2, y2), z = state
         h, r = x2 - x1, y2 - y1
-        hh, rr, z = h**2, r**2, z * h if wanted else z
+        hh, rr, z = h**2, r**2, z * h if wanted or on_twist else z
         near, far = x1 * hh, x2 * hh
         x3, lift = rr - near - far, y1 * (far - near)
         y3 = r * (near - x3) - lift
@@ -95,18 +98,24 @@ def odd_multiples(group: Jacobian, point: Point, count: int) -> CommonZ:
     if wanted:
         repeat(count, align, invert(last) * wanted)
         return MinusThree(group.curve, xs, ys, Element.of(wanted), Element.of(-3))
-    z, a = repeat(count, align, Element.of(1)), group.a
+    z, a = repeat(count, align, last.frobenius() if on_twist else last.like(1)), group.a
     return CommonZ(group.curve, xs, ys, z, None if a is None else a * z**4)
 
 
+def with_z_in_base(point: Point) -> Point:
+    """The same point of a twist, with the norm of its Z."""
+    conjugate = point[2].frobenius()
+    return *_rescale((point[0], point[1]), conjugate), point[2] * conjugate
+
+
 def affine_sums(
-    count: int, pairs: Callable[[Public], Sequence[Addend]]
+    field: Field, count: int, pairs: Callable[[Public], Sequence[Addend]]
 ) -> tuple[Array[Element], Array[Element]]:
     """The sums of pairs of affine points with different X: 5M + 1S each, and one inversion for them all."""
-    xs, ys, runs, rises = (Array.elements(count) for _ in range(4))
+    xs, ys, runs, rises = (Array.elements(count, field) for _ in range(4))
 
     def gather(i: Public, product: Element) -> Element:
-        (x1, y1, _), (x2, y2, _) = (map(Element.of, addend) for addend in pairs(i))
+        (x1, y1, _), (x2, y2, _) = (map(product.like, addend) for addend in pairs(i))
         run = x2 - x1
         rise, product = (y2 - y1) * product, product * (2 * run)
         xs[i], ys[i], runs[i], rises[i] = x1, y1, run, rise
@@ -120,7 +129,7 @@ def affine_sums(
         xs[index], ys[index] = x3, 2 * slope * (x - x3) - y
         return rest
 
-    repeat(count, finish, invert(repeat(count, gather, Element.of(1))))
+    repeat(count, finish, invert(repeat(count, gather, Element.of(1, field))))
     return xs, ys
 
 

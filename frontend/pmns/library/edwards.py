@@ -25,6 +25,7 @@ def _is_twisted(curve: Curve) -> bool:
 class Extended(Group):
     """Also an `Accumulator`."""
 
+    curve: Curve
     step_cost = 8.5
 
     @property

@@ -1,71 +1,98 @@
-"""Gallant, Lambert and Vanstone's split of a scalar, on curves y^2 = x^3 + b.
+"""The split of a scalar by the endomorphisms of a curve y^2 = x^3 + b.
 
 There (x, y) -> (beta x, y) multiplies the prime-order subgroup by some lambda, so [k]P is
 [k1]P + [k2 lambda]P whenever (k - k1, -k2) is in the lattice of (s, t) with s + t lambda = 0 modulo n.
+That is the method of Gallant, Lambert and Vanstone. On a twist, psi multiplies the subgroup by p, which gives
+Galbraith and Scott's split in four: the parts multiply by 1, lambda, p and lambda p.
 """
 
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from math import isqrt
 from random import Random
 
 from flint import fmpz_mat, fmpz_mod_poly_ctx
 
-from pmns.curves import Curve, samples
-from pmns.trace import Secret
+from pmns.curves import AnyCurve, Twist, samples
+from pmns.trace import Element, Secret, function
 
 GUARD_BITS = 4
 
-Vector = tuple[int, int]
+Vector = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Endomorphism:
     beta: int
     order: int
-    basis: tuple[Vector, Vector]
-    """Signed so that (1, 0) has no negative coordinate in it."""
+    eigenvalues: Vector
+    """What each part of a scalar is multiplied by. The first is 1."""
+    basis: tuple[Vector, ...]
+    """Of the vectors of parts that stand for 0. Its determinant is the order, up to sign."""
+    inverse: tuple[Vector, ...]
+    """Row i is the order times the coordinates of the i-th unit vector in the basis."""
 
-    @property
-    def _weights(self) -> tuple[int, int]:
-        """The order times the coordinates of (1, 0)."""
-        return abs(self.basis[1][1]), abs(self.basis[0][1])
+    @classmethod
+    def of(cls, beta: int, order: int, eigenvalues: Vector) -> "Endomorphism":
+        """The basis is signed so that the first unit vector has no negative coordinate."""
+        size = len(eigenvalues)
+        rows = [[-value, *(int(i == j) for j in range(1, size))] for i, value in enumerate(eigenvalues)]
+        rows[0][0] = order
+        reduced = fmpz_mat(rows).lll()
+        inverse = [[int(entry * order) for entry in row] for row in reduced.inv().tolist()]
+        signs = [-1 if weight < 0 else 1 for weight in inverse[0]]
+        return cls(
+            beta,
+            order,
+            eigenvalues,
+            tuple(
+                tuple(s * int(entry) for entry in row) for s, row in zip(signs, reduced.tolist(), strict=True)
+            ),
+            tuple(tuple(s * entry for s, entry in zip(signs, row, strict=True)) for row in inverse),
+        )
 
     @property
     def bound(self) -> int:
-        """Above the absolute value of either half."""
-        span = max(abs(first) + abs(second) for first, second in zip(*self.basis, strict=True))
+        """Above the absolute value of any part."""
+        span = _widest_column(self.basis)
         return span + (span >> GUARD_BITS) + 1
 
     @property
     def shortest(self) -> int:
-        """Every nonzero vector of the lattice has an entry this large."""
-        longest = max(s * s + t * t for s, t in self.basis)
-        # One coordinate of such a vector is nonzero, so it is at least as long as a height of the basis.
-        return isqrt(self.order**2 // (2 * longest))
+        """Every nonzero vector of the lattice has an entry this large.
 
-    def _parities(self, low_bit: int) -> tuple[int, ...]:
-        """The multiples of the basis, modulo 2, that leave both halves odd. The determinant is odd."""
-        (s1, t1), (s2, t2) = self.basis
+        One of its coordinates is at least 1 in size, and that is its product with a column of the inverse.
+        """
+        return self.order // _widest_column(self.inverse)
+
+    def _parities(self, low_bit: int) -> Vector:
+        """The multiples of the basis, modulo 2, that leave every part odd. The determinant is odd."""
         return next(
-            (c, d)
-            for c, d in product((0, 1), repeat=2)
-            if (low_bit + c * s1 + d * s2) % 2 and (c * t1 + d * t2) % 2
+            multiples
+            for multiples in product((0, 1), repeat=len(self.basis))
+            if all(
+                (low_bit * (i == 0) + sum(c * entry for c, entry in zip(multiples, column, strict=True))) % 2
+                for i, column in enumerate(zip(*self.basis, strict=True))
+            )
         )
 
     def split(self, k: Secret, width: int) -> tuple[Secret, ...]:
-        """k1 and k2, both odd, in two's complement of `width` bits."""
-        shift, halves = k.width + GUARD_BITS, [k.bits(0, width), Secret.constant(0, width)]
+        """The parts, all odd, in two's complement of `width` bits."""
+        shift = k.width + GUARD_BITS
+        parts = [k.bits(0, width), *[Secret.constant(0, width)] * (len(self.basis) - 1)]
         for vector, weight, even, odd in zip(
-            self.basis, self._weights, self._parities(0), self._parities(1), strict=True
+            self.basis, self.inverse[0], self._parities(0), self._parities(1), strict=True
         ):
             # This falls short of the true coordinate by less than 1 + 2^-GUARD_BITS, and gains at most 1.
             multiple = (k.bits(0, shift + width) * ((weight << shift) // self.order)).bits(shift, width)
             parity = k.bits(0) & (even ^ odd) ^ even
             multiple += (multiple.bits(0) ^ parity).bits(0, width)
-            halves = [half - multiple * entry for half, entry in zip(halves, vector, strict=True)]
-        return tuple(halves)
+            parts = [part - multiple * entry for part, entry in zip(parts, vector, strict=True)]
+        return tuple(parts)
+
+
+def _widest_column(matrix: tuple[Vector, ...]) -> int:
+    return max(sum(map(abs, column)) for column in zip(*matrix, strict=True))
 
 
 def _cube_roots(prime: int) -> list[int]:
@@ -73,16 +100,31 @@ def _cube_roots(prime: int) -> list[int]:
 
 
 @cache
-def endomorphism_of(curve: Curve) -> Endomorphism | None:
+def endomorphism_of(curve: AnyCurve) -> Endomorphism | None:
+    """The split in two."""
     p, n = curve.p, curve.order
     # If n divides the cofactor, there may be several subgroups of that order.
     if curve.form != "weierstrass" or curve.a or p % 3 != 1 or n % 3 != 1 or curve.cofactor % n == 0:
         return None
-    point = curve.generator or samples.subgroup_point(curve, Random(0))
+    point = (
+        curve.generator
+        if isinstance(curve, Twist)
+        else curve.generator or samples.subgroup_point(curve, Random(0))
+    )
     assert point is not None
     beta = _cube_roots(p)[0]
-    root = next(r for r in _cube_roots(n) if curve.multiply(r, point) == (beta * point[0] % p, point[1]))
-    (s1, t1), (s2, t2) = (map(int, row) for row in fmpz_mat([[n, 0], [-root, 1]]).lll().tolist())
-    determinant = s1 * t2 - s2 * t1
-    first, second = (-1 if weight * determinant < 0 else 1 for weight in (t2, -t1))
-    return Endomorphism(beta, n, ((first * s1, first * t1), (second * s2, second * t2)))
+    image = curve.reduce(beta * point[0]), point[1]
+    return Endomorphism.of(beta, n, (1, next(r for r in _cube_roots(n) if curve.multiply(r, point) == image)))
+
+
+@cache
+def with_psi(curve: Twist, split: Endomorphism) -> Endomorphism:
+    """The split in four."""
+    images = (value * curve.p % curve.order for value in split.eigenvalues)
+    return Endomorphism.of(split.beta, curve.order, (*split.eigenvalues, *images))
+
+
+@function
+def psi(curve: Twist, x: Element, y: Element) -> tuple[Element, Element]:
+    """In Jacobian coordinates, Z goes to its conjugate."""
+    return x.frobenius() * curve.psi[0], y.frobenius() * curve.psi[1]

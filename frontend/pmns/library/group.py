@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
-from pmns.curves import Curve
+from pmns.curves import AnyCurve
 from pmns.trace import Element, Secret
 
 Point = tuple[Element, ...]
@@ -15,7 +15,11 @@ Addend = tuple[Element | int, ...]
 
 @dataclass(frozen=True)
 class Group(ABC):
-    curve: Curve
+    curve: AnyCurve
+
+    def element(self, value: Element | int) -> Element:
+        """A constant of the curve's field. An element stays as it is."""
+        return Element.of(value, self.curve.field)
 
     @abstractmethod
     def from_affine(self, x: Element, y: Element) -> Point:
@@ -70,14 +74,14 @@ class Accumulator(Hashable, Protocol):
     """Coordinates in which to sum the entries of a constant table."""
 
     @property
-    def curve(self) -> Curve: ...
+    def curve(self) -> AnyCurve: ...
 
     @property
     def step_cost(self) -> float:
         """Of an addition or a doubling, in products."""
 
-    def constant_addend(self, point: tuple[int, int] | None) -> tuple[int, ...]:
-        """For a public point of odd order, in the curve's own coordinates."""
+    def constant_addend(self, point: tuple[Any, Any] | None) -> tuple[int, ...]:
+        """For a public point of odd order, in the curve's own coordinates. Its entries lie in GF(p)."""
 
     def negate(self, addend: Addend) -> Addend: ...
 

@@ -5,6 +5,7 @@ The identity is any point with Z = 0. Formula names are those of the Explicit-Fo
 """
 
 from pmns.base.numbers import inverse
+from pmns.curves import Curve
 from pmns.library.group import Addend, Group, Point
 from pmns.trace import Element, Public, Secret, function, repeat, select
 
@@ -18,16 +19,16 @@ class Jacobian(Group):
     def a(self) -> Element | None:
         """The model's coefficient, unless it is 0."""
         a = self.curve.weierstrass().a
-        return Element.of(a) if a else None
+        return self.element(a) if a else None
 
     def from_affine(self, x: Element, y: Element) -> Point:
-        curve, z = self.curve, Element.of(1)
+        curve, z = self.curve, x.like(1)
         if curve.form == "edwards":
             # The Montgomery point is ((1 + y) x : 1 + y : (1 - y) x). That is (0 : 2 : 0) for the
             # identity, as it should be, but all zero for (0, -1), whose image is (0, 0).
             x, y, z = (1 + y) * x, 1 + y, select((1 + y).is_zero(), z, (1 - y) * x)
             x, y = x * z, y * z**2
-        if curve.form != "weierstrass":
+        if isinstance(curve, Curve) and curve.form != "weierstrass":
             model = curve.montgomery()
             scale = inverse(model.b, curve.p)
             x, y = (x + z**2 * (model.a * inverse(3, curve.p))) * scale, y * scale
@@ -36,7 +37,7 @@ class Jacobian(Group):
     def to_projective(self, point: Point) -> tuple[Element, Element, Element]:
         curve, twice_z = self.curve, 2 * point[2]
         x, y, z = point[0] * twice_z, point[1], point[2] ** 2 * twice_z
-        if curve.form != "weierstrass":
+        if isinstance(curve, Curve) and curve.form != "weierstrass":
             model = curve.montgomery()
             x, y = x * model.b - z * (model.a * inverse(3, curve.p)), y * model.b
         if curve.form != "edwards":
@@ -49,7 +50,7 @@ class Jacobian(Group):
     def is_identity(self, point: Point) -> Secret:
         return point[2].is_zero()
 
-    def double(self, point: Point, times: int) -> Point:
+    def double(self, point: Point, times: Public | int) -> Point:
         return _double(self.a, point[:3], Public.of(times))
 
     def add(self, point: Point, addend: Addend, complete: bool) -> Point:
@@ -61,7 +62,7 @@ class Jacobian(Group):
         return point
 
     def from_addend(self, addend: Addend) -> Point:
-        return tuple(map(Element.of, addend))
+        return tuple(map(self.element, addend))
 
     def negate(self, addend: Addend) -> Addend:
         return addend[0], -addend[1], addend[2]
@@ -77,7 +78,7 @@ def _double(a: Element | None, point: Point, times: Public) -> Point:
     def once(_: Public, state: Point) -> Point:
         x, y, z, *factors = state
         slope, yy = 3 * x**2, y**2
-        w = factors[0] * factors[1] if factors else Element.of(0)
+        w = factors[0] * factors[1] if factors else x.like(0)
         new_z, slope = y * z, slope + w
         square, s, yyyy = slope**2, x * yy, yy**2
         x3 = square - 2 * s
@@ -106,7 +107,7 @@ def _chord(point: Point, addend: Addend) -> tuple[Point, Element]:
 def _add_any(a: Element | None, first: Point, addend: Addend) -> Point:
     total, numerator = _chord(first, addend)
     total = select(total[2].is_zero() & numerator.is_zero(), _double(a, first, Public.of(1)), total)
-    second = tuple(map(Element.of, addend))
+    second = tuple(map(first[0].like, addend))
     if isinstance(addend[2], Element):
         total = select(second[2].is_zero(), first, total)
     return select(first[2].is_zero(), second, total)

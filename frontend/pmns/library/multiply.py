@@ -11,15 +11,15 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from pmns.curves import Curve
-from pmns.library.common_z import affine_sums, odd_multiples
+from pmns.curves import AnyCurve, Curve, Twist
+from pmns.library.common_z import CommonZ, affine_sums, odd_multiples
 from pmns.library.digits import Table, look_up, odd_scalar, recode
 from pmns.library.edwards import Extended, has_complete_law
-from pmns.library.endomorphism import endomorphism_of
+from pmns.library.endomorphism import Endomorphism, endomorphism_of, psi, with_psi
 from pmns.library.group import Addend, Group, Point
 from pmns.library.jacobian import Jacobian
 from pmns.library.projective import Projective, has_projective_law
-from pmns.trace import Array, Element, Public, Secret, each, function, repeat, select
+from pmns.trace import Array, Element, Field, Public, Secret, each, function, repeat, select
 from pmns.trace.program import current
 
 WINDOW = 5
@@ -27,11 +27,11 @@ ENTRIES = 1 << (WINDOW - 1)
 
 
 @cache
-def group_of(curve: Curve) -> Group:
-    return Extended(curve) if has_complete_law(curve) else Jacobian(curve)
+def group_of(curve: AnyCurve) -> Group:
+    return Extended(curve) if isinstance(curve, Curve) and has_complete_law(curve) else Jacobian(curve)
 
 
-def scalar_bytes(curve: Curve) -> int:
+def scalar_bytes(curve: AnyCurve) -> int:
     return (curve.order.bit_length() + 7) // 8
 
 
@@ -50,13 +50,16 @@ class Windows(NamedTuple):
 
 
 def _windows(group: Group, scalars: Sequence[Secret], tables: Sequence[Table], bound: int) -> Windows:
-    """Each scalar is made odd, and picks from its own table."""
+    """Each scalar is made odd, and picks from its own table.
+
+    Where there are more scalars than tables, the next ones take the tables again, in further windows.
+    """
     bits = max((bound - 1).bit_length(), WINDOW + 1)
     full = (bits - 1) // WINDOW
     last = bits - WINDOW * full
 
-    def cut(k: Secret) -> Array[Secret]:
-        chunks, signs = Array.secrets(full + 1, WINDOW), recode(k, bits)
+    def cut(chunks: Array[Secret], k: Secret) -> None:
+        signs = recode(k, bits)
 
         def take(i: Public, rest: Secret) -> Secret:
             chunks[i] = rest.bits(bits - WINDOW, WINDOW)
@@ -65,9 +68,14 @@ def _windows(group: Group, scalars: Sequence[Secret], tables: Sequence[Table], b
         repeat(full, take, signs)
         # The offset makes a whole chunk with the same digit.
         chunks[full] = signs.bits(0, last).bits(0, WINDOW) + (ENTRIES - (1 << last - 1))
+
+    def column(own: Sequence[Secret]) -> Array[Secret]:
+        chunks = Array.secrets(len(own) * (full + 1), WINDOW)
+        for row, k in enumerate(own):
+            cut(chunks.part(row * (full + 1), full + 1), k)
         return chunks
 
-    columns = list(zip(tables, map(cut, scalars), strict=True))
+    columns = [(table, column(scalars[i :: len(tables)])) for i, table in enumerate(tables)]
     widths = [WINDOW] * full + [last]
     return Windows(bound, widths, lambda i: [_multiple(group, table, chunks[i]) for table, chunks in columns])
 
@@ -99,8 +107,8 @@ def _combine(group: Group, windows: Windows, shortest: int) -> Point:
     return careful(total, len(rests), widths[-1])
 
 
-def _scaled(values: Array[Element], factor: int) -> Array[Element]:
-    results = Array.elements(values.count)
+def _scaled(values: Array[Element], factor: int, field: Field) -> Array[Element]:
+    results = Array.elements(values.count, field)
 
     def scale(i: Public) -> None:
         results[i] = values[i] * factor
@@ -109,7 +117,46 @@ def _scaled(values: Array[Element], factor: int) -> Array[Element]:
     return results
 
 
-def gains_from_subgroup(curve: Curve) -> bool:
+def _split_windows(common: CommonZ, split: Endomorphism, k: Secret) -> Windows:
+    """Adding two of a window's entries first, in affine coordinates, saves five products.
+
+    In GF(p) that pays for an inversion only in lanes, where one is cheap. In GF(p^2) it always does, and in
+    lanes so does adding the two sums. No two are equal or opposite, for their digits are below `shortest`.
+    """
+    curve, field, in_lanes = common.curve, common.curve.field, current().lanes > 1
+    parts = split.split(k, split.bound.bit_length() + WINDOW)
+    tables = [(xs, common.ys, 1) for xs in (common.xs, _scaled(common.xs, split.beta, field))]
+    windows = _windows(common, parts, tables, split.bound)
+    count, rows = len(windows.widths), len(parts) // 2
+
+    def summed(windows: Windows, rows: int) -> tuple[Windows, Array[Element], Array[Element]]:
+        xs, ys = affine_sums(field, rows * count, windows.addends)
+
+        def addends(i: Public | int) -> list[Addend]:
+            return [(xs[i + row * count], ys[i + row * count], 1) for row in range(rows)]
+
+        return windows._replace(addends=addends), xs, ys
+
+    if rows > 1:
+        assert isinstance(curve, Twist)
+        windows, xs, ys = summed(windows, rows)
+
+        def apply_psi(i: Public) -> None:
+            xs[i + count], ys[i + count] = psi(curve, xs[i + count], ys[i + count])
+
+        each(count, apply_psi)
+    return summed(windows, 1)[0] if in_lanes and split.shortest >= 1 << WINDOW else windows
+
+
+def split_of(curve: AnyCurve) -> Endomorphism | None:
+    """In four parts where a window's digits cannot cancel, and else in two."""
+    split = endomorphism_of(curve)
+    if split and isinstance(curve, Twist) and with_psi(curve, split).shortest >= 1 << WINDOW:
+        return with_psi(curve, split)
+    return split
+
+
+def gains_from_subgroup(curve: AnyCurve) -> bool:
     """Whether `multiply_in_subgroup` has a quicker way than `multiply`'s general one."""
     return isinstance(group_of(curve), Jacobian) and curve.order > 1 << WINDOW
 
@@ -122,19 +169,10 @@ def multiply_in_subgroup(group: Group, k: Secret, point: Point) -> Point:
         return multiply(group, k, point)
     assert isinstance(group, Jacobian)
     common = odd_multiples(group, point, ENTRIES)
-    table = common.xs, common.ys, 1
-    if split := endomorphism_of(curve):
-        halves = split.split(k, split.bound.bit_length() + WINDOW)
-        tables = [table, (_scaled(common.xs, split.beta), *table[1:])]
-        windows = _windows(common, halves, tables, split.bound)
-        # Adding a window's two entries first saves five products. That pays for an inversion only in lanes,
-        # where one is cheap. The two are never equal or opposite, for their digits are below `shortest`.
-        if current().lanes > 1 and split.shortest >= 1 << WINDOW:
-            xs, ys = affine_sums(len(windows.widths), windows.addends)
-            windows = windows._replace(addends=lambda i: [(xs[i], ys[i], 1)])
-        return common.restore(_combine(common, windows, split.shortest))
+    if split := split_of(curve):
+        return common.restore(_combine(common, _split_windows(common, split, k), split.shortest))
     bits = curve.order.bit_length()
-    windows = _windows(common, [odd_scalar(k, curve.order, bits)], [table], 1 << bits)
+    windows = _windows(common, [odd_scalar(k, curve.order, bits)], [(common.xs, common.ys, 1)], 1 << bits)
     return common.restore(_combine(common, windows, curve.order))
 
 
@@ -151,11 +189,11 @@ def multiply(group: Group, k: Secret, point: Point) -> Point:
 @function
 def _multiply_any(group: Group, k: Secret, point: Point) -> Point:
     base, twice = group.addend(point), group.addend(group.double(point, 1))
-    tables = [Array.elements(ENTRIES) for _ in base]
+    tables = [Array.elements(ENTRIES, group.curve.field) for _ in base]
 
     def keep(index: Public | int, addend: Addend) -> None:
         for table, coordinate in zip(tables, addend, strict=True):
-            table[index] = Element.of(coordinate)
+            table[index] = group.element(coordinate)
 
     def extend(i: Public, multiple: Point) -> Point:
         multiple = group.add(multiple, twice, True)

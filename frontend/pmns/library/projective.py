@@ -4,15 +4,13 @@ The formulas are from Renes, Costello and Batina, "Complete addition formulas fo
 curves". They are right for every pair of points if the curve has no point of order 2.
 """
 
-from pmns.curves import Curve
+from pmns.curves import AnyCurve
 from pmns.library.group import Addend, Group, Point
 from pmns.trace import Element, Public, Secret, function, repeat
 
 
-def has_projective_law(curve: Curve) -> bool:
-    """A point of order 2 would be a root of x^3 + b, so b must not be a cube."""
-    p = curve.p
-    return curve.form == "weierstrass" and curve.a == 0 and p % 3 == 1 and pow(curve.b, p // 3, p) != 1
+def has_projective_law(curve: AnyCurve) -> bool:
+    return curve.form == "weierstrass" and curve.a == 0 and curve.order * curve.cofactor % 2 == 1
 
 
 class Projective(Group):
@@ -21,7 +19,7 @@ class Projective(Group):
         return True
 
     def from_affine(self, x: Element, y: Element) -> Point:
-        return x, y, Element.of(1)
+        return x, y, x.like(1)
 
     def to_projective(self, point: Point) -> tuple[Element, Element, Element]:
         return point[0], point[1], point[2]
@@ -30,28 +28,28 @@ class Projective(Group):
         return point[2].is_zero()
 
     def double(self, point: Point, times: int) -> Point:
-        return _double(self.curve.b, point, times)
+        return _double(self.curve, point, times)
 
     def add(self, point: Point, addend: Addend, complete: bool) -> Point:
-        return _add(self.curve.b, point, addend)
+        return _add(self.curve, point, addend)
 
     def addend(self, point: Point) -> Addend:
         return point
 
     def from_addend(self, addend: Addend) -> Point:
-        return tuple(map(Element.of, addend))
+        return tuple(map(self.element, addend))
 
     def negate(self, addend: Addend) -> Addend:
         return addend[0], -addend[1], addend[2]
 
 
 @function
-def _double(b: int, point: Point, times: int) -> Point:
+def _double(curve: AnyCurve, point: Point, times: int) -> Point:
     """4M + 4S each, in two rounds of four."""
 
     def once(_: Public, value: Point) -> Point:
         x, y, z = value
-        yy, w = y**2, 3 * b * z**2
+        yy, w = y**2, z**2 * (3 * curve.b)
         twice_y, twice_w = 2 * y, 2 * w
         thrice_w = twice_w + w
         return x * twice_y * (yy - thrice_w), (yy + thrice_w) ** 2 - 3 * twice_w**2, 4 * yy * (twice_y * z)
@@ -60,13 +58,13 @@ def _double(b: int, point: Point, times: int) -> Point:
 
 
 @function
-def _add(b: int, point: Point, addend: Addend) -> Point:
+def _add(curve: AnyCurve, point: Point, addend: Addend) -> Point:
     """12M, and two products by 3b."""
     (x1, y1, z1), (x2, y2, z2) = point, addend
     xx, yy, zz = x1 * x2, y1 * y2, z1 * z2
     xy = (x1 + y1) * (x2 + y2) - xx - yy
     yz = (y1 + z1) * (y2 + z2) - yy - zz
     xz = (x1 + z1) * (x2 + z2) - xx - zz
-    w, v, t = 3 * b * zz, 3 * b * xz, 3 * xx
+    w, v, t = zz * (3 * curve.b), xz * (3 * curve.b), 3 * xx
     plus, minus = yy + w, yy - w
     return xy * minus - yz * v, plus * minus + v * t, yz * plus + xy * t

@@ -5,32 +5,46 @@ Database.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
-from pmns.curves import Curve
+from pmns.curves import AnyCurve, Twist
+from pmns.curves.twist import coefficients
 from pmns.library.group import Addend, Point
 from pmns.trace import Element, function, repeat
 
 
 @dataclass(frozen=True)
 class Xyzz:
-    """An `Accumulator` whose addends are (x, y)."""
+    """An `Accumulator` whose addends are the coefficients of x, and then those of y."""
 
-    curve: Curve
-    step_cost = 11.5
+    curve: AnyCurve
 
-    def constant_addend(self, point: tuple[int, int] | None) -> tuple[int, ...]:
+    @property
+    def step_cost(self) -> float:
+        return 11.5 if self.curve.field.degree == 1 else 30
+
+    def constant_addend(self, point: tuple[Any, Any] | None) -> tuple[int, ...]:
         image = self.curve.to_weierstrass(point)
         assert image is not None
+        if isinstance(self.curve, Twist):
+            return *coefficients(image[0]), *coefficients(image[1])
         return image
 
     def negate(self, addend: Addend) -> Addend:
-        return addend[0], -addend[1]
+        degree = self.curve.field.degree
+        return *addend[:degree], *(-each for each in addend[degree:])
+
+    def affine(self, addend: Addend) -> tuple[Element, Element]:
+        field = self.curve.field
+        x, y = addend[: field.degree], addend[field.degree :]
+        return Element.from_coefficients(x, field), Element.from_coefficients(y, field)
 
     def from_constant(self, addend: Addend) -> Point:
-        return tuple(map(Element.of, (*addend, 1, 1)))
+        x, y = self.affine(addend)
+        return x, y, x.like(1), x.like(1)
 
     def add_constant(self, point: Point, addend: Addend) -> Point:
-        return _add(point, addend)
+        return _add(point, self.affine(addend))
 
     def double(self, point: Point, times: int) -> Point:
         return repeat(times, lambda _, each: _double(self.curve.weierstrass().a, each), point)
