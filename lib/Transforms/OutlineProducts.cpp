@@ -3,6 +3,7 @@
 // it leaves the block, or if it is a long product. In a long function every other cheap op is one too.
 #include "pmns/Analysis/Frequencies.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
+#include "pmns/Dialect/ModArith/Packing.h"
 #include "pmns/Transforms/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -34,15 +35,25 @@ bool isLongProduct(Operation *op) {
          !isSum(op) && representationOf(op->getResult(0)).hasLongProducts();
 }
 
+/// Whether the op is a product, or a sum of them, that takes only a few instructions when packed.
+bool isBriefWhenPacked(Operation *op) {
+  return (op->hasTrait<Multiplies>() || isLinear(op)) && isWide(op->getResult(0)) &&
+         packingOf(op->getResult(0).getType()).inlineProducts;
+}
+
 /// Which ops end a unit, and which belong to the unit of their users.
 class Partition {
 public:
-  explicit Partition(func::FuncOp function) {
+  Partition(func::FuncOp function, bool packed) {
+    size_t brief = 0;
+    function.walk([&](Operation *op) { brief += packed && isBriefWhenPacked(op); });
     DenseMap<Operation *, Operation *> rootOf;
     DenseMap<Operation *, unsigned> sums;
     function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
       bool wide = isa<BoundedOp>(op) && op->getNumResults() == 1 && isWide(op->getResult(0));
       if (!wide && !op->hasTrait<Outlined>())
+        return;
+      if (brief && brief <= 2 * kMaxInlineOps && isBriefWhenPacked(op))
         return;
       // Between long products and their reduction, sums stay where they are.
       if (wide && !isLongProduct(op) && representationOf(op->getResult(0)).hasLongProducts())
@@ -197,7 +208,7 @@ struct OutlineProducts : impl::OutlineProductsBase<OutlineProducts> {
     for (func::FuncOp function : llvm::to_vector(getOperation().getOps<func::FuncOp>())) {
       if (function->hasAttr(kInlineAttr) || function->hasAttr(kOutlinedAttr))
         continue;
-      Partition partition(function);
+      Partition partition(function, packed);
       for (Operation *op : worthInlining(function, partition, frequencies, copies))
         partition.roots.erase(op);
       auto products =

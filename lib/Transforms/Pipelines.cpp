@@ -44,7 +44,9 @@ void outline(OpPassManager &pm, const PipelineChoice &choice) {
   constexpr unsigned kCopies = 16;
   const Target *target = findTarget(choice.target);
   pm.addPass(createOutlineProducts(
-      {target && target->capabilities.has(Capabilities::TwoCarryChains) ? kCopies : 0}));
+      {target && target->capabilities.has(Capabilities::TwoCarryChains) ? kCopies : 0, choice.packed}));
+  if (choice.packed)
+    pm.addPass(createInterleaveReductions());
   pm.addPass(createVerifyBounds());
 }
 

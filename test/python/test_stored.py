@@ -25,6 +25,7 @@ SYSTEMS = {
     "pmns 50, wrapped up": lambda: search.smallest(2**256 - 2**224 + 2**192 + 2**96 - 1, 50),
     "pmns 50, dense": lambda: search.smallest(11**37 + 42, 50),
     **{f"rns {bits}": lambda bits=bits: rns.candidates(P, bits)[0] for bits in (52, 32)},
+    "rns, lazy": lambda: rns.lazy_candidates(P)[0],
     "sbmm": lambda: sbmm.find_prime(128, 52),
     "paff 32": lambda: paff.for_multiplier(65537, 4, 3, 32),
     "paff 52": lambda: paff.for_multiplier(2**31 - 1, 9, 5, 52),
@@ -73,7 +74,10 @@ def test_extreme_forms_lie_on_the_bound(system):
     form, rng = system.form(), Random(1)
     forms = {*form.corners(), *(form.extreme(rng) for _ in range(300))}
     assert len(forms) > 100 and all(form.coefficients(words) is not None for words in forms)
-    if isinstance(system, rns.RNS):  # There it is the integer that has a bound.
+    if isinstance(system, rns.LazyRNS):  # There a word may grow by its modulus, until it meets its bound.
+        grown = [(words[0] + 2**system.width - system.first[0], *words[1:]) for words in form.corners()]
+        assert any(form.coefficients(words) is None for words in grown)
+    elif isinstance(system, rns.RNS):  # There it is the integer that has a bound.
         grown = [tuple(word + 1 for word in words) for words in form.corners() if words[0] != words[1]]
         assert sum(form.coefficients(words) is None for words in grown) >= 2
     else:

@@ -46,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="BITS",
         help="the multiplier: 64, 52, 32; for pmns also 50 or 0, in doubles",
     )
-    add("--extensions", type=comma_list, metavar="A,B", help="rns: default bajard_imbert,kawamura")
+    add("--extensions", type=comma_list, metavar="A,B", help="rns: default bajard_imbert,kawamura; or lazy")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print a file for --params")
     form.add_argument("--mlir", action="store_true", help="print the attribute for pmns-opt")

@@ -70,7 +70,7 @@ def find_system(
         representation: Any value of `--repr`. The default is pmns, or paff for a `degree` over a word.
         delta: For pmns, how many additions must be free before a product.
         phi_bits: The multiplier's width: 64 (default), 52 or 32; for pmns also 50 or 0, in doubles.
-        extensions: For rns, the two base extensions.
+        extensions: For rns, the two base extensions, or `["lazy"]`.
         degree: The field is GF(p)[X]/(X^degree - nonresidue). But for paff, the set is then one for GF(p).
         nonresidue: By default the smallest that works, which for a prime above 2^64 may be negative.
     """

@@ -15,12 +15,15 @@ from pmns.base.errors import InputError
 from pmns.base.schema import Big, Record
 from pmns.ir.attributes import derive
 from pmns.ir.targets import Target
+from pmns.representations import lazy_bases
 from pmns.representations.forms import Form, Words, near_ends
 from pmns.representations.schema import Entries, Integer, parse
 from pmns.representations.system import Needs, System, vector_multiplier
 
 EXTENSIONS = ("bajard_imbert", "kawamura", "shenoy_kumaresan", "mixed_radix")
 DEFAULT_EXTENSIONS = ("bajard_imbert", "kawamura")
+LAZY = ("lazy",)
+"""In the place of two extensions: those of a lazy system, which hold all its constants."""
 WIDTHS = {64: 52, 52: 52, 32: 28}
 """For each width of multiplier. At 28 bits, 256 products add up within a word."""
 MIN_AUTOMATIC_BITS = 577
@@ -67,11 +70,21 @@ class RNS(System):
 
     @classmethod
     def find(cls, needs: Needs, multiplier: int, options: Mapping[str, Any]) -> "RNS":
-        return candidates(needs.p, multiplier, tuple(options.get("extensions") or DEFAULT_EXTENSIONS))[0]
+        extensions = tuple(options.get("extensions") or DEFAULT_EXTENSIONS)
+        if extensions != LAZY:
+            return candidates(needs.p, multiplier, extensions)[0]
+        if multiplier < 52:
+            raise InputError(f"a lazy system needs a multiplier of 52 bits or more, not --phi {multiplier}")
+        if needs.p.bit_length() > lazy_bases.MAX_BITS:
+            raise InputError(
+                f"a lazy system takes a prime of up to {lazy_bases.MAX_BITS} bits, not {needs.p.bit_length()}"
+            )
+        return lazy_candidates(needs.p)[0]
 
     @classmethod
     def offers(cls, needs: Needs, target: Target, count: int) -> list["RNS"]:
-        return candidates(needs.p, vector_multiplier(target))
+        lazy = lazy_candidates(needs.p) if target.has_multiplier52 else []
+        return [*candidates(needs.p, vector_multiplier(target)), *lazy]
 
     @classmethod
     def competes(cls, needs: Needs, target: Target) -> bool:
@@ -80,6 +93,8 @@ class RNS(System):
     @classmethod
     def read(cls, record: dict[str, Any], p: int) -> "RNS":
         file = parse(record, _File)
+        if tuple(file.extensions) == LAZY:
+            return LazyRNS(p, *file.bases()).checked()
         return cls(p, *file.bases(), _known(file.extensions)).checked()
 
     @property
@@ -128,12 +143,29 @@ class RNS(System):
         return self.vectorises(target)
 
 
+@dataclass(frozen=True)
+class LazyRNS(RNS):
+    """Its residues are scaled and not canonical. It suits IFMA at the size of a curve."""
+
+    extensions: tuple[str, ...] = LAZY
+
+    @property
+    def reduction(self) -> str:
+        return "lazy"
+
+    def form(self) -> "Residues":
+        return ScaledResidues(self)
+
+    def vectorises(self, target: Target) -> bool:
+        return target.has_multiplier52
+
+
 SYSTEM = RNS
 
 
 def _known(extensions: Sequence[str]) -> tuple[str, ...]:
     if len(extensions) != 2 or not set(extensions) <= set(EXTENSIONS):
-        raise InputError(f"the extensions must be two of {', '.join(EXTENSIONS)}")
+        raise InputError(f"the extensions must be two of {', '.join(EXTENSIONS)}; or lazy")
     return tuple(extensions)
 
 
@@ -171,6 +203,11 @@ def candidates(p: int, multiplier_bits: int, extensions: tuple[str, ...] = DEFAU
     return [least, _system(p, least.width, least.n + 1, extensions)]
 
 
+def lazy_candidates(p: int) -> list[RNS]:
+    """None for a prime that is too long."""
+    return [LazyRNS(p, width, *lazy_bases.offsets(p, n, width)).checked() for n, width in lazy_bases.sizes(p)]
+
+
 class Residues(Form):
     """RNS: one signed integer, or SBMM's K and R, each by its residues in both bases."""
 
@@ -178,7 +215,7 @@ class Residues(Form):
         self._p, self._moduli = system.p, [(1 << system.width) - c for c in (*system.first, *system.second)]
         self._whole, first = math.prod(self._moduli), math.prod(self._moduli[: system.n])
         self._units = [self._whole // m * pow(self._whole // m, -1, m) for m in self._moduli]
-        one, other = map(int, system.to_json()["bounds"])
+        one, other = map(int, system.to_json()["bounds"][:2])
         self._ranges = [(-other, one)] if system.extensions else [(-one, one), (-other, other)]
         self._weights = [pow(first, -1, self._p)] if system.extensions else [first, 1]
         self._zeros = [[self._p], [-self._p]] if system.extensions else []
@@ -202,16 +239,59 @@ class Residues(Form):
         rows = [*itertools.product(*self._ranges), [0] * size, [1] * size, [-1] * size, *self._zeros]
         return [words for words in map(self._split, rows) if self.coefficients(words)]
 
+    def _extreme_residue(self, rng: Random, channel: int) -> int:
+        return near_ends(rng, 0, self._moduli[channel] - 1)
+
     def _with_extreme_residues(self, rng: Random, low: int, high: int) -> int:
         """The range has room to choose the residues of only some channels."""
         integer, product = 0, 1
-        for m in rng.sample(self._moduli, len(self._moduli)):
+        for channel, m in rng.sample(list(enumerate(self._moduli)), len(self._moduli)):
             if product * m > high - low:
                 break
-            integer += (near_ends(rng, 0, m - 1) - integer) * pow(product, -1, m) % m * product
+            integer += (self._extreme_residue(rng, channel) - integer) * pow(product, -1, m) % m * product
             product *= m
         return rng.choice((low + (integer - low) % product, high - (high - integer) % product))
 
     def extreme(self, rng: Random) -> Words:
         draw = near_ends if rng.random() < 0.5 else self._with_extreme_residues
         return self._split([draw(rng, low, high) for low, high in self._ranges])
+
+
+class ScaledResidues(Residues):
+    """Lazy RNS: each word is any integer up to a bound that is congruent to a residue times its scale."""
+
+    def __init__(self, system: LazyRNS) -> None:
+        super().__init__(system)
+        self._largest, first = int(system.to_json()["bounds"][2]), math.prod(self._moduli[: system.n])
+        weights = [(-self._p * first if first % m == 0 else self._whole) // m for m in self._moduli]
+        # Of the two roots, the scale is the one that is itself a square.
+        self._scales = [
+            pow(pow(weight, -1, m) << 52, (m + 1) // 4, m)
+            for weight, m in zip(weights, self._moduli, strict=True)
+        ]
+        self._inverses = [pow(scale, -1, m) for scale, m in zip(self._scales, self._moduli, strict=True)]
+
+    def _scaled(self, words: Words, factors: Sequence[int]) -> Words:
+        return tuple([w * factor % m for w, factor, m in zip(words, factors, self._moduli, strict=True)])
+
+    def _highest(self, words: Words) -> Words:
+        return tuple([w + (self._largest - w) // m * m for w, m in zip(words, self._moduli, strict=True)])
+
+    def _split(self, integers: Sequence[int]) -> Words:
+        return self._scaled(super()._split(integers), self._scales)
+
+    def coefficients(self, words: Words) -> list[int] | None:
+        if max(words) > self._largest:
+            return None
+        return super().coefficients(self._scaled(words, self._inverses))
+
+    def corners(self) -> list[Words]:
+        least = super().corners()
+        return [*least, *map(self._highest, least)]
+
+    def _extreme_residue(self, rng: Random, channel: int) -> int:
+        return near_ends(rng, 0, self._largest) * self._inverses[channel]
+
+    def extreme(self, rng: Random) -> Words:
+        least = super().extreme(rng)
+        return rng.choice((least, self._highest(least), self._highest(least)))

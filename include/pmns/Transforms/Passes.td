@@ -92,7 +92,17 @@ def OutlineProducts : ModulePass<"outline-products"> {
   }];
   let options = [
     Option<"copies", "copies", "unsigned", "0", "How many short products a function may keep in its loops">,
+    Option<"packed", "packed", "bool", "false", "Keep the products that take only a few instructions when packed">,
   ];
+}
+
+def InterleaveReductions : ModulePass<"interleave-reductions"> {
+  let summary = "Run independent reductions of packed elements together, which hides their latency";
+  let description = [{
+    It follows `outline-products`. Calls of outlined reductions that do not wait for each other become one
+    call, as many as the representation can keep in registers. The new function is marked
+    `modarith.interleaved`, and `limb-to-word` takes the instructions of its parts in turn.
+  }];
 }
 
 def EncodedToLimb : ModulePass<"encoded-to-limb"> {

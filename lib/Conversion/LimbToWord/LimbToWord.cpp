@@ -1,5 +1,6 @@
 // The pass: it checks each op against the target, and hands it to its lowering.
 #include "Lowerings.h"
+#include "Streams.h"
 #include "pmns/Conversion/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -130,6 +131,7 @@ struct LimbToWord : impl::LimbToWordBase<LimbToWord> {
     if (failed(Lowering(getOperation(), *found, lanes).run()))
       return signalPassFailure();
     to_word::shortenLives(getOperation());
+    to_word::alternateStreams(getOperation());
   }
 };
 } // namespace

@@ -1,6 +1,7 @@
 // Functions whose instructions stay in the order in which they are written here.
 #include "pmns/Target/Order.h"
 #include "Lowerings.h"
+#include "Streams.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -9,9 +10,12 @@ namespace mlir::pmns::to_word {
 /// Its entries become attributes of the LLVM function.
 constexpr StringLiteral kPassthrough = "passthrough";
 
+void keepOrder(func::FuncOp function) {
+  function->setAttr(kPassthrough, Builder(function).getStrArrayAttr(kKeepOrderAttr));
+}
+
 void keepOrder(Context &c) {
-  auto function = c.b.getInsertionBlock()->getParent()->getParentOfType<func::FuncOp>();
-  function->setAttr(kPassthrough, c.b.getStrArrayAttr(kKeepOrderAttr));
+  keepOrder(c.b.getInsertionBlock()->getParent()->getParentOfType<func::FuncOp>());
 }
 
 // Ops on whole arrays give one step for every word, and then the next step, which keeps all of them live. So

@@ -1,5 +1,5 @@
 // The proofs: for each op, the bound of its result and the conditions under
-// which ToLimb.cpp computes it exactly. Channels work modulo M1 M2, so a sum
+// which CanonicalToLimb.cpp computes it exactly. Channels work modulo M1 M2, so a sum
 // or a product needs no condition: only what is extended must be in range.
 #include "RNS.h"
 
@@ -15,7 +15,7 @@ enum Part : uint8_t { K, R };
 /// Its steps follow one another, and each is unrolled.
 constexpr int64_t kMaxMixedRadixChannels = 32;
 
-static std::string multipleOf(const BigInt &value, const BigInt &unit, StringRef name) {
+std::string rns::multipleOf(const BigInt &value, const BigInt &unit, StringRef name) {
   double ratio = std::exp2(value.log2() - unit.log2());
   return ratio < 1e6 ? llvm::formatv("{0:f2} {1}", ratio, name).str() : value.approximate();
 }

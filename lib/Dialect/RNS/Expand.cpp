@@ -1,3 +1,5 @@
+#include "Absorb.h"
+#include "Lazy.h"
 #include "Passes.h"
 #include "RNS.h"
 
@@ -30,8 +32,11 @@ void expand(Operation *op) {
 
 struct RNSExpand : impl::RNSExpandBase<RNSExpand> {
   void runOnOperation() override {
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (failed(rns::absorbRefreshes(function)))
+        return signalPassFailure();
     getOperation().walk([](Operation *op) {
-      if (isa<rns::ReduceOp, rns::RefreshOp>(op))
+      if (isa<rns::ReduceOp, rns::RefreshOp>(op) && !rns::Lazy::of(op->getResult(0).getType()))
         expand(op);
     });
   }

@@ -1,4 +1,7 @@
 #include "RNS.h"
+#include "Lazy.h"
+#include "pmns/Dialect/Limb/Limb.h"
+#include "pmns/Dialect/ModArith/Packing.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -14,6 +17,20 @@ using namespace mlir::rns;
 #define GET_OP_CLASSES
 #include "pmns/Dialect/RNS/RNS-op.cpp.inc"
 
+namespace {
+struct Packed : modarith::PackingInterface {
+  using PackingInterface::PackingInterface;
+
+  /// A lazy reduction holds about six registers for each of a base's.
+  modarith::Packing of(Type type) const override {
+    const Lazy *system = Lazy::of(type);
+    if (!system)
+      return {};
+    return {system->first.size() <= limb::kPackedWords ? 4U : 2U, /*inlineProducts=*/true};
+  }
+};
+} // namespace
+
 void RNSDialect::initialize() {
   addAttributes<SystemAttr>();
   addTypes<ValueType, WideType, HalfType>();
@@ -21,7 +38,7 @@ void RNSDialect::initialize() {
 #define GET_OP_LIST
 #include "pmns/Dialect/RNS/RNS-op.cpp.inc"
       >();
-  addInterfaces<modarith::RepresentationAliases>();
+  addInterfaces<modarith::RepresentationAliases, Packed>();
 }
 
 static ParseResult parseExtension(AsmParser &parser, Extension &method) {
@@ -43,7 +60,8 @@ Attribute SystemAttr::parse(AsmParser &parser, Type) {
       parseKeyed(parser, "first", given.first) || parser.parseComma() ||
       parseKeyed(parser, "second", given.second) || parser.parseComma())
     return {};
-  if (failed(parser.parseOptionalKeyword("sbmm"))) {
+  given.lazy = succeeded(parser.parseOptionalKeyword("lazy"));
+  if (!given.lazy && failed(parser.parseOptionalKeyword("sbmm"))) {
     auto &methods = given.extensions.emplace();
     if (parser.parseKeyword("montgomery") || parser.parseLParen() || parseExtension(parser, methods.first) ||
         parser.parseComma() || parseExtension(parser, methods.second) || parser.parseRParen())
@@ -60,7 +78,7 @@ const modarith::Representation &SystemAttr::getRepresentation() const { return *
 
 LogicalResult HalfType::verify(function_ref<InFlightDiagnostic()> emitError, SystemAttr system,
                                unsigned base) {
-  if (system.getShared()->isSingle() || (base != 1 && base != 2))
+  if (system.getShared()->isSingle() || system.getShared()->isLazy() || (base != 1 && base != 2))
     return emitError() << "a half is in base 1 or 2 of a montgomery system";
   return success();
 }
@@ -92,7 +110,18 @@ static const Kind &systemOf(Value value) {
 }
 
 llvm::Expected<Bound> MulOp::inferBound(ArrayRef<Bound> operands) {
+  for (const Bound &factor : operands)
+    if (llvm::Error error = systemOf(getResult()).requireFactor(factor))
+      return error;
   return systemOf(getResult()).multiply(operands[0], operands[1]);
+}
+
+llvm::Expected<Bound> LiftOp::inferBound(ArrayRef<Bound> operands) {
+  return systemOf<Lazy>(getResult()).lift(operands[0], getMultipleAttr().getInt());
+}
+
+llvm::Expected<Bound> TrimOp::inferBound(ArrayRef<Bound> operands) {
+  return systemOf<Lazy>(getResult()).trim(operands[0]);
 }
 
 llvm::Expected<Bound> ReduceOp::inferBound(ArrayRef<Bound> operands) {

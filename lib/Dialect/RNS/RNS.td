@@ -14,19 +14,25 @@ class RNS_StepDoc<string prose, string arguments, list<string> lines> : Represen
 class RNS_PairDoc<string prose, string arguments, list<string> lines> : Representation_Doc<prose,
     ["#rns = #rns.system<p = 4294574087, width = 16, first = [3], second = [1, 5], sbmm>"] # RNS_Aliases, arguments, lines>;
 
+class RNS_LazyDoc<string prose, string arguments, list<string> lines> : Representation_Doc<prose,
+    ["#rns = #rns.system<p = 101, width = 40, first = [293], second = [213], lazy>"] # RNS_Aliases, arguments, lines>;
+
 def RNS_Dialect : Representation_Dialect<"rns"> {
   let summary = "The Residue Number System";
   let description = Representation_Before<[{
     Residues modulo several small moduli add and multiply one modulus at a time, with no carries between
     them, so a product takes time linear in their number. This dialect holds a signed integer by its residues
     in two *bases*, which are lists of moduli 2^width - c. Each modulus is a *channel*, and M1 and M2 are the
-    products of the bases. Residues are always canonical; bounds are about the integer.
+    products of the bases. Bounds are about the integer, and residues are canonical unless the system is lazy.
 
     The cost is in the reduction, which needs two *base extensions*: from an integer's residues in one base
-    to those in the other. A system has one of two reductions:
+    to those in the other. A system has one of three reductions:
 
     - With Montgomery's, the element a is an integer congruent to a M1. It is *reduced* within a few
       multiples of p. See Didier, Robert, Dosso and El Mrabet, "A software comparison of RNS and PMNS".
+    - A *lazy* system has Montgomery's too, with every constant factor folded into the stored residues or
+      the extensions. Its residues are any signed words within the bound, and a product keeps its two halves,
+      so neither a sum nor a product reduces a channel. It follows Langowski, He and Devadas's VROOM.
     - With SBMM, p = M1^2 - 2, and an element is a *pair* (K, R) that stands for K M1 + R. It is reduced
       if both are within about 5 M1 / 8 of zero. See Bigou and Tisserand, "Single base modular
       multiplication for efficient hardware RNS implementations of ECC".
@@ -53,7 +59,10 @@ def RNS_SystemAttr : Representation_SystemAttr<RNS_Dialect> {
   let description = [{
     `#rns.system<p = 101, width = 28, first = [1], second = [3], montgomery(bajard_imbert, kawamura)>`
 
-    The lists give each modulus's c. The last entry names the two extensions, or is `sbmm`.
+    The lists give each modulus's c. The last entry names the two extensions, or is `sbmm` or `lazy`.
+
+    A lazy system has two bases of the same size, up to 16, and a width from 40 to 50. Each modulus m is a
+    prime that is 3 modulo 4. Modulo m, -p M1 / m must be a square in base 1, and M1 M2 / m in base 2.
   }];
 }
 
@@ -68,6 +77,8 @@ def RNS_HalfType : Representation_Type<RNS_SystemAttr, "Half", "integer in base 
 defvar RNS_IsSingle = CPred<"::llvm::cast<::mlir::rns::ValueType>($_self).getSystem().getShared()->isSingle()">;
 def RNS_Pair : ConfinedType<RNS_ValueType, [RNS_IsSingle], "element of an sbmm system">;
 def RNS_Montgomery : ConfinedType<RNS_ValueType, [Neg<RNS_IsSingle>], "element of a montgomery system">;
+def RNS_Lazy : ConfinedType<RNS_ValueType,
+    [CPred<"::llvm::cast<::mlir::rns::ValueType>($_self).getSystem().getShared()->isLazy()">], "element of a lazy system">;
 class RNS_In<int base> : ConfinedType<RNS_HalfType,
     [CPred<"::llvm::cast<::mlir::rns::HalfType>($_self).getBase() == " # base>], "integer in base " # base>;
 
@@ -87,8 +98,9 @@ def RNS_MulOp : RNS_Op<"mul", [Multiplies]> {
     The product of the two integers. For pairs it is the pair `V = Kx Ry + Rx Ky`, `U = 2 Kx Ky + Rx Ry`, as
     M1^2 = 2 modulo p.
 
-    The bound follows from the operands' in the same way. There is no condition: channels work modulo M1 M2,
-    and only what is extended must be in range.
+    The bound follows from the operands' in the same way. Channels work modulo M1 M2, and only what is
+    extended must be in range. So the one condition is a lazy system's: each word of a factor must be in
+    [0, 2^52).
   }], "%a: !value, %b: !value", [
       "%s = rns.mul %a, %b : (!value, !value) -> !wide"]>.text;
   let arguments = (ins RNS_ValueType:$lhs, RNS_ValueType:$rhs);
@@ -101,6 +113,9 @@ def RNS_ReduceOp : RNS_UnaryOp<"reduce", RNS_WideType, RNS_Montgomery, [Outlined
     Computes (s + t p) / M1 for an input s, where t makes the division exact. `rns-expand` spells it out as
     `quotient`, `extend`, `divide`, `extend` and `join`, and it has their conditions and bound. With n channels
     and the default extensions, the result is below s / M1 + n p, and must be within about M2 / 2 of zero.
+
+    In a lazy system it stays one op. The result is within about n p / 2 of s / M1, and must be within M2 / 4 of
+    zero. The input's low words must be within 2^62 of zero, and its high ones within 2^60.
   }], "%a: !value, %b: !value", [
       "%s = rns.mul %a, %b : (!value, !value) -> !wide",
       "%r = rns.reduce %s : (!wide) -> !value"]>.text;
@@ -175,6 +190,27 @@ def RNS_RefreshOp : RNS_UnaryOp<"refresh", RNS_Montgomery, RNS_Montgomery, [Outl
   }], "%a: !value", [
       "%s = modarith.scale %a by 1000 : !value",
       "%r = rns.refresh %s : (!value) -> !value"]>.text;
+}
+
+def RNS_LiftOp : RNS_UnaryOp<"lift", RNS_Lazy, RNS_Lazy, [Carries]> {
+  let summary = "Adds a multiple of each channel's modulus to its word";
+  let description = RNS_LazyDoc<[{
+    The integer stays the same. A difference needs this before it can be a factor, or be trimmed.
+  }], "%a: !value, %b: !value", [
+      "%s = modarith.sub %a, %b : !value",
+      "%r = rns.lift %s by 2 : (!value) -> !value"]>.text;
+  let arguments = (ins RNS_Lazy:$input, ConfinedAttr<I64Attr, [IntPositive]>:$multiple);
+  let assemblyFormat = "$input `by` $multiple attr-dict `:` functional-type(operands, results)";
+}
+
+def RNS_TrimOp : RNS_UnaryOp<"trim", RNS_Lazy, RNS_Lazy, [Carries]> {
+  let summary = "Smaller words for the same integer";
+  let description = RNS_LazyDoc<[{
+    Takes each word low + 2^width high to low + c high, which is little more than its modulus. The words must be
+    in [0, 2^63).
+  }], "%a: !value", [
+      "%s = modarith.scale %a by 100 : !value",
+      "%r = rns.trim %s : (!value) -> !value"]>.text;
 }
 
 def RNS_SplitOp : RNS_UnaryOp<"split", RNS_WideType, RNS_Pair, [Outlined, Reduces, Delayable]> {

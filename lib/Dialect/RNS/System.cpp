@@ -1,4 +1,5 @@
-// Bases, and the checks that both kinds of system share.
+// Bases, and the checks that all kinds of system share.
+#include "Lazy.h"
 #include "RNS.h"
 
 using namespace mlir;
@@ -69,6 +70,8 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   std::shared_ptr<System> system;
   if (given.extensions)
     system = std::make_shared<Montgomery>(*given.extensions);
+  else if (given.lazy)
+    system = std::make_shared<Lazy>();
   else
     system = std::make_shared<SingleBase>();
   system->p = given.p;
@@ -88,7 +91,8 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
     if (llvm::Error error = bound ? system->requireReduced(*bound, "a product") : bound.takeError())
       return error;
   }
-  if (llvm::Error error = system->second.requireCentred(largest(reduced), largest(reduced)))
+  BigInt most = std::max(reduced[0], reduced[1]);
+  if (llvm::Error error = system->second.requireCentred(most, most))
     return error;
 
   llvm::raw_string_ostream os(system->printed);
@@ -98,7 +102,7 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
     os << "montgomery(" << stringifyExtension(given.extensions->first) << ", "
        << stringifyExtension(given.extensions->second) << ")>";
   else
-    os << "sbmm>";
+    os << (given.lazy ? "lazy>" : "sbmm>");
   return system;
 }
 

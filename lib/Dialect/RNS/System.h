@@ -42,15 +42,20 @@ private:
 struct Parameters {
   BigInt p, width;
   BigVector first, second;
-  /// None for SBMM.
+  /// None for SBMM, or a lazy system.
   std::optional<std::pair<Extension, Extension>> extensions;
+  bool lazy = false;
 };
+
+/// As "2.50 p".
+std::string multipleOf(const BigInt &value, const BigInt &unit, StringRef name);
 
 class System : public modarith::Representation {
 public:
   static llvm::Expected<std::shared_ptr<const System>> create(const Parameters &parameters);
 
   virtual bool isSingle() const = 0;
+  virtual bool isLazy() const { return false; }
   /// The integers that stand for an element: one, or K and R.
   virtual BigVector encode(const BigInt &value) const = 0;
   /// Those that digit i of an integer is multiplied by.
@@ -58,6 +63,7 @@ public:
   unsigned digitBits() const { return first.width > 32 ? 32 : 16; }
   unsigned digitCount() const { return llvm::divideCeil(p.length(), digitBits()); }
 
+  virtual llvm::Error requireFactor(const Bound & /*a*/) const { return llvm::Error::success(); }
   virtual Bound multiply(const Bound &a, const Bound &b) const = 0;
   /// `reduce` or `split`.
   virtual llvm::Expected<Bound> reduce(const Bound &wide) const = 0;

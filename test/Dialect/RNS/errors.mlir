@@ -35,3 +35,61 @@ func.func @foreign_quotient(%s: !rns.wide<#s>, %t: !rns.half<#s, 2>) {
   %w = rns.divide %s, %t : (!rns.wide<#s>, !rns.half<#s, 2>) -> !rns.half<#s, 2>
   return
 }
+
+// -----
+// expected-error @+1 {{a lazy system's width must be from 40 to 50, not 52}}
+#rns = #rns.system<p = 101, width = 52, first = [1], second = [3], lazy>
+
+// -----
+// expected-error @+1 {{a lazy system has two bases of one size, up to 16, not of 1 and 2}}
+#rns = #rns.system<p = 101, width = 40, first = [293], second = [213, 437], lazy>
+
+// -----
+// expected-error @+1 {{the modulus 2^40 - 213 has no scale}}
+#rns = #rns.system<p = 101, width = 40, first = [213], second = [293], lazy>
+
+// -----
+!v = !rns.value<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+!w = !rns.wide<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+func.func @negative_factor(%a: !v) {
+  %0 = modarith.neg %a : !v
+  %1 = rns.lift %0 by 1 : (!v) -> !v
+  // expected-error @+1 {{but must not be negative}}
+  %2 = rns.mul %1, %a : (!v, !v) -> !w
+  return
+}
+
+// -----
+!v = !rns.value<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+!w = !rns.wide<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+func.func @long_factor(%a: !v) {
+  %0 = modarith.scale %a by 4096 : !v
+  // expected-error @+1 {{a factor's word may reach 2^52.00, but must stay below 2^52}}
+  %1 = rns.mul %a, %0 : (!v, !v) -> !w
+  return
+}
+
+// -----
+!v = !rns.value<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+!w = !rns.wide<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+func.func @long_sum(%a: !v) {
+  %0 = rns.mul %a, %a : (!v, !v) -> !w
+  %1 = modarith.scale %0 by 1025 : !w
+  // expected-error @+1 {{a low word may reach 2^62.00, but must stay below 2^62}}
+  %2 = rns.reduce %1 : (!w) -> !v
+  return
+}
+
+// -----
+!v = !rns.value<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+!w = !rns.wide<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+func.func @large_integer(%a: !v) {
+  %0 = modarith.scale %a by 4194304 : !v
+  %1 = rns.trim %0 : (!v) -> !v
+  %2 = modarith.scale %1 by 4096 : !v
+  %3 = rns.trim %2 : (!v) -> !v
+  %4 = rns.mul %3, %3 : (!v, !v) -> !w
+  // expected-error @+1 {{but the second extension is exact only up to 2^38.00}}
+  %5 = rns.reduce %4 : (!w) -> !v
+  return
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::pmns::to_word {
+
+/// Spares the function LLVM's scheduler.
+void keepOrder(func::FuncOp function);
+
+/// In the functions that `interleave-reductions` made, takes the reductions' instructions in turn.
+void alternateStreams(ModuleOp module);
+
+} // namespace mlir::pmns::to_word

@@ -1,0 +1,221 @@
+// A packed reduction is one long chain of dependent instructions, and a core's window holds little more
+// than one. So independent calls of outlined reductions become one call, of a function with all their bodies.
+#include "pmns/Analysis/Contracts.h"
+#include "pmns/Dialect/ModArith/Packing.h"
+#include "pmns/Transforms/Passes.h"
+
+#include "mlir/IR/IRMapping.h"
+
+#include <map>
+#include <set>
+
+namespace mlir::pmns {
+#define GEN_PASS_DEF_INTERLEAVEREDUCTIONS
+#include "pmns/Transforms/Passes.h.inc"
+
+using namespace modarith;
+
+namespace {
+
+/// The outlined functions of a module, and those that run several of them.
+class Callees {
+public:
+  explicit Callees(ModuleOp module) : symbols(module) {}
+
+  /// Null unless the op calls an outlined function, which has no effects.
+  func::FuncOp outlined(Operation *op) const {
+    auto call = dyn_cast<func::CallOp>(op);
+    auto callee = call ? symbols.lookup<func::FuncOp>(call.getCallee()) : nullptr;
+    auto isBounded = [](Operation &inner) { return isa<BoundedOp, func::ReturnOp>(inner); };
+    return callee && callee->hasAttr(kOutlinedAttr) && llvm::all_of(callee.getOps(), isBounded) ? callee
+                                                                                                : nullptr;
+  }
+
+  /// How many like it may run together.
+  unsigned company(Operation *op) const {
+    func::FuncOp callee = outlined(op);
+    auto reduces = [](Operation &inner) { return inner.hasTrait<Reduces>(); };
+    // A conversion from an integer is long, and rare.
+    if (!callee || op->getNumResults() != 1 || !llvm::all_of(op->getOperands(), isEncoded) ||
+        llvm::none_of(callee.getOps(), reduces))
+      return 1;
+    return packingOf(op->getResult(0).getType()).reductions;
+  }
+
+  /// Replaces the calls with one, before `end`.
+  void merge(MutableArrayRef<Operation *> calls, Operation *end) {
+    auto key = [&](Operation *call) { return outlined(call).getName(); };
+    llvm::sort(calls, [&](Operation *x, Operation *y) {
+      return key(x) == key(y) ? x->isBeforeInBlock(y) : key(x) < key(y);
+    });
+    std::vector<Operation *> parts;
+    SmallVector<Value> operands, results;
+    for (Operation *call : calls) {
+      parts.push_back(outlined(call));
+      llvm::append_range(operands, call->getOperands());
+      results.push_back(call->getResult(0));
+    }
+    OpBuilder b(end);
+    func::FuncOp &function = merged[parts];
+    if (!function)
+      function =
+          join(parts, b.getFunctionType(ValueRange(operands).getTypes(), ValueRange(results).getTypes()));
+    auto together = b.create<func::CallOp>(calls.front()->getLoc(), function, operands);
+    for (auto [call, result] : llvm::zip(calls, together.getResults())) {
+      call->getResult(0).replaceAllUsesWith(result);
+      call->erase();
+    }
+  }
+
+private:
+  func::FuncOp join(ArrayRef<Operation *> parts, FunctionType type) {
+    auto first = cast<func::FuncOp>(parts.front());
+    OpBuilder b(first.getContext());
+    auto function =
+        func::FuncOp::create(first.getLoc(), (first.getName() + ".x" + Twine(parts.size())).str(), type);
+    function.setPrivate();
+    for (StringRef mark : {kOutlinedAttr, kInterleavedAttr})
+      function->setAttr(mark, b.getUnitAttr());
+    b.setInsertionPointToStart(function.addEntryBlock());
+    ArrayRef<BlockArgument> arguments = function.getArguments();
+    SmallVector<Value> results;
+    for (Operation *part : parts) {
+      Block &body = cast<func::FuncOp>(part).front();
+      IRMapping mapping;
+      mapping.map(body.getArguments(), arguments);
+      arguments = arguments.drop_front(body.getNumArguments());
+      for (Operation &op : body.without_terminator())
+        b.clone(op, mapping);
+      results.push_back(mapping.lookup(body.getTerminator()->getOperand(0)));
+    }
+    b.create<func::ReturnOp>(function.getLoc(), results);
+    symbols.insert(function);
+    return function;
+  }
+
+  SymbolTable symbols;
+  std::map<std::vector<Operation *>, func::FuncOp> merged;
+};
+
+/// Schedules a block by moving each op in turn to just before its terminator. Ops with effects keep their
+/// order. The rest go as late as they can, so that few values live across a call.
+class Scheduler {
+public:
+  Scheduler(Block &block, Callees &callees) : end(block.getTerminator()), callees(callees) {
+    DenseMap<Operation *, unsigned> numbers;
+    std::optional<unsigned> lastEffect;
+    for (Operation &op : block.without_terminator()) {
+      unsigned number = numbers[&op] = nodes.size();
+      Node node{&op, callees.company(&op)};
+      op.walk([&](Operation *inner) {
+        for (Value operand : inner->getOperands())
+          if (auto found = numbers.find(operand.getDefiningOp()); found != numbers.end())
+            node.before.push_back(found->second);
+      });
+      if (!callees.outlined(&op) && (op.getNumRegions() || !isMemoryEffectFree(&op)))
+        if (std::optional<unsigned> previous = std::exchange(lastEffect, number))
+          node.before.push_back(*previous);
+      for (unsigned earlier : node.before)
+        nodes[earlier].after.push_back(number);
+      node.awaited = node.before.size();
+      nodes.push_back(std::move(node));
+    }
+    for (Node &node : llvm::reverse(nodes)) {
+      for (unsigned later : node.after)
+        node.height = std::max(node.height, nodes[later].height);
+      node.height += node.company > 1;
+    }
+  }
+
+  void run() {
+    if (llvm::count_if(nodes, [](const Node &node) { return node.company > 1; }) < 2)
+      return;
+    auto all = llvm::to_vector(llvm::seq<unsigned>(nodes.size()));
+    arrive(
+        SmallVector<unsigned>(llvm::make_filter_range(all, [&](unsigned i) { return !nodes[i].awaited; })));
+    while (!ready.empty()) {
+      SmallVector<unsigned> group = nextGroup(), freed;
+      place(group);
+      auto calls = llvm::map_to_vector(group, [&](unsigned i) { return nodes[i].op; });
+      if (calls.size() > 1)
+        callees.merge(calls, end);
+      for (unsigned i : group)
+        release(i, freed);
+      arrive(freed);
+    }
+    place(all);
+  }
+
+private:
+  struct Node {
+    Operation *op;
+    unsigned company;
+    SmallVector<unsigned, 2> before = {}, after = {};
+    /// How many of `before` still wait for a reduction, or are one that has no group yet.
+    size_t awaited = 0;
+    /// The most reductions on a path from here to the end of the block.
+    int height = 0;
+    bool placed = false;
+  };
+
+  void release(unsigned i, SmallVectorImpl<unsigned> &freed) {
+    for (unsigned later : nodes[i].after)
+      if (--nodes[later].awaited == 0)
+        freed.push_back(later);
+  }
+
+  void arrive(SmallVector<unsigned> freed) {
+    while (!freed.empty()) {
+      unsigned i = freed.pop_back_val();
+      if (nodes[i].company > 1)
+        ready.emplace(-nodes[i].height, i);
+      else
+        release(i, freed);
+    }
+  }
+
+  /// Those that start the longest chains. Five go as three and two, so that none is left alone.
+  SmallVector<unsigned> nextGroup() {
+    const Node &first = nodes[ready.begin()->second];
+    size_t size = llvm::divideCeil(ready.size(), llvm::divideCeil(ready.size(), first.company));
+    SmallVector<unsigned> group;
+    while (group.size() < size &&
+           nodes[ready.begin()->second].op->getResultTypes() == first.op->getResultTypes())
+      group.push_back(ready.extract(ready.begin()).value().second);
+    return group;
+  }
+
+  /// Also places all that they need.
+  void place(SmallVector<unsigned> wanted) {
+    SmallVector<unsigned> found;
+    while (!wanted.empty())
+      if (unsigned i = wanted.pop_back_val(); !std::exchange(nodes[i].placed, true)) {
+        found.push_back(i);
+        wanted.append(nodes[i].before);
+      }
+    llvm::sort(found);
+    for (unsigned i : found)
+      nodes[i].op->moveBefore(end);
+  }
+
+  Operation *end;
+  Callees &callees;
+  std::vector<Node> nodes;
+  /// The reductions that wait for no other, by falling height.
+  std::set<std::pair<int, unsigned>> ready;
+};
+
+struct InterleaveReductions : impl::InterleaveReductionsBase<InterleaveReductions> {
+  void runOnOperation() override {
+    if (failed(verifyContracts(getOperation())))
+      return signalPassFailure();
+    Callees callees(getOperation());
+    for (func::FuncOp function : llvm::to_vector(getOperation().getOps<func::FuncOp>()))
+      function.walk([&](Block *block) {
+        if (block->mightHaveTerminator())
+          Scheduler(*block, callees).run();
+      });
+  }
+};
+} // namespace
+} // namespace mlir::pmns
