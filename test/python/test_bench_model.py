@@ -11,6 +11,7 @@ from harness import run_cli
 from pmns.abi.manifest import Manifest
 from pmns.bench import cores, model, peers, recipes, rows
 from pmns.bench.flow import Flow, Lost, buffer
+from pmns.bench.race import Contender
 from pmns.compiler.build import build
 from pmns.compiler.request import make_request
 from pmns.ir import targets
@@ -119,7 +120,8 @@ def test_a_power_does_the_same_work_for_each_byte_of_its_exponent():
 def test_products_and_scalar_multiplications_are_modelled():
     served = (rows.PRODUCT_X8, rows.BATCH)
     code, manifest = compiled_for_ifma({row.function for row in served}, curve="bp160")
-    found = model.of_ours(code, manifest, served, [ICE_LAKE, ZEN_4])
+    model.add_ours(own := Contender("own"), code, manifest, served, [ICE_LAKE, ZEN_4])
+    found = own.modelled
     for name in ("llvm-mca icelake-server", "llvm-mca znver4"):
         # 160 doublings take from 7 to 10 products each; the additions and the rest take as much again.
         assert 1000 < found[rows.BATCH][name] / found[rows.PRODUCT_X8][name] < 6000
@@ -128,13 +130,17 @@ def test_products_and_scalar_multiplications_are_modelled():
 def test_a_peer_is_modelled_between_its_readings_of_the_clock(tmp_path, monkeypatch):
     monkeypatch.setenv("PMNS_CACHE", str(tmp_path))
     peer = peers.Peer("Local", "c/gmp.c", "local", (), True, "1.0", recipes.blst)
-    assert model.of_peer(peer, [rows.PAIRING], [ICE_LAKE]) == {}
     chain, clock = "; ".join(["imul rbx, rbx"] * 1000), "call clock_gettime@PLT"
     peer.home.mkdir(parents=True)
-    code = assembled(tmp_path, time_pairings=f"{chain}; {clock}; {chain}; {clock}; {chain}")
+    code = assembled(
+        tmp_path,
+        time_pairings=f"{chain}; {clock}; {chain}; {clock}; {chain}",
+        time_checks="cmp byte ptr [rsi], 0; je 1f; 1:",
+    )
     (peer.home / recipes.MODELLED).write_bytes(code)
-    found = model.of_peer(peer, [rows.PAIRING, rows.PRODUCT], [ICE_LAKE])
-    assert found == {rows.PAIRING: {"llvm-mca icelake-server": 3000}}
+    model.add_peer(found := Contender("Local"), peer, [*rows.PAIRINGS[::2], rows.PRODUCT], [ICE_LAKE])
+    assert found.modelled == {rows.PAIRING: {"llvm-mca icelake-server": 3000}}
+    assert found.note == "pairing-check is not modelled: cannot follow `je 0` in time_checks"
 
 
 def test_the_model_can_be_set_against_this_cpu(monkeypatch):

@@ -1,7 +1,7 @@
 """Modelled cycles, for code that this CPU cannot run, and by the same method for a peer to set it against."""
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +12,7 @@ from pmns.bench.drivers import BATCH, CHAINS, CHECKED_PAIRS
 from pmns.bench.flow import Flow, Lost, buffer
 from pmns.bench.limits import PRODUCT
 from pmns.bench.peers import Peer
+from pmns.bench.race import Contender
 from pmns.bench.rows import Row
 from pmns.compiler.choice import choose
 from pmns.compiler.request import Request
@@ -37,21 +38,22 @@ _PEERS_FUNCTIONS = {
 }
 """For each row, a driver's function, its last argument, and the results that it then makes."""
 
-Cycles = dict[Row, dict[str, float]]
-"""For one result, by the model's name."""
-
 
 def name(core: Core) -> str:
     return f"llvm-mca {core.name}"
 
 
-def _each(served: Iterable[Row], cores: Sequence[Core], count: Callable[[Row, Core], float]) -> Cycles:
-    found: Cycles = {}
-    for row in served:
-        for core in cores:
-            with suppress(Lost):
-                found[row] = found.get(row, {}) | {name(core): count(row, core)}
-    return found
+def _enter(
+    contender: Contender, served: Iterable[Row], cores: Sequence[Core], count: Callable[[Row, Core], float]
+) -> None:
+    failures = {}
+    for row, core in itertools.product(served, cores):
+        try:
+            contender.modelled[row] = contender.modelled.get(row, {}) | {name(core): count(row, core)}
+        except Lost as error:
+            failures[str(error)] = row
+    notes = (f"{row.key} is not modelled: {reason}" for reason, row in failures.items())
+    contender.note = "; ".join(filter(None, [contender.note, *notes]))
 
 
 def of_function(flow: Flow, manifest: Manifest, row: Row, core: Core) -> float:
@@ -68,12 +70,15 @@ def of_function(flow: Flow, manifest: Manifest, row: Row, core: Core) -> float:
     return taken / (size if entry.batch_of else row.width)
 
 
-def of_ours(code: bytes, manifest: Manifest, served: Sequence[Row], cores: Sequence[Core]) -> Cycles:
+def add_ours(
+    own: Contender, code: bytes, manifest: Manifest, served: Sequence[Row], cores: Sequence[Core]
+) -> None:
     followed = [row for row in served if row not in (rows.LATENCY, rows.POWER_VARTIME)]
-    return _each(followed, cores, partial(of_function, Flow(code), manifest)) if cores else {}
+    if cores:
+        _enter(own, followed, cores, partial(of_function, Flow(code), manifest))
 
 
-def estimates(request: Request, served: Iterable[Row]) -> Cycles:
+def estimates(request: Request, served: Iterable[Row]) -> dict[Row, dict[str, float]]:
     """The compiler's own, which it has for products."""
     if not (products := [row for row in served if row in (rows.PRODUCT, rows.PRODUCT_X8)]):
         return {}
@@ -81,15 +86,15 @@ def estimates(request: Request, served: Iterable[Row]) -> Cycles:
     return {row: {"cost model": choices[row.width].cycles} for row in products}
 
 
-def of_peer(peer: Peer, served: Iterable[Row], cores: Sequence[Core]) -> Cycles:
-    """Of what its driver does between its two readings of the clock."""
+def add_peer(contender: Contender, peer: Peer, served: Iterable[Row], cores: Sequence[Core]) -> None:
+    """What its driver does between its two readings of the clock, if its recipe left that code to be read."""
     followed = [row for row in served if row in _PEERS_FUNCTIONS]
     if not (followed and cores and peer.recipe and (path := peer.home / recipes.MODELLED).is_file()):
-        return {}
+        return
     flow = Flow(path.read_bytes(), dict(peer.answers))
 
     def count(row: Row, core: Core) -> float:
         function, last, results = _PEERS_FUNCTIONS[row]
         return flow.run(core, f"time_{function}", [[*map(buffer, range(3)), last]]).cycles / results
 
-    return _each(followed, cores, count)
+    _enter(contender, followed, cores, count)

@@ -9,8 +9,9 @@ from pmns.abi.manifest import Manifest, PathEntry
 from pmns.base.errors import InputError
 from pmns.bench import cores, drivers, limits, model, rows
 from pmns.bench.cores import Core
-from pmns.bench.drivers import BATCH, CHAINS
-from pmns.bench.problems import CHECKED_ROUNDS, CurveProblems, Operands
+from pmns.bench.drivers import BATCH, CHAINS, CHECKED_PAIRS
+from pmns.bench.pairing_problems import DEGREE, PairingProblems
+from pmns.bench.problems import CHECKED_ROUNDS, CurveProblems, Multiples, Operands
 from pmns.bench.race import Contender, Timer, rotating
 from pmns.bench.rows import Row
 from pmns.calls.loader import Buffer, Library
@@ -20,7 +21,7 @@ from pmns.formula.model import evaluate
 from pmns.ir import targets
 from pmns.trace import Kernel
 
-ARITIES = (3, 6, 12, 24, 96)
+ARITIES = (3, 6, 12, 24, 36, 96)
 """As in c/ours.c."""
 HELPERS = frozenset({"from_bytes", "to_bytes", "x8_from_bytes", "x8_to_bytes", "pow_prepare"})
 
@@ -74,8 +75,11 @@ class _Elements:
         return _buffer(count * self._library._manifest.sizes.element(self._width))
 
     def of(self, values: Sequence[Any]) -> list[Buffer]:
-        found = [self.new() for _ in range(len(values) // self._width)]
-        for element, encoded in zip(found, _split(self._field.encode(values), len(found)), strict=True):
+        return self.decode(self._field.encode(values))
+
+    def decode(self, text: bytes) -> list[Buffer]:
+        found = [self.new() for _ in range(len(text) // self._field.length // self._width)]
+        for element, encoded in zip(found, _split(text, len(found)), strict=True):
             self._library[self._names["from_bytes"]](element, encoded)
         return found
 
@@ -91,8 +95,10 @@ def field_trial(field: Operands, library: Library, row: Row) -> tuple[Timer, boo
     count = row.width * (1 if row in (rows.LATENCY, rows.POWER_X8) else CHAINS)
     results = xs = elements.of(field.xs[:count])
     calls: list[tuple[Buffer | int, ...]]
-    chained = row in (*rows.PRODUCTS, *rows.SUMS)
-    if chained:
+    chained = row in (*rows.PRODUCTS, *rows.SUMS, *rows.FP2_PRODUCTS, *rows.FP2_SQUARES)
+    if row in rows.FP2_SQUARES:
+        calls, want = [(x, x) for x in xs], field.squares(count)
+    elif chained:
         (y,) = elements.of([field.y] * row.width)
         calls, want = [(x, x, y) for x in xs], (field.sums if row in rows.SUMS else field.products)(count)
     elif row == rows.INVERSE:
@@ -112,8 +118,35 @@ def field_trial(field: Operands, library: Library, row: Row) -> tuple[Timer, boo
     return timer, elements.encode(results) == want
 
 
-def curve_trial(problems: CurveProblems, library: Library, row: Row) -> tuple[Timer, bool]:
+def fp12_trial(problems: PairingProblems, field: Operands, library: Library, row: Row) -> tuple[Timer, bool]:
+    """`field` is GF(p)."""
+
+    def by_coefficient(text: bytes) -> bytes:
+        """From each group of elements in a row to the lanes of each of its coefficients."""
+        parts = [text[i : i + field.length] for i in range(0, len(text), field.length)]
+        groups = (parts[i : i + DEGREE * row.width] for i in range(0, len(parts), DEGREE * row.width))
+        return b"".join(part for group in groups for i in range(DEGREE) for part in group[i::DEGREE])
+
+    first, factor, want = problems.fp12_chains(row.width)
+    elements = _Elements(library, field, row.width)
+    xs, y = (elements.decode(by_coefficient(text)) for text in (first, factor * row.width))
+    chains = (xs[i : i + DEGREE] for i in range(0, len(xs), DEGREE))
+    timer = _Calls(library, row, [(*x, *x, *y) for x in chains]).timer(row.width)
+    timer.run(CHECKED_ROUNDS)
+    return timer, elements.encode(xs) == by_coefficient(want)
+
+
+def _check_trial(problem: Multiples, library: Library, row: Row) -> tuple[Timer, bool]:
+    pairs = zip(_split(problem.scalars, BATCH), _split(problem.points, BATCH), strict=True)
+    calls = [(ps, qs, CHECKED_PAIRS) for ps, qs in pairs]
+    right = [library[row.function](*call) for call in calls] == list(problem.products)
+    return rotating(_Calls(library, row, calls).some, BATCH), right
+
+
+def curve_trial(problems: CurveProblems | PairingProblems, library: Library, row: Row) -> tuple[Timer, bool]:
     problem = problems.of(row)
+    if row == rows.PAIRING_CHECK:
+        return _check_trial(problem, library, row)
     texts = bytes(len(problem.products)), problem.scalars, problem.points
     outs, scalars, points = (_split(text, BATCH if row.width == 1 else 1) for text in texts)
     if row.width == 1:
@@ -194,7 +227,7 @@ def contender(
     path = next(path for path in manifest.paths if path.target == target.name)
     found.note = _describe(path, served)
     modelled_on = here if runnable else cores.for_target(target.name)
-    found.modelled = model.of_ours(built.files[f"{request.name}.o"], manifest, served, modelled_on)
+    model.add_ours(found, built.files[f"{request.name}.o"], manifest, served, modelled_on)
     if not runnable:
         found.note = f"this CPU lacks {target.name}; {found.note}"
         found.modelled |= model.estimates(request, [row for row in served if row not in found.modelled])

@@ -53,6 +53,9 @@ class Operands:
         """What the first elements become in the checked rounds."""
         return self.encode(x * self.y**CHECKED_ROUNDS for x in self.xs[:count])
 
+    def squares(self, count: int) -> bytes:
+        return self.encode(x ** (1 << CHECKED_ROUNDS) for x in self.xs[:count])
+
     def sums(self, count: int) -> bytes:
         return self.encode(x + self.y * CHECKED_ROUNDS for x in self.xs[:count])
 
@@ -69,7 +72,10 @@ class Operands:
 
 @dataclass(frozen=True)
 class Multiples:
-    """BATCH scalars, points of the prime-order subgroup and their products, each kind in one string."""
+    """BATCH scalars, points of the prime-order subgroup and their products, each kind in one string.
+
+    For pairings they are the points of G1, those of G2, and the results.
+    """
 
     scalars: bytes
     points: bytes

@@ -135,7 +135,7 @@ class Race:
 
     def rival(self, row: Row) -> Contender | None:
         """The fastest peer. Of scalar multiplications only the constant-time ones count."""
-        secret = row in rows.ON_CURVES
+        secret = row in (*rows.ON_CURVES, *rows.ON_G2)
         return fastest((peer for peer in self.peers if peer.constant_time or not secret), row)
 
     def cycles(self, seconds: float | None) -> float | None:

@@ -77,8 +77,8 @@ class Report:
         return [Sheet("setting", "What was raced", ["", "version"], setting), *sheets.summary(self.races)]
 
     def screen(self, format: str, modelled: bool) -> str:
-        """The table of curves alone, or with the modelled cycles."""
-        keys = ["curves", "model-errors", *["modelled", "modelled-ratios"] * modelled]
+        """The tables of curves and of pairings alone, or with the modelled cycles."""
+        keys = ["curves", "pairings", "model-errors", *["modelled", "modelled-ratios"] * modelled]
         return "".join(
             render_sheet(
                 replace(sheet, title=f"{sheet.title}, on {machine.cpu_name()}")

@@ -15,11 +15,14 @@ from pmns.base.numbers import MAX_MODULUS_BITS
 from pmns.base.textfile import printable
 from pmns.bench import cores, model, ours, problems, rows, theirs
 from pmns.bench.limits import Units
+from pmns.bench.pairing_problems import PairingProblems, fp12_kernel
 from pmns.bench.peers import Peer
 from pmns.bench.race import Contender, Race, Screen
 from pmns.bench.rows import Row
-from pmns.compiler.request import REPRESENTATIONS, Request, make_request, require_choice, require_extensions
+from pmns.compiler import holders
+from pmns.compiler.request import FEATURES, REPRESENTATIONS, Request, make_request, require_choice
 from pmns.curves import Curve
+from pmns.curves.pairings import Pairing
 from pmns.ir import targets
 from pmns.representations.system import Needs
 
@@ -37,6 +40,7 @@ CURVES = {
     "JubJub": "JubJub",
 }
 """The default subjects, with their headings."""
+PAIRING_CURVES = ("BLS12-381", "BN254")
 SIZES = (401, 807, 1214, 1621, 2029, 2436, 2844, 3251)
 """Those of Didier, Robert, Dosso and El Mrabet, "A software comparison of RNS and PMNS"."""
 
@@ -67,6 +71,13 @@ class Settings:
     """Otherwise the default rows and representations are only those of the table of curves."""
     check_model: bool = False
     """Whether to model the code that runs here too, on this CPU's own core."""
+    features: Sequence[str] = ()
+    """Those of `--with`."""
+
+    def wants(self, row: Row) -> bool:
+        if self.rows is None:
+            return row not in rows.WITH_PAIRING or "pairing" in self.features
+        return any(key == row.key or row in rows.GROUPS.get(key, ()) for key in self.rows)
 
 
 @dataclass(frozen=True)
@@ -79,6 +90,7 @@ class Heat:
     rows: Sequence[Row]
     requests: Sequence[Request]
     screen: Screen | None
+    pairing: Pairing | None
 
     def _field(self, peers: Sequence[Peer]) -> tuple[ours.Trial, Iterator[Contender]]:
         operands = problems.Operands(self.requests[0])
@@ -103,10 +115,22 @@ class Heat:
         rivals = theirs.contenders(peers, "x25519" if x25519 else "scalarmult", entries)
         return partial(ours.curve_trial, problem), rivals
 
+    def _pairing(self, peers: Sequence[Peer]) -> tuple[ours.Trial, Iterator[Contender]]:
+        assert self.pairing is not None
+        problem, operands = PairingProblems(self.pairing), problems.Operands(self.requests[0])
+        trial: ours.Trial
+        if self.rows[0] in rows.FP12_PRODUCTS:
+            trial, entries = partial(ours.fp12_trial, problem, operands), partial(theirs.fp12, problem)
+        elif operands.degree == 2:
+            trial, entries = partial(ours.field_trial, operands), partial(theirs.fp2, problem.curve, operands)
+        else:
+            trial, entries = partial(ours.curve_trial, problem), partial(theirs.pairings, problem, self.rows)
+        return trial, theirs.contenders(peers, "pairing", entries)
+
     def run(self, settings: Settings, say: Callable[[str], None]) -> Race:
         say("checking the peers")
-        on_curve = self.rows[0] in rows.ON_CURVES
-        trial, rivals = (self._curve if on_curve else self._field)(settings.peers)
+        prepare = self._curve if self.rows[0] in rows.ON_CURVES else self._field
+        trial, rivals = (self._pairing if self.pairing else prepare)(settings.peers)
         contenders, units, here = list(rivals), Units(), [cores.this_core()] if settings.check_model else []
         for request in self.requests:
             say(f"compiling and checking {request.representation} for {request.target}")
@@ -130,7 +154,7 @@ def _model_peers(contenders: Sequence[Contender], peers: Sequence[Peer], served:
     used = [core for core in cores.CORES.values() if model.name(core) in names]
     for each, peer in itertools.product(contenders, peers):
         if each.name == peer.label and not each.wrong:
-            each.modelled = model.of_peer(peer, [row for row in served if row in each.timers], used)
+            model.add_peer(each, peer, [row for row in served if row in each.timers], used)
 
 
 def _applies(request: Request) -> bool:
@@ -149,7 +173,7 @@ def _applies(request: Request) -> bool:
 
 
 def _representations(request: Request, group: str, settings: Settings) -> list[str]:
-    if request.degree > 1 or not settings.thorough:
+    if request.degree > 1 or group == "pairing" or not settings.thorough:
         return ["auto"]
     if group == "sizes":
         return ["auto", "pmns", "rns"]
@@ -163,9 +187,10 @@ def _requests(base: Request, group: str, settings: Settings) -> list[Request]:
     if settings.targets is None and group == "sizes":
         pairs += [(target, name) for target in lacking if target == targets.IFMA.name for name in names]
     elif settings.targets is None and settings.thorough and not (settings.fields or settings.curves):
-        pairs += [(target, names[0]) for target in lacking if target.startswith("avx512")]
+        widest = targets.IFMA.name if group == "pairing" else "avx512"
+        pairs += [(target, names[0]) for target in lacking if target.startswith(widest)]
     for name in names if base.degree > 1 else ():
-        require_extensions(name)
+        holders.require_degree(base.degree, name)
     found = [replace(base, target=target, representation=name) for target, name in pairs]
     return list({(tuple(each.paths), each.representation): each for each in found}.values())
 
@@ -177,6 +202,7 @@ class Subject(NamedTuple):
     rows: Sequence[Row]
     request: Request
     screen: Screen | None = None
+    pairing: Pairing | None = None
 
 
 def _products(subject: str, group: str, request: Request) -> Subject:
@@ -208,6 +234,17 @@ def _on_curve(curve: Curve, request: Request, named: bool) -> Iterator[Subject]:
         )
 
 
+def _with_pairing(text: str, request: Callable[..., Request]) -> Iterator[Subject]:
+    whole = request(curve=text, features=["pairing"])
+    pairing = whole.pairing
+    assert pairing is not None
+    subject = partial(Subject, printable(pairing.curve.name), "pairing", pairing=pairing)
+    quadratic = request(field=whole.p, degree=2, nonresidue=pairing.field.nonresidue)
+    yield subject("GF(p^2)", (*rows.FP2_PRODUCTS, *rows.FP2_SQUARES), quadratic)
+    yield subject("GF(p^12)", rows.FP12_PRODUCTS, request(field=whole.p, kernels=[fp12_kernel(pairing)]))
+    yield subject("G2 and the pairing", (*rows.ON_G2, *rows.PAIRINGS), whole)
+
+
 def _formulas(subject: str, settings: Settings, **where: Any) -> Iterator[Subject]:
     for path in settings.formulas:
         request = make_request([path], name="k", **where, **settings.options)
@@ -237,13 +274,17 @@ def _subjects(settings: Settings) -> Iterator[Subject]:
         curve = (on_curve := request(curve=text)).curve
         assert curve is not None
         yield from _on_curve(curve, on_curve, named=not full)
+    if any(map(settings.wants, rows.WITH_PAIRING)) and not settings.formulas:
+        for text in PAIRING_CURVES if full else settings.curves:
+            yield from _with_pairing(text, request)
     for bits in settings.sizes:
         yield _products(f"{bits} bits", "sizes", request(field=prime_of_size(bits)))
 
 
 def _check(settings: Settings) -> None:
     for flag, given, choices in (
-        ("--row", settings.rows, [row.key for row in rows.ALL]),
+        ("--row", settings.rows, [*(row.key for row in rows.ALL), *rows.GROUPS]),
+        ("--with", settings.features or None, FEATURES),
         ("--repr", settings.representations, REPRESENTATIONS),
         ("--target", settings.targets, targets.NAMES),
     ):
@@ -255,6 +296,10 @@ def _check(settings: Settings) -> None:
         raise InputError("--seconds must be from 0 to a million")
     if not all(8 <= bits <= MAX_MODULUS_BITS for bits in settings.sizes):
         raise InputError(f"--sizes must be from 8 to {MAX_MODULUS_BITS} bits")
+    if settings.features and (
+        settings.formulas or ((settings.fields or settings.sizes) and not settings.curves)
+    ):
+        raise InputError("--with pairing goes with --curve or with no subject, and not with a formula")
     if settings.degrees and (settings.curves or settings.sizes or not settings.fields):
         raise InputError("--degree goes with --field alone")
     if settings.formulas and (settings.sizes or not (settings.fields or settings.curves)):
@@ -265,13 +310,15 @@ def heats(settings: Settings) -> list[Heat]:
     _check(settings)
     found: dict[tuple[object, ...], Heat] = {}
     offered: set[Row] = set()
-    for subject, group, what, served, request, screen in _subjects(settings):
+    for subject, group, what, served, request, screen, pairing in _subjects(settings):
         offered.update(served)
-        if settings.rows is None and not settings.thorough:
+        if settings.rows is None and not (settings.thorough or pairing):
             served = screen.rows if screen else []
-        if wanted := [row for row in served if settings.rows is None or row.key in settings.rows]:
-            heat = Heat(subject, group, what, wanted, _requests(request, group, settings), screen)
-            found.setdefault((subject, what, request.p, request.curve, *map(id, request.kernels)), heat)
+        if wanted := list(filter(settings.wants, served)):
+            heat = Heat(subject, group, what, wanted, _requests(request, group, settings), screen, pairing)
+            found.setdefault(
+                (subject, what, request.p, pairing or (request.curve, *map(id, request.kernels))), heat
+            )
     if not found:
         keys = ", ".join(row.key for row in rows.ALL if row in offered)
         raise InputError(f"--row leaves nothing to time: here the rows are {keys}")

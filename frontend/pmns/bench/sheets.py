@@ -33,7 +33,7 @@ def figure(value: float) -> str:
 
 
 def unit(row: Row) -> tuple[str, float]:
-    return ("µs", 1e6) if row in (*rows.ON_CURVES, *rows.POWERS) else ("ns", 1e9)
+    return ("µs", 1e6) if row in (*rows.ON_CURVES, *rows.POWERS, *rows.ON_G2, *rows.PAIRINGS) else ("ns", 1e9)
 
 
 def remark(race: Race, contender: Contender) -> str:
@@ -153,6 +153,27 @@ def _curves(races: Sequence[Race]) -> Iterator[Sheet]:
     for own in _leaders([race for race, _ in screens]):
         title = f"The fastest constant-time peer's time over ours, with {_options(own)}"
         yield Sheet("curves", title, header, [line(own.name, *each) for each in screens])
+
+
+def _pairings(races: Sequence[Race]) -> Iterator[Sheet]:
+    def line(own: Contender, peers: Iterable[str], race: Race, row: Row) -> Iterator[Cell]:
+        seconds = own.seconds(row)
+        yield from (race.subject, f"{row.label}, {unit(row)[0]}")
+        yield WRONG if own.wrong else seconds and seconds * unit(row)[1]
+        for peer in (_named(race, name) for name in peers):
+            yield WRONG if peer and peer.wrong else ratio(peer, own, row)
+
+    for each in _measured(races):
+        entered = [(own, race.seen_by(own)) for race in races if (own := _named(race, each.name))]
+        peers = {
+            peer.name: peer.name + ", variable time" * (not peer.constant_time)
+            for _, race in entered
+            for peer in race.peers
+            if peer.timers
+        }
+        body = [list(line(own, peers, race, row)) for own, race in entered for row in race.rows]
+        title = f"Our time for one result, and each peer's time over ours, with {_options(each)}"
+        yield Sheet("pairings", title, ["", "", "ours", *peers.values()], body)
 
 
 def _headline(races: Sequence[Race]) -> Iterator[Sheet]:
@@ -362,5 +383,6 @@ def summary(races: Sequence[Race]) -> list[Sheet]:
         *_beside_the_headline(main),
         *_claims(races),
         *_curves(main),
+        *_pairings([race for race in races if race.group == "pairing"]),
         *_headline(main),
     ]

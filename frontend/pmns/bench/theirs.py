@@ -2,12 +2,14 @@
 
 import ctypes
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from pmns import curves
 from pmns.bench import rows
 from pmns.bench.drivers import BATCH, CHAINS, Driver
+from pmns.bench.pairing_problems import PairingProblems
 from pmns.bench.peers import Peer
 from pmns.bench.problems import CHECKED_ROUNDS, CurveProblems, Multiples, Operands
 from pmns.bench.race import Contender, Timer, rotating
@@ -79,6 +81,8 @@ def products(field: Operands, wanted: Sequence[Row], driver: Driver) -> Entries:
 
 
 def extension(field: Operands, driver: Driver) -> Entries:
+    if field.p.bit_length() > 64:  # The driver takes it as one word.
+        return
     operands = field.encode(field.xs[:CHAINS]), field.encode([field.y]), field.encoded_exponents(CHAINS)
     numbers = field.p, field.degree, field.nonresidue
     setting = partial(driver.setting, "extension", *numbers, *operands, field.length)
@@ -139,8 +143,9 @@ def _described(curve: curves.Curve, name: str) -> _Curve:
 
 
 def _solver(
-    driver: Driver, prepare: Prepare, function: str, problem: Multiples
+    driver: Driver, prepare: Prepare, function: str, problem: Multiples, others: Iterable[bytes] = ()
 ) -> tuple[Callable[[int, int], float], bool]:
+    """`others` are further answers that are right."""
     out = ctypes.create_string_buffer(len(problem.products))
 
     def run(first: int, count: int) -> float:
@@ -149,7 +154,9 @@ def _solver(
 
     run(0, BATCH)
     compressed = function != "x25519" and driver.has("writes_parity_of_x")
-    return run, out.raw == (problem.with_parity_of_x() if compressed else problem).products
+    return run, out.raw == (
+        problem.with_parity_of_x() if compressed else problem
+    ).products or out.raw in others
 
 
 def _whole(run: Callable[[int, int], float]) -> Timer:
@@ -173,3 +180,52 @@ def scalarmults(problems: CurveProblems, wanted: Sequence[Row], driver: Driver) 
 def exchanges(problems: CurveProblems, driver: Driver) -> Entries:
     run, right = _solver(driver, lambda: True, "x25519", problems.of(rows.X25519))
     yield rows.EXCHANGES, rotating(run, BATCH), right
+
+
+def _pairing_settings(curve: curves.Curve, driver: Driver) -> Iterator[Prepare]:
+    """One for each method. A peer knows only curves of the catalogue."""
+    if known := _catalogued(curve):
+        for method in range(MAX_METHODS):
+            if (prepare := driver.setting("pairing", known.name.encode(), method))():
+                yield prepare
+
+
+def _chained(
+    driver: Driver, prepare: Prepare, function: str, xs: bytes, y: bytes, want: bytes
+) -> tuple[Timer, bool]:
+    out = ctypes.create_string_buffer(len(want))
+
+    def run(rounds: int) -> float:
+        prepare()
+        return driver.time(function, out, xs, y, rounds)
+
+    run(CHECKED_ROUNDS)
+    return Timer(run, CHAINS), out.raw == want
+
+
+def fp2(curve: curves.Curve, field: Operands, driver: Driver) -> Entries:
+    operands = field.encode(field.xs[:CHAINS]), field.encode([field.y])
+    for prepare in islice(_pairing_settings(curve, driver), 1):
+        for function, want in ("fp2_products", field.products), ("fp2_squares", field.squares):
+            yield rows.TOWERS[function], *_chained(driver, prepare, function, *operands, want(CHAINS))
+
+
+def fp12(problems: PairingProblems, driver: Driver) -> Entries:
+    for prepare in islice(_pairing_settings(problems.curve, driver), 1):
+        yield rows.FP12_PRODUCTS, *_chained(driver, prepare, "fp12_products", *problems.fp12_chains(1))
+
+
+def pairings(problems: PairingProblems, wanted: Sequence[Row], driver: Driver) -> Entries:
+    jobs = {
+        "g2_scalarmults": rows.ON_G2,
+        "g2_batch": (rows.G2_BATCH,),
+        "pairings": (rows.PAIRING, rows.PAIRING_BATCH),
+        "checks": (rows.PAIRING_CHECK,),
+    }
+    for method, prepare in enumerate(_pairing_settings(problems.curve, driver)):
+        for function, served in jobs.items():
+            if any(row in wanted for row in served) and (method == 0 or served[0] in rows.ON_G2):
+                run, right = _solver(
+                    driver, prepare, function, problems.of(served[0]), problems.others(served[0])
+                )
+                yield served, _whole(run) if function == "g2_batch" else rotating(run, BATCH), right

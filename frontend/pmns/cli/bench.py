@@ -35,6 +35,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="compare PMNS, RNS and GMP; default 401 to 3251 bits",
     )
     add("--row", type=comma_list, metavar="LIST", help="only these, such as product,product-x8,single,batch")
+    add(
+        "--with",
+        dest="features",
+        type=comma_list,
+        action="extend",
+        default=[],
+        metavar="LIST",
+        help="more rows: pairing adds Fp2, Fp12, G2 and the pairing",
+    )
     add("--repr", type=comma_list, metavar="LIST", help="default: auto; in long tables, all that apply")
     add(
         "--target",
@@ -89,6 +98,7 @@ def main(arguments: Namespace) -> int:
         },
         thorough=not one_screen or arguments.output is not None,
         check_model=arguments.check_model,
+        features=arguments.features,
     )
     heats = bench.heats(settings)
     settings = replace(settings, peers=peers.for_targets(settings.peers, arguments.target or ["native"]))

@@ -218,11 +218,6 @@ def extension_of(
     return degree, b
 
 
-def require_extensions(representation: str) -> None:
-    if representation not in ("auto", *(able := representations.for_extensions())):
-        raise InputError(f"--degree needs --repr {' or '.join(able)}, not {representation}")
-
-
 def _constant(value: Constant, field: Field, what: str) -> tuple[int, ...]:
     if isinstance(value, str):
         return tuple(parse_coefficients(value, field.p, field.degree, what))

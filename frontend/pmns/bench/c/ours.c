@@ -8,11 +8,13 @@
 #define W6(i) W3(i), W3((i) + 3)
 #define W12(i) W6(i), W6((i) + 6)
 #define W24(i) W12(i), W12((i) + 12)
+#define W36(i) W24(i), W12((i) + 24)
 #define W96(i) W24(i), W24((i) + 24), W24((i) + 48), W24((i) + 72)
 #define T3 size_t, size_t, size_t
 #define T6 T3, T3
 #define T12 T6, T6
 #define T24 T12, T12
+#define T36 T24, T12
 #define T96 T24, T24, T24, T24
 
 #define LOOP(n)                                                                                              \
@@ -31,6 +33,7 @@ double time_calls(void (*function)(void), const size_t *words, size_t arity, siz
     LOOP(6);
     LOOP(12);
     LOOP(24);
+    LOOP(36);
     LOOP(96);
   default:
     abort();
