@@ -93,6 +93,17 @@ def test_a_count_is_followed_through_a_table_the_stack_and_a_carry(tmp_path):
     assert [flow.run(ICE_LAKE, "f", [[i]]).instructions for i in range(3)] == [7 + 2 * n for n in (4, 200, 7)]
 
 
+@pytest.mark.parametrize(
+    ("write", "rounds"), [("nop", 9), ("vpxor xmm0, xmm0, xmm0", 1), ("vmovdqa xmm0, xmm0", 1)]
+)
+def test_a_count_is_followed_through_a_vector_whose_top_a_narrow_write_clears(write, rounds, tmp_path):
+    body = (
+        f"vmovdqu ymm0, [rip + table]; {write}; vmovdqu [rsp - 32], ymm0; 1: dec qword ptr [rsp - 8]; jns 1b"
+    )
+    flow = Flow(assembled(tmp_path, "table: .quad 1, 2, 3, 8", f=body))
+    assert flow.run(ICE_LAKE, "f", [[]]).instructions == 4 + 2 * rounds
+
+
 def test_a_branch_on_data_is_named_unless_its_answer_is_given(tmp_path):
     code = assembled(tmp_path, f="call is_zero; test eax, eax; jne 1f; nop; 1:", is_zero="mov eax, [rdi]")
     with pytest.raises(Lost, match=r"cannot follow `jne .*` in f"):

@@ -220,7 +220,7 @@ class Flow:
         places = sorted(found)
         self._numbers = {place: number for number, place in enumerate(places)}
         self._entries = {
-            f["name"]: self._numbers.get((f["section"], f["start"])) for f in listing["functions"]
+            f["name"]: self._numbers[f["section"], f["start"]] for f in listing["functions"] if f["code"]
         }
         self._origins = [found[place] for place in places]
         self._steps = array("q")

@@ -88,8 +88,8 @@ static void put(Machine *m, Operand operand, Value value) {
   if (at < 0)
     return;
   value.bits &= mask(bytes);
-  if (operand.place != MEMORY && bytes == 4)
-    bytes = 8;
+  if (operand.place != MEMORY && bytes >= 4)
+    bytes = bytes > 8 ? REGISTER_BYTES : 8;
   memset(m->known + at, value.known ? 0xff : 0, bytes);
   if (bytes > 8)
     memset(m->bytes + at, 0, bytes);
@@ -154,7 +154,7 @@ static void compute(Machine *m, const Step *step) {
   case IMUL:
     r = a * b;
     break;
-  case BT:
+  default: /* BT */
     carry = a >> count & 1;
     break;
   }
@@ -170,6 +170,10 @@ static void copy(Machine *m, const Step *step) {
   if (bytes > 8 && to >= 0 && from >= 0) {
     memmove(m->bytes + to, m->bytes + from, bytes);
     memmove(m->known + to, m->known + from, bytes);
+    if (step->to.place != MEMORY) {
+      memset(m->bytes + to + bytes, 0, REGISTER_BYTES - bytes);
+      memset(m->known + to + bytes, 0xff, REGISTER_BYTES - bytes);
+    }
   } else {
     put(m, step->to, get(m, step, step->right));
   }
@@ -246,7 +250,8 @@ static int64_t follow(Machine *m, Step *steps, const Cost *costs, int64_t next, 
       returns[depth++] = next; /* Falls through. */
     case JUMP:
       value = holds(m, step->condition);
-      if (!value.known || m->core.issued > last || (value.bits && (next = step->target) < 0))
+      next = value.bits ? step->target : next;
+      if (!value.known || m->core.issued > last || next < 0)
         return at;
       break;
     default:
@@ -264,8 +269,11 @@ typedef struct {
 void run(Outcome *outcome, const Shape *shape, const Cost *costs, Step *steps, const uint8_t *image,
          size_t base, size_t length, size_t size, const int64_t *calls, size_t count, size_t most) {
   Machine *m = calloc(1, sizeof(Machine));
-  if (!m || !(m->bytes = calloc(2, size)) || !(m->cells = calloc(size / CELL, sizeof(Cell))))
+  uint8_t *bytes = calloc(2, size);
+  Cell *cells = calloc(size / CELL, sizeof(Cell));
+  if (!m || !bytes || !cells)
     abort();
+  m->bytes = bytes, m->cells = cells;
   m->known = m->bytes + size, m->size = size, m->core.shape = *shape;
   memcpy(m->bytes + base, image, length);
   memset(m->known + base, 0xff, length);
