@@ -46,7 +46,7 @@ static void ladder(fp2_fe *X, fp2_fe *Z, const uint8_t *k, const fp2_fe *x, cons
   swap_if(Z, &Z3, swapped);
 }
 
-/* Follows an isogeny of degree 2. Its kernel has x = r for a root of r^2 + a r + 1, and leads to 2 - 4 r^2. */
+/* Follows an isogeny of degree 2. Its kernel has x = r, where r^2 + a r + 1 = 0. The new a is 2 - 4 r^2. */
 static void walk(fp2_fe *a) {
   fp2_fe twice_r, two = small(2, 0), four = small(4, 0);
   fp2_sqr(&twice_r, a);

@@ -9,11 +9,12 @@ import flint
 import pmns
 import pytest
 from extension_oracle import BABY_BEAR, GOLDILOCKS, PRODUCTS, both
-from harness import HOST_TARGETS, build_and_load, compile_only, load, run_cli
+from harness import HOST_TARGETS, NATIVE, build_and_load, compile_only, load, run_cli
+from pmns.compiler import abreast
 from pmns.curves import parse_modulus
 from pmns.library import power, power_plans
 from pmns.representations import binomials
-from pmns.trace import Element, kernel
+from pmns.trace import Element, kernel, repeat
 
 sweep = pytest.mark.sweep
 BYTES = frozenset({"from_bytes", "to_bytes"})
@@ -135,13 +136,12 @@ def test_a_tiny_field_exhaustively(p, m):
 @pytest.mark.parametrize(
     ("p", "method"),
     [
-        (ABOVE_2_64, "baby-giant"),
         (257, "right-to-left"),
-        *(pytest.param(BELOW_2_128, each, marks=sweep) for each in power_plans.METHODS),
+        *itertools.product((ABOVE_2_64, BELOW_2_128), power_plans.METHODS),
     ],
 )
 def test_digits_at_their_carries(p, method, rng):
-    """Each p is just above a step of the digits' loop, where its carries come nearest to their bound."""
+    """Carries are nearest to their bound if p is just above a power of 2, and digits if it is just below."""
     f, _ = both(
         load(BYTES | {"pow"}, field=p, degree=2, representation="mont", pow_method=method, target="x86-64")
     )
@@ -177,3 +177,25 @@ def test_public_powers_use_the_frobenius_map(rng):
     for x in (f := both(built.load())[0]).samples(rng, 3):
         f.powers(*(results := [f.new() for _ in exponents]), f.put([x]))
         assert [f.get(each)[0] for each in results] == [x**e for e in exponents]
+
+
+@kernel
+def rounds(a: Element, b: Element) -> tuple[Element, Element]:
+    return repeat(8, lambda _, pair: (pair[0] * pair[1] + 1, pair[1] ** 2 - pair[0]), (a, b))
+
+
+@pytest.mark.skipif("avx2" not in NATIVE, reason="needs vectors")
+def test_the_coefficients_of_one_input_go_side_by_side(monkeypatch, rng, tmp_path):
+    monkeypatch.setattr(abreast, "MARGIN", 1000)
+    options = {"field": BELOW_2_128, "degree": 3, "kernels": [rounds], "representation": "mont"}
+    built, library = build_and_load(BYTES | {"rounds"}, (), "avx2", **options)
+    assert built.manifest["paths"][0]["abreast"]["functions"] == ["rounds"]
+    f, _ = both(library)
+    values = f.samples(rng, 8)
+    for x, y in zip(values, reversed(values), strict=True):
+        f.rounds(a := f.put([x]), b := f.put([y]), a, b)
+        for _ in range(8):
+            x, y = x * y + 1, y * y - x
+        assert (f.get(a), f.get(b)) == ([x], [y])
+    built.write(tmp_path)
+    run_cli("check", tmp_path)

@@ -72,9 +72,10 @@ def test_odd_names_and_words_stay_names_and_words(tmp_path, cargo):
 
 
 @needs_cargo
-def test_an_extension_field(tmp_path, cargo):
+@pytest.mark.parametrize("p", [2**31 - 1, 2**127 - 1])
+def test_an_extension_field(tmp_path, cargo, p):
     formula = ROOT / "examples/jubjub-doubling/double.txt"
-    pmns.compile(formula, field=2**31 - 1, degree=3, name="gf", target="native", emit="rust").write(tmp_path)
+    pmns.compile(formula, field=p, degree=3, name="gf", target="native", emit="rust").write(tmp_path)
     tests = passed(cargo(tmp_path / "gf-rust", "test", "--lib"))
     assert {"extension::frobenius", "formulas::kernel_double"} <= tests
 

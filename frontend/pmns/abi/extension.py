@@ -28,11 +28,14 @@ def _by_digits(x: Element, e: Bytes, length: Public, plan: Plan, secret: bool) -
     return exponentiation.power_of_digits(x, read_digits(e, length), plan, secret=secret)
 
 
+_by_windows = function(secret_power_of_bytes)
+
+
 @function
 def _by_length(x: Element, e: Bytes, length: Public, plan: Plan, secret: bool) -> Element:
     """Digits in base p cost the same for any exponent, so plain windows are quicker for a short one."""
     is_long = (int(plan.cost(x.field.degree)) // PRODUCTS_PER_BYTE - length) >> 63
-    x = repeat(1 - is_long, lambda _, base: secret_power_of_bytes(base, e, length), x)
+    x = repeat(1 - is_long, lambda _, base: _by_windows(base, e, length), x)
     return repeat(is_long, lambda _, base: _by_digits(base, e, length, plan, secret), x)
 
 

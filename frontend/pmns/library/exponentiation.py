@@ -146,10 +146,32 @@ def _abuse_frobenius_unrolled(g: Element, digits: Array[Secret], window: int, se
     return repeat(k - 1, lambda _, state: absorb(*state), first)[0]
 
 
+def _abuse_frobenius_in_place(g: Element, digits: Array[Secret], window: int, secret: bool) -> Element:
+    """Algorithm 2 in its own order, for a long p. An array of all its columns could take megabytes."""
+    m, k = digits.count, window_count(g.field.p, window)
+    table = Array.elements(1 << window, g.field)
+    _fill(table, g)
+
+    def absorb(j: Public, value: Element) -> Element:
+        def index(i: Public | int) -> Secret:
+            return digits[i].bits((k - 1 - j) * window, window)
+
+        def extend(i: Public, column: Element) -> Element:
+            return _times_entry(column.frobenius(), table, index(m - 2 - i), secret)
+
+        top = index(m - 1)
+        column = repeat(m - 1, extend, table[top if secret else top.declassify()])
+        return repeat(j.at_most(1), lambda _, first: squarings(value, window) * first, column)
+
+    return repeat(k, absorb, g)
+
+
 def power_of_digits(g: Element, digits: Array[Secret], plan: Plan, *, secret: bool = True) -> Element:
     """With `secret` off, the time depends on the digits, and there must be one lane."""
     if plan.method == "right-to-left":
         return right_to_left(g, digits, secret)
+    if plan.method == "frobenius" and not g.field.is_word_sized:
+        return _abuse_frobenius_in_place(g, digits, plan.window, secret)
     if plan.method == "frobenius":
         short = digits.count * current().lanes <= MAX_UNROLLED_DEGREE and not is_split(g.field)
         return (_abuse_frobenius_unrolled if short else abuse_frobenius)(g, digits, plan.window, secret)
