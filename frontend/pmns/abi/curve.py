@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from pmns.abi.batches import batch_of, in_chunks, items_at, report, to_int
-from pmns.abi.function import CFunction, Holds, Parameter
+from pmns.abi.function import CFunction, Parameter
 from pmns.curves import AnyCurve, Curve, Twist, encodings
 from pmns.library import ladder, points
-from pmns.library.comb import multiply_base
+from pmns.library.comb import SMALL_TABLE_ELEMENTS, TABLE_ELEMENTS, multiply_base
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.field import SharedInversion, element_bytes, invert
 from pmns.library.group import Point
@@ -26,6 +26,7 @@ from pmns.library.subgroup import in_subgroup
 from pmns.trace import Array, Bytes, Element, Pointer, Public, Secret, each, function, repeat, select
 from pmns.trace.program import current
 
+G2_PREFIX = "g2_"
 BATCH_GROUPS = 8
 BATCH_ITEMS = 32
 """An inversion is shared by at least this many groups of lanes, and this many items."""
@@ -71,8 +72,8 @@ def _scalarmult(curve: AnyCurve, trusting: bool, out: Bytes, scalar: Bytes, sour
     return _finish(curve, out, _product(curve, trusting, scalar, point), valid)
 
 
-def _scalarmult_base(curve: AnyCurve, out: Bytes, scalar: Bytes) -> Public:
-    total = multiply_base(group_of(curve), scalar.read(scalar_bytes(curve)))
+def _scalarmult_base(curve: AnyCurve, room: int, out: Bytes, scalar: Bytes) -> Public:
+    total = multiply_base(group_of(curve), scalar.read(scalar_bytes(curve)), room)
     return _finish(curve, out, total, Secret.constant(1, 1))
 
 
@@ -186,22 +187,25 @@ def _ladder_batch(
     return in_chunks(count, groups, chunk)
 
 
-def functions(curve: AnyCurve) -> list[CFunction]:
-    """Those of a twist have g2_ before their names."""
-    if not isinstance(curve, Twist):
-        return _functions(curve, "", "point", "integer")
-    prefix = "g2_"
-    return [
-        replace(each, name=prefix + each.name, batch_of=each.batch_of and prefix + each.batch_of, group="g2")
-        for each in _functions(curve, prefix, "g2_point", "string")
-    ]
+def functions(curve: Curve, g2: Twist | None = None) -> list[CFunction]:
+    """With `g2`, they come again for that, with g2_ before their names."""
+    if g2 is None:
+        return _functions(curve, TABLE_ELEMENTS)
+    again = (
+        replace(
+            each, name=G2_PREFIX + each.name, batch_of=each.batch_of and G2_PREFIX + each.batch_of, group="g2"
+        )
+        for each in _functions(g2, SMALL_TABLE_ELEMENTS)
+    )
+    return [*_functions(curve, SMALL_TABLE_ELEMENTS), *again]
 
 
-def _functions(curve: AnyCurve, prefix: str, points_hold: Holds, x_holds: Holds) -> list[CFunction]:
+def _functions(curve: AnyCurve, table_elements: int) -> list[CFunction]:
+    prefix = G2_PREFIX if isinstance(curve, Twist) else ""
     size = coordinate_bytes(curve)
-    point = Parameter("point", "bytes", 2 * size, holds=points_hold)
+    point = Parameter("point", "bytes", 2 * size, holds="g2_point" if prefix else "point")
     scalar = Parameter("scalar", "bytes", scalar_bytes(curve), holds="integer")
-    coordinate = Parameter("x", "bytes", size, holds=x_holds)
+    coordinate = Parameter("x", "bytes", size, holds="string" if prefix else "integer")
     packed = Parameter("in", "bytes", points.compressed_bytes(curve), holds="string")
     arrays = [scalar.as_items("scalars"), point.as_items("points")]
 
@@ -266,7 +270,7 @@ def _functions(curve: AnyCurve, prefix: str, points_hold: Holds, x_holds: Holds)
     ]
     if curve.generator is not None:
         doc = f"out = [scalar]G, for the {'twist' if prefix else 'curve'}'s generator G."
-        body = partial(_scalarmult_base, curve)  # Its table would be repeated in every lane.
+        body = partial(_scalarmult_base, curve, table_elements)  # The table would be repeated in every lane.
         found.insert(1, secret("scalarmult_base", (out(point), scalar), doc, body, abreast=False))
     if _has_subgroup_functions(curve):
         doc = "Quicker than {}{}, but wrong, with no warning, for a point outside the prime-order subgroup."

@@ -13,7 +13,7 @@ def functions(request: "Request", sizes: dict[int, int], random_bytes: int) -> l
     """`sizes` has the bytes of the type that holds one element, and eight."""
     if request.degree > 1:
         return extension.functions(request.p, request.degree, request.pow_method, sizes, request.is_split)
-    on_curve = curve.functions(request.curve) if request.curve else []
-    on_curve += curve.functions(request.pairing.g2) if request.pairing else []
+    g2 = request.pairing.g2 if request.pairing else None
+    on_curve = curve.functions(request.curve, g2) if request.curve else []
     randomizers = field.randomizers(random_bytes) if request.random_bits else []
     return field.functions(request.p, sizes) + on_curve + randomizers

@@ -25,8 +25,8 @@ from pmns.trace import Array, Public, Secret, repeat, select
 MAX_TEETH = 8
 TABLE_ELEMENTS = 2400
 """The most that the tables may hold: 75 KiB at 256 bits."""
-TWIST_TABLE_ELEMENTS = 600
-"""The same for G2, in elements of GF(p). It shares an object with G1 and a pairing."""
+SMALL_TABLE_ELEMENTS = 600
+"""The same in an object that has to hold G1, G2 and a pairing. It counts elements of GF(p)."""
 SCAN_BITS = 5.0
 """Scanning one element of a table costs this over the prime's bits, in products."""
 
@@ -56,8 +56,8 @@ class Comb:
 
 
 @cache
-def comb_for(accumulator: Accumulator, bits: int) -> Comb:
-    """The cheapest whose tables fit."""
+def comb_for(accumulator: Accumulator, bits: int, room: int) -> Comb:
+    """The cheapest whose tables fit in `room` elements."""
     curve = accumulator.curve
     assert curve.generator is not None
     columns = len(accumulator.constant_addend(curve.generator))
@@ -75,7 +75,6 @@ def comb_for(accumulator: Accumulator, bits: int) -> Comb:
         for spacing in range(1, bits // teeth + 1)
         if (bits - low) % spacing == 0
     )
-    room = TABLE_ELEMENTS if curve.field.degree == 1 else TWIST_TABLE_ELEMENTS
     return min((comb for comb in combs if comb.entries * columns <= room), key=cost)
 
 
@@ -144,7 +143,7 @@ def _sum(accumulator: Accumulator, comb: Comb, signs: Secret) -> Point:
     return accumulator.add_constant(total, multiple(rows.count, signs.bits(0, comb.low)))
 
 
-def multiply_base(group: Group, k: Secret) -> Point:
+def multiply_base(group: Group, k: Secret, room: int) -> Point:
     """[k]G."""
     curve = group.curve
     assert curve.generator is not None
@@ -152,7 +151,7 @@ def multiply_base(group: Group, k: Secret) -> Point:
         return multiply(group, k, group.from_affine(*map(group.element, curve.generator)))
     # A complete law needs no bound on the multiples, and so no reduction of the scalar.
     accumulator = group if isinstance(group, Extended) else Xyzz(curve)
-    comb = comb_for(accumulator, k.width if group.is_always_complete else curve.order.bit_length())
+    comb = comb_for(accumulator, k.width if group.is_always_complete else curve.order.bit_length(), room)
     odd = odd_scalar(k, curve.order, comb.bits)
     total = _sum(accumulator, comb, recode(odd, comb.bits))
     if not isinstance(accumulator, Xyzz):

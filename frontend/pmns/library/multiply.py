@@ -120,8 +120,8 @@ def _scaled(values: Array[Element], factor: int, field: Field) -> Array[Element]
 def _split_windows(common: CommonZ, split: Endomorphism, k: Secret) -> Windows:
     """Adding two of a window's entries first, in affine coordinates, saves five products.
 
-    In GF(p) that pays for an inversion only in lanes, where one is cheap. In GF(p^2) it always does, and in
-    lanes so does adding the two sums. No two are equal or opposite, for their digits are below `shortest`.
+    In GF(p) that pays for an inversion only in lanes, where one is cheap. In GF(p^2) it always does, and so
+    does adding the two sums. No two are equal or opposite, for their digits are below `shortest`.
     """
     curve, field, in_lanes = common.curve, common.curve.field, current().lanes > 1
     parts = split.split(k, split.bound.bit_length() + WINDOW)
@@ -145,7 +145,7 @@ def _split_windows(common: CommonZ, split: Endomorphism, k: Secret) -> Windows:
             xs[i + count], ys[i + count] = psi(curve, xs[i + count], ys[i + count])
 
         each(count, apply_psi)
-    return summed(windows, 1)[0] if in_lanes and split.shortest >= 1 << WINDOW else windows
+    return summed(windows, 1)[0] if (in_lanes or rows > 1) and split.shortest >= 1 << WINDOW else windows
 
 
 def split_of(curve: AnyCurve) -> Endomorphism | None:

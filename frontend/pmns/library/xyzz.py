@@ -44,7 +44,7 @@ class Xyzz:
         return x, y, x.like(1), x.like(1)
 
     def add_constant(self, point: Point, addend: Addend) -> Point:
-        return _add(point, self.affine(addend))
+        return (_shared_add if isinstance(self.curve, Twist) else _add)(point, self.affine(addend))
 
     def double(self, point: Point, times: int) -> Point:
         return repeat(times, lambda _, each: _double(self.curve.weierstrass().a, each), point)
@@ -62,6 +62,10 @@ def _add(point: Point, addend: Addend) -> Point:
     hhh, v, zz = h * hh, x1 * hh, zz * hh
     x3, zzz = rr - hhh - 2 * v, zzz * hhh
     return x3, r * (v - x3) - y1 * hhh, zz, zzz
+
+
+_shared_add = function(_add)
+"""Over GF(p^2) a call costs little beside a second copy."""
 
 
 @function
