@@ -83,6 +83,8 @@ class Variant:
         stated = ir.ArrayAttr.get(systems, program.context) if self.others else systems[0]
         program.module.operation.attributes["modarith.representation"] = stated
         program.karatsuba = self.karatsuba
+        if self.packed or self.abreast:  # Vectors speed up the products, but not the inverse.
+            program.inversion_cost *= 5
         if self.karatsuba != KARATSUBA:
             program.module.operation.attributes["modarith.karatsuba"] = ir.IntegerAttr.get(
                 program.word, self.karatsuba

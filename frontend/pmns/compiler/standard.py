@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pmns.abi import curve, extension, field
+from pmns.abi import curve, extension, field, pairing
 from pmns.abi.function import CFunction
 
 if TYPE_CHECKING:
@@ -15,5 +15,6 @@ def functions(request: "Request", sizes: dict[int, int], random_bytes: int) -> l
         return extension.functions(request.p, request.degree, request.pow_method, sizes, request.is_split)
     g2 = request.pairing.g2 if request.pairing else None
     on_curve = curve.functions(request.curve, g2) if request.curve else []
+    on_curve += pairing.functions(request.pairing) if request.pairing else []
     randomizers = field.randomizers(random_bytes) if request.random_bits else []
     return field.functions(request.p, sizes) + on_curve + randomizers

@@ -60,7 +60,7 @@ class Tower:
         return int(self.base.order**self.degree)
 
     def of(self, value: Part) -> "TowerElement":
-        """From a tuple of coefficients, lowest degree first, or from an int or an element of a lower level."""
+        """From a tuple of coefficients, lowest degree first, or an int, or an element of a lower level."""
         if isinstance(value, TowerElement) and value.field == self:
             return value
         parts = value if isinstance(value, tuple | list) else (value,)
