@@ -86,11 +86,11 @@ def test_code_that_outgrows_the_decoded_cache_waits_for_the_decoders(tmp_path):
 
 def test_a_count_is_followed_through_a_table_the_stack_and_a_carry(tmp_path):
     body = (
-        "lea rax, [rip + table]; movzx ecx, byte ptr [rax + rdi]; push rcx; pop rdx; cmp rdi, 1; adc edx, 0; "
-        "1: dec edx; jne 1b"
+        "lea rax, [rip + table]; movzx ecx, byte ptr [rax + rdi]; push rcx; push [rsp]; pop rdx; pop rcx; "
+        "cmp rdi, 1; adc edx, 0; 1: dec edx; jne 1b"
     )
     flow = Flow(assembled(tmp_path, "table: .byte 3, 200, 7", f=body))
-    assert [flow.run(ICE_LAKE, "f", [[i]]).instructions for i in range(3)] == [7 + 2 * n for n in (4, 200, 7)]
+    assert [flow.run(ICE_LAKE, "f", [[i]]).instructions for i in range(3)] == [9 + 2 * n for n in (4, 200, 7)]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The benchmark's rows for pairings. Nothing here depends on how long anything takes."""
 
+import ctypes
 import json
 from dataclasses import replace
 
@@ -34,21 +35,28 @@ def test_every_row_of_a_curve_from_a_file_is_checked_and_timed(tmp_path):
     result = json.loads(run_cli("bench", "--curve", BLS12.write(tmp_path), *options.split()))
     assert result["format"] == 2 and all(table["results_agree"] for table in result["tables"])
     timed = [key for table in result["tables"] for row in table["rows"] for key in row["time"]]
-    assert timed[:8] == [row.key for row in rows.WITH_PAIRING[:8]]
+    assert timed == [row.key for row in rows.WITH_PAIRING]
     (sheet,) = (sheet for sheet in result["summary"] if sheet["key"] == "pairings")
     assert len(sheet["rows"]) == len(timed)
 
 
-@pytest.mark.parametrize(("key", "place"), [("fp2-product", 2), ("fp12-product-x8", 35)])
-def test_a_wrong_product_in_the_tower_is_caught(key, place, monkeypatch, tmp_path):
+@pytest.mark.parametrize(("key", "place"), [("fp2-product", 2), ("fp12-product-x8", 35), ("pairing", 1)])
+def test_a_wrong_result_of_ours_is_caught(key, place, monkeypatch, tmp_path):
+    """The last call takes one of its operands from the first."""
     calls = ours._Calls
 
     def spoiled(library, row, arguments):
         *right, last = arguments
-        return calls(library, row, [*right, (*last[:place], last[0])])
+        return calls(library, row, [*right, (*last[:place], right[0][place == 1], *last[place + 1 :])])
 
     monkeypatch.setattr(ours, "_Calls", spoiled)
     assert [row.key for row in raced(BN, [key], tmp_path).ours[0].wrong] == [key]
+
+
+def test_a_check_that_accepts_everything_is_caught(tmp_path):
+    problems = PairingProblems(pairing_of(curves.load(BN.write(tmp_path))))
+    accepts = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)(lambda *_: 1)
+    assert not ours.curve_trial(problems, {"pairing_check": accepts}, rows.PAIRING_CHECK)[1]
 
 
 class Scripted:

@@ -99,8 +99,7 @@ def _meaning(mnemonic: str, operands: Sequence[str], text: str) -> _Meaning:
     if mnemonic == "cqo":
         return _Meaning("sar", "rdx", "rax", "63")
     if mnemonic in ("push", "pop"):
-        register = "" if "[" in first else first
-        return _Meaning(mnemonic, *(("[]", "", register) if mnemonic == "push" else (register, "", "[]")))
+        return _Meaning("push", right=first) if mnemonic == "push" else _Meaning("pop", first, "", "[]")
     if mnemonic in ("lea", "call", "jmp", "ret"):
         return _Meaning({"jmp": "jump", "ret": "return"}.get(mnemonic, mnemonic), first * (mnemonic == "lea"))
     if (found := re.fullmatch("(cmov|set|j)(.*)", mnemonic)) and found[2] in _CONDITIONS:
@@ -169,12 +168,14 @@ class _Template:
         self.meaning = meaning = _meaning(mnemonic, rest.split(", "), text)
         memory = re.search(r"(?:(\w+) ptr )?(?:\w+:)?\[(.*?)\]", text)
         self.size = _BYTES.get(memory[1], 8) if memory else 8
-        stack = {"push": "rsp - 8", "pop": "rsp"}.get(mnemonic, "")
+        stack = "" if memory else {"push": "rsp - 8", "pop": "rsp"}.get(mnemonic, "")
         names, scale, self.offset = _address(stack or (memory[2] if memory else "0"))
         self.is_relative = names[0] == "rip"
         self.address = [*(_REGISTERS.get(name, (_NOWHERE,))[0] for name in names), scale]
         accesses = bool(stack or memory) and mnemonic not in ("lea", "call", "jmp", "nop")
         loaded, stored = (self.size * bool(accesses and record.get(key)) for key in ("loads", "stores"))
+        if memory and mnemonic == "push":  # A step has one address, so the core sees only the load.
+            stored = 0
         uses, defs = ([name.lower() for name in record.get(key, ())] for key in ("uses", "defs"))
         for name in names if accesses else ():
             if name in uses:

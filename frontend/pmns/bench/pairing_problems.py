@@ -13,15 +13,16 @@ from pmns.bench.problems import CHECKED_ROUNDS, Multiples
 from pmns.bench.rows import Row
 from pmns.curves.pairings import Pairing
 from pmns.library.field import element_bytes
+from pmns.library.miller import tower_of
 from pmns.library.multiply import scalar_bytes
-from pmns.trace import Element, Kernel, Tower
+from pmns.trace import Element, Kernel
 
 DEGREE = 12
 
 
 def fp12_kernel(pairing: Pairing) -> Kernel:
     """A product in the pairing's tower, on coefficients in GF(p)."""
-    tower = Tower(Tower(pairing.field, 3, pairing.xi), 2, (0, 1))
+    tower = tower_of(pairing)
 
     def product(*parts: Element) -> tuple[Element, ...]:
         return tuple((tower.from_flat(parts[:DEGREE]) * tower.from_flat(parts[DEGREE:])).flat())

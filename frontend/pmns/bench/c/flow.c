@@ -188,9 +188,18 @@ static void forget(Machine *m, const Step *step) {
     put(m, (Operand){MEMORY, step->instruction.stored_bytes}, UNKNOWN);
 }
 
-static void move_stack(Machine *m, int64_t bytes) {
+static Value move_stack(Machine *m, int64_t bytes) {
   Value top = get(m, NULL, (Operand){RSP, 8});
-  put(m, (Operand){RSP, 8}, (Value){top.bits + bytes, top.known});
+  top.bits += bytes;
+  put(m, (Operand){RSP, 8}, top);
+  return top;
+}
+
+/* Says where the step's operand in memory is. */
+static void point_at(Machine *m, Value where) {
+  int64_t at = (int64_t)where.bits;
+  m->address =
+      where.known && at / REGISTER_BYTES >= REGISTERS && at < m->size - REGISTER_BYTES ? at : NOWHERE;
 }
 
 /* Returns -1 when the function has returned, and otherwise the step at which the flow was lost. */
@@ -200,11 +209,9 @@ static int64_t follow(Machine *m, Step *steps, const Cost *costs, int64_t next, 
     int64_t at = next++;
     Step *step = steps + at;
     Value where = address(m, step), value;
-    int inside = where.known && where.bits >= REGISTERS * REGISTER_BYTES &&
-                 where.bits < m->size - 2ull * REGISTER_BYTES;
-    m->address = inside ? (int64_t)where.bits : NOWHERE;
-    issue(&m->core, &step->instruction, costs + step->instruction.cost,
-          inside ? m->cells + m->address / CELL : NULL);
+    point_at(m, where);
+    Cell *cells = m->address == NOWHERE ? NULL : m->cells + m->address / CELL;
+    issue(&m->core, &step->instruction, costs + step->instruction.cost, cells);
     switch (step->operation) {
     case OTHER:
       forget(m, step);
@@ -220,9 +227,13 @@ static int64_t follow(Machine *m, Step *steps, const Cost *costs, int64_t next, 
       put(m, step->to, where);
       break;
     case PUSH:
+      value = get(m, step, step->right);
+      point_at(m, move_stack(m, -8));
+      put(m, (Operand){MEMORY, 8}, value);
+      break;
     case POP:
       copy(m, step);
-      move_stack(m, step->operation == PUSH ? -8 : 8);
+      move_stack(m, 8);
       break;
     case CHOOSE: /* With no operands to choose from, it is the condition itself. */
       value = holds(m, step->condition);
