@@ -192,7 +192,7 @@ def check(machine, manifest, suites, target):
     printed = machine.run(target)
     for function, chunk, outputs, returned in calls:
         lanes = len(chunk)
-        result = 0 if returned is None else int.from_bytes(printed[returned], "little")
+        result = 0 if returned is None else int.from_bytes(printed[returned], "little", signed=True)
         for lane, case in enumerate(chunk):
             got = tuple(
                 b"".join(printed[row][lane * (size := len(printed[row]) // lanes) :][:size] for row in rows)

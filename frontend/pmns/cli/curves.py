@@ -13,12 +13,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     from pmns.base import tables
     from pmns.curves import catalogue
-    from pmns.curves.pairings import pairing_of
+    from pmns.curves.pairings import member_of
 
     rows = []
     for entry in catalogue():
         form, encoding = (entry.curve.form, entry.curve.encoding) if entry.curve else ("(field only)", "")
-        family = pairing_of(entry.curve).family if entry.curve and entry.g2_generator else ""
+        family = member.family if entry.curve and (member := member_of(entry.curve)) else ""
         rows.append((entry.name, entry.p.bit_length(), form, encoding, family, ", ".join(entry.aliases)))
     print(tables.render(("name", "bits", "form", "encoding", "pairing", "aliases"), rows))
     return 0

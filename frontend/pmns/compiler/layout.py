@@ -60,8 +60,8 @@ class Layout:
         if self.request.curve:
             lengths["scalar_bytes"] = scalar_bytes(self.request.curve)
             lengths["compressed_bytes"] = compressed_bytes(self.request.curve)
-        if self.request.pairing:
-            lengths["g2_compressed_bytes"] = lengths["compressed_bytes"] + lengths["bytes"]
+        if pairing := self.request.pairing:
+            lengths["g2_compressed_bytes"] = compressed_bytes(pairing.g2)
             lengths["g2_bytes"], lengths["gt_bytes"] = 4 * lengths["bytes"], 12 * lengths["bytes"]
         if self.request.random_bits:
             lengths["random_bytes"] = _random_bytes(self.paths)

@@ -1,5 +1,5 @@
 /* Makes a list of calls under Bochs, and prints what they return. reset.S starts it, and bochs.py appends
- * the list and its data to the image. */
+ * the list and its data to the image. For aarch64 it is a Linux program, to which qemu.py links the list. */
 #include <stdint.h>
 
 enum { ARGUMENTS = 15, CONSOLE = 0xe9, POWER = 0x8900 };
@@ -13,7 +13,27 @@ typedef struct {
 /* Set in the image. The list ends with a null function. */
 __attribute__((section(".data"))) const call *calls;
 
+#ifdef __aarch64__
+enum { WRITE = 64, EXIT = 93 };
+
+static void system_call(word number, word first, const void *second, word third) {
+  register word x8 __asm__("x8") = number, x0 __asm__("x0") = first, x2 __asm__("x2") = third;
+  register const void *x1 __asm__("x1") = second;
+  __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
+}
+
+static void send(uint16_t port, char byte) { system_call(port == POWER ? EXIT : WRITE, port == CONSOLE, &byte, 1); }
+
+extern const call list[];
+void replay(void);
+
+void _start(void) {
+  calls = list;
+  replay();
+}
+#else
 static void send(uint16_t port, char byte) { __asm__ volatile("outb %0, %1" : : "a"(byte), "d"(port)); }
+#endif
 
 void print(const uint8_t *bytes, word size) {
   send(CONSOLE, '=');
