@@ -1,5 +1,6 @@
 #include "pmns/Dialect/Limb/Limb.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
+#include "pmns/Dialect/ModArith/Packing.h"
 #include "pmns/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -24,6 +25,8 @@ using Counts = std::map<StringRef, int64_t>;
 constexpr StringLiteral kOther = "other";
 /// Products of words, however they share registers. It is reported apart from the counts.
 constexpr StringLiteral kProducts = "products";
+/// Packed reductions that must follow one another. It is reported apart too.
+constexpr StringLiteral kRounds = "rounds";
 
 bool isEntry(Attribute word) {
   return !matchPattern(word, m_Zero()) && !matchPattern(word, m_AnyZeroFloat());
@@ -140,6 +143,8 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
       for (auto [kind, number] : inner)
         counts[kind] += number * times;
     };
+    if (auto rounds = op->getAttrOfType<IntegerAttr>(modarith::kRoundsAttr))
+      counts[kRounds] += rounds.getInt();
     TypeSwitch<Operation *>(op)
         .Case([&](limb::MacOp mac) {
           auto pattern = mac.getPattern().getValues<int32_t>();
@@ -241,8 +246,10 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
     Builder b(&getContext());
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       Counts counts = countFunction(function, Arguments(function.getNumArguments()));
-      Counts report{{kProducts, counts[kProducts]}, {"constants", constantWords(function)}};
+      Counts report{
+          {kProducts, counts[kProducts]}, {kRounds, counts[kRounds]}, {"constants", constantWords(function)}};
       counts.erase(kProducts);
+      counts.erase(kRounds);
       for (auto [name, numbers] : {std::pair("limb.counts", &counts), std::pair("limb.report", &report)}) {
         NamedAttrList list;
         for (auto [kind, number] : *numbers)

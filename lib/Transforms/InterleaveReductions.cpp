@@ -1,6 +1,8 @@
 // A packed reduction is one long chain of dependent instructions, and a core's window holds little more
 // than one. So independent calls of outlined reductions become one call, of a function with all their bodies.
+// In a short block that runs often they are inlined instead, so that each round can overlap the next.
 #include "pmns/Analysis/Contracts.h"
+#include "pmns/Analysis/Frequencies.h"
 #include "pmns/Dialect/ModArith/Packing.h"
 #include "pmns/Transforms/Passes.h"
 
@@ -16,6 +18,23 @@ namespace mlir::pmns {
 using namespace modarith;
 
 namespace {
+
+/// Each set of shapes needs a function of its own. This many copies of a reduction may be made in all.
+constexpr size_t kMaxCopies = 72;
+/// A block is inlined if it runs this often, and has no more reductions than would make so many full groups.
+constexpr double kOften = 16;
+constexpr size_t kMaxInlinedGroups = 3;
+/// A longer sum of products keeps the multiplier busy by itself.
+constexpr int64_t kMaxProducts = 3;
+
+Value cloneBody(OpBuilder &b, func::FuncOp callee, ValueRange arguments, bool interleaved) {
+  IRMapping mapping;
+  mapping.map(callee.getArguments(), arguments);
+  for (Operation &op : callee.front().without_terminator())
+    if (Operation *copy = b.clone(op, mapping); interleaved && op.hasTrait<Reduces>())
+      copy->setAttr(kInterleavedAttr, b.getUnitAttr());
+  return mapping.lookup(callee.front().getTerminator()->getOperand(0));
+}
 
 /// The outlined functions of a module, and those that run several of them.
 class Callees {
@@ -37,12 +56,32 @@ public:
     auto reduces = [](Operation &inner) { return inner.hasTrait<Reduces>(); };
     // A conversion from an integer is long, and rare.
     if (!callee || op->getNumResults() != 1 || !llvm::all_of(op->getOperands(), isEncoded) ||
-        llvm::none_of(callee.getOps(), reduces))
+        llvm::none_of(callee.getOps(), reduces) || llvm::count_if(callee.getOps(), [](Operation &inner) {
+                                                     return inner.hasTrait<Multiplies>();
+                                                   }) > kMaxProducts)
       return 1;
     return packingOf(op->getResult(0).getType()).reductions;
   }
 
-  /// Replaces the calls with one, before `end`.
+  /// Whether so many more copies are allowed. If so, they are counted.
+  bool reserve(size_t count) {
+    if (copies + count > kMaxCopies)
+      return false;
+    copies += count;
+    return true;
+  }
+
+  void inlineAll(ArrayRef<Operation *> calls, Operation *end) {
+    OpBuilder b(end);
+    end->getParentOfType<func::FuncOp>()->setAttr(kInterleavedAttr, b.getUnitAttr());
+    for (Operation *call : calls) {
+      call->getResult(0).replaceAllUsesWith(
+          cloneBody(b, outlined(call), call->getOperands(), calls.size() > 1));
+      call->erase();
+    }
+  }
+
+  /// Replaces the calls with one, before `end`, unless that takes too much new code.
   void merge(MutableArrayRef<Operation *> calls, Operation *end) {
     auto key = [&](Operation *call) { return outlined(call).getName(); };
     llvm::sort(calls, [&](Operation *x, Operation *y) {
@@ -57,6 +96,8 @@ public:
     }
     OpBuilder b(end);
     func::FuncOp &function = merged[parts];
+    if (!function && !reserve(parts.size()))
+      return;
     if (!function)
       function =
           join(parts, b.getFunctionType(ValueRange(operands).getTypes(), ValueRange(results).getTypes()));
@@ -80,13 +121,9 @@ private:
     ArrayRef<BlockArgument> arguments = function.getArguments();
     SmallVector<Value> results;
     for (Operation *part : parts) {
-      Block &body = cast<func::FuncOp>(part).front();
-      IRMapping mapping;
-      mapping.map(body.getArguments(), arguments);
-      arguments = arguments.drop_front(body.getNumArguments());
-      for (Operation &op : body.without_terminator())
-        b.clone(op, mapping);
-      results.push_back(mapping.lookup(body.getTerminator()->getOperand(0)));
+      auto callee = cast<func::FuncOp>(part);
+      results.push_back(cloneBody(b, callee, arguments, /*interleaved=*/true));
+      arguments = arguments.drop_front(callee.getNumArguments());
     }
     b.create<func::ReturnOp>(function.getLoc(), results);
     symbols.insert(function);
@@ -95,6 +132,7 @@ private:
 
   SymbolTable symbols;
   std::map<std::vector<Operation *>, func::FuncOp> merged;
+  size_t copies = 0;
 };
 
 /// Schedules a block by moving each op in turn to just before its terminator. Ops with effects keep their
@@ -127,9 +165,19 @@ public:
     }
   }
 
-  void run() {
-    if (llvm::count_if(nodes, [](const Node &node) { return node.company > 1; }) < 2)
+  void run(double frequency) {
+    size_t count = 0, company = 0;
+    int rounds = 0;
+    for (const Node &node : nodes) {
+      count += node.company > 1;
+      company = std::max<size_t>(company, node.company);
+      rounds = std::max(rounds, node.height);
+    }
+    if (rounds)
+      end->setAttr(kRoundsAttr, Builder(end).getI64IntegerAttr(rounds));
+    if (count < 2)
       return;
+    bool inlined = frequency >= kOften && count <= kMaxInlinedGroups * company && callees.reserve(count);
     auto all = llvm::to_vector(llvm::seq<unsigned>(nodes.size()));
     arrive(
         SmallVector<unsigned>(llvm::make_filter_range(all, [&](unsigned i) { return !nodes[i].awaited; })));
@@ -137,7 +185,9 @@ public:
       SmallVector<unsigned> group = nextGroup(), freed;
       place(group);
       auto calls = llvm::map_to_vector(group, [&](unsigned i) { return nodes[i].op; });
-      if (calls.size() > 1)
+      if (inlined)
+        callees.inlineAll(calls, end);
+      else if (calls.size() > 1)
         callees.merge(calls, end);
       for (unsigned i : group)
         release(i, freed);
@@ -210,11 +260,21 @@ struct InterleaveReductions : impl::InterleaveReductionsBase<InterleaveReduction
     if (failed(verifyContracts(getOperation())))
       return signalPassFailure();
     Callees callees(getOperation());
-    for (func::FuncOp function : llvm::to_vector(getOperation().getOps<func::FuncOp>()))
+    Frequencies frequencies(getOperation());
+    std::multimap<double, Block *, std::greater<>> blocks; // Those that run most often go first.
+    for (auto function : getOperation().getOps<func::FuncOp>())
       function.walk([&](Block *block) {
         if (block->mightHaveTerminator())
-          Scheduler(*block, callees).run();
+          blocks.emplace(frequencies.of(block->getTerminator()), block);
       });
+    for (auto [frequency, block] : blocks)
+      Scheduler(*block, callees).run(frequency);
+    SymbolTableCollection symbols;
+    DenseSet<Operation *> called;
+    getOperation().walk([&](func::CallOp call) { called.insert(calleeOf(call, symbols)); });
+    for (auto function : llvm::make_early_inc_range(getOperation().getOps<func::FuncOp>()))
+      if (function->hasAttr(kOutlinedAttr) && function.isPrivate() && !called.contains(function))
+        function.erase();
   }
 };
 } // namespace

@@ -10,7 +10,7 @@ module attributes {modarith.representation = #rns.system<p = 101, width = 40, fi
   // CHECK-COUNT-2: rns.mul
   // CHECK-NEXT: call @reduce.x2
   // CHECK: call @reduce(
-  // CHECK-NEXT: return
+  // CHECK-NEXT: return {modarith.rounds = 2 : i64}
   func.func @rounds(%a: !f, %b: !f, %c: !f) -> !f {
     %0 = modarith.mul %a, %b : !f
     %1 = modarith.mul %a, %c : !f
@@ -39,11 +39,31 @@ module attributes {modarith.representation = #rns.system<p = 101, width = 40, fi
     return %2 : !f
   }
 
-  // Each instruction comes twice in a row, and no result is stored before the last load.
+  // A short loop that runs often keeps its reductions.
+  // CHECK-LABEL: func.func @hot
+  // CHECK: scf.for
+  // CHECK-NOT: call
+  // CHECK-COUNT-2: rns.reduce {{.*}}modarith.interleaved
+  // CHECK-NEXT: scf.yield
+  func.func @hot(%a: !f, %b: !f) -> (!f, !f) {
+    %zero = arith.constant 0 : i64
+    %one = arith.constant 1 : i64
+    %count = arith.constant 100 : i64
+    %r:2 = scf.for %i = %zero to %count step %one iter_args(%x = %a, %y = %b) -> (!f, !f) : i64 {
+      %0 = modarith.mul %x, %y : !f
+      %1 = modarith.square %x : !f
+      scf.yield %0, %1 : !f, !f
+    }
+    return %r#0, %r#1 : !f, !f
+  }
+
+  // Both reductions start before either goes on, and no result is stored before the last load.
   // LLVM-LABEL: llvm.func @reduce.x2
   // LLVM-NOT: llvm.store
   // LLVM: vpmadd52l
-  // LLVM-NEXT: vpmadd52l
+  // LLVM-NOT: vpmadd52h
+  // LLVM: vpmadd52l
+  // LLVM: vpmadd52h
   // LLVM: llvm.store
   // LLVM-NOT: llvm.load
   // LLVM: llvm.return

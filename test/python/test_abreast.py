@@ -64,7 +64,11 @@ def test_a_kernel_takes_and_gives_the_elements_of_one_lane(monkeypatch, name):
 @needs_x86
 def test_only_independent_products_go_side_by_side():
     built = compile_only(
-        {"wide", "chain"}, field="brainpoolP384r1", kernels=[wide, chain], target="avx512-ifma"
+        {"wide", "chain"},
+        field="brainpoolP384r1",
+        kernels=[wide, chain],
+        target="avx512-ifma",
+        representation="mont",
     )
     assert built.manifest["paths"][0]["abreast"]["functions"] == ["wide"]
 

@@ -149,3 +149,10 @@ def test_a_prime_that_is_among_the_candidate_moduli():
 def test_a_search_that_cannot_succeed_says_why(field, options, message):
     with pytest.raises(InputError, match=message):
         find_system(field, "rns", extensions=["lazy"], **options)
+
+
+def test_auto_gives_it_a_curves_long_functions_and_keeps_the_field_in_limbs():
+    (path,) = compile_only({"compress"}, curve="BLS12-381", target=IFMA).manifest["paths"]
+    assert path["x1"]["parameters"]["representation"] == "mont"
+    assert path["abreast"]["packed"] and path["abreast"]["parameters"]["extensions"] == ["lazy"]
+    assert "scalarmult_subgroup" in path["abreast"]["functions"]

@@ -179,10 +179,11 @@ class VariantEntry(Record, kw_only=True):
 
 
 class AbreastEntry(Record, kw_only=True):
-    """The variant that gives the products of one input a lane each."""
+    """The variant that runs the independent products of one input together: a lane each, or packed."""
 
     parameters: dict[str, Any]
     lanes: int
+    packed: bool = False
     description: list[str] = []  # noqa: RUF012
     functions: list[str] = []  # noqa: RUF012
     """Those that it serves."""

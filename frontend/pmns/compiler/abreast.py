@@ -1,4 +1,7 @@
-"""Finds the functions of one input that are quicker with their products side by side, a lane each."""
+"""Finds the functions of one input that are quicker in a third variant, with independent products together.
+
+They take a lane each or, if elements are packed, their reductions are interleaved.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -73,12 +76,12 @@ def is_offered(request: Request) -> bool:
     return name == "auto" or issubclass(representations.named(name), Montgomery)
 
 
-def choose(request: Request, pricer: Pricer, single: Variant, batches: Sequence[Variant]) -> Abreast | None:
-    """`single` serves one input otherwise, and `batches` are the best few variants for eight."""
+def choose(request: Request, pricer: Pricer, single: Variant, rivals: Sequence[Variant]) -> Abreast | None:
+    """`single` serves one input otherwise, and `rivals` are the best few variants in lanes or packed."""
     variants = [
-        replace(each, lanes=min(each.lanes, LANES), abreast=True, others=())
-        for each in batches
-        if each.lanes > 1
+        replace(each, lanes=min(each.lanes, LANES), abreast=each.lanes > 1, others=())
+        for each in dict.fromkeys(rivals)
+        if (each.lanes > 1 or each.packed) and each != single
     ]
     if not (variants and is_offered(request)):
         return None

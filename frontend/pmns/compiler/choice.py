@@ -79,12 +79,30 @@ def _variant(request: Request, system: System, target: Target, count: int) -> Va
     )
 
 
+def _is_serial(request: Request) -> bool:
+    """Whether the variant for one input makes one product at a time, as the functions of GF(p) do.
+
+    A curve's long functions go to the third variant, where there is one.
+    """
+    return not request.kernels and request.degree == 1 and request.representation == "auto"
+
+
+def _packed_offers(request: Request, target: Target) -> list[System]:
+    needs = _needs(request)
+    if request.representation != "auto" or needs.degree > 1 or request.random_bits:
+        return []
+    kinds = map(representations.named, representations.NAMES)
+    return [each for kind in kinds for each in kind.packed_offers(needs, target)]
+
+
 def candidates(request: Request, target: Target, count: int) -> list[Variant]:
     """The ways to hold `count` elements on a target: only one, if it is pinned or tuned."""
     pinned = request.pinned or (request.tuning.systems.get((target.name, count)) if request.tuning else None)
     if pinned:
         return [_variant(request, pinned, target, count)]
     systems = _offers(request.representation, _needs(request), target, count)
+    if count == 1 and not _is_serial(request):
+        systems += [each for each in _packed_offers(request, target) if each not in systems]
     if not systems:
         raise InputError(f"--repr {request.representation} found no system for this field: use --repr auto")
     return [_variant(request, system, target, count) for system in systems]
@@ -125,9 +143,9 @@ def _completed(request: Request, pricer: Pricer, target: Target, count: int) -> 
 
 
 def _choose(request: Request, pricer: Pricer, target: Target, count: int) -> Choice:
-    variants = _completed(request, pricer, target, count)
+    variants, serial = _completed(request, pricer, target, count), _is_serial(request)
     (best, cycles), *others = sorted(
-        ((v, pricer.price(v).cycles(v)) for v in variants), key=lambda pair: pair[1]
+        ((v, pricer.price(v).cycles(v, serial=serial)) for v in variants), key=lambda pair: pair[1]
     )
     rival = next(
         (pair for pair in others if pair[0].system.representation != best.system.representation), None
@@ -139,6 +157,16 @@ def _choose(request: Request, pricer: Pricer, target: Target, count: int) -> Cho
 def _path(request: Request, pricer: Pricer, target: Target) -> PathChoice:
     single, batch = (_choose(request, pricer, target, count) for count in (1, 8))
     rivals = [each.variant for each in (batch, *batch.rejected)][:ABREAST_CANDIDATES]
+    if request.representation == "auto" and target.has_multiplier52:
+        packed = [
+            each.variant
+            for each in single.rejected
+            if each.variant.packed and any(each.price.rounds.values())
+        ]
+        rivals += [
+            *packed[:1],
+            *(_variant(request, each, target, 1) for each in _packed_offers(request, target)),
+        ]
     return PathChoice(target, {1: single, 8: batch}, abreast.choose(request, pricer, single.variant, rivals))
 
 

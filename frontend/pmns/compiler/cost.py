@@ -57,6 +57,12 @@ def _packed_slowdown(variant: Variant) -> float:
     return 0.7 + 0.85 / registers if variant.target.has_multiplier52 else 1.5
 
 
+def _interleaved_cycles(variant: Variant, busy: float, rounds: int) -> float:
+    """Packed reductions that run together fill the ports, unless there are too few in each round."""
+    latency = 70 + 3 * variant.system.n
+    return max(busy, latency * rounds) + 0.1 * min(busy, latency * rounds)
+
+
 def _abreast_cycles(target: Target, busy: float, rounds: int) -> float:
     """Each round of products waits for the last. But IFMA is quicker on half a register."""
     return busy * (0.72 if target.has_multiplier52 else 1.7) + 22 * rounds
@@ -86,17 +92,22 @@ class Price:
     plans: Mapping[str, KernelPlan]
     products: Mapping[str, int]
     """Of each kernel. Several that go side by side count as one."""
+    rounds: Mapping[str, int]
+    """Of each kernel, the reductions that must follow one another, if `interleave-reductions` serves it."""
 
     @property
     def counts(self) -> Counter[str]:
         return sum(self.parts.values(), Counter())
 
-    def cycles(self, variant: Variant, kernel: str | None = None) -> float:
-        """For each input, of one kernel or of all."""
+    def cycles(self, variant: Variant, kernel: str | None = None, *, serial: bool = False) -> float:
+        """For each input, of one kernel or of all. `serial` is for calls that each make one product."""
         counts = self.counts if kernel is None else self.parts[kernel]
         vector = variant.lanes > 1 or variant.packed
         table = _throughputs(variant.target, vector)
         total = sum(count * table.get(kind, 4.0 if vector else 1.0) for kind, count in counts.items())
+        rounds = sum(self.rounds.values()) if kernel is None else self.rounds[kernel]
+        if rounds and not serial and variant.target.has_multiplier52:
+            return _interleaved_cycles(variant, total, rounds)
         if variant.packed:  # A packed register of eight words may be several of the target's.
             return total * _packed_slowdown(variant) * 8 / variant.target.lanes
         if variant.abreast:
@@ -139,14 +150,15 @@ def _price(workload: Sequence[Kernel], variant: Variant) -> Price:
     advance("simplified", "planned", "count-ops")
     plans = {name: _plan(written[name], function) for name, function in _priced(program).items()}
     advance("planned", "limb", "count-word-ops")
-    parts = {}
+    parts, rounds = {}, {}
     for name, function in _priced(program).items():
         report = function.attributes["limb.report"]
         plans[name] = replace(
             plans[name], word_products=report["products"].value, constant_words=report["constants"].value
         )
+        rounds[name] = report["rounds"].value
         parts[name] = Counter({entry.name: entry.attr.value for entry in function.attributes["limb.counts"]})
-    return Price(parts, plans, {name: plan.products for name, plan in plans.items()})
+    return Price(parts, plans, {name: plan.products for name, plan in plans.items()}, rounds)
 
 
 class Pricer:

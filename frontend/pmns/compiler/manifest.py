@@ -52,6 +52,7 @@ def _path(path: PathChoice, own_plan: bool) -> PathEntry:
         abreast = AbreastEntry(
             parameters=variant.system.to_json(),
             lanes=variant.lanes,
+            packed=variant.packed,
             description=[str(variant.system)],
             functions=list(path.abreast.functions),
         )

@@ -28,6 +28,8 @@ WIDTHS = {64: 52, 52: 52, 32: 28}
 """For each width of multiplier. At 28 bits, 256 products add up within a word."""
 MIN_AUTOMATIC_BITS = 577
 """Two base extensions cost too much below this."""
+MIN_LAZY_BITS = 193
+"""Below this, even a lazy system leaves half of each register idle."""
 
 
 class BasesFile(Struct):
@@ -89,6 +91,11 @@ class RNS(System):
     @classmethod
     def competes(cls, needs: Needs, target: Target) -> bool:
         return needs.p.bit_length() >= MIN_AUTOMATIC_BITS and target.lanes > 1
+
+    @classmethod
+    def packed_offers(cls, needs: Needs, target: Target) -> list["RNS"]:
+        wins = target.has_multiplier52 and needs.p.bit_length() >= MIN_LAZY_BITS
+        return lazy_candidates(needs.p) if wins else []
 
     @classmethod
     def read(cls, record: dict[str, Any], p: int) -> "RNS":

@@ -43,6 +43,10 @@ class SBMM(RNS):
         return False
 
     @classmethod
+    def packed_offers(cls, needs: Needs, target: Target) -> list[RNS]:
+        return []
+
+    @classmethod
     def propose(cls, bits: int, multiplier: int | None) -> "SBMM":
         return find_prime(bits, multiplier or 52)
 

@@ -104,6 +104,11 @@ class System(ABC):
         return False
 
     @classmethod
+    def packed_offers(cls, needs: Needs, target: Target) -> Sequence["System"]:
+        """More sets for `--repr auto` and one input, which can win only where products are independent."""
+        return ()
+
+    @classmethod
     def propose(cls, bits: int, multiplier: int | None) -> "System | list[System]":
         """The answer of `pmns search --bits`: a field made for the representation, or a choice of them."""
         raise InputError(f"--repr {cls.representation} proposes no fields")

@@ -100,8 +100,9 @@ def InterleaveReductions : ModulePass<"interleave-reductions"> {
   let summary = "Run independent reductions of packed elements together, which hides their latency";
   let description = [{
     It follows `outline-products`. Calls of outlined reductions that do not wait for each other become one
-    call, as many as the representation can keep in registers. The new function is marked
-    `modarith.interleaved`, and `limb-to-word` takes the instructions of its parts in turn.
+    call, as many as the representation can keep in registers. A short block that runs often gets them inline
+    instead. Either function is marked `modarith.interleaved`, for which `limb-to-word` schedules its
+    products. Each block's terminator gets `modarith.rounds`: how many reductions must follow one another.
   }];
 }
 
@@ -119,7 +120,7 @@ def CountWordOps : ModulePass<"count-word-ops"> {
   let description = [{
     Calls and loops with constant bounds count in full; any other loop counts once. An op on a packed
     register counts once too. `limb.report` is the same for every shape: the products of words, and
-    the words of distinct constants.
+    the words of distinct constants. It also has the total of `modarith.rounds`.
   }];
 }
 

@@ -1,6 +1,6 @@
 // The pass: it checks each op against the target, and hands it to its lowering.
 #include "Lowerings.h"
-#include "Streams.h"
+#include "Schedule.h"
 #include "pmns/Conversion/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -131,7 +131,7 @@ struct LimbToWord : impl::LimbToWordBase<LimbToWord> {
     if (failed(Lowering(getOperation(), *found, lanes).run()))
       return signalPassFailure();
     to_word::shortenLives(getOperation());
-    to_word::alternateStreams(getOperation());
+    to_word::scheduleInterleaved(getOperation());
   }
 };
 } // namespace

@@ -1,7 +1,7 @@
 // Functions whose instructions stay in the order in which they are written here.
 #include "pmns/Target/Order.h"
 #include "Lowerings.h"
-#include "Streams.h"
+#include "Schedule.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

@@ -1,4 +1,6 @@
 #include "PMNS.h"
+#include "pmns/Dialect/Limb/Limb.h"
+#include "pmns/Dialect/ModArith/Packing.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -13,6 +15,18 @@ using namespace mlir::pmns;
 #define GET_OP_CLASSES
 #include "pmns/Dialect/PMNS/PMNS-op.cpp.inc"
 
+namespace {
+struct Packed : modarith::PackingInterface {
+  using PackingInterface::PackingInterface;
+
+  /// An element of several registers keeps the multiplier busy by itself.
+  modarith::Packing of(Type type) const override {
+    const auto &system = static_cast<const System &>(cast<modarith::EncodedType>(type).getRepresentation());
+    return {system.n <= limb::kPackedWords ? 4U : 1U};
+  }
+};
+} // namespace
+
 void PMNSDialect::initialize() {
   addAttributes<SystemAttr>();
   addTypes<PolyType, WideType, LongType>();
@@ -20,7 +34,7 @@ void PMNSDialect::initialize() {
 #define GET_OP_LIST
 #include "pmns/Dialect/PMNS/PMNS-op.cpp.inc"
       >();
-  addInterfaces<modarith::RepresentationAliases>();
+  addInterfaces<modarith::RepresentationAliases, Packed>();
 }
 
 Attribute SystemAttr::parse(AsmParser &parser, Type) {

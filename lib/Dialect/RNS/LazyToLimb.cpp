@@ -2,6 +2,7 @@
 #include "Lazy.h"
 #include "RNS.h"
 #include "ToLimb.h"
+#include "pmns/Dialect/ModArith/Packing.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -153,34 +154,40 @@ private:
 
   /// Adds the digits times the matrix. In one register it goes by diagonals, of which the first needs no
   /// shuffle.
-  Halves extend(Halves sum, Value digits, const BigMatrix &matrix) {
+  Halves extend(Halves sum, Value digits, const BigMatrix &matrix, bool alone) {
     if (!packed)
       return {arrays.matvec(Multiplier::Low52, sum.low, digits, matrix),
               arrays.matvec(Multiplier::High52, sum.high, digits, matrix)};
     auto n = static_cast<int64_t>(matrix.size());
+    // Two chains would wait for the multiplier half the time.
+    bool split = alone && n >= 4 && n <= limb::kPackedWords;
+    Halves other{zero(digits), zero(digits)};
     for (int64_t step = 0; step < n; ++step) {
       auto row = [&](int64_t j) { return n > limb::kPackedWords ? step : j < n ? (j + step) % n : j; };
       BigVector entries;
       for (int64_t j = 0; j < n; ++j)
         entries.push_back(matrix[row(j)][j]);
       Value factors = arrays.gather(digits.getType(), digits, row);
-      sum = addProduct(sum, factors, constant(digits, entries));
+      Halves &chain = split && step % 2 ? other : sum;
+      chain = addProduct(chain, factors, constant(digits, entries));
     }
-    return sum;
+    return split ? combine(sum, other, &limb::Arrays::add) : sum;
   }
 
-  Value reduce(const Lazy &s, const Values &wide) {
+  Value reduce(const Lazy &s, const Values &wide, bool alone) {
     auto halves = [&](unsigned k) { return Halves{half(wide[0], k), half(wide[1], k)}; };
     Value quotient = digitsOf(s, 0, halves(0));
-    Value digits = digitsOf(s, 1, extend(halves(1), quotient, s.extensions[0]));
+    Value digits = digitsOf(s, 1, extend(halves(1), quotient, s.extensions[0], alone));
     Value overflow = estimateOverflow(digits, s.first.width);
-    Halves sum = extend({zero(digits), zero(digits)}, digits, s.extensions[1]);
+    Halves sum = extend({zero(digits), zero(digits)}, digits, s.extensions[1], alone);
     Value weights = constant(digits, s.overflow);
     sum.low = addLow(sum.low, overflow, weights);
     if ((s.largestOverflow() * largest(s.overflow)).length() > Lazy::kFactorBits)
       sum.high = addHigh(sum.high, overflow, weights);
     Value second = multiplyBy(digits, s.second, s.rescaling), first = divide(sum, s.first, s.first.moduli);
-    return join(s.trimsResult ? trim(first, s.first.width, s.first.moduli) : first, second);
+    if (s.trimsResult)
+      first = trim(first, s.first.width, s.first.moduli);
+    return join(first, second);
   }
 
   Values fromInteger(const Lazy &s, Value integer) {
@@ -306,8 +313,9 @@ private:
       return set(result, trim(one(input), s.first.width, moduli));
     if (isa<rns::FromIntegerOp>(op))
       return set(result, fromInteger(s, one(input)));
-    return set(result,
-               isa<rns::ReduceOp>(op) ? reduce(s, all(input)) : toInteger(s, one(input), result.getType()));
+    return set(result, isa<rns::ReduceOp>(op)
+                           ? reduce(s, all(input), !op->hasAttr(modarith::kInterleavedAttr))
+                           : toInteger(s, one(input), result.getType()));
   }
 };
 } // namespace

@@ -3,12 +3,14 @@
 
 #include "mlir/IR/Dialect.h"
 #include "mlir/IR/DialectInterface.h"
-#include "mlir/IR/Types.h"
+#include "mlir/IR/Operation.h"
 
 namespace mlir::modarith {
 
-/// On a private function: its body is independent computations, whose instructions should alternate.
+/// On a function: it has reductions whose instructions should alternate. On an op: others hide its latency.
 constexpr StringLiteral kInterleavedAttr = "modarith.interleaved";
+/// On a terminator: the most reductions in its block that must follow one another.
+constexpr StringLiteral kRoundsAttr = "modarith.rounds";
 
 struct Packing {
   /// How many independent reductions fit the registers together. Each waits mostly for its own last step.

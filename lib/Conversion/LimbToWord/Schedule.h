@@ -8,7 +8,7 @@ namespace mlir::pmns::to_word {
 /// Spares the function LLVM's scheduler.
 void keepOrder(func::FuncOp function);
 
-/// In the functions that `interleave-reductions` made, takes the reductions' instructions in turn.
-void alternateStreams(ModuleOp module);
+/// In the functions that `interleave-reductions` marked, orders the products so that few wait for another.
+void scheduleInterleaved(ModuleOp module);
 
 } // namespace mlir::pmns::to_word
