@@ -14,6 +14,11 @@ PAIRINGS = frozenset(
 _FILES = tempfile.TemporaryDirectory()
 
 
+def name_of(value):
+    """A test's id for a `Tiny`."""
+    return getattr(value, "name", None)
+
+
 @cache
 def spec(curve):
     """What `--curve` takes, for a name or a `Tiny`."""

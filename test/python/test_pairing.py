@@ -10,7 +10,7 @@ import pmns
 import pytest
 import qemu
 from harness import HOST_TARGETS
-from pairing_builds import PAIRINGS, cases_of, compiled, generators, loaded
+from pairing_builds import PAIRINGS, cases_of, compiled, generators, loaded, name_of
 from pairing_oracle import Oracle
 from pmns import curves
 from pmns.abi.manifest import Manifest
@@ -26,10 +26,6 @@ BOTH_FORMS = frozenset({"pairing_subgroup", "pairing_subgroup_batch"})
 REPRESENTATIONS = ("mont", "pmns", "rns", "auto")
 BLS, BN = TINY[0], TINY[4]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
-
-
-def name_of(value):
-    return getattr(value, "name", None)
 
 
 def quick_or_sweep(rows, quick):

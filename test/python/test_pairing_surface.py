@@ -9,7 +9,7 @@ import numpy as np
 import pmns
 import pytest
 from harness import run, run_cli
-from pairing_builds import compiled, generators, spec
+from pairing_builds import compiled, generators, name_of, spec
 from pairing_oracle import Oracle
 from pmns.abi import textbook
 from pmns.abi.manifest import Manifest
@@ -18,7 +18,7 @@ from pmns.emit import header
 from test_check import check, failures, needs_x86
 from test_cmake import compiles, configure, project
 from test_rust import cargo, needs_cargo, passed  # noqa: F401
-from tiny_pairings import TINY
+from tiny_pairings import MINUTE, TINY
 
 BLS, BN = TINY[0], TINY[4]
 ONE = (1, *[0] * 11)
@@ -192,7 +192,9 @@ def test_check_covers_every_function(directory, capsys):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("curve", ["BLS12-381", "BLS12-377", "BN254", "BN-462", *TINY[1:]], ids=str)
+@pytest.mark.parametrize(
+    "curve", ["BLS12-381", "BLS12-377", "BN254", "BN-462", *TINY[1:], *MINUTE], ids=name_of
+)
 def test_check_passes_each_curve(tmp_path, capsys, curve):
     compiled(curve, target="native").write(tmp_path)
     report = check(capsys, tmp_path)

@@ -110,6 +110,8 @@ def _on_slices(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
         item = _value(entry, array)[0]
         return f"{names[array.name]}: &{'mut ' * array.output}{item if array.shared else f'[{item}]'}"
 
+    if entry.is_verdict:
+        yield from ("///", "/// The [`Verdict`] holds that number, and makes the comparison.")
     yield from ("///", "/// # Panics", "///", "/// If the slices differ in length.")
     kind, value = "usize", _call(name, entry)
     if entry.is_verdict:
