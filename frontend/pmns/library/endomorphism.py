@@ -92,7 +92,7 @@ class Endomorphism:
 
 
 def _widest_column(matrix: tuple[Vector, ...]) -> int:
-    return max(sum(map(abs, column)) for column in zip(*matrix, strict=True))
+    return max(sum(abs(row[i]) for row in matrix) for i in range(len(matrix)))
 
 
 def _cube_roots(prime: int) -> list[int]:

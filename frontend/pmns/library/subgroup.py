@@ -107,7 +107,8 @@ def _multiple(group: Jacobian, k: int, point: Point) -> Point:
         total = group.double(total, public_entry(gaps, i))
         return group.add(total, (x, ys[public_entry(signs, i)], 1), False)
 
-    total = repeat(len(gaps), step, (x, ys[0], x.like(1)))
+    start: Point = x, ys[0], x.like(1)
+    total = repeat(len(gaps), step, start)
     if trailing := len(digits) - 1 - places[-1]:
         total = group.double(total, trailing)
     return total[0], total[1], total[2] * z
