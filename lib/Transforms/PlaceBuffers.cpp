@@ -2,6 +2,10 @@
 // an argument, otherwise a stack slot. It is loaded anew wherever it is used,
 // so that no register is live across a call. A result is stored only after the
 // last load of any argument, which lets it alias them.
+//
+// An array that is loaded from the program's own memory, or that a call makes
+// and that is then stored there, has its home there if nothing else overwrites it.
+#include "Aliasing.h"
 #include "pmns/Dialect/Limb/Limb.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 #include "pmns/Transforms/Passes.h"
@@ -55,6 +59,53 @@ bool hasCalls(Operation *root) {
       .wasInterrupted();
 }
 
+/// Bounds the search for a home without a copy, which would otherwise be quadratic in a block's length.
+constexpr unsigned kMaxOpsSearched = 512;
+
+/// Whether one of the ops after `first`, through `last`, passes the test, or they are too many to tell.
+bool anyAfter(Operation *first, Operation *last, function_ref<bool(Operation *)> test) {
+  for (unsigned seen = 0; first != last; ++seen) {
+    first = first->getNextNode();
+    if (seen == kMaxOpsSearched || test(first))
+      return true;
+  }
+  return false;
+}
+
+/// Moves the ops that compute an address ahead of `op`, as far as they touch no memory.
+bool makeAvailable(Value value, Operation *op) {
+  Operation *maker = value.getDefiningOp();
+  if (!maker || maker->getBlock() != op->getBlock() || maker->isBeforeInBlock(op))
+    return true;
+  if (!isa<modarith::AdvanceOp, arith::ConstantOp, arith::AddIOp, arith::SubIOp, arith::MulIOp>(maker) ||
+      !llvm::all_of(maker->getOperands(), [&](Value operand) { return makeAvailable(operand, op); }))
+    return false;
+  maker->moveBefore(op);
+  return true;
+}
+
+/// Moves stores of a call's results up to the call, where nothing can tell. It gives one for each such
+/// result. Each has passed those of the same call, so no two of them overlap.
+DenseMap<Value, modarith::StoreOp> raiseStores(func::FuncOp function) {
+  DenseMap<Value, modarith::StoreOp> raised;
+  SmallVector<modarith::StoreOp> stores;
+  function.walk([&](modarith::StoreOp store) { stores.push_back(store); });
+  for (modarith::StoreOp store : stores) {
+    Value value = store.getValue();
+    auto call = value.getDefiningOp<func::CallOp>();
+    if (!isArray(value) || !call || call->getBlock() != store->getBlock() || raised.contains(value))
+      continue;
+    auto uses = [&](Operation *op) {
+      return op != store && mayReadOrWrite(op, {store.getAddress(), value.getType()});
+    };
+    if (uses(call) || anyAfter(call, store, uses) || !makeAvailable(store.getAddress(), call))
+      continue;
+    store->moveAfter(call);
+    raised[value] = store;
+  }
+  return raised;
+}
+
 class Placer {
 public:
   explicit Placer(func::FuncOp function)
@@ -62,6 +113,7 @@ public:
   }
 
   void run() {
+    raised = raiseStores(function);
     Block &entry = function.front();
     SmallVector<BlockArgument> arrays(llvm::make_filter_range(entry.getArguments(), isArray));
     for (BlockArgument array : arrays)
@@ -73,6 +125,8 @@ public:
         homes.try_emplace(result, outputs.back());
     }
     assignSlots(entry);
+    for (Operation *store : needless)
+      store->erase();
     storeAll();
 
     SmallVector<func::CallOp> calls;
@@ -91,13 +145,38 @@ public:
   }
 
 private:
+  /// Gives a value that is loaded, or stored as soon as it is made, that place for its home if it lasts
+  /// there.
+  bool staysWhereItIs(Value value, Block &block) {
+    auto load = value.getDefiningOp<modarith::LoadOp>();
+    modarith::StoreOp store = raised.lookup(value);
+    if (!load && !store)
+      return false;
+    Place place{load ? load.getAddress() : store.getAddress(), value.getType()};
+    // A C caller's buffer for a result may be memory that it also passes a pointer to.
+    auto isOutput = [&](Value each) {
+      return function.isPublic() && llvm::is_contained(outputs, homes.lookup(each));
+    };
+    auto overwrites = [&](Operation *op) {
+      return op != store && (mayWrite(op, place) || llvm::any_of(op->getResults(), isOutput));
+    };
+    if (anyAfter(value.getDefiningOp(), lastUse(value, block), overwrites))
+      return false;
+    homes[value] = place.address;
+    if (load)
+      inMemory.push_back(value);
+    else
+      needless.push_back(store);
+    return true;
+  }
+
   /// Gives out slots in program order, and takes each back after its value's last use.
   void assignSlots(Block &block) {
     DenseMap<Operation *, SmallVector<Value>> dying;
     auto assign = [&](Value value) {
       bool returned = value.getDefiningOp<func::CallOp>();
       if (!isArray(value) || homes.contains(value) || isReadInPlace(value) ||
-          !(returned || llvm::any_of(value.getUsers(), isCall)))
+          !(returned || llvm::any_of(value.getUsers(), isCall)) || staysWhereItIs(value, block))
         return;
       homes[value] = takeSlot(value.getType());
       dying[lastUse(value, block)].push_back(value);
@@ -219,6 +298,8 @@ private:
   OpBuilder b;
   Type pointer;
   DenseMap<Value, Value> homes;
+  DenseMap<Value, modarith::StoreOp> raised;
+  SmallVector<Operation *> needless;
   DenseMap<Type, SmallVector<Value>> spare;
   SmallVector<Value> slots, stored, inMemory, outputs;
 };
