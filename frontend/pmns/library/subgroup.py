@@ -28,6 +28,7 @@ from pmns.library.group import Point
 from pmns.library.jacobian import Jacobian
 from pmns.library.multiply import group_of, multiply, scalar_bytes
 from pmns.library.points import Affine
+from pmns.library.terms import sparsest
 from pmns.trace import Array, Element, Public, Secret, function, public_entry, repeat
 
 
@@ -86,30 +87,22 @@ def relation_of(curve: AnyCurve) -> Relation | None:
     return None
 
 
-def _signed_digits(k: int) -> list[int]:
-    """Of k > 0, from the top: its bits, or its non-adjacent form if that takes fewer steps."""
-    bits = [int(bit) for bit in f"{k:b}"]
-    sparse = [(3 * k >> i & 1) - (k >> i & 1) for i in range((3 * k).bit_length() - 1, 0, -1)]
-    return min(bits, sparse, key=lambda digits: len(digits) + 2 * sum(map(abs, digits)))
-
-
 @function
 def _multiple(group: Jacobian, k: int, point: Point) -> Point:
     """[k]point, or a point with Z = 0. It works on the isomorphic curve on which the point is affine."""
     x, y, z = point
-    digits, ys = _signed_digits(abs(k)), Array.elements(2, x.field)
-    ys[0], ys[1] = (y, -y) if k > 0 else (-y, y)
-    places = [i for i, digit in enumerate(digits) if digit]
-    gaps = [later - earlier for earlier, later in pairwise(places)]
-    signs = [int(digits[i] < 0) for i in places[1:]]
+    terms, ys = sparsest(k)[::-1], Array.elements(2, x.field)
+    ys[0], ys[1] = y, -y
+    gaps = [higher.place - lower.place for higher, lower in pairwise(terms)]
+    first, *signs = (int(term.digit < 0) for term in terms)
 
     def step(i: Public, total: Point) -> Point:
         total = group.double(total, public_entry(gaps, i))
         return group.add(total, (x, ys[public_entry(signs, i)], 1), False)
 
-    start: Point = x, ys[0], x.like(1)
+    start: Point = x, ys[first], x.like(1)
     total = repeat(len(gaps), step, start)
-    if trailing := len(digits) - 1 - places[-1]:
+    if trailing := terms[-1].place:
         total = group.double(total, trailing)
     return total[0], total[1], total[2] * z
 
