@@ -1,6 +1,7 @@
 #include "pmns/Target/Emit.h"
 #include "Frames.h"
 #include "KeepOrder.h"
+#include "EarlyStores.h"
 #include "Wiping.h"
 #include "pmns/Target/Machine.h"
 
@@ -153,6 +154,7 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
   machine.harden(linked);
   if (Error error = cleanUp(linked, **generator))
     return error;
+  for_each(linked, storeEarly);
   Frames frames(linked, machine);
 
   Emitted emitted;

@@ -47,6 +47,9 @@ void outline(OpPassManager &pm, const PipelineChoice &choice) {
       {target && target->capabilities.has(Capabilities::TwoCarryChains) ? kCopies : 0, choice.packed}));
   if (choice.packed)
     pm.addPass(createInterleaveReductions());
+  OutlineSumsOptions sums;
+  sums.packed = choice.packed;
+  pm.addPass(createOutlineSums(sums));
   pm.addPass(createVerifyBounds());
 }
 

@@ -106,6 +106,19 @@ def InterleaveReductions : ModulePass<"interleave-reductions"> {
   }];
 }
 
+def OutlineSums : ModulePass<"outline-sums"> {
+  let summary = "Share one function between sums of the same shape, if a module has very many";
+  let description = [{
+    Run it after `outline-products`. Over an extension field most code is sums, which would overflow a CPU's
+    caches of instructions. Short formulas that run often keep theirs. The new functions are marked
+    `modarith.outlined` and `modarith.sum`.
+  }];
+  let options = [
+    Option<"most", "most", "unsigned", "256", "How many sums a module may keep">,
+    Option<"packed", "packed", "bool", "false", "A sum is a few instructions, so only very long functions share">,
+  ];
+}
+
 def EncodedToLimb : ModulePass<"encoded-to-limb"> {
   let summary = "Lower the elements of every representation, and secret integers, to arrays of words";
   let description = "Each representation also gives it a name of its own, such as `mont-to-limb`.";

@@ -2,6 +2,7 @@
 #include "pmns/Target/Order.h"
 #include "Lowerings.h"
 #include "Schedule.h"
+#include "pmns/Transforms/Sums.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -35,6 +36,8 @@ static void follow(Operation *op) {
 
 void shortenLives(ModuleOp module) {
   for (auto function : module.getOps<func::FuncOp>()) {
+    if (function->removeAttr(kSumAttr))
+      function->setAttr(kPassthrough, Builder(module).getStrArrayAttr({kKeepOrderAttr, kEarlyStoresAttr}));
     auto marks = function->getAttrOfType<ArrayAttr>(kPassthrough);
     if (!marks || !llvm::is_contained(marks, StringAttr::get(module.getContext(), kKeepOrderAttr)))
       continue;

@@ -1,4 +1,5 @@
 #include "Conventions.h"
+#include "pmns/Target/Order.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -60,19 +61,22 @@ void mlir::pmns::x86::clearUpperHalvesOnce(Function &function) {
 void mlir::pmns::x86::freeRegisters(Function &function) {
   constexpr int64_t kChainsInProduct = 3;
   int64_t chains = count_if(instructions(function), isCarryChain);
-  if (!chains)
+  bool isSum = function.hasFnAttribute(kEarlyStoresAttr);
+  if (!chains && !isSum)
     return;
   // The callers of a product keep next to nothing in registers, so it need not save any.
   auto mayChange = [](const User *user) {
     const auto *call = dyn_cast<CallInst>(user);
     return call && !call->isMustTailCall();
   };
-  if (chains >= kChainsInProduct && function.hasLocalLinkage() &&
+  if ((isSum || chains >= kChainsInProduct) && function.hasLocalLinkage() &&
       none_of(instructions(function), callsFunction) && all_of(function.users(), mayChange)) {
     function.setCallingConv(CallingConv::PreserveNone);
     for (User *user : function.users())
       cast<CallInst>(user)->setCallingConv(function.getCallingConv());
   }
+  if (!chains)
+    return;
   takeArgumentsFirst(function);
   // A shift across two words is microcoded on AMD's cores, and takes the multiplier's port on Intel's.
   addFeature(function, "+slow-shld");

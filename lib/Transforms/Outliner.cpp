@@ -1,0 +1,80 @@
+#include "Outliner.h"
+#include "pmns/Dialect/ModArith/ModArith.h"
+
+#include "mlir/IR/IRMapping.h"
+
+namespace mlir::pmns {
+
+void Unit::add(Operation *op, const DenseSet<Operation *> &inner) {
+  for (Value operand : op->getOperands())
+    if (Operation *source = operand.getDefiningOp(); inner.contains(source) && !contains(source))
+      add(source, inner);
+  insert(op);
+}
+
+SetVector<Value> Unit::inputs() const {
+  SetVector<Value> values;
+  for (Operation *op : *this)
+    for (Value operand : op->getOperands())
+      if (!contains(operand.getDefiningOp()))
+        values.insert(operand);
+  return values;
+}
+
+/// Equal for units that compute the same function of their inputs.
+static std::vector<uintptr_t> shapeOf(const Unit &unit) {
+  SetVector<Value> values = unit.inputs();
+  std::vector<uintptr_t> key;
+  auto addPointer = [&](const void *pointer) { key.push_back(reinterpret_cast<uintptr_t>(pointer)); };
+  for (Value value : values)
+    addPointer(value.getType().getAsOpaquePointer());
+  for (Operation *op : unit) {
+    addPointer(op->getName().getAsOpaquePointer());
+    addPointer(op->getPropertiesAsAttribute().getAsOpaquePointer());
+    addPointer(op->getResult(0).getType().getAsOpaquePointer());
+    for (Value operand : op->getOperands())
+      key.push_back(llvm::find(values, operand) - values.begin());
+    values.insert(op->getResult(0));
+  }
+  return key;
+}
+
+static func::FuncOp makeFunction(const Unit &unit) {
+  SetVector<Value> values = unit.inputs();
+  OpBuilder b(unit.back()->getContext());
+  auto function = func::FuncOp::create(
+      unit.back()->getLoc(), unit.front()->getName().stripDialect(),
+      b.getFunctionType(ValueRange(values.getArrayRef()).getTypes(), unit.back()->getResultTypes()));
+  function.setPrivate();
+  function->setAttr(modarith::kOutlinedAttr, b.getUnitAttr());
+  b.setInsertionPointToStart(function.addEntryBlock());
+  IRMapping mapping;
+  mapping.map(values, function.getArguments());
+  for (Operation *op : unit)
+    b.clone(*op, mapping);
+  b.create<func::ReturnOp>(function.getLoc(), mapping.lookup(unit.back()->getResult(0)));
+  return function;
+}
+
+SmallVector<func::FuncOp> Outliner::sources() {
+  return llvm::to_vector(llvm::make_filter_range(module.getOps<func::FuncOp>(), [](Operation *op) {
+    return !op->hasAttr(modarith::kInlineAttr) && !op->hasAttr(modarith::kOutlinedAttr);
+  }));
+}
+
+func::FuncOp Outliner::outline(const Unit &unit) {
+  func::FuncOp &function = byShape[shapeOf(unit)];
+  if (!function) {
+    function = makeFunction(unit);
+    symbols.insert(function);
+  }
+  OpBuilder b(unit.back());
+  unit.back()->replaceAllUsesWith(
+      b.create<func::CallOp>(unit.back()->getLoc(), function, unit.inputs().getArrayRef()));
+  for (Operation *op : llvm::reverse(unit))
+    if (op->use_empty())
+      op->erase();
+  return function;
+}
+
+} // namespace mlir::pmns

@@ -1,0 +1,40 @@
+// Moves groups of ops into functions, one for each shape.
+#pragma once
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+
+#include <map>
+
+namespace mlir::pmns {
+
+/// Several of LLVM's passes are quadratic in the length of a block, which shows past this many ops.
+constexpr size_t kMaxInlineOps = 1024;
+
+/// Ops of one block with one result each, in order. Only the last result is used outside.
+struct Unit : SetVector<Operation *> {
+  /// `root`, and those of `inner` that lead to it.
+  Unit(Operation *root, const DenseSet<Operation *> &inner) { add(root, inner); }
+  /// The values that come from outside, in order of first use.
+  SetVector<Value> inputs() const;
+
+private:
+  void add(Operation *op, const DenseSet<Operation *> &inner);
+};
+
+class Outliner {
+public:
+  explicit Outliner(ModuleOp module) : module(module), symbols(module) {}
+
+  /// The functions that units may be taken from.
+  SmallVector<func::FuncOp> sources();
+  /// Puts a call in the unit's place, and returns the callee.
+  func::FuncOp outline(const Unit &unit);
+
+private:
+  ModuleOp module;
+  SymbolTable symbols;
+  std::map<std::vector<uintptr_t>, func::FuncOp> byShape;
+};
+
+} // namespace mlir::pmns
