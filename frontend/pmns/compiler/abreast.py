@@ -7,14 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pmns import representations
-from pmns.abi import curve, kernels
+from pmns.abi import kernels
 from pmns.abi.function import CFunction
-from pmns.compiler import workloads
+from pmns.compiler import standard, workloads
 from pmns.compiler.cost import Pricer
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
+from pmns.curves import Curve
 from pmns.representations.mont import Montgomery
 from pmns.trace import Kernel
+from pmns.trace.program import KARATSUBA
 
 LANES = 4
 """Few formulas have more independent products, and IFMA is twice as quick on half a register."""
@@ -41,15 +43,20 @@ class _Job:
     """With one product after another."""
 
 
+def _workload_of(function: CFunction, curve: Curve) -> str:
+    if function.group != "curve":
+        return workloads.PAIRING
+    return workloads.LADDER if function.name == curve.rfc7748 else workloads.MULTIPLYING
+
+
 def _curve_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[_Job]:
     if request.curve is None:
         return
-    functions = [each for each in curve.functions(request.curve) if each.abreast and each.width == 1]
+    functions = [each for each in standard.on_curve(request) if each.abreast and each.width == 1]
     typical = workloads.workloads(replace(request, kernels=()))
     price = pricer.price(single, typical)
     for workload in typical:
-        is_ladder = workload.name == workloads.LADDER
-        served = [each for each in functions if (each.name == request.curve.rfc7748) == is_ladder]
+        served = [each for each in functions if _workload_of(each, request.curve) == workload.name]
         yield _Job(served, workload, price.cycles(single, workload.name))
 
 
@@ -87,7 +94,9 @@ def choose(request: Request, pricer: Pricer, single: Variant, rivals: Sequence[V
         return None
     jobs = [*_curve_jobs(request, pricer, replace(single, others=())), *_kernel_jobs(request, pricer, single)]
     best, most = None, 0.0
-    for variant in variants:
+    for each in variants:
+        dearest = [job.workload for job in sorted(jobs, key=lambda job: job.cycles)[-1:]]
+        variant = pricer.cheapest(replace(each, karatsuba=KARATSUBA), dearest) if jobs else each
         gains = [
             (job, MARGIN * job.cycles - pricer.price(variant, [job.workload]).cycles(variant)) for job in jobs
         ]

@@ -143,7 +143,7 @@ def _completed(request: Request, pricer: Pricer, target: Target, count: int) -> 
 
 
 def _choose(request: Request, pricer: Pricer, target: Target, count: int) -> Choice:
-    variants, serial = _completed(request, pricer, target, count), _is_serial(request)
+    variants, serial = map(pricer.cheapest, _completed(request, pricer, target, count)), _is_serial(request)
     (best, cycles), *others = sorted(
         ((v, pricer.price(v).cycles(v, serial=serial)) for v in variants), key=lambda pair: pair[1]
     )

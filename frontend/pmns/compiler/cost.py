@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from flint import fmpz
+
 from pmns._mlir import ir
 from pmns._mlir.dialects import modarith
 from pmns.abi import kernels
@@ -94,6 +96,7 @@ class Price:
     """Of each kernel. Several that go side by side count as one."""
     rounds: Mapping[str, int]
     """Of each kernel, the reductions that must follow one another, if `interleave-reductions` serves it."""
+    tower_degrees: frozenset[int]
 
     @property
     def counts(self) -> Counter[str]:
@@ -158,14 +161,22 @@ def _price(workload: Sequence[Kernel], variant: Variant) -> Price:
         )
         rounds[name] = report["rounds"].value
         parts[name] = Counter({entry.name: entry.attr.value for entry in function.attributes["limb.counts"]})
-    return Price(parts, plans, {name: plan.products for name, plan in plans.items()}, rounds)
+    products = {name: plan.products for name, plan in plans.items()}
+    return Price(parts, plans, products, rounds, frozenset(program.tower_degrees))
+
+
+def _levels(degree: int) -> set[int]:
+    """The degrees of the subfields in which `split-extensions` multiplies."""
+    return set() if degree == 1 else {degree} | _levels(degree // int(fmpz(degree).factor()[0][0]))
 
 
 class Pricer:
     """Has the planner plan the request's workload, once for each system and shape."""
 
     def __init__(self, request: Request) -> None:
-        self._workload, self._is_users = workloads(request), bool(request.kernels)
+        self._workload, self._users = workloads(request), {kernel.name for kernel in request.kernels}
+        self._fields = {request.field, *(field for field, _ in request.other_fields)}
+        self._fields |= {request.pairing.field} if request.pairing else set()
         self._known: dict[object, Price] = {}
 
     def price(self, variant: Variant, workload: Sequence[Kernel] | None = None) -> Price:
@@ -175,5 +186,23 @@ class Pricer:
         key = shape, tuple(kernel.body for kernel in priced)
         if key not in self._known:
             found = _price(priced, shape)
-            self._known[key] = found if self._is_users and workload is None else replace(found, plans={})
+            plans = {name: plan for name, plan in found.plans.items() if name in self._users}
+            self._known[key] = replace(found, plans=plans if workload is None else {})
         return self._known[key]
+
+    def cheapest(self, variant: Variant, workload: Sequence[Kernel] | None = None) -> Variant:
+        """With Karatsuba's method from the level where it pays.
+
+        It trades products for sums, and a level's products grow faster than its sums. So it pays, if at all,
+        from some level up, and the cost has one dip.
+        """
+        split = self._fields - {system.field for system in variant.systems}
+        levels = self.price(variant, workload).tower_degrees.union(*(_levels(each.degree) for each in split))
+        best = variant
+        for level in [*sorted(levels)[1:], 0] if levels else []:
+            rival = replace(variant, karatsuba=level)
+            gain = self.price(best, workload).cycles(best) - self.price(rival, workload).cycles(rival)
+            if gain < 0:
+                break
+            best = rival if gain else best
+        return best

@@ -9,12 +9,15 @@ if TYPE_CHECKING:
     from pmns.compiler.request import Request
 
 
+def on_curve(request: "Request") -> list[CFunction]:
+    if request.pairing:
+        return curve.functions(request.pairing.curve, request.pairing.g2) + pairing.functions(request.pairing)
+    return curve.functions(request.curve) if request.curve else []
+
+
 def functions(request: "Request", sizes: dict[int, int], random_bytes: int) -> list[CFunction]:
     """`sizes` has the bytes of the type that holds one element, and eight."""
     if request.degree > 1:
         return extension.functions(request.p, request.degree, request.pow_method, sizes, request.is_split)
-    g2 = request.pairing.g2 if request.pairing else None
-    on_curve = curve.functions(request.curve, g2) if request.curve else []
-    on_curve += pairing.functions(request.pairing) if request.pairing else []
     randomizers = field.randomizers(random_bytes) if request.random_bits else []
-    return field.functions(request.p, sizes) + on_curve + randomizers
+    return field.functions(request.p, sizes) + on_curve(request) + randomizers

@@ -5,14 +5,17 @@ from functools import cache
 
 from pmns.compiler.request import Request
 from pmns.curves import Curve
+from pmns.curves.pairings import Pairing
+from pmns.library import cyclotomic, miller
 from pmns.library.common_z import CommonZ, MinusThree
 from pmns.library.endomorphism import endomorphism_of
 from pmns.library.group import Addend
 from pmns.library.multiply import WINDOW, gains_from_subgroup, group_of
 from pmns.trace import Array, Element, Kernel, repeat
 
-MULTIPLYING, LADDER = "window", "ladder"
+MULTIPLYING, LADDER, PAIRING = "window", "ladder", "pairing.step"
 """The names of a curve's workloads."""
+SQUARINGS_PER_BIT = 4
 
 
 def _kernel(name: str, inputs: int, outputs: int, body: Callable[..., Sequence[Element]]) -> Kernel:
@@ -54,14 +57,29 @@ def _ladder(curve: Curve) -> Kernel:
     return _kernel(LADDER, 5, 4, body)
 
 
+@cache
+def _pairing(pairing: Pairing) -> Kernel:
+    """A bit of Miller's loop, and about its share of the final power."""
+
+    def body(*values: Element) -> Sequence[Element]:
+        f, g = (miller.tower_of(pairing).from_flat(values[i : i + 12]) for i in (0, 12))
+        point, line = miller.tangent(pairing, *g.leaves()[:3])
+        f = miller.times_line(pairing, miller.square(f), line, *values[:2])
+        g = repeat(SQUARINGS_PER_BIT, lambda _, each: cyclotomic.tripled_square(each), g)
+        return *cyclotomic.product(f, g).flat(), *(part for each in point for part in each.coefficients())
+
+    return _kernel(PAIRING, 24, 18, body)
+
+
 def _field_calls(a: Element, b: Element) -> Sequence[Element]:
     """Mostly products, which are all that inverses, roots and powers take."""
     return a * b * a, a**4, a + b
 
 
 def workloads(request: Request) -> Sequence[Kernel]:
+    pairing = [_pairing(request.pairing)] if request.pairing else []
     if request.kernels:
-        return request.kernels
+        return [*request.kernels, *pairing]
     if curve := request.curve:
-        return [_window(curve), *([_ladder(curve)] if curve.rfc7748 else [])]
+        return [_window(curve), *([_ladder(curve)] if curve.rfc7748 else []), *pairing]
     return [_kernel("field", 2, 3, _field_calls)]

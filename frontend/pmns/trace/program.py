@@ -53,6 +53,8 @@ class Program:
         """What `/` does. The algorithms lie above the tracer, in `pmns.library`."""
         self.karatsuba = KARATSUBA
         """The least degree over GF(p) of an extension whose products use his method, or 0 for none."""
+        self.tower_degrees: set[int] = set()
+        """Over GF(p), those of the towers in which something has been multiplied."""
         self.inversion_cost = 100
         """About how many products of GF(p) take as long as an inverse."""
         self.module = ir.Module.create(ir.Location.unknown(self.context))

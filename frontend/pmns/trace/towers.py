@@ -244,6 +244,7 @@ class TowerElement(Compound):
         if _is_constant(self) and _is_constant(other):
             method = _karatsuba
         else:
+            current().tower_degrees.add(self.field.total_degree)
             method = _karatsuba if 0 < current().karatsuba <= self.field.total_degree else _schoolbook
         return self._with(method(self.parts, other.parts, _nonresidue(self.field)))
 
