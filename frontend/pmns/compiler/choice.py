@@ -11,6 +11,7 @@ from pmns.compiler.abreast import Abreast
 from pmns.compiler.cost import Price, Pricer
 from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
+from pmns.compiler.workloads import MULTIPLYING
 from pmns.ir.targets import Target
 from pmns.representations.system import Needs, System
 
@@ -143,9 +144,12 @@ def _completed(request: Request, pricer: Pricer, target: Target, count: int) -> 
 
 
 def _choose(request: Request, pricer: Pricer, target: Target, count: int) -> Choice:
-    variants, serial = map(pricer.cheapest, _completed(request, pricer, target, count)), _is_serial(request)
+    serial = _is_serial(request)
+    # Where vectors suit the pairing, it goes to the third variant, so it has no say in the first.
+    part = MULTIPLYING if serial and count == 1 and request.pairing else None
+    variants = map(pricer.cheapest, _completed(request, pricer, target, count))
     (best, cycles), *others = sorted(
-        ((v, pricer.price(v).cycles(v, serial=serial)) for v in variants), key=lambda pair: pair[1]
+        ((v, pricer.price(v).cycles(v, part, serial=serial)) for v in variants), key=lambda pair: pair[1]
     )
     rival = next(
         (pair for pair in others if pair[0].system.representation != best.system.representation), None
