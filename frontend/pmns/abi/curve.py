@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from pmns.abi.batches import batch_of, in_chunks, items_at, report, to_int
 from pmns.abi.function import CFunction, Parameter
@@ -80,7 +81,11 @@ def _scalarmult_base(curve: AnyCurve, room: int, out: Bytes, scalar: Bytes) -> P
 def _point_add(curve: AnyCurve, out: Bytes, p: Bytes, q: Bytes) -> Public:
     (first, first_valid), (second, second_valid) = _read(curve, p), _read(curve, q)
     group = group_of(curve)
-    return _finish(curve, out, group.add(first, group.addend(second), True), first_valid & second_valid)
+    # With Z = 1 the addition is shorter, and shares its code with that of a scalar multiplication.
+    total = group.add(first, (*second[:2], 1) if curve.form == "weierstrass" else group.addend(second), True)
+    if reads_infinity(curve):
+        total = select(is_all_zeros(curve, q), first, total)
+    return _finish(curve, out, total, first_valid & second_valid)
 
 
 @function
@@ -100,6 +105,48 @@ def _ecdh(curve: AnyCurve, out: Bytes, scalar: Bytes, source: Bytes) -> Public:
     return to_int(status)
 
 
+class _Products(NamedTuple):
+    """The results of a chunk, before they are made affine."""
+
+    coordinates: tuple[Array[Element], ...]
+    valid: Array[Secret]
+
+
+@function
+def _keep(curve: AnyCurve, products: _Products, index: Public, point: Point, valid: Secret) -> None:
+    for array, value in zip(products.coordinates, group_of(curve).to_projective(point), strict=True):
+        array[index] = value
+    products.valid[index] = valid
+
+
+@function
+def _deliver(
+    curve: AnyCurve,
+    products: _Products,
+    out: Pointer,
+    statuses: Pointer,
+    start: Public,
+    used: Public,
+    count: Public,
+) -> Public:
+    """Writes `used` groups of lanes from the item `start` on, and returns how many items are not OK."""
+    (xs, ys, zs), lanes = products.coordinates, current().lanes
+    shared, outcomes = SharedInversion(zs.count, curve.field), Array.secrets(zs.count, 8)
+
+    def gather(g: Public) -> None:
+        outcomes[g] = status_of(products.valid[g], shared.put(g, zs[g]))
+
+    def write(g: Public, failures: Public) -> Public:
+        first, status = start + g * lanes, outcomes[g]
+        affine = Affine(xs[g] * inverses[g], ys[g] * inverses[g])
+        write_point(curve, items_at(out, 2 * coordinate_bytes(curve), first, count), affine, status)
+        return report(items_at(statuses, 1, first, count), status, failures)
+
+    each(used, gather)
+    inverses = shared.finish(used)
+    return repeat(used, write, Public.of(0))
+
+
 @function
 def _batch(
     curve: AnyCurve,
@@ -113,28 +160,19 @@ def _batch(
 ) -> Public:
     lanes, size = current().lanes, 2 * coordinate_bytes(curve)
     groups = max(BATCH_GROUPS, BATCH_ITEMS // lanes)
-    shared, outcomes = SharedInversion(groups, curve.field), Array.secrets(groups, 8)
-    xs, ys = (Array.elements(groups, curve.field) for _ in range(2))
+    products = _Products(
+        tuple(Array.elements(groups, curve.field) for _ in range(3)), Array.secrets(groups, 1)
+    )
 
     def chunk(start: Public, used: Public, failures: Public) -> Public:
-        def items(base: Pointer, step: Public | int, g: Public) -> Bytes:
-            return items_at(base, step, start + g * lanes, count)
-
         def compute(g: Public) -> None:
-            point, valid = _read(curve, items(sources, size, g))
-            product = _product(curve, trusting, items(scalars, stride, g), point)
-            xs[g], ys[g], z = group_of(curve).to_projective(product)
-            outcomes[g] = status_of(valid, shared.put(g, z))
+            first = start + g * lanes
+            point, valid = _read(curve, items_at(sources, size, first, count))
+            product = _product(curve, trusting, items_at(scalars, stride, first, count), point)
+            _keep(curve, products, g, product, valid)
 
         each(used, compute)
-        inverses = shared.finish(used)
-
-        def deliver(g: Public, failures: Public) -> Public:
-            status = outcomes[g]
-            write_point(curve, items(out, size, g), Affine(xs[g] * inverses[g], ys[g] * inverses[g]), status)
-            return report(items(statuses, 1, g), status, failures)
-
-        return repeat(used, deliver, failures)
+        return failures + _deliver(curve, products, out, statuses, start, used, count)
 
     return in_chunks(count, groups, chunk)
 

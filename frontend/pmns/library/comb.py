@@ -10,7 +10,7 @@ not zero, and below 2^L < 2n in size, so it is no multiple of n: no addition mee
 """
 
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from operator import or_
 from typing import Any
 
@@ -20,7 +20,7 @@ from pmns.library.edwards import Extended
 from pmns.library.group import Accumulator, Addend, Group, Point
 from pmns.library.multiply import multiply
 from pmns.library.xyzz import Xyzz
-from pmns.trace import Array, Public, Secret, repeat, select
+from pmns.trace import Array, Element, Public, Secret, function, repeat, select
 
 MAX_TEETH = 8
 TABLE_ELEMENTS = 2400
@@ -31,6 +31,7 @@ SCAN_BITS = 5.0
 """Scanning one element of a table costs this over the prime's bits, in products."""
 
 Affine = tuple[Any, Any] | None
+Columns = tuple[Array[Element], ...]
 
 
 @dataclass(frozen=True)
@@ -111,23 +112,29 @@ def _doubling_scalars(order: int, comb: Comb) -> list[int]:
     return [k for k in scalars if abs(k) >> comb.bits == 0]
 
 
+def _multiple(
+    accumulator: Accumulator, comb: Comb, columns: Columns, row: Public | int, chunk: Secret
+) -> Addend:
+    table = tuple(column.part(row << comb.teeth - 1, 1 << chunk.width - 1) for column in columns)
+    return look_up(table, chunk, accumulator.negate)
+
+
+@function
+def _take(accumulator: Accumulator, comb: Comb, columns: Columns, rows: Array[Secret], row: Public) -> Addend:
+    """It shifts the row's signs, so that the next pass finds its own in the same places."""
+    word = rows[row]
+    rows[row] = word << 1
+    teeth = (word.bits((j + 1) * comb.spacing - 1).bits(-j, comb.teeth) for j in range(comb.teeth))
+    return _multiple(accumulator, comb, columns, row, reduce(or_, teeth))
+
+
 def _sum(accumulator: Accumulator, comb: Comb, signs: Secret) -> Point:
     """The generator's multiple by all the signs. The last addition is wrong if it meets a doubling."""
-    columns = [Array.constants(column) for column in zip(*_entries(accumulator, comb), strict=True)]
+    columns = tuple(Array.constants(column) for column in zip(*_entries(accumulator, comb), strict=True))
     rows = Array.secrets(len(comb.starts), comb.span)
     for i, start in enumerate(comb.starts):
         rows[i] = signs.bits(start, comb.span)
-
-    def multiple(row: Public | int, chunk: Secret) -> Addend:
-        table = tuple(column.part(row << comb.teeth - 1, 1 << chunk.width - 1) for column in columns)
-        return look_up(table, chunk, accumulator.negate)
-
-    def take(row: Public | int) -> Addend:
-        """It shifts the row's signs, so that the next pass finds its own in the same places."""
-        word = rows[row]
-        rows[row] = word << 1
-        teeth = (word.bits((j + 1) * comb.spacing - 1).bits(-j, comb.teeth) for j in range(comb.teeth))
-        return multiple(row, reduce(or_, teeth))
+    take = partial(_take, accumulator, comb, columns, rows)
 
     def one_pass(number: Public, total: Point) -> Point:
         later = number.at_most(1)  # The first pass has no doubling, and starts from its first row.
@@ -139,8 +146,10 @@ def _sum(accumulator: Accumulator, comb: Comb, signs: Secret) -> Point:
             total,
         )
 
-    total = repeat(comb.spacing, one_pass, accumulator.from_constant(take(0)))
-    return accumulator.add_constant(total, multiple(rows.count, signs.bits(0, comb.low)))
+    total = repeat(comb.spacing, one_pass, accumulator.from_constant(take(Public.of(0))))
+    return accumulator.add_constant(
+        total, _multiple(accumulator, comb, columns, rows.count, signs.bits(0, comb.low))
+    )
 
 
 def multiply_base(group: Group, k: Secret, room: int) -> Point:

@@ -6,6 +6,7 @@ That is the method of Gallant, Lambert and Vanstone. On a twist, psi multiplies 
 Galbraith and Scott's split in four: the parts multiply by 1, lambda, p and lambda p.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -14,7 +15,7 @@ from random import Random
 from flint import fmpz_mat, fmpz_mod_poly_ctx
 
 from pmns.curves import AnyCurve, Twist, samples
-from pmns.trace import Element, Secret, function
+from pmns.trace import Array, Element, Public, Secret, function, repeat, select
 
 GUARD_BITS = 4
 
@@ -78,17 +79,25 @@ class Endomorphism:
 
     def split(self, k: Secret, width: int) -> tuple[Secret, ...]:
         """The parts, all odd, in two's complement of `width` bits."""
-        shift = k.width + GUARD_BITS
-        parts = [k.bits(0, width), *[Secret.constant(0, width)] * (len(self.basis) - 1)]
-        for vector, weight, even, odd in zip(
-            self.basis, self.inverse[0], self._parities(0), self._parities(1), strict=True
-        ):
+        shift, size = k.width + GUARD_BITS, len(self.basis)
+        weights = _secrets([(weight << shift) // self.order for weight in self.inverse[0]], shift + width)
+        entries = _secrets([entry for vector in self.basis for entry in vector], width)
+        evens, odds = (_secrets(self._parities(low_bit), 1) for low_bit in (0, 1))
+
+        def subtract(i: Public, parts: tuple[Secret, ...]) -> tuple[Secret, ...]:
             # This falls short of the true coordinate by less than 1 + 2^-GUARD_BITS, and gains at most 1.
-            multiple = (k.bits(0, shift + width) * ((weight << shift) // self.order)).bits(shift, width)
-            parity = k.bits(0) & (even ^ odd) ^ even
-            multiple += (multiple.bits(0) ^ parity).bits(0, width)
-            parts = [part - multiple * entry for part, entry in zip(parts, vector, strict=True)]
-        return tuple(parts)
+            multiple = (k.bits(0, shift + width) * weights[i]).bits(shift, width)
+            multiple += (multiple.bits(0) ^ select(k.bits(0), odds[i], evens[i])).bits(0, width)
+            return tuple(part - multiple * entries[i * size + j] for j, part in enumerate(parts))
+
+        return repeat(size, subtract, (k.bits(0, width), *[Secret.constant(0, width)] * (size - 1)))
+
+
+def _secrets(values: Sequence[int], width: int) -> Array[Secret]:
+    array = Array.secrets(len(values), width)
+    for i, value in enumerate(values):
+        array[i] = Secret.constant(value % (1 << width), width)
+    return array
 
 
 def _widest_column(matrix: tuple[Vector, ...]) -> int:

@@ -49,6 +49,20 @@ class Windows(NamedTuple):
     """What a window adds."""
 
 
+@function
+def _cut(k: Secret, bits: int, chunks: Array[Secret]) -> None:
+    signs, full = recode(k, bits), chunks.count - 1
+    last = bits - WINDOW * full
+
+    def take(i: Public, rest: Secret) -> Secret:
+        chunks[i] = rest.bits(bits - WINDOW, WINDOW)
+        return rest << WINDOW
+
+    repeat(full, take, signs)
+    # The offset makes a whole chunk with the same digit.
+    chunks[full] = signs.bits(0, last).bits(0, WINDOW) + (ENTRIES - (1 << last - 1))
+
+
 def _windows(group: Group, scalars: Sequence[Secret], tables: Sequence[Table], bound: int) -> Windows:
     """Each scalar is made odd, and picks from its own table.
 
@@ -58,21 +72,10 @@ def _windows(group: Group, scalars: Sequence[Secret], tables: Sequence[Table], b
     full = (bits - 1) // WINDOW
     last = bits - WINDOW * full
 
-    def cut(chunks: Array[Secret], k: Secret) -> None:
-        signs = recode(k, bits)
-
-        def take(i: Public, rest: Secret) -> Secret:
-            chunks[i] = rest.bits(bits - WINDOW, WINDOW)
-            return rest << WINDOW
-
-        repeat(full, take, signs)
-        # The offset makes a whole chunk with the same digit.
-        chunks[full] = signs.bits(0, last).bits(0, WINDOW) + (ENTRIES - (1 << last - 1))
-
     def column(own: Sequence[Secret]) -> Array[Secret]:
         chunks = Array.secrets(len(own) * (full + 1), WINDOW)
         for row, k in enumerate(own):
-            cut(chunks.part(row * (full + 1), full + 1), k)
+            _cut(k, bits, chunks.part(row * (full + 1), full + 1))
         return chunks
 
     columns = [(table, column(scalars[i :: len(tables)])) for i, table in enumerate(tables)]
