@@ -170,11 +170,12 @@ def test_bls12_377():
     ("curve", "target", "representation"),
     [
         *(("BLS12-381", target, name) for target in HOST_TARGETS[1::2] for name in REPRESENTATIONS[:3]),
-        *(("BN254", target, "auto") for target in HOST_TARGETS),
+        *((curve, target, "auto") for curve in ("BLS12-381", "BN254") for target in HOST_TARGETS),
     ],
 )
 def test_a_real_curve_against_the_textbook(curve, target, representation):
-    agrees_with_the_textbook(*loaded(curve, BOTH_FORMS, target, representation))
+    only = PAIRINGS if representation == "auto" else BOTH_FORMS
+    agrees_with_the_textbook(*loaded(curve, only, target, representation))
 
 
 def test_a_curve_file_gives_the_catalogues_object(tmp_path):

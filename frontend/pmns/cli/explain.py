@@ -72,6 +72,6 @@ def main(arguments: Namespace) -> int:
         return 0
     text = table.render([explanation.table(name) for name in names], arguments.format)
     if arguments.format == "text":
-        print(explanation.title, *request.notes, "", sep="\n")
+        print(explanation.title, *explanation.notes, "", sep="\n")
     print(text)
     return 0

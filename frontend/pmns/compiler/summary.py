@@ -8,6 +8,7 @@ from pmns.compiler import power_costs
 from pmns.compiler.choice import Choice
 from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
+from pmns.compiler.lowering import Variant
 from pmns.compiler.request import Request
 from pmns.emit import pairings
 
@@ -16,9 +17,18 @@ def _plural(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def tower_products(variant: Variant) -> str:
+    """How the variant multiplies in a pairing's tower."""
+    if not variant.karatsuba:
+        return "the tower's products are schoolbook"
+    return f"the tower's products are Karatsuba's from GF(p^{variant.karatsuba}) up"
+
+
 def _describe(request: Request, target: str, count: int, choice: Choice) -> Iterator[str]:
     yield f"{choice.variant.system}; {choice.variant.shape}"
     yield from (f"and {system.field}: {system}" for system in choice.variant.others)
+    if request.pairing:
+        yield tower_products(choice.variant)
     timings = request.tuning.timings if request.tuning else ()
     if rows := [row for row in timings if (row.target, row.lanes) == (target, count)]:
         yield f"picked at {rows[0].nanoseconds:.1f} ns for each input, as measured"
@@ -87,6 +97,7 @@ def render(layout: Layout, facts: Facts) -> str:
         if path.abreast:
             variant = path.abreast.variant
             lines.append(f"  {path.target.name:16}{variant.system}; {variant.shape}")
+            lines += [f"  {'':16}{tower_products(variant)}"] * bool(request.pairing)
             lines.append(f"  {'':16}for {', '.join(path.abreast.functions)}")
     if request.degree > 1:
         lines += power_costs.lines(request)

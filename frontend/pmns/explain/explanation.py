@@ -1,16 +1,27 @@
 """One path's choice and plan, from which each table is made when it is asked for."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_text
-from pmns.compiler.choice import choose
+from pmns.compiler.choice import PathChoice, choose
 from pmns.compiler.request import Request
+from pmns.compiler.summary import tower_products
 from pmns.explain import budget, candidates, graph, parameters, plan
 from pmns.explain.table import Table
 from pmns.ir import bounds
 from pmns.ir.attributes import attribute
+
+
+def _pairing_notes(path: PathChoice, count: int) -> Iterator[str]:
+    """The tables are about the first variant or the second, and a single pairing may run in neither."""
+    yield tower_products(path.choices[count].variant)
+    if count == 1 and path.abreast:
+        variant = path.abreast.variant
+        yield f"a third variant serves {', '.join(path.abreast.functions)}:"
+        yield f"  {variant.system}; {variant.shape}; {tower_products(variant)}"
 
 
 class Explanation:
@@ -23,9 +34,11 @@ class Explanation:
                 f"each path of --target {request.target} has a plan of its own: name one of {names}"
             )
         self._request, self._field, self._source = request, printable(field), source
-        self._choice = choose(request)[0].choices[count]
+        (path,) = choose(request)
+        self._choice = path.choices[count]
         variant = self._choice.variant
         self.title = f"{request.paths[0].name} x{count}: {variant.system}; {variant.shape}"
+        self.notes = [*request.notes, *(_pairing_notes(path, count) if request.pairing else ())]
 
     @cached_property
     def _nodes(self) -> list[plan.Node]:
