@@ -104,6 +104,12 @@ def test_a_count_is_followed_through_a_vector_whose_top_a_narrow_write_clears(wr
     assert flow.run(ICE_LAKE, "f", [[]]).instructions == 4 + 2 * rounds
 
 
+@pytest.mark.parametrize("multiply", ["mov rdx, rdi; mulx rdx, rax, rcx", "mov rax, rdi; mul rcx"])
+def test_a_count_is_followed_through_a_division_by_a_constant(multiply, tmp_path):
+    body = f"movabs rcx, 0xaaaaaaaaaaaaaaab; {multiply}; shr rdx; 1: dec rdx; jne 1b"
+    assert Flow(assembled(tmp_path, f=body)).run(ICE_LAKE, "f", [[3002]]).instructions == 5 + 2 * 1000
+
+
 def test_a_branch_on_data_is_named_unless_its_answer_is_given(tmp_path):
     code = assembled(tmp_path, f="call is_zero; test eax, eax; jne 1f; nop; 1:", is_zero="mov eax, [rdi]")
     with pytest.raises(Lost, match=r"cannot follow `jne .*` in f"):

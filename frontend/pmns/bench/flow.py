@@ -22,7 +22,23 @@ _STACK, _IMAGE, _BUFFERS, _SIZE = (megabytes << 20 for megabytes in (32, 33, 64,
 """The top of the stack, and what lies above it."""
 _OPERATIONS = (
     *("other", "copy", "extend", "lea", "push", "pop", "choose", "jump", "call", "return", "clock"),
-    *("add", "adc", "sub", "sbb", "and", "andn", "or", "xor", "shl", "shr", "sar", "ror", "imul", "bt"),
+    *(
+        "add",
+        "adc",
+        "sub",
+        "sbb",
+        "and",
+        "andn",
+        "or",
+        "xor",
+        "shl",
+        "shr",
+        "sar",
+        "ror",
+        "imul",
+        "high",
+        "bt",
+    ),
 )
 """As in c/flow.c, and so are the next."""
 _REGISTER_BYTES, _CARRY, _OTHER_FLAGS = 64, 1 << 56, 1 << 57
@@ -96,6 +112,8 @@ def _meaning(mnemonic: str, operands: Sequence[str], text: str) -> _Meaning:
         return _Meaning("copy", f"{first}.high", "", f"{last}.low")
     if mnemonic == "pinsrq" and last == "1":
         return _Meaning("copy", f"{first}.high", "", operands[1])
+    if mnemonic in ("mul", "mulx") and _REGISTERS.get(last, (0, 8 * ("qword" in last)))[1] == 8:
+        return _Meaning("high", *((first, "rdx") if mnemonic == "mulx" else ("rdx", "rax")), last)
     if mnemonic == "cqo":
         return _Meaning("sar", "rdx", "rax", "63")
     if mnemonic in ("push", "pop"):

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -264,7 +265,9 @@ def _subjects(settings: Settings) -> Iterator[Subject]:
             yield from _formulas(name, settings, field=text, degree=degree)
         else:
             yield _products(
-                f"({name})" if degree and " " in name else name, "main", request(field=text, degree=degree)
+                f"({name})" if degree and re.search(r"[ *^+]|\d-\d", name) else name,
+                "main",
+                request(field=text, degree=degree),
             )
     full = not (settings.fields or settings.curves or settings.sizes)
     for text in CURVES if full else settings.curves:

@@ -33,6 +33,7 @@ enum {
   SAR,
   ROR,
   IMUL,
+  HIGH,
   BT
 };
 
@@ -110,6 +111,15 @@ static Value holds(const Machine *m, int64_t condition) {
   return (Value){tests[condition / 2] ^ condition % 2, m->flags.known && condition / 2 != 5};
 }
 
+static void forget(Machine *m, const Step *step) {
+  uint64_t written = step->instruction.writes;
+  for (uint64_t rest = written & ((1ull << FLAGS) - 1); rest; rest &= rest - 1)
+    memset(m->known + __builtin_ctzll(rest) * REGISTER_BYTES, 0, REGISTER_BYTES);
+  m->flags.known &= !(written >> FLAGS);
+  if (step->instruction.stored_bytes)
+    put(m, (Operand){MEMORY, step->instruction.stored_bytes}, UNKNOWN);
+}
+
 static void compute(Machine *m, const Step *step) {
   Value left = get(m, step, step->left), right = get(m, step, step->right);
   int64_t bytes = step->left.bytes, bits = 8 * bytes, operation = step->operation;
@@ -154,6 +164,10 @@ static void compute(Machine *m, const Step *step) {
   case IMUL:
     r = a * b;
     break;
+  case HIGH: /* Compilers divide by a constant in this way. The low word is not followed. */
+    r = (unsigned __int128)a * b >> bits;
+    forget(m, step);
+    break;
   default: /* BT */
     carry = a >> count & 1;
     break;
@@ -177,15 +191,6 @@ static void copy(Machine *m, const Step *step) {
   } else {
     put(m, step->to, get(m, step, step->right));
   }
-}
-
-static void forget(Machine *m, const Step *step) {
-  uint64_t written = step->instruction.writes;
-  for (uint64_t rest = written & ((1ull << FLAGS) - 1); rest; rest &= rest - 1)
-    memset(m->known + __builtin_ctzll(rest) * REGISTER_BYTES, 0, REGISTER_BYTES);
-  m->flags.known &= !(written >> FLAGS);
-  if (step->instruction.stored_bytes)
-    put(m, (Operand){MEMORY, step->instruction.stored_bytes}, UNKNOWN);
 }
 
 static Value move_stack(Machine *m, int64_t bytes) {
