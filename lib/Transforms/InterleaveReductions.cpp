@@ -177,7 +177,9 @@ public:
       end->setAttr(kRoundsAttr, Builder(end).getI64IntegerAttr(rounds));
     if (count < 2)
       return;
-    bool inlined = frequency >= kOften && count <= kMaxInlinedGroups * company && callees.reserve(count);
+    bool waits = rounds > 1 || count < company; // One full round gains nothing but size.
+    bool inlined =
+        waits && frequency >= kOften && count <= kMaxInlinedGroups * company && callees.reserve(count);
     auto all = llvm::to_vector(llvm::seq<unsigned>(nodes.size()));
     arrive(
         SmallVector<unsigned>(llvm::make_filter_range(all, [&](unsigned i) { return !nodes[i].awaited; })));

@@ -43,7 +43,7 @@ module attributes {modarith.representation = #rns.system<p = 101, width = 40, fi
     return %2 : !f
   }
 
-  // Here the reduced square is needed too.
+  // Here the reduced square is needed too, so its reduction stays.
   // CHECK-LABEL: @shared
   // CHECK-COUNT-2: rns.reduce
   func.func @shared(%a: !f, %x: !f) -> (!f, !f) {

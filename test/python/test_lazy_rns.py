@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from functools import partial
 from random import Random
 
 import pytest
@@ -14,7 +15,7 @@ from pmns.check.storage import Storage
 from pmns.compiler.finder import find_system
 from pmns.curves import parse_modulus
 from pmns.representations import lazy_bases, rns
-from pmns.trace import Element, kernel, repeat
+from pmns.trace import Element, Field, kernel, repeat
 from test_curves import check_curve
 from test_field import check_ring
 
@@ -28,15 +29,9 @@ def lazy(p, n, width):
 
 
 def tightest(n, width):
-    """About the largest prime that such bases take: the product of two reduced elements only just fits."""
-    for step in itertools.count():
-        p = next(
-            q for q in itertools.count(2 ** (n * width - 12) * (1024 - 8 * step) | 1, 2) if fmpz(q).is_prime()
-        )
-        try:
-            return lazy(p, n, width)
-        except InputError:
-            continue
+    """About the largest prime that such bases take: a reduced element is nearly a quarter of M2."""
+    start = 2 ** (n * width) * 999 // (4000 * (n + 1))
+    return lazy(next(p for p in itertools.count(start | 1, 2) if fmpz(p).is_probable_prime()), n, width)
 
 
 def strenuous(a, b, c, d, loop):
@@ -44,7 +39,14 @@ def strenuous(a, b, c, d, loop):
     doubled = a * b
     for _ in range(9):  # A low word has room for 2^10 products.
         doubled = doubled + doubled
-    grown, _ = loop(3, lambda _, state: (3 * (state[0] * state[1]) - 2 * state[0], state[0]), (a, d))
+
+    def grow(_, state):
+        """Its refreshes are absorbed, and its reductions inlined and scheduled."""
+        x, y = state
+        t, u = x * y, x * x
+        return 3 * (t - u) - 2 * x, t + u + 2 * y
+
+    grown = sum(loop(16, grow, (a, d)))
     return (
         (a + b + c) * (b + c + d) - (a + b + c + d) * (a - b - c - d),
         doubled + c * d,
@@ -60,9 +62,9 @@ def formula(a: Element, b: Element, c: Element, d: Element) -> Six:
     return strenuous(a, b, c, d, repeat)
 
 
-def unrolled(count, body, state):
+def unrolled(p, count, body, state):
     for i in range(count):
-        state = body(i, state)
+        state = [each % p for each in body(i, state)]
     return state
 
 
@@ -87,7 +89,7 @@ def check_edges(system, target, rows=60):
             stored = [storage.read(bytes(result)) for result in results]
             for lane, case in enumerate(chunk):
                 a, b, c, d = (form.coefficients(words)[0] for words in case)
-                wanted = (*strenuous(a, b, c, d, unrolled), a + b, a - b, a * b)
+                wanted = (*strenuous(a, b, c, d, partial(unrolled, p)), a + b, a - b, a * b)
                 assert [form.coefficients(words[lane]) for words in stored] == [[v % p] for v in wanted]
             assert f.get(operands[0]) == [form.coefficients(case[0])[0] for case in chunk]
 
@@ -101,7 +103,7 @@ def check_edges(system, target, rows=60):
         pytest.param(lambda: tightest(2, 49), "native", id="no room, 49 bits"),
         pytest.param(lambda: lazy(3, 1, 40), IFMA, id="3"),
         pytest.param(lambda: tightest(9, 47), IFMA, id="two registers to a base", marks=pytest.mark.sweep),
-        pytest.param(lambda: tightest(16, 50), IFMA, id="the longest", marks=pytest.mark.sweep),
+        pytest.param(lambda: tightest(16, 50), "x86-64", id="the longest", marks=pytest.mark.sweep),
     ],
 )
 def test_operands_at_the_ends_of_the_bounds(make, target):
@@ -156,3 +158,19 @@ def test_auto_gives_it_a_curves_long_functions_and_keeps_the_field_in_limbs():
     assert path["x1"]["parameters"]["representation"] == "mont"
     assert path["abreast"]["packed"] and path["abreast"]["parameters"]["extensions"] == ["lazy"]
     assert "scalarmult_subgroup" in path["abreast"]["functions"]
+
+
+@pytest.mark.sweep
+def test_a_lazy_field_beside_a_canonical_one():
+    other = Field(2**1279 - 1)  # Too long for a lazy system.
+
+    @kernel
+    def both_fields(a: Element) -> Element:
+        x = Element.reduce(a.decode(), other)
+        return Element.reduce((x * x - 5).decode().bits(0, 120)) * a
+
+    p = 2**127 - 1
+    options = {"kernels": [both_fields], "other_fields": {other: "rns"}, "pinned": rns.lazy_candidates(p)[0]}
+    for f in both(load({"from_bytes", "to_bytes", "both_fields"}, field=p, target=IFMA, **options)):
+        for values in f.chunks([0, 1, 3, p - 1, p // 2]):
+            assert f.apply("both_fields", values) == [(a * a - 5) % other.p % 2**120 * a % p for a in values]

@@ -26,13 +26,13 @@ public:
   }
 
 private:
-  /// Whether the value comes, by linear ops, from a reduction that nothing else needs.
+  /// Whether the value comes, by linear ops, from a reduction. Only that may have other uses.
   bool hidesReduction(Value value, unsigned depth = 0) {
     Operation *op = value.getDefiningOp();
-    if (!op || !value.hasOneUse() || op->getBlock() != refresh->getBlock() || depth > kMaxDepth)
+    if (!op || op->getBlock() != refresh->getBlock() || depth > kMaxDepth)
       return false;
     return isa<rns::ReduceOp>(op) ||
-           ((isLinear(op) || isa<rns::LiftOp, rns::TrimOp>(op)) &&
+           (value.hasOneUse() && (isLinear(op) || isa<rns::LiftOp, rns::TrimOp>(op)) &&
             llvm::any_of(op->getOperands(), [&](Value each) { return hidesReduction(each, depth + 1); }));
   }
 
@@ -67,10 +67,10 @@ private:
       auto scale = dyn_cast_if_present<ScaleOp>(op);
       if (!scale || !value.hasOneUse())
         return timesOne(value);
-      replaced.push_back(op);
+      replaced.insert(op);
       return timesConstant(scale.getInput(), scale.getFactor());
     }
-    replaced.push_back(op);
+    replaced.insert(op);
     if (isa<rns::ReduceOp>(op))
       return op->getOperand(0);
     auto operands = llvm::map_to_vector(op->getOperands(), [&](Value each) { return widen(each); });
@@ -92,7 +92,14 @@ private:
       refresh->removeAttr(kInsertedAttr); // It stands for a reduction that was written.
       refresh->removeAttr(kReasonAttr);
       finish(merged);
-      llvm::for_each(replaced, [](Operation *op) { op->erase(); });
+      // A reduction may come before one of its users, so they all go last.
+      for (bool reductions : {false, true})
+        replaced.remove_if([&](Operation *op) {
+          bool goes = isa<rns::ReduceOp>(op) == reductions && op->use_empty();
+          if (goes)
+            op->erase();
+          return goes;
+        });
     } else {
       llvm::for_each(llvm::reverse(made), [](Operation *op) { op->erase(); });
     }
@@ -111,8 +118,8 @@ private:
   BoundRules &rules;
   BoundMap &bounds;
   Type wide;
-  /// New ops in order, and old ones with each before its operands.
-  SmallVector<Operation *> made, replaced;
+  SmallVector<Operation *> made;
+  SetVector<Operation *> replaced;
   bool fits = true;
 };
 } // namespace

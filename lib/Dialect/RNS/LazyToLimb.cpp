@@ -203,20 +203,32 @@ private:
             arrays.matvec(Multiplier::High52, start, digits, rows)};
   }
 
-  /// The Chinese remainder formula on base 2, summed modulo p. The digits are below 2m.
+  /// The Chinese remainder formula on base 2, with each weight taken modulo p. There are at most 16 digits,
+  /// each below 2m, and the overflow is at most 32. So the sum is below 2^56 p, and each limb below 2^58.
   Value toInteger(const Lazy &s, Value element, Type secret) {
-    constexpr unsigned kOverflowBits = 8;
-    BigInt unit = *invertModulo(s.first.product, s.modulus());
-    BigVector factors, weights;
+    constexpr unsigned kRadix = Lazy::kFactorBits, kRounds = 2;
+    const BigInt &p = s.modulus();
+    int64_t size = llvm::divideCeil(p.length() + 1, kRadix);
+    BigInt unit = *invertModulo(s.first.product, p) << (kRadix * kRounds);
+    auto limbsOf = [&](const BigInt &weight) {
+      return limb::toBig((weight * unit % p).digits(kRadix, size));
+    };
+    BigVector factors;
+    BigMatrix rows;
     for (auto [m, factor] : llvm::zip(s.second.moduli, s.rescaling)) {
       factors.push_back(*invertModulo(factor, m));
-      weights.push_back(s.second.product / m * unit);
+      rows.push_back(limbsOf(s.second.product / m));
     }
     Value digits = multiplyBy(half(element, 1), s.second, factors);
-    Value overflow = arrays.resize(estimateOverflow(digits, s.first.width), 1);
-    return weightedSum({{arrays.resize(digits, s.second.size()), s.first.width + 1, weights},
-                        {overflow, kOverflowBits, {-s.second.product * unit}}},
-                       0, s.modulus(), secret);
+    Value overflow =
+        arrays.gather(words(size), estimateOverflow(digits, s.first.width), [](int64_t) { return 0; });
+    digits = arrays.gather(words(s.second.size()), digits, [](int64_t j) { return j; });
+    Halves sum{arrays.matvec(Multiplier::Low52, zero(overflow), digits, rows),
+               arrays.matvec(Multiplier::High52, zero(overflow), digits, rows)};
+    sum = addProduct(sum, overflow, constant(overflow, limbsOf(-s.second.product)));
+    Value high = arrays.gather(arrays.integers(size + kRounds), sum.high, [](int64_t j) { return j - 1; });
+    Value limbs = arrays.add(arrays.resize(sum.low, size + kRounds), high);
+    return lowering.canonicalInteger(limbs, kRadix, kRounds, p, secret);
   }
 
   static bool isSum(Operation *op) {

@@ -9,6 +9,6 @@ def RNSExpand : ModulePass<"rns-expand"> {
   let summary = "Spell out Montgomery's reduction in RNS, with the system's two base extensions";
   let description = [{
     A lazy system's reduction stays one op. There each `rns.refresh` becomes a product by 1, which joins
-    the sum of an earlier reduction if only the refresh needed that.
+    the sums of the reductions that it follows. They go if nothing else needs them.
   }];
 }
