@@ -32,8 +32,7 @@ SmallVector<Unit, 0> unitsOf(ArrayRef<Operation *> sums) {
   DenseMap<Operation *, unsigned> sizes;
   for (Operation *op : sums) {
     Value result = op->getResult(0);
-    unsigned size = 1,
-             most = isWide(result) && representationOf(result).hasLongProducts() ? 1 : kMaxOpsInUnit;
+    unsigned size = 1, most = isWide(result) && representationOf(result).hasCarryChains() ? 1 : kMaxOpsInUnit;
     for (Value operand : op->getOperands()) {
       unsigned part = sizes.lookup(operand.getDefiningOp());
       if (part && size + part <= most && operand.hasOneUse() && operand.getParentBlock() == op->getBlock() &&

@@ -102,6 +102,7 @@ def sums(a, b):
         "folded, monic",
         "a table",
         "a table of carried words",
+        "a table with a full first row",
     ],
 )
 def test_long_sums_of_products(name):
@@ -123,7 +124,9 @@ def test_long_sums_of_products(name):
                     assert list(lane) == [v % system.p for v in sums(words.value(a), words.value(b))]
 
 
-@pytest.mark.parametrize("name", ["a binomial", "room to spare", "carries within a product", "a table"])
+@pytest.mark.parametrize(
+    "name", ["a binomial", "room to spare", "carries within a product", "a table", "a table of carried words"]
+)
 def test_a_sum_of_products_has_one_reduction(tmp_path, name):
     (tmp_path / "dot.txt").write_text("inputs a, b, c, d\noutputs r\nr = a*b - c*d\n")
     system = SYSTEMS[name]()

@@ -31,6 +31,7 @@ public:
   llvm::Expected<Bound> linear(Type type, ArrayRef<modarith::Term> terms) const override;
   int64_t maxScale(Type type) const override;
   bool hasLongProducts() const override { return true; }
+  bool hasCarryChains() const override { return true; }
   bool hasShortProducts() const override { return n <= 4; }
   bool isRecoverable(Type type, const Bound &bound) const override;
   double need(const Bound &bound) const override { return bound[Above].log2(); }

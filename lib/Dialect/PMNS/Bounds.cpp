@@ -61,10 +61,7 @@ llvm::Expected<Bound> System::externalReduce(const Bound &product) const {
 
 llvm::Expected<Bound> System::toeplitzMul(const Bound &a, const Bound &b, unsigned splits) const {
   if (splitBits) {
-    // Equal operands are lowered as a square, and only equal bounds can be theirs.
-    if (llvm::Error error = a == b ? checkPlan(squarePlan, a, a) : llvm::Error::success())
-      return error;
-    if (llvm::Error error = checkPlan(productPlans[splits], a, b))
+    if (llvm::Error error = checkPlans(a, b, splits))
       return error;
     BigVector totals = multiply(convolve(magnitudes(a), magnitudes(b)), absPowers);
     if (table) {
@@ -89,6 +86,19 @@ llvm::Expected<Bound> System::toeplitzMul(const Bound &a, const Bound &b, unsign
   if (llvm::Error error = requireBelow(largest(a) << growth, narrowBits(), "a sum of parts of A"))
     return error;
   return wide(multiply(magnitudes(a), entries), n + 1);
+}
+
+llvm::Expected<Bound> System::digitMul(const Bound &a, const Bound &b) const {
+  if (llvm::Error error = checkPlans(a, b, 0))
+    return error;
+  llvm::Expected<BigVector> digits = table->productDigits(convolve(magnitudes(a), magnitudes(b)));
+  return digits ? narrow(std::move(*digits)) : digits.takeError();
+}
+
+llvm::Expected<Bound> System::tableReduce(const Bound &digits) const {
+  llvm::Expected<Bound> sums = table->wrapDigits(magnitudes(digits));
+  sums = sums ? splitWide(magnitudes(*sums), sums->back()) : sums.takeError();
+  return sums ? table->reduceWide(*sums) : sums.takeError();
 }
 
 llvm::Expected<Bound> System::randomize(const Bound &a) const {
@@ -191,20 +201,24 @@ llvm::Expected<Bound> System::linear(Type type, ArrayRef<modarith::Term> terms) 
     roundings = std::max(roundings, term.bound.back());
     lowUnits += term.bound.back() * std::abs(term.factor);
   }
-  if (isa<PolyType>(type))
+  if (isa<PolyType, DigitsType>(type))
     return narrow(std::move(sum));
   return wide(std::move(sum), splitBits ? lowUnits : roundings + 1);
 }
 
 /// A fold is so short that it stays with its product.
-bool System::hasLongProducts() const { return splitBits ? phiBits() && n >= 8 : n >= 10; }
+bool System::hasLongProducts() const { return splitBits ? table || (phiBits() && n >= 8) : n >= 10; }
 
 // In split doubles each kind of wide sum takes another copy of a long product, and a wide multiple a carry.
 // That is worth it only if a reduction is saved, and never for a fold.
 modarith::DelayPrices System::delayPrices() const {
   modarith::DelayPrices prices;
   prices.multiples = !splitBits;
-  if (splitBits && !phiBits() && !table)
+  // In instructions for each digit: five for a term, and four for a carry.
+  if (table)
+    return {/*reduction=*/5 * int64_t{n} + 18, /*sum=*/3, /*split=*/table->carriesProducts ? 16 : 8,
+            /*multiples=*/false};
+  if (splitBits && !phiBits())
     prices.reduction = 0;
   return prices;
 }
@@ -214,7 +228,7 @@ bool System::isRecoverable(Type type, const Bound &bound) const {
   if (isa<LongType>(type))
     next = externalReduce(bound);
   if (next && !isa<PolyType>(type))
-    next = internalReduce(*next);
+    next = isa<DigitsType>(type) ? tableReduce(*next) : internalReduce(*next);
   if (next && !isWithin(*next, reduced()))
     next = exactReduce(*next);
   auto last = llvm::expectedToOptional(std::move(next));
@@ -227,9 +241,13 @@ Value System::shrink(OpBuilder &builder, Value value, const Bound &) const {
   return builder.create<ExactReduceOp>(value.getLoc(), value.getType(), value);
 }
 
-size_t System::boundSize(Type type) const { return isa<LongType>(type) ? 2 * n : n + 1; }
+size_t System::boundSize(Type type) const {
+  return isa<LongType>(type) ? 2 * n : isa<DigitsType>(type) ? 2 * n + 1 : n + 1;
+}
 
 Value System::buildReduction(OpBuilder &builder, Value wide) const {
+  if (auto digits = dyn_cast<DigitsType>(wide.getType()))
+    return builder.create<TableReduceOp>(wide.getLoc(), builder.getType<PolyType>(digits.getSystem()), wide);
   auto type = dyn_cast<WideType>(wide.getType());
   return type ? builder.create<InternalReduceOp>(wide.getLoc(), builder.getType<PolyType>(type.getSystem()),
                                                  wide)
@@ -237,7 +255,7 @@ Value System::buildReduction(OpBuilder &builder, Value wide) const {
 }
 
 std::optional<Bound> System::lazyMultiple(Type type, const Bound &bound, int64_t factor) const {
-  if (!splitBits || isa<PolyType>(type))
+  if (!splitBits || isa<PolyType, DigitsType>(type))
     return Representation::lazyMultiple(type, bound, factor);
   // A product of larger factors has low parts that are no larger.
   auto multiple =

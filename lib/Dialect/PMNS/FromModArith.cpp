@@ -49,6 +49,8 @@ private:
   }
 
   Value multiply(Value lhs, Value rhs) override {
+    if (options.toeplitz && cast<PolyType>(element).getSystem().getShared()->table)
+      return b.create<TableMulOp>(element, lhs, rhs);
     if (options.toeplitz)
       return reduce(b.create<ToeplitzMulOp>(wide, lhs, rhs, splits));
     return reduce(b.create<PolyMulOp>(product, lhs, rhs));

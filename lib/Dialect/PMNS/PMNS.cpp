@@ -29,7 +29,7 @@ struct Packed : modarith::PackingInterface {
 
 void PMNSDialect::initialize() {
   addAttributes<SystemAttr>();
-  addTypes<PolyType, WideType, LongType>();
+  addTypes<PolyType, WideType, LongType, DigitsType>();
   addOperations<
 #define GET_OP_LIST
 #include "pmns/Dialect/PMNS/PMNS-op.cpp.inc"
@@ -98,6 +98,24 @@ LogicalResult ToeplitzMulOp::verify() {
   if (getSplits() && !system.splitBits && !system.isBinomial())
     return emitOpError("can be split only if E = X^n - lambda");
   return success();
+}
+
+llvm::Expected<Bound> TableMulOp::inferBound(ArrayRef<Bound> operands) {
+  llvm::Expected<Bound> wide = systemOf(getResult()).toeplitzMul(operands[0], operands[1]);
+  return wide ? systemOf(getResult()).internalReduce(*wide) : wide.takeError();
+}
+
+Value TableMulOp::buildProduct(OpBuilder &builder) {
+  return builder.create<DigitMulOp>(getLoc(), builder.getType<DigitsType>(getType().getSystem()), getLhs(),
+                                    getRhs());
+}
+
+llvm::Expected<Bound> DigitMulOp::inferBound(ArrayRef<Bound> operands) {
+  return systemOf(getResult()).digitMul(operands[0], operands[1]);
+}
+
+llvm::Expected<Bound> TableReduceOp::inferBound(ArrayRef<Bound> operands) {
+  return systemOf(getResult()).tableReduce(operands[0]);
 }
 
 llvm::Expected<Bound> CarryOp::inferBound(ArrayRef<Bound> operands) {

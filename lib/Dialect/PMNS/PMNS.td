@@ -55,8 +55,8 @@ def PMNS_SystemAttr : Representation_SystemAttr<PMNS_Dialect> {
     The upper half moves down by E, which may have no term of degree n - 1. Or the lower half moves up by the
     digits of p, which must be 1 or -1 modulo gamma; then x is held as x gamma^n. `wrap = table` suits any
     prime of n digits: the upper half is multiplied by a table of X^k mod p, and both reductions subtract one
-    multiple of p and carry, so that a reduced coefficient is a little over gamma / 2. Only
-    `pmns.toeplitz_mul` multiplies in a system with `wrap`.
+    multiple of p and carry, so that a reduced coefficient is a little over gamma / 2. A
+    system with `wrap` has no `pmns.external_reduce`.
 
     An optional `delta = 3` fixes the *budget*: how many additions each factor may go through before a product
     that still comes out reduced. Without it, the largest that can be proved is taken. After it,
@@ -69,6 +69,8 @@ def PMNS_WideType
     : Representation_Type<PMNS_SystemAttr, "Wide", "polynomial of n double-word coefficients", /*wide=*/1>;
 def PMNS_LongType
     : Representation_Type<PMNS_SystemAttr, "Long", "polynomial of 2n - 1 double-word coefficients", /*wide=*/1>;
+def PMNS_DigitsType
+    : Representation_Type<PMNS_SystemAttr, "Digits", "polynomial of 2n one-word coefficients", /*wide=*/1>;
 
 class PMNS_Op<string mnemonic, list<Trait> traits = []>
     : Op<PMNS_Dialect, mnemonic, traits # [Pure, Bounded, OneRepresentation]>;
@@ -79,7 +81,8 @@ class PMNS_UnaryOp<string mnemonic, Type from, Type to, list<Trait> traits = []>
   let assemblyFormat = "$input attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
 }
 
-class PMNS_ProductOp<string mnemonic, Type to> : PMNS_Op<mnemonic, [SameTypeOperands, Multiplies]> {
+class PMNS_ProductOp<string mnemonic, Type to, list<Trait> traits = []>
+    : PMNS_Op<mnemonic, traits # [SameTypeOperands, Multiplies]> {
   let arguments = (ins PMNS_PolyType:$lhs, PMNS_PolyType:$rhs);
   let results = (outs to:$result);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` qualified(type($lhs)) `->` qualified(type($result))";
@@ -128,6 +131,44 @@ def PMNS_ToeplitzMulOp : PMNS_ProductOp<"toeplitz_mul", PMNS_WideType> {
   let arguments = (ins PMNS_PolyType:$lhs, PMNS_PolyType:$rhs,
                        DefaultValuedAttr<ConfinedAttr<I32Attr, [IntNonNegative, IntMaxValue<4>]>, "0">:$splits);
   let hasVerifier = 1;
+}
+
+class PMNS_TableDoc<string prose, list<string> lines> : Representation_Doc<prose, [
+    "#pmns = #pmns.system<p = 2305843009213693951, gamma = 2147483648, E = [-2, 0, 1], "
+        # "G = [[-2147483648, 1], [-1, 1073741824]], phi_bits = 0, split_bits = 31, wrap = table>",
+    "!poly = !pmns.poly<#pmns>", "!digits = !pmns.digits<#pmns>"], "%a: !poly, %b: !poly", lines>;
+
+defvar PMNS_HasTable = PredOpTrait<"the system has `wrap = table`",
+                                   CPred<"getResult().getType().getSystem().getShared()->table.has_value()">>;
+
+def PMNS_TableMulOp : PMNS_Op<"table_mul", [SameTypeOperands, Multiplies, Outlined, Reduces, PMNS_HasTable,
+                                            DeclareOpInterfaceMethods<FusedProductOpInterface>]> {
+  let summary = "A reduced product, with `wrap = table`";
+  let description = PMNS_TableDoc<[{
+    The value, conditions and bound of `toeplitz_mul` and then `internal_reduce`. Where products are added,
+    `delay-reductions` turns it into `digit_mul` and `table_reduce`, so that they share all of the reduction.
+  }], ["%r = pmns.table_mul %a, %b : !poly -> !poly"]>.text;
+  let arguments = (ins PMNS_PolyType:$lhs, PMNS_PolyType:$rhs);
+  let results = (outs PMNS_PolyType:$result);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` qualified(type($lhs)) `->` qualified(type($result))";
+}
+
+def PMNS_DigitMulOp : PMNS_ProductOp<"digit_mul", PMNS_DigitsType, [PMNS_HasTable]> {
+  let summary = "The whole product, in 2n signed digits";
+  let description = PMNS_TableDoc<[{
+    Has the value of lhs rhs at gamma. The high part of each sum of terms joins the next digit. If that leaves
+    little room for sums, the digits are carried once, to a little over gamma / 2. They must stay below 2^53.
+  }], ["%d = pmns.digit_mul %a, %b : !poly -> !digits"]>.text;
+}
+
+def PMNS_TableReduceOp
+    : PMNS_UnaryOp<"table_reduce", PMNS_DigitsType, PMNS_PolyType, [Outlined, Reduces, Delayable, PMNS_HasTable]> {
+  let summary = "From 2n digits to n, with the same value at gamma modulo p";
+  let description = PMNS_TableDoc<[{
+    Carries the digits once, and adds the upper n times a table of X^k mod p to the lower. From there it has the
+    conditions and the bound of `internal_reduce`.
+  }], ["%d = pmns.digit_mul %a, %b : !poly -> !digits",
+       "%r = pmns.table_reduce %d : !digits -> !poly"]>.text;
 }
 
 def PMNS_CarryOp : PMNS_UnaryOp<"carry", PMNS_WideType, PMNS_WideType> {

@@ -58,6 +58,13 @@ llvm::Error System::checkPlan(const SplitPlan &plan, const Bound &a, const Bound
   return keepsExponent(largest(totals), splitBits);
 }
 
+// Equal operands are lowered as a square, and only equal bounds can be theirs.
+llvm::Error System::checkPlans(const Bound &a, const Bound &b, unsigned splits) const {
+  if (llvm::Error error = a == b ? checkPlan(squarePlan, a, a) : llvm::Error::success())
+    return error;
+  return checkPlan(productPlans[splits], a, b);
+}
+
 // Sum j's terms add up to at most totals[j], and its low part is within units[j] U, with no carry on the way.
 // So its high part stands for at most totals[j] + units[j] U.
 llvm::Expected<Bound> System::wrap(BigVector totals) const {

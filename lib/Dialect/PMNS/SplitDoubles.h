@@ -23,6 +23,9 @@ public:
   Value fold(Value high, Value low);
   /// A product and its internal reduction, interleaved.
   Value productByTable(const SplitPlan &plan, Value lhs, Value rhs);
+  /// The two apart, with 2n digits between them.
+  Value productDigits(const SplitPlan &plan, Value lhs, Value rhs);
+  Value reduceDigits(Value digits);
   /// The internal reduction with a Table, and the exact one.
   Value reduceByTable(Value high, Value low);
   Value reduceByTable(Value element);
@@ -60,6 +63,8 @@ private:
   Value quotient(Value low);
   // SplitTable.cpp
   Sums multiplyOut(const SplitPlan::Stage &stage, Value lhs, Value rhs, bool reduces);
+  void addTerms(Sums &sums, const SplitPlan::Stage &stage, Value lhs, Value rhs, int64_t from, int64_t to);
+  Sums lowerSums(Value low, Value upper, bool reduces, function_ref<void(Sums &, int64_t, int64_t)> terms);
   void addRows(Sums &sums, Value words, const BigMatrix &rows, int64_t from, int64_t to);
   Value digitsOfSums(const Sums &sums);
   Value carryDigits(Value words);

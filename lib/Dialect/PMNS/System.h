@@ -78,6 +78,8 @@ public:
   llvm::Expected<Bound> polySquare(const Bound &a) const;
   llvm::Expected<Bound> externalReduce(const Bound &product) const;
   llvm::Expected<Bound> toeplitzMul(const Bound &a, const Bound &b, unsigned splits = 0) const;
+  llvm::Expected<Bound> digitMul(const Bound &a, const Bound &b) const;
+  llvm::Expected<Bound> tableReduce(const Bound &digits) const;
   llvm::Expected<Bound> randomize(const Bound &a) const;
   llvm::Expected<Bound> internalReduce(const Bound &wide) const;
   llvm::Expected<Bound> exactReduce(const Bound &a) const;
@@ -131,6 +133,7 @@ private:
   // SplitBounds.cpp
   llvm::Expected<Bound> splitWide(BigVector magnitudes, const BigInt &lowUnits) const;
   llvm::Expected<Bound> splitSum(BigVector magnitudes, int64_t terms) const;
+  llvm::Error checkPlans(const Bound &a, const Bound &b, unsigned splits) const;
   llvm::Error checkPlan(const SplitPlan &plan, const Bound &a, const Bound &b) const;
   llvm::Expected<Bound> wrap(BigVector totals) const;
   llvm::Expected<Bound> fold(const Bound &wide) const;

@@ -13,7 +13,8 @@ constexpr int64_t kEpsilons = 5;
 
 Table::Table(const BigInt &p, unsigned radix, unsigned n, unsigned splitBits)
     : p(p), radix(radix), n(n), splitBits(splitBits), negated(digitsOf(-p, BigInt::power2(radix), n)),
-      carriesWords(radix > 44), scale(static_cast<int>(52 + p.length() - radix * (n - 1))) {
+      carriesWords(radix > 44), carriesProducts((BigInt(n) << splitBits).length() > 48),
+      scale(static_cast<int>(52 + p.length() - radix * (n - 1))) {
   reciprocal = (BigInt::power2(53 + p.length()) / p + 1) >> 1;
   for (unsigned i = 0; i < n; ++i)
     rows.push_back(digits(BigInt::power2(radix * (n + i))));
@@ -38,9 +39,9 @@ BigVector Table::leastBound() const {
 
 /// Each word but the last passes its nearest multiple of gamma to the next.
 llvm::Expected<BigVector> Table::carry(const BigVector &words) const {
-  BigVector result(n, BigInt::power2(radix - 1));
+  BigVector result(words.size(), BigInt::power2(radix - 1));
   result.back() = words.back();
-  for (unsigned j = 1; j < n; ++j)
+  for (size_t j = 1; j < words.size(); ++j)
     result[j] += words[j - 1].shiftUp(radix);
   if (llvm::Error error =
           requireBelow(std::max(largest(words), largest(result)), 53, "a word that is carried"))
@@ -48,26 +49,62 @@ llvm::Expected<BigVector> Table::carry(const BigVector &words) const {
   return result;
 }
 
-llvm::Expected<Bound> Table::multiplyOut(BigVector totals) const {
+/// Word k of a full product is the low part of sum k, plus the high part of sum k - 1 over gamma.
+llvm::Expected<BigVector> Table::words(const BigVector &totals) const {
   if (llvm::Error error = keepsExponent(largest(totals), splitBits))
     return error;
-  BigVector words, units;
-  for (unsigned i = 0; i < n; ++i) { // Sum n - 1 + i has n - i terms.
-    BigInt high = (totals[n - 1 + i] >> splitBits) + (n - i);
-    words.push_back((BigInt(n - 1 - i) << splitBits) + (high << (splitBits - radix)));
-    units.emplace_back(i + 1 + llvm::count_if(rows, [&](const BigVector &row) { return row[i] != 0; }));
+  BigVector found(2 * size_t{n});
+  for (unsigned k = 0; k + 1 < 2 * n; ++k) {
+    BigInt terms = std::min(k + 1, 2 * n - 1 - k);
+    found[k] += terms << splitBits;
+    found[k + 1] = ((totals[k] >> splitBits) + terms) << (splitBits - radix);
   }
-  if (llvm::Error error =
-          carriesWords ? carry(words).moveInto(words) : requireBelow(largest(words), 53, "a word"))
-    return error;
-  totals.resize(n);
-  totals.back() = BigInt(n) << splitBits; // Its high part went into word n.
-  for (auto [total, terms] : llvm::zip(totals, multiply(words, absolute(rows))))
-    total += terms;
+  return found;
+}
+
+/// The lower sums are within `totals`, and their low parts within `units` U. They take the upper words.
+llvm::Expected<Bound> Table::addRows(BigVector totals, BigVector units, const BigVector &upper) const {
+  BigVector terms = multiply(upper, absolute(rows));
+  for (unsigned j = 0; j < n; ++j) {
+    totals[j] += terms[j];
+    units[j] += llvm::count_if(rows, [&](const BigVector &row) { return row[j] != 0; });
+  }
   if (llvm::Error error = keepsExponent(largest(totals), splitBits))
     return error;
   totals.push_back(largest(units));
   return totals;
+}
+
+llvm::Expected<Bound> Table::multiplyOut(BigVector totals) const {
+  BigVector upper, units;
+  if (llvm::Error error = words(totals).moveInto(upper))
+    return error;
+  upper.erase(upper.begin(), upper.begin() + n);
+  if (llvm::Error error =
+          carriesWords ? carry(upper).moveInto(upper) : requireBelow(largest(upper), 53, "a word"))
+    return error;
+  for (unsigned j = 0; j < n; ++j)
+    units.emplace_back(j + 1);
+  totals.resize(n);
+  totals.back() = BigInt(n) << splitBits; // Its high part went into word n.
+  return addRows(std::move(totals), std::move(units), upper);
+}
+
+// A word that is below 2^53 has a low part that is, too.
+llvm::Expected<BigVector> Table::productDigits(const BigVector &totals) const {
+  llvm::Expected<BigVector> found = words(totals);
+  return found && carriesProducts ? carry(*found) : std::move(found);
+}
+
+// The lower digits start as the low parts.
+llvm::Expected<Bound> Table::wrapDigits(const BigVector &digits) const {
+  BigVector carried, units;
+  if (llvm::Error error = carry(digits).moveInto(carried))
+    return error;
+  BigVector lower(carried.begin(), carried.begin() + n), upper(carried.begin() + n, carried.end());
+  for (const BigInt &digit : lower)
+    units.push_back(digit.shiftUp(splitBits));
+  return addRows(std::move(lower), std::move(units), upper);
 }
 
 /// The nearest integer to x P / p, as doubles compute it, for x within `estimate`.

@@ -22,6 +22,10 @@ struct Table {
   BigVector leastBound() const;
   /// `totals` limits the terms of each sum of a full product, added up.
   llvm::Expected<Bound> multiplyOut(BigVector totals) const;
+  /// The same product, as 2n digits.
+  llvm::Expected<BigVector> productDigits(const BigVector &totals) const;
+  /// What `multiplyOut` gives, from such digits.
+  llvm::Expected<Bound> wrapDigits(const BigVector &digits) const;
   llvm::Expected<Bound> reduceWide(const Bound &wide) const;
   llvm::Expected<Bound> reduce(const BigVector &a) const;
 
@@ -33,11 +37,15 @@ struct Table {
   BigMatrix rows;
   /// Whether the upper words are too large to multiply until they have been carried.
   bool carriesWords;
+  /// Whether the digits of a product are too large to add until they have been carried.
+  bool carriesProducts;
   /// gamma^(n - 1) / p, to the nearest 53 bits, is `reciprocal` / 2^`scale`.
   BigInt reciprocal;
   int scale;
 
 private:
+  llvm::Expected<BigVector> words(const BigVector &totals) const;
+  llvm::Expected<Bound> addRows(BigVector totals, BigVector units, const BigVector &upper) const;
   llvm::Expected<BigVector> carry(const BigVector &words) const;
   BigInt quotient(const BigInt &estimate) const;
   llvm::Expected<Bound> settle(const BigVector &words, const BigInt &estimate, const BigInt &ignored) const;

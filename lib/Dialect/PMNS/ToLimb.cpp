@@ -65,6 +65,8 @@ private:
     auto array = [&](Type word) -> Type {
       return arrays.type(isa<LongType>(type) ? 2 * s.n - 1 : s.n, word, packed);
     };
+    if (isa<DigitsType>(type))
+      return {arrays.type(2 * int64_t{s.n}, b.getF64Type(), packed)};
     if (isa<PolyType>(type) || s.arithmetic == Arithmetic::Double)
       return {array(s.usesDoubles() ? b.getF64Type() : Type(b.getI64Type()))};
     if (s.splitBits)
@@ -149,22 +151,16 @@ private:
     return arrays.add(acc, slice(second, -half, size));
   }
 
-  static const SplitPlan &planOf(ToeplitzMulOp op) {
-    const System &s = systemOf(op.getType());
-    return op.getLhs() == op.getRhs() ? s.squarePlan : s.productPlans[op.getSplits()];
-  }
-
-  /// Whether the product is lowered together with its reduction.
-  static bool waitsForReduction(ToeplitzMulOp op) {
-    return op && systemOf(op.getType()).table && op->hasOneUse() && isa<InternalReduceOp>(*op->user_begin());
+  static const SplitPlan &planOf(Operation *product, unsigned splits = 0) {
+    const System &s = systemOf(product->getResult(0).getType());
+    return product->getOperand(0) == product->getOperand(1) ? s.squarePlan : s.productPlans[splits];
   }
 
   LogicalResult toeplitz(ToeplitzMulOp op) {
     const System &s = systemOf(op.getType());
     if (s.splitBits)
-      return waitsForReduction(op)
-                 ? success()
-                 : set(op, splitDoubles(op).product(planOf(op), one(op.getLhs()), one(op.getRhs())));
+      return set(op,
+                 splitDoubles(op).product(planOf(op, op.getSplits()), one(op.getLhs()), one(op.getRhs())));
     ToeplitzForm form(s);
     Value forms = combine(one(op.getRhs()), form.forms);
     return widen(op, {one(op.getLhs()), forms}, [&](Multiplier multiplier, Value zero, ValueRange words) {
@@ -280,12 +276,23 @@ private:
 
   LogicalResult lower(Operation *op) override {
     for (Type type : op->getResultTypes())
-      if (packed && isa<PolyType, WideType, LongType>(type) && systemOf(type).arithmetic != Arithmetic::Ifma)
+      if (packed && isa<PolyType, WideType, LongType, DigitsType>(type) &&
+          systemOf(type).arithmetic != Arithmetic::Ifma)
         return op->emitOpError() << "can be packed only with phi_bits = 52, not " << systemOf(type).phiBits();
     return TypeSwitch<Operation *, LogicalResult>(op)
         .Case([&](PolyMulOp mul) { return product(mul); })
         .Case([&](PolySquareOp sqr) { return square(sqr); })
         .Case([&](ToeplitzMulOp mul) { return toeplitz(mul); })
+        .Case([&](TableMulOp mul) {
+          return set(mul,
+                     splitDoubles(mul).productByTable(planOf(mul), one(mul.getLhs()), one(mul.getRhs())));
+        })
+        .Case([&](DigitMulOp mul) {
+          return set(mul, splitDoubles(mul).productDigits(planOf(mul), one(mul.getLhs()), one(mul.getRhs())));
+        })
+        .Case([&](TableReduceOp reduce) {
+          return set(reduce, splitDoubles(reduce).reduceDigits(one(reduce.getInput())));
+        })
         .Case([&](ExternalReduceOp reduce) {
           const BigMatrix &powers = systemOf(reduce.getType()).powers;
           return set(reduce, llvm::map_to_vector(all(reduce.getInput()),
@@ -296,9 +303,6 @@ private:
           return set(carry, splitDoubles(carry).carry(parts[0], parts[1]));
         })
         .Case([&](InternalReduceOp reduce) {
-          if (auto mul = reduce.getInput().getDefiningOp<ToeplitzMulOp>(); waitsForReduction(mul))
-            return set(reduce,
-                       splitDoubles(mul).productByTable(planOf(mul), one(mul.getLhs()), one(mul.getRhs())));
           return set(reduce, internalReduce(systemOf(reduce.getType()), all(reduce.getInput())));
         })
         .Case([&](ExactReduceOp reduce) {

@@ -66,6 +66,8 @@ public:
   virtual int64_t maxScale(Type type) const;
   /// Whether a copy of the product in each reduction would overflow the CPU's cache of decoded instructions.
   virtual bool hasLongProducts() const { return false; }
+  /// Whether a sum passes a carry through all its words, so that two cannot take turns on them.
+  virtual bool hasCarryChains() const { return false; }
   /// Whether a product is so short that a call of it costs a good part of its time.
   virtual bool hasShortProducts() const { return false; }
 
