@@ -18,7 +18,13 @@ STANDARD = {
 
 def assert_derived(curve, expected):
     pairing = pairing_of(curve)
-    assert (pairing.family, pairing.seed, pairing.field.nonresidue - pairing.curve.p, pairing.xi[0], pairing.twist) == expected
+    assert (
+        pairing.family,
+        pairing.seed,
+        pairing.field.nonresidue - pairing.curve.p,
+        pairing.xi[0],
+        pairing.twist,
+    ) == expected
     g2 = pairing.g2
     xi, (x, y) = g2.element(pairing.xi), g2.generator
     assert g2.b == (curve.b * xi if pairing.twist == "M" else curve.b / xi)

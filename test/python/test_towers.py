@@ -1,11 +1,14 @@
 """Towers in the tracer, against FLINT's arithmetic in one polynomial ring."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
 from flint import fmpz_mod_poly_ctx, fq_default_ctx
-from harness import load, samples
+from harness import compile_only, load, samples
 from pmns import InputError
+from pmns.compiler.cost import Pricer
+from pmns.curves import parse_modulus
 from pmns.trace import Field, Kernel, Tower, function, repeat, select
 
 P = 10647363907  # 1 + u is neither a square nor a cube, so w^6 = 1 + u is a root of (w^6 - 1)^2 + 1.
@@ -60,8 +63,10 @@ def elements(count):
     return tuple((str(i), None) for i in range(count))
 
 
-@pytest.mark.parametrize("fp2", [Tower(Field(P), 2, -1)], ids=["tower"])
-def test_arithmetic(fp2):
+@pytest.mark.parametrize("karatsuba", [2, 6, 12, 0])
+@pytest.mark.parametrize("fp2", [Tower(Field(P), 2, -1), Field(P, 2, -1)], ids=["tower", "field"])
+def test_arithmetic(monkeypatch, fp2, karatsuba):
+    monkeypatch.setattr(Pricer, "cheapest", lambda _, variant, *rest: replace(variant, karatsuba=karatsuba))
     tower = fp12(fp2)
 
     def body(*values):
@@ -80,6 +85,26 @@ def test_arithmetic(fp2):
 
 
 @pytest.mark.parametrize(
+    ("representation", "target", "karatsuba"), [("auto", "avx2", True), ("rns", "avx512-ifma", False)]
+)
+def test_the_cheaper_method_is_chosen_with_one_reduction_for_each_coefficient(
+    representation, target, karatsuba
+):
+    tower = fp12(Field(parse_modulus("BLS12-381"), 2, -1))
+
+    def body(*values):
+        return (tower.from_flat(values[:12]) * tower.from_flat(values[12:])).flat()
+
+    kernel = Kernel("product", elements(24), elements(12), body, "")
+    built = compile_only(
+        {"product"}, field="BLS12-381", kernels=[kernel], representation=representation, target=target
+    )
+    single, batch = (built.manifest["paths"][0][lanes]["kernels"]["product"] for lanes in ("x1", "x8"))
+    assert (single["products"] == 54) == karatsuba
+    assert single["product_reductions"] == batch["product_reductions"] == 12
+
+
+@pytest.mark.parametrize(
     ("make", "message"),
     [
         (lambda: Tower(Field(P), 2, 4), "4 is a square in GF"),
@@ -87,6 +112,8 @@ def test_arithmetic(fp2):
         (lambda: Tower(Tower(Field(P), 2, -1), 2, (0, 2)), r"\(0, 2\) is a square"),
         (lambda: Tower(Field(5), 3, 2), "2 is a cube"),
         (lambda: Tower(Field(P), 6, 2), "degree 2 or 3, not 6"),
+        (lambda: Tower(Field(P, 2, -1), 3, ([1], 1)), "must be an int, or a tuple"),
+        (lambda: fp12(Field(P, 2, -1)).of(Tower(Field(P), 2, -1).of(1)), "lacks that level"),
         (lambda: Tower(P, 2, -1), "on a Field or a Tower, not on int"),
         (lambda: Tower(Field(P), 2, (1, 1)), "2 coefficients are too many for degree 1"),
         (lambda: fp12(Field(P, 2, -1)).from_flat([1] * 6), "has 12 coefficients, not 6"),

@@ -33,7 +33,7 @@ def _read(pairing: Pairing, checks: bool, pairs: Pairs, index: Public, p: Bytes,
         valid &= infinite | (good & in_subgroup(curve, point) if checks else good)
         trivial |= infinite
         points.append(point)
-    miller.put(pairing, pairs, index, *points, trivial)
+    miller.put(pairing, pairs, index, points[0], points[1], trivial)
     return valid
 
 

@@ -98,7 +98,7 @@ def tangent(pairing: Pairing, x: Element, y: Element, z: Element) -> tuple[tuple
     return double, (h, 3 * x**2, yy - w)
 
 
-def _chord(x: Element, y: Element, z: Element, addend: Affine) -> tuple[tuple[Element, ...], Line]:
+def _chord(addend: Affine, x: Element, y: Element, z: Element) -> tuple[tuple[Element, ...], Line]:
     """The sum, and the line: 11M + 2S. The loop never meets equal or opposite points of G2."""
     rise, run = y - addend.y * z, x - addend.x * z
     square = run**2
@@ -139,7 +139,7 @@ def miller_loop(pairing: Pairing, pairs: Pairs, count: Public) -> TowerElement:
     def step(k: Public, f: TowerElement) -> TowerElement:
         def add(i: Public, f: TowerElement) -> TowerElement:
             at = 2 * (_ADDENDS * i + public_entry([each.addend or _PLUS for each in steps], k))
-            return advance(i, f, *_chord(*running(i), Affine(pairs.addends[at], pairs.addends[at + 1])))
+            return advance(i, f, *_chord(Affine(pairs.addends[at], pairs.addends[at + 1]), *running(i)))
 
         f = repeat(public_entry([each.doublings for each in steps], k), double, f)
         return repeat(count * public_entry([each.addend is not None for each in steps], k), add, f)

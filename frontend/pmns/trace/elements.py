@@ -168,7 +168,7 @@ class Element(Traced):
     def __truediv__(self, other: "Element | int") -> Self:
         """Times the inverse, with 1/0 = 0."""
         if isinstance(other, fq_default):
-            return self * (other if other.is_zero() else other.inverse())
+            return self * self.like(other if other.is_zero() else other.inverse())
         if isinstance(other, Element):
             return self * cast(Element, current().invert(self.like(other)))
         return self * inverse(integer(other, "an Element or an int"), self.field.p)

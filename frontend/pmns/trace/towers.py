@@ -37,7 +37,7 @@ class Tower:
             raise InputError(f"a tower is built on a Field or a Tower, not on {type(self.base).__name__}")
         if integer(self.degree) not in (2, 3):
             raise InputError(f"a level of a tower has degree 2 or 3, not {self.degree}: stack several")
-        if not isinstance(self.nonresidue, int | tuple) or not _is_constant(_nonresidue(self)):
+        if not _is_ints(self.nonresidue):
             raise InputError("a tower's nonresidue must be an int, or a tuple of ints or of such tuples")
         if _is_power(_nonresidue(self), self.base, self.degree):
             power = "square" if self.degree == 2 else "cube"
@@ -87,11 +87,17 @@ class Tower:
         return TowerElement(self, tuple(parts))
 
 
+def _is_ints(value: object) -> bool:
+    return all(map(_is_ints, value)) if isinstance(value, tuple) else isinstance(value, int)
+
+
 def _within(field: Field | Tower, value: Part) -> Part:
     if isinstance(field, Tower):
         return field.of(value)
     if isinstance(value, TowerElement):
-        raise InputError(f"an element of {value.field} is not in a tower that it is no level of")
+        raise InputError(
+            f"an element of {value.field} cannot be mixed with those of a tower that lacks that level"
+        )
     if isinstance(value, fq_default) or (isinstance(value, Element) and value.field == field):
         return value
     parts = value if isinstance(value, tuple | list) else (value,)
@@ -189,7 +195,7 @@ def _frobenius_images(tower: Tower, power: int) -> list["TowerElement"]:
         return [image.frobenius() for image in _frobenius_images(tower, power - 1)]
     quotient, rest = divmod(tower.bottom.p, tower.degree)
     root = tower.of((*[0] * rest, _nonresidue(tower) ** quotient))
-    below = _frobenius_images(tower.base, 1) if isinstance(tower.base, Tower) else [1]
+    below = _frobenius_images(tower.base, 1) if isinstance(tower.base, Tower) else [tower.of(1)]
     return [root**i * image for i in range(tower.degree) for image in below]
 
 
@@ -218,17 +224,19 @@ class TowerElement(Compound):
     def _with(self, parts: Iterator[Part] | Sequence[Part]) -> "TowerElement":
         return TowerElement(self.field, tuple(parts))
 
-    def _is_below(self, other: Part) -> bool:
-        return isinstance(other, TowerElement) and other.field.total_degree > self.field.total_degree
+    def _higher(self, other: Part) -> Tower | None:
+        """The other's field, if that is the larger."""
+        is_higher = isinstance(other, TowerElement) and other.field.total_degree > self.field.total_degree
+        return other.field if is_higher else None
 
     def __add__(self, other: Part) -> "TowerElement":
-        if self._is_below(other):
-            return other.field.of(self) + other
+        if higher := self._higher(other):
+            return higher.of(self) + higher.of(other)
         return self._with(map(_plus, self.parts, self.field.of(other).parts))
 
     def __sub__(self, other: Part) -> "TowerElement":
-        if self._is_below(other):
-            return other.field.of(self) - other
+        if higher := self._higher(other):
+            return higher.of(self) - higher.of(other)
         return self._with(map(_minus, self.parts, self.field.of(other).parts))
 
     def __rsub__(self, other: Part) -> "TowerElement":
@@ -238,8 +246,8 @@ class TowerElement(Compound):
         return self._with(map(operator.neg, self.parts))
 
     def __mul__(self, other: Part) -> "TowerElement":
-        if self._is_below(other):
-            return other.field.of(self) * other
+        if higher := self._higher(other):
+            return higher.of(self) * higher.of(other)
         other = self.field.of(other)
         if _is_constant(self) and _is_constant(other):
             method = _karatsuba
@@ -305,7 +313,8 @@ class TowerElement(Compound):
         return self.field.from_leaves(reduce(_plus, column) for column in zip(*terms, strict=True))
 
     def is_zero(self) -> Secret:
-        return reduce(operator.and_, (leaf.is_zero() for leaf in self.leaves()))
+        zeros: list[Secret] = [leaf.is_zero() for leaf in self.leaves()]
+        return reduce(lambda both, zero: both & zero, zeros)
 
     def equals(self, other: Part) -> Secret:
         return (self - other).is_zero()
