@@ -20,9 +20,9 @@ using namespace modarith;
 namespace {
 
 /// Each set of shapes needs a function of its own. This many copies of a reduction may be made in all.
-constexpr size_t kMaxCopies = 72;
+constexpr size_t kMaxCopies = 56;
 /// A block is inlined if it runs this often, and has no more reductions than would make so many full groups.
-constexpr double kOften = 16;
+constexpr double kOften = 24;
 constexpr size_t kMaxInlinedGroups = 3;
 /// A longer sum of products keeps the multiplier busy by itself.
 constexpr int64_t kMaxProducts = 3;
@@ -177,7 +177,8 @@ public:
       end->setAttr(kRoundsAttr, Builder(end).getI64IntegerAttr(rounds));
     if (count < 2)
       return;
-    bool waits = rounds > 1 || count < company; // One full round gains nothing but size.
+    // Rounds that are nearly full hide their own latency.
+    bool waits = count < (company - 1) * rounds;
     bool inlined =
         waits && frequency >= kOften && count <= kMaxInlinedGroups * company && callees.reserve(count);
     auto all = llvm::to_vector(llvm::seq<unsigned>(nodes.size()));
