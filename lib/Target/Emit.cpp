@@ -1,7 +1,8 @@
 #include "pmns/Target/Emit.h"
+#include "EarlyStores.h"
 #include "Frames.h"
 #include "KeepOrder.h"
-#include "EarlyStores.h"
+#include "SharedConstants.h"
 #include "Wiping.h"
 #include "pmns/Target/Machine.h"
 
@@ -105,14 +106,10 @@ static Expected<std::string> generate(const Module &module, TargetMachine &machi
   pipeline->setDisableVerify(true);
   mlir::pmns::keepMarkedOrder(*pipeline);
   pipeline->insertPass(&PrologEpilogCodeInserterID, frames.createReader());
-  // In a mergeable section each function's constant would need a symbol, which is larger than it.
-  // The first request for a section fixes its flags.
-  if (kind == CodeGenFileType::ObjectFile)
-    for (StringRef size : {"4", "8", "16", "32"})
-      info->getMMI().getContext().getELFSection(".rodata.cst" + size, ELF::SHT_PROGBITS, ELF::SHF_ALLOC);
   if (pipeline->addISelPasses())
     return createStringError("the target cannot select instructions");
   pipeline->addMachinePasses();
+  passes.add(mlir::pmns::createConstantSharer());
   pipeline->setInitialized();
   if (generator.addAsmPrinter(passes, os, nullptr, kind, info->getMMI().getContext()))
     return createStringError("the target cannot emit this kind of file");
