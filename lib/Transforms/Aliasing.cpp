@@ -74,4 +74,15 @@ bool mayWrite(Operation *op, Place place) { return mayUse(op, place, /*countRead
 
 bool mayReadOrWrite(Operation *op, Place place) { return mayUse(op, place, /*countReads=*/true); }
 
+bool anyAfter(Operation *first, Operation *last, function_ref<bool(Operation *)> test) {
+  constexpr unsigned kMaxOps =
+      512; // A search from every op would otherwise be quadratic in a block's length.
+  for (unsigned seen = 0; first != last; ++seen) {
+    first = first->getNextNode();
+    if (seen == kMaxOps || test(first))
+      return true;
+  }
+  return false;
+}
+
 } // namespace mlir::pmns

@@ -16,4 +16,7 @@ struct Place {
 bool mayWrite(Operation *op, Place place);
 bool mayReadOrWrite(Operation *op, Place place);
 
+/// Whether one of the ops after `first`, through `last`, passes the test, or they are too many to tell.
+bool anyAfter(Operation *first, Operation *last, function_ref<bool(Operation *)> test);
+
 } // namespace mlir::pmns

@@ -26,6 +26,12 @@ bool isSum(Operation *op) {
          llvm::all_of(op->getOperandTypes(), [&](Type type) { return type == op->getResult(0).getType(); });
 }
 
+/// A choice between two elements is about as long as their sum.
+bool isLongChoice(Operation *op) {
+  return isa<SelectOp>(op) && isEncoded(op->getResult(0)) &&
+         modulusOf(op->getResult(0).getType()).length() >= kMinBits;
+}
+
 /// Each op joins its only user. But a carry chain on wide values takes all the registers by itself.
 SmallVector<Unit, 0> unitsOf(ArrayRef<Operation *> sums) {
   DenseSet<Operation *> inner;
@@ -56,12 +62,14 @@ struct OutlineSums : impl::OutlineSumsBase<OutlineSums> {
   void runOnOperation() override {
     Frequencies frequencies(getOperation());
     Outliner outliner(getOperation());
-    SmallVector<Operation *> needed, sharable;
+    SmallVector<Operation *> needed, sharable, choices;
     for (func::FuncOp function : outliner.sources()) {
       SmallVector<Operation *> sums;
       function.walk([&](Operation *op) {
         if (isSum(op))
           sums.push_back(op);
+        else if (!packed && isLongChoice(op))
+          choices.push_back(op);
       });
       llvm::erase_if(sums, [&](Operation *op) { return packed && isWide(op->getResult(0)); });
       if (sums.size() > kMaxInlineOps) {
@@ -78,7 +86,11 @@ struct OutlineSums : impl::OutlineSumsBase<OutlineSums> {
     }
     if (sharable.size() > most)
       needed.append(sharable);
-    for (const Unit &unit : unitsOf(needed))
+    SmallVector<Unit, 0> units = unitsOf(needed);
+    if (sharable.size() > most)
+      for (Operation *op : choices)
+        units.emplace_back(op, DenseSet<Operation *>());
+    for (const Unit &unit : units)
       outliner.outline(unit)->setAttr(kSumAttr, UnitAttr::get(&getContext()));
   }
 };

@@ -6,6 +6,7 @@
 // An array that is loaded from the program's own memory, or that a call makes
 // and that is then stored there, has its home there if nothing else overwrites it.
 #include "Aliasing.h"
+#include "ShareCopies.h"
 #include "pmns/Dialect/Limb/Limb.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 #include "pmns/Transforms/Passes.h"
@@ -57,19 +58,6 @@ bool hasCalls(Operation *root) {
   return root
       ->walk([](Operation *op) { return isCall(op) ? WalkResult::interrupt() : WalkResult::advance(); })
       .wasInterrupted();
-}
-
-/// Bounds the search for a home without a copy, which would otherwise be quadratic in a block's length.
-constexpr unsigned kMaxOpsSearched = 512;
-
-/// Whether one of the ops after `first`, through `last`, passes the test, or they are too many to tell.
-bool anyAfter(Operation *first, Operation *last, function_ref<bool(Operation *)> test) {
-  for (unsigned seen = 0; first != last; ++seen) {
-    first = first->getNextNode();
-    if (seen == kMaxOpsSearched || test(first))
-      return true;
-  }
-  return false;
 }
 
 /// Moves the ops that compute an address ahead of `op`, as far as they touch no memory.
@@ -313,6 +301,7 @@ struct PlaceBuffers : impl::PlaceBuffersBase<PlaceBuffers> {
       }
       Placer(function).run();
     }
+    shareCopies(getOperation());
   }
 };
 } // namespace
