@@ -4,6 +4,8 @@
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
@@ -22,7 +24,9 @@ public:
   bool runOnMachineFunction(MachineFunction &function) override {
     const MachineFrameInfo &layout = function.getFrameInfo();
     Frame &frame = owner.frames[function.getName()];
-    frame.bytes = layout.getStackSize();
+    // Arguments that are pushed for a call lie below the frame, unless it reserves room for them.
+    bool reserves = function.getSubtarget().getFrameLowering()->hasReservedCallFrame(function);
+    frame.bytes = layout.getStackSize() + (reserves ? 0 : layout.getMaxCallFrameSize());
     frame.arrays.clear();
     for (int index = 0; index < layout.getObjectIndexEnd(); ++index)
       if (!layout.isDeadObjectIndex(index) && layout.getObjectAllocation(index)) {

@@ -12,7 +12,7 @@ from pmns.abi.manifest import Manifest
 from pmns.check import secrets
 from pmns.check.code import Code
 from pmns.ir import targets
-from pmns.trace import Array, Element, Secret, each, kernel
+from pmns.trace import Array, Element, Secret, each, function, kernel
 from test_constant_time import assemble
 
 ONLY = {"from_bytes", "to_bytes", "x25519", "pow"}
@@ -101,4 +101,18 @@ def test_a_frame_of_many_pages_is_wiped(target):
 
     built = compile_only({"large"}, kernels=[large], field=2**127 - 1, name="k", target=target, emit=["asm"])
     assert built.manifest["functions"]["large"]["stack_bytes"] > 2**23
+    assert wiping_problems(built, built.files["k.s"].decode()) == ""
+
+
+def test_arguments_that_are_pushed_count_towards_the_depth():
+    @function
+    def reverse(values):
+        return tuple(value**2 for value in reversed(values))
+
+    @kernel
+    def wide(x: Element, s: Annotated[Secret, 8]) -> Element:
+        values = reverse(tuple(x + i for i in range(60)))
+        return sum(values[1:], values[0])
+
+    built = compile_only({"wide"}, kernels=[wide], field=2**127 - 1, name="k", target="avx2", emit=["asm"])
     assert wiping_problems(built, built.files["k.s"].decode()) == ""
