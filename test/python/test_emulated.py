@@ -10,7 +10,8 @@ from harness import RING, ROOT, compile_only
 from pmns.abi.manifest import Manifest
 from pmns.check.cases import Suite
 from pmns.check.execution import Tests as Cases
-from pmns.representations import sbmm
+from pmns.curves import parse_modulus
+from pmns.representations import rns, sbmm
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
 every_target = pytest.mark.parametrize("target", bochs.CPUS)
@@ -72,6 +73,17 @@ def test_an_fma_that_cancels_63_bits(tmp_path):
 @pytest.mark.parametrize("representation", ["mont", "pmns", "rns"])
 def test_ring(tmp_path, target, representation):
     emulate(tmp_path, target, RING, field="JubJub", representation=representation)
+
+
+def test_lazy_rns_in_an_inlined_loop(tmp_path):
+    """A curve's doublings are such a loop, and its tables go through interleaved reductions."""
+    system = rns.lazy_candidates(parse_modulus("BLS12-381"))[-1]
+    only = RING | {"scalarmult_subgroup"}
+    machine, described, suites = prepare(
+        tmp_path, only, curve="BLS12-381", pinned=system, target="avx512-ifma"
+    )
+    few = [Suite(suite.function, suite.cases[:8]) for suite in suites]
+    assert bochs.check(machine, described, few, "avx512-ifma") > 50
 
 
 @pytest.mark.sweep

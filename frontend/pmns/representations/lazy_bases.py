@@ -32,7 +32,7 @@ def _primes(width: int, taken: int) -> Iterator[int]:
 
 
 def _is_square(value: int, prime: int) -> bool:
-    return fmpz(value).jacobi(prime) == 1
+    return int(fmpz(value).jacobi(prime)) == 1
 
 
 def _base(width: int, n: int, factor: int) -> tuple[int, ...]:
