@@ -8,13 +8,14 @@ import subprocess
 import numpy as np
 import pmns
 import pytest
-from harness import run, run_cli
+from harness import NATIVE, run, run_cli
 from pairing_builds import compiled, generators, name_of, spec
 from pairing_oracle import Oracle
 from pmns.abi import textbook
 from pmns.abi.manifest import Manifest
 from pmns.cli import main
 from pmns.emit import header
+from pmns.ir import targets
 from test_check import check, failures, needs_x86
 from test_cmake import compiles, configure, project
 from test_rust import cargo, needs_cargo, passed  # noqa: F401
@@ -200,6 +201,15 @@ def test_check_passes_each_curve(tmp_path, capsys, curve):
     compiled(curve, target="native").write(tmp_path)
     report = check(capsys, tmp_path)
     assert not failures(report) and report["notes"] == []
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("target", [name for name in targets.BY_NAME if name != NATIVE[-1]])
+def test_check_passes_each_other_target(tmp_path, capsys, target):
+    compiled("BLS12-381", target=target).write(tmp_path)
+    report = check(capsys, tmp_path)
+    assert not failures(report)
+    assert {row["check"] for row in report["rows"] if row["result"] == "pass"} >= {"constant time", "wiping"}
 
 
 def rewired(directory, copy, swaps):
