@@ -10,13 +10,14 @@ import pmns
 import pytest
 import qemu
 from harness import HOST_TARGETS
-from pairing_builds import PAIRINGS, cases_of, compiled, generators, loaded, name_of
+from pairing_builds import PAIRINGS, cases_of, compiled, generators, loaded, name_of, spec
 from pairing_oracle import Oracle
 from pmns import curves
-from pmns.abi.manifest import Manifest
+from pmns.abi.manifest import Manifest, PairingEntry
 from pmns.abi.textbook import AtePairing
 from pmns.check.calls import Caller, Mismatch
 from pmns.check.cases import Suite
+from pmns.curves.pairings import pairing_of
 from pmns.trace import Secret
 from tiny_pairings import MINUTE, TINY
 
@@ -43,7 +44,7 @@ def multiples(library, oracle, a, b):
 )
 def test_a_tiny_curve_against_the_oracle(tiny):
     """The default four have, in each family, both signs of seed and both twists."""
-    library, oracle, rng = loaded(tiny, SINGLE)[1], Oracle(tiny), Random(0)
+    library, oracle, rng = loaded(tiny, SINGLE, representation="mont")[1], Oracle(tiny), Random(0)
     entry = library.manifest["pairing"]
     assert (entry["family"], entry["seed"], entry["twist"]) == (tiny.family, str(tiny.seed), tiny.twist)
     assert (entry["beta"], entry["xi"]) == (str(tiny.beta), [str(tiny.xi), "1"])
@@ -54,7 +55,7 @@ def test_a_tiny_curve_against_the_oracle(tiny):
 
 @pytest.mark.parametrize("tiny", quick_or_sweep([(tiny,) for tiny in MINUTE], [(MINUTE[2],)]), ids=name_of)
 def test_every_pair_of_a_minute_curve(tiny):
-    library, oracle, r = loaded(tiny, SINGLE)[1], Oracle(tiny), tiny.order
+    library, oracle, r = loaded(tiny, SINGLE, representation="mont")[1], Oracle(tiny), tiny.order
     ps, qs = zip(*(multiples(library, oracle, k, k) for k in range(r)), strict=True)
     base, pairing = oracle.nested(oracle.pairing(ps[1], qs[1])), library.function("pairing")
     powers = [oracle.flat(oracle.power(base, k)) for k in range(r)]
@@ -64,8 +65,8 @@ def test_every_pair_of_a_minute_curve(tiny):
 
 @pytest.mark.parametrize("tiny", [*TINY, *MINUTE], ids=name_of)
 def test_the_reference_of_pmns_check_agrees_with_the_oracle(tiny):
-    manifest = Manifest.from_json(compiled(tiny, {"neg"}, target="native", representation="mont").manifest)
-    reference = AtePairing(manifest.curve.over(tiny.p), manifest.pairing)
+    curve = curves.load(spec(tiny))
+    reference = AtePairing(curve, PairingEntry.of(pairing_of(curve)))
     pair = reference.curve.generator, reference.g2.generator
     assert tuple(reference.coefficients(reference(*pair))) == Oracle(tiny).pairing(*pair)
 
@@ -162,7 +163,7 @@ def test_the_cases_catch_a_mutant_of_pairing_check(monkeypatch, name, mutant, wr
 
 def test_bls12_377():
     """It has the other tower, with u^2 = -5 and v^3 = u, a positive seed and a D twist."""
-    agrees_with_the_textbook(*loaded("BLS12-377", SINGLE))
+    agrees_with_the_textbook(*loaded("BLS12-377", SINGLE, representation="mont"))
 
 
 @pytest.mark.sweep

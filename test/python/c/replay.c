@@ -22,7 +22,9 @@ static void system_call(word number, word first, const void *second, word third)
   __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
 }
 
-static void send(uint16_t port, char byte) { system_call(port == POWER ? EXIT : WRITE, port == CONSOLE, &byte, 1); }
+static void send(uint16_t port, char byte) {
+  system_call(port == POWER ? EXIT : WRITE, port == CONSOLE, &byte, 1);
+}
 
 extern const call list[];
 void replay(void);
