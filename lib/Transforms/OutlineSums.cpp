@@ -56,6 +56,23 @@ SmallVector<Unit, 0> unitsOf(ArrayRef<Operation *> sums) {
   return units;
 }
 
+/// A shape that has one use would be a function for that alone, so unless it runs very often it is taken
+/// apart.
+SmallVector<Unit, 0> withoutLoneShapes(ArrayRef<Unit> units, const Frequencies &frequencies) {
+  constexpr double kWorthAFunction = 1024;
+  std::map<std::vector<uintptr_t>, unsigned> uses;
+  for (const Unit &unit : units)
+    ++uses[unit.shape()];
+  SmallVector<Unit, 0> kept;
+  for (const Unit &unit : units)
+    if (uses[unit.shape()] > 1 || frequencies.of(unit.back()) >= kWorthAFunction)
+      kept.push_back(unit);
+    else
+      for (Operation *op : unit)
+        kept.emplace_back(op, DenseSet<Operation *>());
+  return kept;
+}
+
 struct OutlineSums : impl::OutlineSumsBase<OutlineSums> {
   using OutlineSumsBase::OutlineSumsBase;
 
@@ -86,7 +103,7 @@ struct OutlineSums : impl::OutlineSumsBase<OutlineSums> {
     }
     if (sharable.size() > most)
       needed.append(sharable);
-    SmallVector<Unit, 0> units = unitsOf(needed);
+    SmallVector<Unit, 0> units = withoutLoneShapes(unitsOf(needed), frequencies);
     if (sharable.size() > most)
       for (Operation *op : choices)
         units.emplace_back(op, DenseSet<Operation *>());

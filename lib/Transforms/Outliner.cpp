@@ -21,14 +21,13 @@ SetVector<Value> Unit::inputs() const {
   return values;
 }
 
-/// Equal for units that compute the same function of their inputs.
-static std::vector<uintptr_t> shapeOf(const Unit &unit) {
-  SetVector<Value> values = unit.inputs();
+std::vector<uintptr_t> Unit::shape() const {
+  SetVector<Value> values = inputs();
   std::vector<uintptr_t> key;
   auto addPointer = [&](const void *pointer) { key.push_back(reinterpret_cast<uintptr_t>(pointer)); };
   for (Value value : values)
     addPointer(value.getType().getAsOpaquePointer());
-  for (Operation *op : unit) {
+  for (Operation *op : *this) {
     addPointer(op->getName().getAsOpaquePointer());
     addPointer(op->getPropertiesAsAttribute().getAsOpaquePointer());
     addPointer(op->getResult(0).getType().getAsOpaquePointer());
@@ -63,7 +62,7 @@ SmallVector<func::FuncOp> Outliner::sources() {
 }
 
 func::FuncOp Outliner::outline(const Unit &unit) {
-  func::FuncOp &function = byShape[shapeOf(unit)];
+  func::FuncOp &function = byShape[unit.shape()];
   if (!function) {
     function = makeFunction(unit);
     symbols.insert(function);

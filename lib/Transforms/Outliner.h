@@ -17,6 +17,8 @@ struct Unit : SetVector<Operation *> {
   Unit(Operation *root, const DenseSet<Operation *> &inner) { add(root, inner); }
   /// The values that come from outside, in order of first use.
   SetVector<Value> inputs() const;
+  /// Equal for units that compute the same function of their inputs.
+  std::vector<uintptr_t> shape() const;
 
 private:
   void add(Operation *op, const DenseSet<Operation *> &inner);

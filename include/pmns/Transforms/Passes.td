@@ -111,7 +111,7 @@ def OutlineSums : ModulePass<"outline-sums"> {
   let description = [{
     Run it after `outline-products`. Over an extension field most code is sums, which would overflow a CPU's
     caches of instructions. Short formulas that run often keep theirs. The new functions are marked
-    `modarith.outlined` and `modarith.sum`.
+    `modarith.outlined` and `modarith.sum`. Such a module shares its choices between elements too.
   }];
   let options = [
     Option<"most", "most", "unsigned", "256", "How many sums a module may keep">,
@@ -139,6 +139,10 @@ def CountWordOps : ModulePass<"count-word-ops"> {
 
 def PlaceBuffers : ModulePass<"place-buffers"> {
   let summary = "Pass arrays between functions by address, results first, as the C interface does";
+  let description = [{
+    An array that is loaded, or that is stored once a call has made it, is passed where it lies unless
+    something may overwrite it. In a module that shares its sums, copies that run seldom become calls.
+  }];
   let dependentDialects = ["::mlir::modarith::ModArithDialect", "::mlir::arith::ArithDialect"];
 }
 
