@@ -247,6 +247,9 @@ def _functions(curve: AnyCurve, table_elements: int) -> list[CFunction]:
     packed = Parameter("in", "bytes", points.compressed_bytes(curve), holds="string")
     arrays = [scalar.as_items("scalars"), point.as_items("points")]
 
+    lacks_form = reads_infinity(curve) and encodings.layout(curve).infinity is None
+    no_form = " Infinity has none, and gives INFINITY." if lacks_form else ""
+
     def out(like: Parameter) -> Parameter:
         return replace(like, name="out", output=True)
 
@@ -295,7 +298,7 @@ def _functions(curve: AnyCurve, table_elements: int) -> list[CFunction]:
         plain(
             "compress",
             (out(packed), point),
-            f"Writes the point's compressed form.\n{encodings.describe(curve)}",
+            f"Writes the point's compressed form.{no_form}\n{encodings.describe(curve)}",
             lambda out, source: to_int(points.compress(curve, out, source)),
         ),
         plain(
