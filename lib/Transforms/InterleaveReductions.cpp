@@ -4,6 +4,7 @@
 #include "pmns/Analysis/Contracts.h"
 #include "pmns/Analysis/Frequencies.h"
 #include "pmns/Dialect/ModArith/Packing.h"
+#include "pmns/Support/ListSchedule.h"
 #include "pmns/Transforms/Passes.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -135,125 +136,70 @@ private:
   size_t copies = 0;
 };
 
-/// Schedules a block by moving each op in turn to just before its terminator. Ops with effects keep their
-/// order. The rest go as late as they can, so that few values live across a call.
+/// Ops with effects keep their order. The rest go as late as they can, so that few values live across a call.
 class Scheduler {
 public:
-  Scheduler(Block &block, Callees &callees) : end(block.getTerminator()), callees(callees) {
-    DenseMap<Operation *, unsigned> numbers;
+  Scheduler(Block &block, Callees &callees) : end(block.getTerminator()), callees(callees), list(end) {
     std::optional<unsigned> lastEffect;
     for (Operation &op : block.without_terminator()) {
-      unsigned number = numbers[&op] = nodes.size();
-      Node node{&op, callees.company(&op)};
-      op.walk([&](Operation *inner) {
-        for (Value operand : inner->getOperands())
-          if (auto found = numbers.find(operand.getDefiningOp()); found != numbers.end())
-            node.before.push_back(found->second);
-      });
+      size_t most = callees.company(&op);
+      ListSchedule::Node node{&op, most > 1, /*latency=*/most > 1}; // A height then counts rounds.
       if (!callees.outlined(&op) && (op.getNumRegions() || !isMemoryEffectFree(&op)))
-        if (std::optional<unsigned> previous = std::exchange(lastEffect, number))
+        if (std::optional<unsigned> previous = std::exchange(lastEffect, list.nodes.size()))
           node.before.push_back(*previous);
-      for (unsigned earlier : node.before)
-        nodes[earlier].after.push_back(number);
-      node.awaited = node.before.size();
-      nodes.push_back(std::move(node));
-    }
-    for (Node &node : llvm::reverse(nodes)) {
-      for (unsigned later : node.after)
-        node.height = std::max(node.height, nodes[later].height);
-      node.height += node.company > 1;
+      count += node.isKey;
+      company = std::max(company, most);
+      list.add(std::move(node));
     }
   }
 
   void run(double frequency) {
-    size_t count = 0, company = 0;
-    int rounds = 0;
-    for (const Node &node : nodes) {
-      count += node.company > 1;
-      company = std::max<size_t>(company, node.company);
-      rounds = std::max(rounds, node.height);
-    }
-    if (rounds)
-      end->setAttr(kRoundsAttr, Builder(end).getI64IntegerAttr(rounds));
+    addReady(list.begin());
+    if (ready.empty())
+      return;
+    int rounds = -ready.begin()->first;
+    end->setAttr(kRoundsAttr, Builder(end).getI64IntegerAttr(rounds));
     if (count < 2)
       return;
     // Rounds that are nearly full hide their own latency.
     bool waits = count < (company - 1) * rounds;
     bool inlined =
         waits && frequency >= kOften && count <= kMaxInlinedGroups * company && callees.reserve(count);
-    auto all = llvm::to_vector(llvm::seq<unsigned>(nodes.size()));
-    arrive(
-        SmallVector<unsigned>(llvm::make_filter_range(all, [&](unsigned i) { return !nodes[i].awaited; })));
     while (!ready.empty()) {
-      SmallVector<unsigned> group = nextGroup(), freed;
-      place(group);
-      auto calls = llvm::map_to_vector(group, [&](unsigned i) { return nodes[i].op; });
+      SmallVector<unsigned> group = nextGroup();
+      list.place(group);
+      auto calls = llvm::map_to_vector(group, [&](unsigned i) { return list.nodes[i].op; });
       if (inlined)
         callees.inlineAll(calls, end);
       else if (calls.size() > 1)
         callees.merge(calls, end);
-      for (unsigned i : group)
-        release(i, freed);
-      arrive(freed);
+      addReady(list.finish(group));
     }
-    place(all);
+    list.placeRest();
   }
 
 private:
-  struct Node {
-    Operation *op;
-    unsigned company;
-    SmallVector<unsigned, 2> before = {}, after = {};
-    /// How many of `before` still wait for a reduction, or are one that has no group yet.
-    size_t awaited = 0;
-    /// The most reductions on a path from here to the end of the block.
-    int height = 0;
-    bool placed = false;
-  };
-
-  void release(unsigned i, SmallVectorImpl<unsigned> &freed) {
-    for (unsigned later : nodes[i].after)
-      if (--nodes[later].awaited == 0)
-        freed.push_back(later);
-  }
-
-  void arrive(SmallVector<unsigned> freed) {
-    while (!freed.empty()) {
-      unsigned i = freed.pop_back_val();
-      if (nodes[i].company > 1)
-        ready.emplace(-nodes[i].height, i);
-      else
-        release(i, freed);
-    }
+  void addReady(ArrayRef<unsigned> reductions) {
+    for (unsigned i : reductions)
+      ready.emplace(-list.nodes[i].height, i);
   }
 
   /// Those that start the longest chains. Five go as three and two, so that none is left alone.
   SmallVector<unsigned> nextGroup() {
-    const Node &first = nodes[ready.begin()->second];
-    size_t size = llvm::divideCeil(ready.size(), llvm::divideCeil(ready.size(), first.company));
+    auto next = [&] { return list.nodes[ready.begin()->second].op; };
+    Operation *first = next();
+    size_t size = llvm::divideCeil(ready.size(), llvm::divideCeil(ready.size(), callees.company(first)));
     SmallVector<unsigned> group;
-    while (group.size() < size &&
-           nodes[ready.begin()->second].op->getResultTypes() == first.op->getResultTypes())
+    while (group.size() < size && next()->getResultTypes() == first->getResultTypes())
       group.push_back(ready.extract(ready.begin()).value().second);
     return group;
   }
 
-  /// Also places all that they need.
-  void place(SmallVector<unsigned> wanted) {
-    SmallVector<unsigned> found;
-    while (!wanted.empty())
-      if (unsigned i = wanted.pop_back_val(); !std::exchange(nodes[i].placed, true)) {
-        found.push_back(i);
-        wanted.append(nodes[i].before);
-      }
-    llvm::sort(found);
-    for (unsigned i : found)
-      nodes[i].op->moveBefore(end);
-  }
-
   Operation *end;
   Callees &callees;
-  std::vector<Node> nodes;
+  ListSchedule list;
+  /// The block's reductions, and the most that may run together.
+  size_t count = 0, company = 0;
   /// The reductions that wait for no other, by falling height.
   std::set<std::pair<int, unsigned>> ready;
 };

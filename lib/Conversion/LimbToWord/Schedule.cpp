@@ -4,6 +4,7 @@
 #include "Schedule.h"
 #include "pmns/Dialect/ModArith/Packing.h"
 #include "pmns/Dialect/Word/Word.h"
+#include "pmns/Support/ListSchedule.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -44,128 +45,51 @@ Operation *memoryOf(Operation *op) {
   return isa<word::SlotOp, word::TableOp>(address.getDefiningOp()) ? address.getDefiningOp() : nullptr;
 }
 
-/// Schedules a run of ops by moving each in turn to just before `end`.
-class Scheduler {
-public:
-  Scheduler(ArrayRef<Operation *> run, Operation *end) : end(end) {
-    DenseMap<Operation *, unsigned> numbers;
-    DenseMap<Operation *, Accesses> memories;
-    for (Operation *op : run) {
-      unsigned number = numbers[op] = nodes.size();
-      Node node{op, static_cast<unsigned>(products.size())};
-      for (Value operand : op->getOperands())
-        if (auto found = numbers.find(operand.getDefiningOp()); found != numbers.end())
-          node.before.push_back(found->second);
-      if (Operation *memory = memoryOf(op))
-        memories[memory].add(number, isa<word::StoreOp>(op), node.before);
-      for (unsigned earlier : node.before)
-        nodes[earlier].after.push_back(number);
-      node.awaited = node.before.size();
-      nodes.push_back(std::move(node));
-      if (isProduct(op))
-        products.push_back(number);
-    }
-    for (Node &node : llvm::reverse(nodes)) {
-      for (unsigned later : node.after)
-        node.height = std::max(node.height, nodes[later].height);
-      node.height += latencyOf(node.op);
-    }
+/// Keeps the order of a store with every other access to one memory.
+struct Accesses {
+  void add(unsigned number, bool isStore, SmallVectorImpl<unsigned> &before) {
+    if (store)
+      before.push_back(*store);
+    if (!isStore)
+      return loads.push_back(number);
+    before.append(std::exchange(loads, {}));
+    store = number;
   }
 
-  void run() {
-    auto all = llvm::to_vector(llvm::seq<unsigned>(nodes.size()));
-    arrive(
-        SmallVector<unsigned>(llvm::make_filter_range(all, [&](unsigned i) { return !nodes[i].awaited; })));
-    for (unsigned oldest = 0; !ready.empty(); ++now) {
-      while (nodes[products[oldest]].placed)
-        ++oldest;
-      unsigned best = pick(oldest);
-      ready.erase(best);
-      now = nodes[best].start = std::max(now, nodes[best].start);
-      place({best});
-      SmallVector<unsigned> freed;
-      release(best, freed);
-      arrive(freed);
-    }
-    place(all);
-  }
-
-private:
-  struct Node {
-    Operation *op;
-    /// How many products come before it in the run.
-    unsigned rank;
-    SmallVector<unsigned, 3> before = {}, after = {};
-    /// How many of `before` have no time yet.
-    size_t awaited = 0;
-    /// The cycles from the start of the run, and to its end.
-    int start = 0, height = 0;
-    bool placed = false;
-  };
-
-  /// Keeps the order of a store with every other access to one memory.
-  struct Accesses {
-    void add(unsigned number, bool isStore, SmallVectorImpl<unsigned> &before) {
-      if (store)
-        before.push_back(*store);
-      if (!isStore)
-        return loads.push_back(number);
-      before.append(std::exchange(loads, {}));
-      store = number;
-    }
-
-    std::optional<unsigned> store;
-    SmallVector<unsigned> loads;
-  };
-
-  /// The oldest product is always ready, for all that it follows are older.
-  unsigned pick(unsigned oldest) const {
-    auto key = [&](unsigned i) { return std::pair(std::max(now, nodes[i].start), -nodes[i].height); };
-    unsigned best = *ready.begin();
-    for (unsigned i : ready) {
-      if (nodes[i].rank >= oldest + kWindow)
-        break;
-      best = key(i) < key(best) ? i : best;
-    }
-    return best;
-  }
-
-  void release(unsigned i, SmallVectorImpl<unsigned> &freed) {
-    for (unsigned later : nodes[i].after) {
-      nodes[later].start = std::max(nodes[later].start, nodes[i].start + latencyOf(nodes[i].op));
-      if (--nodes[later].awaited == 0)
-        freed.push_back(later);
-    }
-  }
-
-  void arrive(SmallVector<unsigned> freed) {
-    while (!freed.empty())
-      if (unsigned i = freed.pop_back_val(); isProduct(nodes[i].op))
-        ready.insert(i);
-      else
-        release(i, freed);
-  }
-
-  /// Also places all that they need.
-  void place(SmallVector<unsigned> wanted) {
-    SmallVector<unsigned> found;
-    while (!wanted.empty())
-      if (unsigned i = wanted.pop_back_val(); !std::exchange(nodes[i].placed, true)) {
-        found.push_back(i);
-        wanted.append(nodes[i].before);
-      }
-    llvm::sort(found);
-    for (unsigned i : found)
-      nodes[i].op->moveBefore(end);
-  }
-
-  Operation *end;
-  std::vector<Node> nodes;
-  SmallVector<unsigned> products;
-  /// The products that follow none but those that are placed.
-  std::set<unsigned> ready;
-  int now = 0;
+  std::optional<unsigned> store;
+  SmallVector<unsigned> loads;
 };
+
+void scheduleRun(ArrayRef<Operation *> run, Operation *end) {
+  ListSchedule list(end);
+  DenseMap<Operation *, Accesses> memories;
+  SmallVector<unsigned> products;
+  for (auto [number, op] : llvm::enumerate(run)) {
+    ListSchedule::Node node{op, isProduct(op), latencyOf(op)};
+    if (Operation *memory = memoryOf(op))
+      memories[memory].add(number, isa<word::StoreOp>(op), node.before);
+    if (node.isKey)
+      products.push_back(number);
+    list.add(std::move(node));
+  }
+  std::set<unsigned> ready;
+  llvm::copy(list.begin(), std::inserter(ready, ready.end()));
+  ArrayRef<unsigned> rest = products;
+  for (int now = 0; !ready.empty(); ++now) {
+    // The oldest product is always ready, for all that it follows are older.
+    rest = rest.drop_while([&](unsigned i) { return list.nodes[i].placed; });
+    auto key = [&](unsigned i) {
+      return std::pair(std::max(now, list.nodes[i].start), -list.nodes[i].height);
+    };
+    unsigned best = *std::min_element(ready.begin(), ready.upper_bound(rest.take_front(kWindow).back()),
+                                      [&](unsigned i, unsigned j) { return key(i) < key(j); });
+    ready.erase(best);
+    now = list.nodes[best].start = key(best).first;
+    list.place({best});
+    llvm::copy(list.finish(best), std::inserter(ready, ready.end()));
+  }
+  list.placeRest();
+}
 
 void schedule(Block *block) {
   SmallVector<Operation *> run;
@@ -175,7 +99,7 @@ void schedule(Block *block) {
     if (op != &block->back() && op->getNumRegions() == 0 && (isMemoryEffectFree(op) || memoryOf(op)))
       run.push_back(op);
     else
-      Scheduler(std::exchange(run, {}), op).run();
+      scheduleRun(std::exchange(run, {}), op);
   }
 }
 } // namespace

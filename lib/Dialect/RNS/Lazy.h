@@ -5,9 +5,8 @@
 // `reduce` takes three steps. Each begins by dividing low + 2^52 high by 2^52 modulo m, in Montgomery's way:
 //
 //  1. In base 1 that gives the digits of t = -s / p modulo M1, because the scales are the right square roots.
-//  2. The digits times a matrix are added to base 2's halves. That gives the digits of w = (s + t p) / M1,
-//  for
-//     the same reason, less a multiple of p that centres it.
+//  2. The digits times a matrix are added to base 2's halves. For the same reason that gives the digits of
+//     w = (s + t p) / M1, less a multiple of p that centres it.
 //  3. Those digits, and Kawamura's estimate of their overflow, times a second matrix give w in base 1. Beside
 //     that, one product by a constant takes the digits to base 2's scales.
 #pragma once
