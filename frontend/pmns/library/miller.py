@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pmns.curves.pairings import Pairing
 from pmns.library.points import Affine
+from pmns.library.projective import doubling
 from pmns.library.terms import sparsest
 from pmns.trace import (
     Array,
@@ -91,11 +92,8 @@ def put(pairing: Pairing, pairs: Pairs, index: Public, p: Affine, q: Affine, tri
 
 def tangent(pairing: Pairing, x: Element, y: Element, z: Element) -> tuple[tuple[Element, ...], Line]:
     """The double of a point, and the line: 4M + 5S."""
-    yy, w = y**2, z**2 * (3 * pairing.g2.b)
-    twice_y, twice_w = 2 * y, 2 * w
-    thrice_w, h = twice_w + w, twice_y * z
-    double = x * twice_y * (yy - thrice_w), (yy + thrice_w) ** 2 - 3 * twice_w**2, 4 * yy * h
-    return double, (h, 3 * x**2, yy - w)
+    double, a, c = doubling(pairing.g2, (x, y, z))
+    return double, (a, 3 * x**2, c)
 
 
 def _chord(addend: Affine, x: Element, y: Element, z: Element) -> tuple[tuple[Element, ...], Line]:

@@ -6,7 +6,7 @@ curves". They are right for every pair of points if the curve has no point of or
 
 from pmns.curves import AnyCurve
 from pmns.library.group import Addend, Group, Point
-from pmns.trace import Element, Public, Secret, function, repeat
+from pmns.trace import Element, Secret, function, repeat
 
 
 def has_projective_law(curve: AnyCurve) -> bool:
@@ -43,18 +43,19 @@ class Projective(Group):
         return addend[0], -addend[1], addend[2]
 
 
+def doubling(curve: AnyCurve, point: Point) -> tuple[Point, Element, Element]:
+    """4M + 4S, in two rounds of four. Also 2 Y Z and Y^2 - 3 b Z^2, which the tangent has as coefficients."""
+    x, y, z = point
+    yy, w = y**2, z**2 * (3 * curve.b)
+    twice_y, twice_w = 2 * y, 2 * w
+    thrice_w = twice_w + w
+    new_x, new_y = x * twice_y * (yy - thrice_w), (yy + thrice_w) ** 2 - 3 * twice_w**2
+    return (new_x, new_y, 4 * yy * (h := twice_y * z)), h, yy - w
+
+
 @function
 def _double(curve: AnyCurve, point: Point, times: int) -> Point:
-    """4M + 4S each, in two rounds of four."""
-
-    def once(_: Public, value: Point) -> Point:
-        x, y, z = value
-        yy, w = y**2, z**2 * (3 * curve.b)
-        twice_y, twice_w = 2 * y, 2 * w
-        thrice_w = twice_w + w
-        return x * twice_y * (yy - thrice_w), (yy + thrice_w) ** 2 - 3 * twice_w**2, 4 * yy * (twice_y * z)
-
-    return repeat(times, once, point)
+    return repeat(times, lambda _, value: doubling(curve, value)[0], point)
 
 
 @function

@@ -313,8 +313,7 @@ class TowerElement(Compound):
         return self.field.from_leaves(reduce(_plus, column) for column in zip(*terms, strict=True))
 
     def is_zero(self) -> Secret:
-        zeros: list[Secret] = [leaf.is_zero() for leaf in self.leaves()]
-        return reduce(lambda both, zero: both & zero, zeros)
+        return reduce(Secret.__and__, (leaf.is_zero() for leaf in self.leaves()))
 
     def equals(self, other: Part) -> Secret:
-        return (self - other).is_zero()
+        return self.__sub__(other).is_zero()
