@@ -56,16 +56,17 @@ SmallVector<Unit, 0> unitsOf(ArrayRef<Operation *> sums) {
   return units;
 }
 
-/// A shape that has one use would be a function for that alone, so unless it runs very often it is taken
-/// apart.
-SmallVector<Unit, 0> withoutLoneShapes(ArrayRef<Unit> units, const Frequencies &frequencies) {
+/// A function is as long as a dozen calls. So a shape with few uses is taken apart, unless it runs very
+/// often.
+SmallVector<Unit, 0> withoutRareShapes(ArrayRef<Unit> units, const Frequencies &frequencies) {
   constexpr double kWorthAFunction = 1024;
+  constexpr unsigned kFewUses = 6;
   std::map<std::vector<uintptr_t>, unsigned> uses;
   for (const Unit &unit : units)
     ++uses[unit.shape()];
   SmallVector<Unit, 0> kept;
   for (const Unit &unit : units)
-    if (uses[unit.shape()] > 1 || frequencies.of(unit.back()) >= kWorthAFunction)
+    if (uses[unit.shape()] > kFewUses || frequencies.of(unit.back()) >= kWorthAFunction)
       kept.push_back(unit);
     else
       for (Operation *op : unit)
@@ -101,10 +102,12 @@ struct OutlineSums : impl::OutlineSumsBase<OutlineSums> {
         llvm::erase_if(sums, isFrequent);
       sharable.append(sums);
     }
-    if (sharable.size() > most)
+    size_t wide = llvm::count_if(sharable, [](Operation *op) { return isWide(op->getResult(0)); });
+    bool shares = sharable.size() + 2 * wide > most;
+    if (shares)
       needed.append(sharable);
-    SmallVector<Unit, 0> units = withoutLoneShapes(unitsOf(needed), frequencies);
-    if (sharable.size() > most)
+    SmallVector<Unit, 0> units = withoutRareShapes(unitsOf(needed), frequencies);
+    if (shares)
       for (Operation *op : choices)
         units.emplace_back(op, DenseSet<Operation *>());
     for (const Unit &unit : units)

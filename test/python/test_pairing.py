@@ -97,7 +97,7 @@ def few(suites, largest):
     """Emulators are slow: some cases of each function, with no more than `largest` items."""
     for function, cases in suites:
         small = [case for case in cases if not isinstance(case.inputs[-1], int) or case.inputs[-1] <= largest]
-        if function.startswith(("pairing", "g2_")) and small:
+        if function.startswith(("pairing", "g2_", "scalarmult")) and small:
             yield Suite(function, small[:: -(-len(small) // 8)] + small[-1:])
 
 
@@ -136,6 +136,24 @@ def test_avx512_under_bochs(tmp_path, curve, only, target, representation):
     build = compiled(curve, only, target=target, representation=representation, emit=["asm"])
     manifest, suites = cases_of(build)
     assert bochs.check(bochs.Machine(tmp_path, build.files["k.s"]), manifest, few(suites, 9), target) > 12
+
+
+@on_x86
+@pytest.mark.parametrize(
+    "target",
+    ["avx512-ifma", *(pytest.param(name, marks=pytest.mark.sweep) for name in ("x86-64", "avx2", "avx512"))],
+)
+def test_a_whole_object_is_small_and_right(target):
+    """Only a whole one shares its constants in a table, and may give up those of its generators."""
+    build, library = loaded("BLS12-381", None, target)
+    assert len(build.files["k.o"]) < 600_000
+    manifest, suites = cases_of(build)
+    chosen = [suite for suite in suites if manifest.functions[suite.function].group != "field"]
+    assert {"scalarmult_base", "g2_scalarmult_base", "g2_point_add", *PAIRINGS} <= {
+        suite.function for suite in chosen
+    }
+    for suite in few(chosen, 4):
+        Caller(library, manifest, 1).run(suite)
 
 
 def agrees_with_the_textbook(build, library):

@@ -78,6 +78,12 @@ def _scalarmult_base(curve: AnyCurve, room: int, out: Bytes, scalar: Bytes) -> P
     return _finish(curve, out, total, Secret.constant(1, 1))
 
 
+def _scalarmult_generator(curve: AnyCurve, out: Bytes, scalar: Bytes) -> Public:
+    assert curve.generator is not None
+    point = group_of(curve).from_affine(*(Element.of(each, curve.field) for each in curve.generator))
+    return _finish(curve, out, _product(curve, True, scalar, point), Secret.constant(1, 1))
+
+
 def _point_add(curve: AnyCurve, out: Bytes, p: Bytes, q: Bytes) -> Public:
     (first, first_valid), (second, second_valid) = _read(curve, p), _read(curve, q)
     group = group_of(curve)
@@ -265,6 +271,7 @@ def _functions(curve: AnyCurve, table_elements: int) -> list[CFunction]:
             (out(point), replace(point, name="p"), replace(point, name="q")),
             "out = p + q",
             partial(_point_add, curve),
+            abreast=bool(prefix),  # Its code is then that of scalarmult.
         ),
         batch_of(
             scalarmult,
@@ -312,7 +319,10 @@ def _functions(curve: AnyCurve, table_elements: int) -> list[CFunction]:
     if curve.generator is not None:
         doc = f"out = [scalar]G, for the {'twist' if prefix else 'curve'}'s generator G."
         body = partial(_scalarmult_base, curve, table_elements)  # The table would be repeated in every lane.
-        found.insert(1, secret("scalarmult_base", (out(point), scalar), doc, body, abreast=False))
+        base = secret("scalarmult_base", (out(point), scalar), doc, body, abreast=False)
+        if table_elements == SMALL_TABLE_ELEMENTS:
+            base = replace(base, without_table=partial(_scalarmult_generator, curve))
+        found.insert(1, base)
     if _has_subgroup_functions(curve):
         doc = "Quicker than {}{}, but wrong, with no warning, for a point outside the prime-order subgroup."
         single = secret(

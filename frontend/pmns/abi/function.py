@@ -69,6 +69,8 @@ class CFunction:
     """The function that this one repeats for each item of its arrays, over the eight-lane variant's lanes."""
     abreast: bool = False
     """Whether it is a long run of products from bytes to bytes, which may get a variant of its own."""
+    without_table: Callable[..., Public] | None = None
+    """A longer body that needs no table of constants. If that variant is quick enough, it takes this."""
     wipe: bool = False
     inline: bool = False
 

@@ -22,6 +22,10 @@ LANES = 4
 """Few formulas have more independent products, and IFMA is twice as quick on half a register."""
 MARGIN = 0.95
 """A further variant takes time to compile and space in the object, so it must cost at most this share."""
+TABLE_GAIN = 1.8
+"""About how many times as quick a multiple of a generator is with one of a pairing object's small tables."""
+TABLE_WORTH = 1.25
+"""What a table counts for if no other path needs it. With a third variant the object has no room to spare."""
 MIN_PRODUCTS = 24
 """A shorter kernel cannot pay for converting its operands and results, so it is not priced."""
 
@@ -52,12 +56,15 @@ def _workload_of(function: CFunction, curve: Curve) -> str:
 def _curve_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[_Job]:
     if request.curve is None:
         return
-    functions = [each for each in standard.on_curve(request) if each.abreast and each.width == 1]
+    functions = [each for each in standard.on_curve(request) if each.width == 1]
     typical = workloads.workloads(replace(request, kernels=()))
     price = pricer.price(single, typical)
     for workload in typical:
         served = [each for each in functions if _workload_of(each, request.curve) == workload.name]
-        yield _Job(served, workload, price.cycles(single, workload.name))
+        cycles = price.cycles(single, workload.name)
+        yield _Job([each for each in served if each.abreast], workload, cycles)
+        if tabled := [replace(each, body=each.without_table) for each in served if each.without_table]:
+            yield _Job(tabled, workload, cycles / (TABLE_GAIN if len(request.paths) > 1 else TABLE_WORTH))
 
 
 def _kernel_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[_Job]:

@@ -20,7 +20,7 @@ from pmns.library.group import Addend, Group, Point
 from pmns.library.jacobian import Jacobian
 from pmns.library.projective import Projective, has_projective_law
 from pmns.trace import Array, Element, Field, Public, Secret, each, function, repeat, select
-from pmns.trace.program import current
+from pmns.trace.program import INVERSION_COST, current
 
 WINDOW = 5
 ENTRIES = 1 << (WINDOW - 1)
@@ -124,7 +124,8 @@ def _split_windows(common: CommonZ, split: Endomorphism, k: Secret) -> Windows:
     """Adding two of a window's entries first, in affine coordinates, saves five products.
 
     In GF(p) that pays for an inversion only in lanes, where one is cheap. In GF(p^2) it always does, and so
-    does adding the two sums. No two are equal or opposite, for their digits are below `shortest`.
+    does adding the two sums, unless vectors speed up all but the inversion. No two are equal or opposite,
+    for their digits are below `shortest`.
     """
     curve, field, in_lanes = common.curve, common.curve.field, current().lanes > 1
     parts = split.split(k, split.bound.bit_length() + WINDOW)
@@ -148,7 +149,8 @@ def _split_windows(common: CommonZ, split: Endomorphism, k: Secret) -> Windows:
             xs[i + count], ys[i + count] = psi(curve, xs[i + count], ys[i + count])
 
         each(count, apply_psi)
-    return summed(windows, 1)[0] if (in_lanes or rows > 1) and split.shortest >= 1 << WINDOW else windows
+    pays = in_lanes or (rows > 1 and current().inversion_cost <= INVERSION_COST)
+    return summed(windows, 1)[0] if pays and split.shortest >= 1 << WINDOW else windows
 
 
 def split_of(curve: AnyCurve) -> Endomorphism | None:

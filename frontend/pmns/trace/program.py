@@ -20,6 +20,8 @@ from pmns.trace import places
 
 MAX_NESTING = 90
 """Of loops and calls together, which keeps tracing within Python's limit on recursion."""
+INVERSION_COST = 100
+"""In scalar code and in lanes."""
 KARATSUBA = 2
 """What `split-extensions` takes if a module states nothing."""
 
@@ -55,7 +57,7 @@ class Program:
         """The least degree over GF(p) of an extension whose products use his method, or 0 for none."""
         self.tower_degrees: set[int] = set()
         """Over GF(p), those of the towers in which something has been multiplied."""
-        self.inversion_cost = 100
+        self.inversion_cost = INVERSION_COST
         """About how many products of GF(p) take as long as an inverse."""
         self.module = ir.Module.create(ir.Location.unknown(self.context))
         self.element = types.element(field)

@@ -114,7 +114,7 @@ def OutlineSums : ModulePass<"outline-sums"> {
     `modarith.outlined` and `modarith.sum`. Such a module shares its choices between elements too.
   }];
   let options = [
-    Option<"most", "most", "unsigned", "256", "How many sums a module may keep">,
+    Option<"most", "most", "unsigned", "256", "How many sums a module may keep, if a wide one counts as three">,
     Option<"packed", "packed", "bool", "false", "A sum is a few instructions, so only very long functions share">,
   ];
 }

@@ -132,6 +132,7 @@ struct LimbToWord : impl::LimbToWordBase<LimbToWord> {
       return signalPassFailure();
     to_word::shortenLives(getOperation());
     to_word::scheduleInterleaved(getOperation());
+    to_word::poolConstants(getOperation());
   }
 };
 } // namespace

@@ -11,4 +11,7 @@ void keepOrder(func::FuncOp function);
 /// In the functions that `interleave-reductions` marked, orders the products so that few wait for another.
 void scheduleInterleaved(ModuleOp module);
 
+/// ConstantPool.cpp. It must follow the scheduling, for it puts a load before each use of a constant.
+void poolConstants(ModuleOp module);
+
 } // namespace mlir::pmns::to_word
