@@ -9,7 +9,7 @@ from pmns.base import inputs, tables
 from pmns.base.errors import InputError
 from pmns.base.progress import progress
 from pmns.base.textfile import printable
-from pmns.cli.options import assignments, comma_list
+from pmns.cli.options import add_feature_option, assignments, comma_list
 from pmns.cli.streams import warn
 
 HELP = "time kernels beside their peers"
@@ -35,15 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="compare PMNS, RNS and GMP; default 401 to 3251 bits",
     )
     add("--row", type=comma_list, metavar="LIST", help="only these, such as product,product-x8,single,batch")
-    add(
-        "--with",
-        dest="features",
-        type=comma_list,
-        action="extend",
-        default=[],
-        metavar="LIST",
-        help="more rows: pairing adds Fp2, Fp12, G2 and the pairing",
-    )
+    add_feature_option(parser, "more rows: pairing adds Fp2, Fp12, G2 and the pairing")
     add("--repr", type=comma_list, metavar="LIST", help="default: auto; in long tables, all that apply")
     add(
         "--target",

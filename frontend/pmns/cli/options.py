@@ -60,7 +60,10 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add("--no-float", action="store_true", help="use no floating-point instruction")
 
 
-def add_feature_option(parser: ArgumentParser) -> None:
+def add_feature_option(
+    parser: ArgumentParser,
+    meaning: str = "more functions: pairing adds G2 and the pairing of a BLS12 or BN curve",
+) -> None:
     parser.add_argument(
         "--with",
         dest="features",
@@ -68,7 +71,7 @@ def add_feature_option(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="LIST",
-        help="more functions: pairing adds G2 and the pairing of a BLS12 or BN curve",
+        help=meaning,
     )
 
 

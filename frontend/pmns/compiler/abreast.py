@@ -100,10 +100,12 @@ def choose(request: Request, pricer: Pricer, single: Variant, rivals: Sequence[V
     if not (variants and is_offered(request)):
         return None
     jobs = [*_curve_jobs(request, pricer, replace(single, others=())), *_kernel_jobs(request, pricer, single)]
+    if not jobs:
+        return None
+    dearest = max(reversed(jobs), key=lambda job: job.cycles).workload
     best, most = None, 0.0
     for each in variants:
-        dearest = [job.workload for job in sorted(jobs, key=lambda job: job.cycles)[-1:]]
-        variant = pricer.cheapest(replace(each, karatsuba=KARATSUBA), dearest) if jobs else each
+        variant = pricer.cheapest(replace(each, karatsuba=KARATSUBA), [dearest])
         gains = [
             (job, MARGIN * job.cycles - pricer.price(variant, [job.workload]).cycles(variant)) for job in jobs
         ]

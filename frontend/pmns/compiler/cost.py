@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from flint import fmpz
-
 from pmns._mlir import ir
 from pmns._mlir.dialects import modarith
 from pmns.abi import kernels
@@ -14,6 +12,7 @@ from pmns.compiler.request import Request
 from pmns.compiler.workloads import workloads
 from pmns.ir import pipelines
 from pmns.ir.targets import AVX512, Target
+from pmns.representations.binomials import prime_factors
 from pmns.trace import Kernel
 from pmns.trace.program import Program
 
@@ -167,7 +166,7 @@ def _price(workload: Sequence[Kernel], variant: Variant) -> Price:
 
 def _levels(degree: int) -> set[int]:
     """The degrees of the subfields in which `split-extensions` multiplies."""
-    return set() if degree == 1 else {degree} | _levels(degree // int(fmpz(degree).factor()[0][0]))
+    return set() if degree == 1 else {degree} | _levels(degree // min(prime_factors(degree)))
 
 
 class Pricer:

@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pmns.curves.pairings import Pairing
+from pmns.library.endomorphism import psi
 from pmns.library.points import Affine
 from pmns.library.projective import doubling
 from pmns.library.terms import sparsest
@@ -81,9 +82,8 @@ def put(pairing: Pairing, pairs: Pairs, index: Public, p: Affine, q: Affine, tri
     pairs.trivial[index] = trivial
     addends = [q, Affine(q.x, -q.y)]
     if pairing.family == "bn":
-        c, d = pairing.g2.psi
-        addends.append(Affine(q.x.frobenius() * c, q.y.frobenius() * d))
-        addends.append(Affine(q.x * (c.frobenius() * c), q.y * -(d.frobenius() * d)))
+        image = Affine(*psi(pairing.g2, *q))
+        addends += [image, Affine(*psi(pairing.g2, image.x, -image.y))]
     for k, coordinate in enumerate(each for addend in addends for each in addend):
         pairs.addends[2 * _ADDENDS * index + k] = coordinate
     for k, coordinate in enumerate((*addends[_steps(pairing)[0].addend or _PLUS], q.x.like(1))):
