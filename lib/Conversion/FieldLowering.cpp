@@ -1,14 +1,11 @@
 #include "pmns/Conversion/FieldLowering.h"
+#include "pmns/Conversion/Lifting.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::modarith;
 using pmns::FieldLowering;
-
-static ElemType fieldOf(MLIRContext *context, const Representation &system) {
-  return ElemType::get(context, system.modulus(), system.degree(), system.nonresidue());
-}
 
 static LogicalResult reportMissing(Operation *op, ElemType field, ArrayRef<RepresentationAttr> systems) {
   if (systems.size() > 1)

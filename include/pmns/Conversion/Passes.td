@@ -25,3 +25,12 @@ def WordToLLVM : ModulePass<"word-to-llvm"> {
   let options = [targetOption];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
+
+def EncodedToModArith : ModulePass<"encoded-to-modarith"> {
+  let summary = "Turn each encoded value back into the element that it stands for";
+  let description = [{
+    It undoes the conversions and the planner. Wide values become elements too, a product becomes
+    `modarith.mul`, and a reduction or a carry becomes its operand. The result computes what the input does
+    if the input's bounds hold, which is for `verify-bounds` to prove.
+  }];
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/ImplicitLocOpBuilder.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::pmns {
@@ -11,20 +12,24 @@ class LimbRules;
 
 struct Registration {
   using MakeRules = std::unique_ptr<LimbRules> (*)(LimbLowering &);
+  using BuildMeaning = FailureOr<Value>(ImplicitLocOpBuilder &, Operation *, ValueRange, Type);
   using MakeConversion = std::unique_ptr<Pass> (*)(bool packed);
   using MakeExpansion = std::unique_ptr<Pass> (*)();
 
   template <typename Dialect>
-  static Registration of(void (*registerPasses)(), MakeRules rules, MakeConversion conversion,
-                         MakeExpansion expansion = nullptr) {
+  static Registration of(void (*registerPasses)(), MakeRules rules, BuildMeaning *meaning,
+                         MakeConversion conversion, MakeExpansion expansion = nullptr) {
     auto insert = [](DialectRegistry &registry) { registry.insert<Dialect>(); };
-    return {Dialect::getDialectNamespace(), insert, registerPasses, rules, conversion, expansion};
+    return {Dialect::getDialectNamespace(), insert, registerPasses, rules, meaning, conversion, expansion};
   }
 
   StringRef dialect;
   void (*insertDialect)(DialectRegistry &);
   void (*registerPasses)();
   MakeRules rules;
+  /// What one of its ops means in the field. It takes what `plainMeaning` does, and passes most ops on to
+  /// that.
+  BuildMeaning *meaning;
   /// The pass from `modarith`.
   MakeConversion conversion;
   /// Null, or a pass that spells out the reductions once they are placed.

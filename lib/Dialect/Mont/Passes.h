@@ -8,5 +8,6 @@ namespace mlir::pmns {
 #include "pmns/Dialect/Mont/Passes.h.inc"
 
 std::unique_ptr<LimbRules> makeMontRules(LimbLowering &lowering);
+Registration::BuildMeaning meaningInMont;
 
 } // namespace mlir::pmns

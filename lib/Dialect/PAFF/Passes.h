@@ -8,5 +8,6 @@ namespace mlir::pmns {
 #include "pmns/Dialect/PAFF/Passes.h.inc"
 
 std::unique_ptr<LimbRules> makePAFFRules(LimbLowering &lowering);
+Registration::BuildMeaning meaningInPAFF;
 
 } // namespace mlir::pmns

@@ -9,7 +9,7 @@ namespace {
 
 Registration registrationOfPAFF() {
   return Registration::of<paff::PAFFDialect>(
-      registerPAFFPasses, makePAFFRules, [](bool) { return createModArithToPAFF(); },
+      registerPAFFPasses, makePAFFRules, meaningInPAFF, [](bool) { return createModArithToPAFF(); },
       createPlaceIncompleteReductions);
 }
 

@@ -8,5 +8,6 @@ namespace mlir::pmns {
 #include "pmns/Dialect/PMNS/Passes.h.inc"
 
 std::unique_ptr<LimbRules> makePMNSRules(LimbLowering &lowering);
+Registration::BuildMeaning meaningInPMNS;
 
 } // namespace mlir::pmns

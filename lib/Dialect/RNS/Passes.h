@@ -8,5 +8,6 @@ namespace mlir::pmns {
 #include "pmns/Dialect/RNS/Passes.h.inc"
 
 std::unique_ptr<LimbRules> makeRNSRules(LimbLowering &lowering);
+Registration::BuildMeaning meaningInRNS;
 
 } // namespace mlir::pmns

@@ -9,7 +9,8 @@ namespace {
 
 Registration registrationOfRNS() {
   return Registration::of<rns::RNSDialect>(
-      registerRNSPasses, makeRNSRules, [](bool) { return createModArithToRNS(); }, createRNSExpand);
+      registerRNSPasses, makeRNSRules, meaningInRNS, [](bool) { return createModArithToRNS(); },
+      createRNSExpand);
 }
 
 } // namespace mlir::pmns
