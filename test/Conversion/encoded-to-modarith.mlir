@@ -5,11 +5,12 @@
 !wide = !pmns.wide<#s>
 !long = !pmns.long<#s>
 
+// CHECK: !fe = !modarith.elem<19>
 // CHECK-LABEL: func @reductions_vanish
-// CHECK-SAME:  (%[[A:.*]]: !modarith.elem<19>, %[[B:.*]]: !modarith.elem<19>, %[[Z:.*]]: !modarith.secret<16>)
+// CHECK-SAME:  (%[[A:.*]]: !fe, %[[B:.*]]: !fe, %[[Z:.*]]: !modarith.secret<16>)
 // CHECK-NEXT:  %[[AB:.*]] = modarith.mul %[[A]], %[[B]]
 // CHECK-NEXT:  %[[AA:.*]] = modarith.square %[[A]]
-// CHECK-NEXT:  %[[D:.*]] = modarith.sub %[[AB]], %[[AA]] : !modarith.elem<19>
+// CHECK-NEXT:  %[[D:.*]] = modarith.sub %[[AB]], %[[AA]] : !fe
 // CHECK-NEXT:  %[[R:.*]] = modarith.randomize %[[D]], %[[Z]]
 // CHECK-NEXT:  modarith.decode %[[R]]
 func.func @reductions_vanish(%a: !poly, %b: !poly, %z: !modarith.secret<16>) -> !modarith.secret<5> {
@@ -29,8 +30,9 @@ func.func @reductions_vanish(%a: !poly, %b: !poly, %z: !modarith.secret<16>) -> 
 !l = !mont.limbs<#mont.system<p = 101, radix = 64, limbs = 1>>
 !p = !modarith.ptr<!l, bound = [200, 0, 0, 0]>
 
+// CHECK: !fe = !modarith.elem<101>
 // CHECK-LABEL: func private @contracts_vanish
-// CHECK-SAME:  (%[[X:.*]]: !modarith.elem<101>, %{{.*}}: !modarith.ptr<!modarith.elem<101>>)
+// CHECK-SAME:  (%[[X:.*]]: !fe, %{{.*}}: !modarith.ptr<!fe>)
 // CHECK-NEXT:  %[[S:.*]] = modarith.add %[[X]], %[[X]]
 // CHECK-NEXT:  %[[W:.*]] = modarith.add %[[S]], %[[X]]
 // CHECK-NEXT:  %[[D:.*]] = modarith.sub %[[W]], %[[X]]
@@ -61,7 +63,7 @@ func.func @limbs_lack_the_factor(%x: !modarith.secret<7>) -> !l {
 !wide = !paff.wide<#s>
 
 // CHECK-LABEL: func @extension
-// CHECK-NEXT:  %[[W:.*]] = modarith.mul_base %arg0, %arg1 : !modarith.elem<7, degree = 3, nonresidue = 2>
+// CHECK-NEXT:  %[[W:.*]] = modarith.mul_base %arg0, %arg1
 // CHECK-NEXT:  %[[F:.*]] = modarith.frobenius %[[W]] power 2
 // CHECK-NEXT:  %[[C:.*]] = modarith.constant 5
 // CHECK-NEXT:  modarith.mul %[[F]], %[[C]]
