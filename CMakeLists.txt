@@ -34,3 +34,6 @@ add_subdirectory(include/pmns)
 add_subdirectory(lib)
 add_subdirectory(tools/pmns-opt)
 add_subdirectory(bindings)
+if(NOT SKBUILD) # A wheel holds no tests.
+  add_subdirectory(test)
+endif()
