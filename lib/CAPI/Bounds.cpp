@@ -28,7 +28,10 @@ bool pmnsDescribe(MlirAttribute system, MlirStringCallback out, void *data) {
   auto attribute = dyn_cast<RepresentationAttr>(unwrap(system));
   if (!attribute)
     return false;
-  std::string text = llvm::formatv("{0}", llvm::json::Value(attribute.getRepresentation().parameters()));
+  llvm::json::Object parameters = attribute.getRepresentation().parameters();
+  if (llvm::json::Object *set = parameters.getObject("set"))
+    set->try_emplace("p", attribute.getRepresentation().modulus().str());
+  std::string text = llvm::formatv("{0}", llvm::json::Value(std::move(parameters)));
   out(wrap(StringRef(text)), data);
   return true;
 }

@@ -27,8 +27,16 @@ def attribute(text: str) -> ir.Attribute:
 
 
 def derive(text: str) -> dict[str, Any]:
+    """What follows from a set, such as its bounds."""
     derived: dict[str, Any] = json.loads(_pmns.describe(attribute(text)))
+    del derived["set"]
     return derived
+
+
+def stated(system: ir.Attribute) -> dict[str, Any]:
+    """The set of a system attribute, as a parameter file has it, with all that the attribute left out."""
+    record: dict[str, Any] = json.loads(_pmns.describe(system))["set"]
+    return record
 
 
 class ElementLayout(NamedTuple):

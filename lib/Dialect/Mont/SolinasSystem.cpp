@@ -219,7 +219,8 @@ llvm::json::Object SolinasSystem::parameters() const {
   llvm::json::Array limbs;
   for (Interval range : limbRanges(reduced()))
     limbs.push_back({static_cast<int64_t>(range.low), static_cast<int64_t>(range.high)});
-  return llvm::json::Object{{"limbs", std::move(limbs)},
+  return llvm::json::Object{{"set", System::parameters()["set"]},
+                            {"limbs", std::move(limbs)},
                             {"factor", factor().str()},
                             {"room", (termLimit / llvm::cantFail(square(reduced()))[Above]).low()}};
 }

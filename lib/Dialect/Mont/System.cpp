@@ -53,5 +53,6 @@ std::string System::describe(const Bound &bound) const {
 }
 
 llvm::json::Object System::parameters() const {
-  return llvm::json::Object{{"bound", reduced()[Above].str()}};
+  llvm::json::Object set{{"representation", solinas ? "solinas" : "mont"}, {"radix", radix}, {"n", n}};
+  return llvm::json::Object{{"set", std::move(set)}, {"bound", reduced()[Above].str()}};
 }

@@ -224,7 +224,11 @@ std::string System::describe(const Bound &bound) const {
 
 llvm::json::Object System::parameters() const {
   size_t depth = levels.size() - 1;
+  llvm::json::Object set{{"representation", "paff"},         {"degree", degree()},
+                         {"nonresidue", nonresidue().str()}, {"word", word.w},
+                         {"socle", levels.back().size},      {"reduce", reducesInSocle ? "socle" : "end"}};
   return llvm::json::Object{
+      {"set", std::move(set)},
       {"karatsuba_levels", depth},
       {"reduced_below", (p << reducedMagnitude).str()},
       {"incomplete_steps", word.incompleteSteps(reducesInSocle ? socleSum() : socleSum() << depth)}};

@@ -175,7 +175,8 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   auto system = std::make_shared<System>();
   System &s = *system;
   s.p = given.p;
-  s.gamma = given.gamma;
+  s.gamma = given.wrap == Wrap::None ? given.gamma % s.p : given.gamma; // With `wrap` it is a radix.
+  s.e = given.e;
   s.n = given.g.size();
   s.logPhi = given.phiBits.low();
   s.splitBits = given.splitBits.low();
@@ -228,11 +229,7 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   os << "<p = " << s.p << ", gamma = " << s.gamma << ", E = " << given.e << ", G = " << s.g
      << ", phi_bits = " << s.phiBits();
   os << (s.splitBits ? ", split_bits = " + std::to_string(s.splitBits) : "");
-  os << (s.table          ? ", wrap = table"
-         : !s.wrapping    ? ""
-         : s.wrapping->up ? ", wrap = up"
-                          : ", wrap = down")
-     << ", delta = " << s.delta;
+  os << (s.wrapName().empty() ? "" : ", wrap = ") << s.wrapName() << ", delta = " << s.delta;
   os << (s.randomBits ? ", random_bits = " + std::to_string(s.randomBits) : "") << '>';
   return system;
 }
@@ -347,12 +344,19 @@ BigVector System::shorten(BigVector result) const {
 }
 
 llvm::json::Object System::parameters() const {
-  llvm::json::Array bounds;
-  for (const BigInt &entry : llvm::drop_end(reducedBound))
-    bounds.emplace_back(entry.str());
+  auto decimal = [](ArrayRef<BigInt> list) -> llvm::json::Value {
+    return llvm::json::Array(llvm::map_range(list, [](const BigInt &entry) { return entry.str(); }));
+  };
+  llvm::json::Object set{{"representation", "pmns"}, {"gamma", gamma.str()},
+                         {"E", decimal(e)},          {"G", llvm::json::Array(llvm::map_range(g, decimal))},
+                         {"phi_bits", logPhi},       {"split_bits", splitBits},
+                         {"delta", delta},           {"random_bits", randomBits}};
+  if (!wrapName().empty())
+    set["wrap"] = wrapName();
   BigVector ones(n, 1);
-  return llvm::json::Object{{"rho", (largest(reducedBound) + 1).str()},
+  return llvm::json::Object{{"set", std::move(set)},
+                            {"rho", (largest(reducedBound) + 1).str()},
                             {"delta", delta},
                             {"w", largest(multiply(convolve(ones, ones), absPowers)).low()},
-                            {"bounds", std::move(bounds)}};
+                            {"bounds", decimal(ArrayRef(reducedBound).drop_back())}};
 }

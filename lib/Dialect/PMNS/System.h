@@ -101,6 +101,7 @@ public:
   unsigned n = 0, splitBits = 0, randomBits = 0;
   Arithmetic arithmetic = Arithmetic::Int64;
   BigInt gamma;
+  BigVector e;
   /// The element x is held as x `unit`, and a product of two is divided by that. It is phi over E's leading
   /// coefficient, or gamma^n if words wrap up.
   BigInt unit;
@@ -137,6 +138,7 @@ private:
   llvm::Error checkPlan(const SplitPlan &plan, const Bound &a, const Bound &b) const;
   llvm::Expected<Bound> wrap(BigVector totals) const;
   llvm::Expected<Bound> fold(const Bound &wide) const;
+  StringRef wrapName() const { return table ? "table" : !wrapping ? "" : wrapping->up ? "up" : "down"; }
   unsigned narrowBits() const { return usesDoubles() ? 53 : phiBits() - 1; }
 
   unsigned logPhi = 0;

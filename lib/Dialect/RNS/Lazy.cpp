@@ -233,6 +233,7 @@ std::string Lazy::describe(const Bound &bound) const {
 }
 
 llvm::json::Object Lazy::parameters() const {
-  return llvm::json::Object{{"bounds", llvm::json::Array{reduced()[Above].str(), reduced()[Below].str(),
+  return llvm::json::Object{{"set", System::parameters()["set"]},
+                            {"bounds", llvm::json::Array{reduced()[Above].str(), reduced()[Below].str(),
                                                          reduced()[WordAbove].str()}}};
 }

@@ -117,5 +117,21 @@ bool System::isRecoverable(Type type, const Bound &bound) const {
 }
 
 llvm::json::Object System::parameters() const {
-  return llvm::json::Object{{"bounds", llvm::json::Array{reduced()[0].str(), reduced()[1].str()}}};
+  auto offsets = [](const Base &base) {
+    return llvm::json::Array(llvm::map_range(base.offsets(), [](const BigInt &c) { return c.low(); }));
+  };
+  llvm::json::Array methods;
+  if (isLazy()) {
+    methods.emplace_back("lazy");
+  } else if (!isSingle()) {
+    auto [there, back] = static_cast<const Montgomery *>(this)->extensions;
+    methods = llvm::json::Array{stringifyExtension(there), stringifyExtension(back)};
+  }
+  llvm::json::Object set{{"representation", isSingle() ? "sbmm" : "rns"},
+                         {"width", first.width},
+                         {"first", offsets(first)},
+                         {"second", offsets(second)},
+                         {"extensions", std::move(methods)}};
+  return llvm::json::Object{{"set", std::move(set)},
+                            {"bounds", llvm::json::Array{reduced()[0].str(), reduced()[1].str()}}};
 }

@@ -146,7 +146,8 @@ class PMNS(System):
     def read(cls, record: dict[str, Any], p: int) -> "PMNS":
         record = {"delta": record.get("delta_published"), **record}
         file = parse(record, _FileWithBasis if "G" in record else _File)
-        gamma, e, n = file.gamma % p, tuple(map(int, file.E)), len(file.E) - 1
+        gamma = int(file.gamma) if file.wrap else file.gamma % p  # With `wrap` it is a radix.
+        e, n = tuple(map(int, file.E)), len(file.E) - 1
         if n < 2:
             raise InputError("E must have degree 2 or more")
         if file.n not in (UNSET, n):
