@@ -1,4 +1,7 @@
 // RUN: pmns-opt %s --limb-to-word='target=x86-64 lanes=2' --split-input-file --verify-diagnostics
+// RUN: echo | not pmns-opt --limb-to-word='target=avx2 lanes=8' 2>&1 | FileCheck %s -DLANES=8
+// RUN: echo | not pmns-opt --limb-to-word='target=avx2 lanes=3' 2>&1 | FileCheck %s -DLANES=3
+// CHECK: avx2 takes a power of two up to 4 as lanes, not [[LANES]]
 
 func.func @f(%a: tensor<1xi64>) {
   // expected-error @below {{works on one lane, not 2}}
@@ -29,4 +32,18 @@ func.func @f(%a: tensor<1xi64>) {
   // expected-error @below {{has no lowering for arrays of words}}
   %0 = arith.divui %a, %a : tensor<1xi64>
   return
+}
+
+// -----
+func.func @too_many_inputs(%a: tensor<1xi64>) -> tensor<1xi64> {
+  // expected-error @below {{needs 3 lanes, but there are 2}}
+  %0 = modarith.merge_lanes %a, %a, %a : tensor<1xi64>
+  return %0 : tensor<1xi64>
+}
+
+// -----
+func.func @no_such_lane(%a: tensor<1xi64>) -> tensor<1xi64> {
+  // expected-error @below {{needs 3 lanes, but there are 2}}
+  %0 = modarith.spread_lane %a[2] : tensor<1xi64>
+  return %0 : tensor<1xi64>
 }

@@ -77,3 +77,92 @@ func.func @loop(%n: i64) -> (!word.ptr, !word.ptr) {
   }
   return %last, %second : !word.ptr, !word.ptr
 }
+
+// CHECK-LABEL: func @sum
+// X86-COUNT-2: llvm.x86.addcarry.64
+// X86-NOT: llvm.x86.addcarry.64
+// ARM: llvm.add %{{.*}} : i192
+func.func @sum(%a: i64, %b: i64) -> i64 {
+  %0:3 = word.add_carry [%a, %a], [%b] : i64, i64, i64
+  return %0#2 : i64
+}
+
+// CHECK-LABEL: func @row_in_place
+// ADX: llvm.inline_asm {{.*}}mulxq{{.*}}adoxq{{.*}}~{memory}
+// ARM-COUNT-4: llvm.store
+func.func @row_in_place(%sum: !word.ptr, %row: !word.ptr, %q: i64) {
+  word.mac_row_in_place %sum + %row length 2 * %q
+  return
+}
+
+// CHECK-LABEL: func @finish_square
+// ADX: llvm.inline_asm {{.*}}mulxq %rdx{{.*}}adcxq{{.*}}adoxq
+// ARM-COUNT-2: llvm.mul %{{.*}} : i128
+func.func @finish_square(%a: i64, %p: !word.ptr) {
+  %0:4 = word.finish_square [%a, %a] of %p : i64, i64, i64, i64
+  return
+}
+
+// CHECK-LABEL: func @reduce_once
+// X86: llvm.inline_asm {{.*}}subq{{.*}}sbbq{{.*}}cmovbq
+// ARM: llvm.sub %{{.*}} : i192
+// ARM: llvm.inline_asm "", "=r,0"
+func.func @reduce_once(%a: i64) {
+  %p = word.table dense<[3, 5]> : tensor<2xi64>
+  %0:2 = word.reduce_once [%a, %a] mod %p : i64, i64
+  return
+}
+
+// A factor is extended once for all its products.
+// CHECK-LABEL: func @mul_wide
+// CHECK-COUNT-2: llvm.sext
+// CHECK-NEXT: llvm.mul %{{.*}} : i128
+// CHECK-NEXT: llvm.mul %{{.*}} : i128
+// ARM: llvm.trunc %{{.*}} to vector<2xi32>
+// X86: llvm.and
+// CHECK: llvm.mul %{{.*}} : vector<2xi64>
+func.func @mul_wide(%a: i64, %b: i64, %v: vector<2xi64>) {
+  %0 = word.mul_wide signed %a, %b : i64 -> i128
+  %1 = word.mul_wide signed %b, %b : i64 -> i128
+  %2 = word.mul_wide %v, %v : vector<2xi64> -> vector<2xi64>
+  return
+}
+
+// CHECK-LABEL: func @registers
+// CHECK: llvm.intr.roundeven
+// CHECK: llvm.intr.bswap
+// CHECK: llvm.inline_asm "", "=r,0"
+func.func @registers(%x: f64, %a: i64) {
+  %0 = word.round %x : f64
+  %1 = word.byte_swap %a : i64
+  %2 = word.opaque %a : i64
+  return
+}
+
+// CHECK-LABEL: func @lanes
+// CHECK: llvm.shufflevector %{{.*}} [0, 0]
+// CHECK: llvm.insertelement
+// CHECK: llvm.shufflevector %{{.*}} [3, 0]
+// CHECK: llvm.extractelement
+// CHECK: llvm.intr.vector.reduce.or
+func.func @lanes(%a: i64, %v: vector<2xi64>) {
+  %one = arith.constant 1 : i64
+  %0 = word.broadcast %a : vector<2xi64>
+  %1 = word.insert %v[%one], %a : vector<2xi64>
+  %2 = word.shuffle %0, %1 [3, 0] : vector<2xi64>
+  %3 = word.extract %2[%one] : vector<2xi64>
+  %4 = word.reduce_or %2 : vector<2xi64>
+  return
+}
+
+// CHECK-LABEL: func @memory
+// CHECK: llvm.alloca %{{.*}} x vector<2xi64> {alignment = 16
+// CHECK: llvm.getelementptr %{{.*}} -> !llvm.ptr, i8
+// CHECK: llvm.store %{{.*}} {alignment = 1
+func.func @memory(%a: i64) {
+  %count = arith.constant 3 : i64
+  %slot = word.slot %count x vector<2xi64>
+  %place = word.offset %slot, %count
+  word.store %a, %place align 1 : i64
+  return
+}

@@ -139,6 +139,11 @@ LogicalResult RedcOp::verify() {
     return emitOpError() << "has no multiplier for radix " << getRadix();
   if (!fitsModulus(getType(), getModulus()) || sizeOf(getInput()) <= sizeOf(getResult()))
     return emitOpError("needs an odd modulus as long as the result, and a longer input");
+  unsigned bits = getRadix() == 52 ? 52 : 32;
+  for (int64_t digit : getModulus())
+    if (BigInt(digit).length() > bits)
+      return emitOpError() << "digit " << digit << " of the modulus does not fit a multiplier of " << bits
+                           << " bits";
   return success();
 }
 

@@ -151,3 +151,66 @@ func.func @f(%taken: i1) {
   }
   return
 }
+
+// -----
+func.func @f(%a: i64, %p: !word.ptr) {
+  // expected-error @below {{there are 2n results for 2n - 2 words of `cross`, and n is at least 2}}
+  %0:3 = word.finish_square [%a] of %p : i64, i64, i64
+  return
+}
+
+// -----
+func.func @f(%a: i64, %p: !word.ptr) {
+  // expected-error @below {{whose value is positive}}
+  word.mac_row_in_place %p + %p length 0 * %a
+  return
+}
+
+// -----
+func.func @f(%a: i64, %v: vector<2xi128>) {
+  // expected-error @below {{cannot choose 'vector<2xi128>' by a mask of 'i64'}}
+  %0 = word.select %a : i64, [%v], [%v] : vector<2xi128>
+  return
+}
+
+// -----
+func.func @f(%v: vector<2xi64>) {
+  // expected-error @below {{needs 2 indices in [0, 4)}}
+  %0 = word.shuffle %v, %v [0] : vector<2xi64>
+  return
+}
+
+// -----
+func.func @f(%a: i32) {
+  // expected-error @below {{must be i64 or vector of i64, but got 'i32'}}
+  %0 = word.madd52 %a, %a, %a : i32
+  return
+}
+
+// -----
+func.func @f(%a: f32) {
+  // expected-error @below {{must be f64 or vector of f64, but got 'f32'}}
+  %0 = word.fma %a, %a, %a : f32
+  return
+}
+
+// -----
+func.func @f(%a: i8) {
+  // expected-error @below {{but got 'i8'}}
+  %0 = word.byte_swap %a : i8
+  return
+}
+
+// -----
+func.func @f(%v: vector<2xf64>) {
+  // expected-error @below {{must be vector of i64, but got 'vector<2xf64>'}}
+  %0 = word.reduce_or %v : vector<2xf64>
+  return
+}
+
+// -----
+func.func @f(%p: !word.ptr) {
+  // expected-error @below {{must be integer, f64 or vector of them, but got 'vector<2x2xi64>'}}
+  %0 = word.load %p align 8 : vector<2x2xi64>
+  return
+}
