@@ -69,6 +69,27 @@ SmallVector<Interval> SolinasSystem::columnRanges(const BigInt &term) const {
   return ranges;
 }
 
+BigInt SolinasSystem::columnLimit(int64_t column, const BigInt &term) const {
+  // The products of limbs i and j with i + j = k. Each is smaller for each last limb in it.
+  auto products = [&, last = int64_t{n} - 1](int64_t k) -> BigInt {
+    if (k < last)
+      return term * (k + 1);
+    if (k < 2 * last)
+      return term * (2 * last - 1 - k) + (term >> topShift) * 2;
+    return k == 2 * last ? term >> (2 * topShift) : 0;
+  };
+  return products(column) + (form.isSigned() ? 0 : products(column - 1));
+}
+
+// The two middle columns have the most terms that are whole.
+llvm::Expected<Bound> SolinasSystem::checkedWide(Bound bound) const {
+  BigInt term = largest(bound);
+  if (llvm::Error error =
+          requireBelow(std::max(columnLimit(n - 2, term), columnLimit(n - 1, term)), 63, "a column"))
+    return error;
+  return bound;
+}
+
 // A short last limb leaves room in the columns. It must still hold that of any integer below 2^k.
 bool SolinasSystem::findCarrying() {
   unsigned spare = form.isSigned() ? radix - std::min(radix, form.topBits + 1) : 0;
@@ -91,7 +112,10 @@ bool SolinasSystem::findCarrying() {
 // reduced elements, and a formula is taken to need a carry for each reduction if there is room for only 8.
 bool SolinasSystem::findReducing() {
   constexpr double kMostRoom = 64, kLeastRoom = 2, kStride = 0.97, kUsualRoom = 8;
-  double term = std::exp2(llvm::cantFail(product(reduced(), reduced()))[Above].log2()), best = HUGE_VAL;
+  std::optional<Bound> plain = llvm::expectedToOptional(product(reduced(), reduced()));
+  if (!plain)
+    return false;
+  double term = std::exp2((*plain)[Above].log2()), best = HUGE_VAL;
   SmallVector<Folding> foldings{upward ? Folding::Upward : Folding::Carried};
   if (form.isSigned() && !upward)
     foldings.push_back(Folding::Whole);
@@ -155,7 +179,7 @@ llvm::Expected<Bound> SolinasSystem::product(const Bound &a, const Bound &b) con
   if (!form.isSigned())
     return Bound{maxLimb(), 0};
   BigInt term = largest(a) * largest(b);
-  return Bound{term, term};
+  return checkedWide({term, term});
 }
 
 llvm::Expected<Bound> SolinasSystem::square(const Bound &a) const {
@@ -187,13 +211,15 @@ llvm::Expected<Bound> SolinasSystem::carry(const Bound &a, const BigInt &offset)
   return reduced();
 }
 
-// Sums wrap, and each op that reads a limb's value has a limit of its own.
+// Each op that reads a limb's value has a lower limit of its own.
 llvm::Expected<Bound> SolinasSystem::linear(Type type, ArrayRef<modarith::Term> terms) const {
   Bound sum(2);
   for (const modarith::Term &term : terms)
     for (unsigned entry : {Above, Below}) // A negative factor swaps above and below.
       sum[entry ^ (term.factor < 0)] += term.bound[entry] * std::abs(term.factor);
-  if (llvm::Error error = requireBelow(largest(sum), 63, isa<WideType>(type) ? "a term" : "a limb"))
+  if (isa_and_present<WideType>(type))
+    return checkedWide(std::move(sum));
+  if (llvm::Error error = requireBelow(largest(sum), 63, "a limb"))
     return error;
   return sum;
 }

@@ -20,6 +20,11 @@ public:
   SmallVector<int64_t> encode(const BigInt &value) const override;
   /// The least m for which a reduced value plus m p is never negative.
   BigInt offset() const;
+  /// What an entry of a bound allows one limb of an element, and one column of a wide value.
+  BigInt limitOfLimb(unsigned limb, const BigInt &entry) const {
+    return limb + 1 < n ? entry : entry >> topShift;
+  }
+  BigInt columnLimit(int64_t column, const BigInt &term) const;
 
   llvm::Expected<Bound> product(const Bound &a, const Bound &b) const override;
   llvm::Expected<Bound> square(const Bound &a) const override;
@@ -46,6 +51,7 @@ public:
 private:
   SmallVector<Interval> limbRanges(const Bound &bound) const;
   SmallVector<Interval> columnRanges(const BigInt &term) const;
+  llvm::Expected<Bound> checkedWide(Bound bound) const;
   bool findCarrying();
   bool findReducing();
   bool canDecode() const;
