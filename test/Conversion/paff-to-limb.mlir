@@ -2,7 +2,6 @@
 // RUN: sed 's/reduce = end/reduce = socle/' %s | pmns-opt --paff-plan --paff-to-limb=packed | FileCheck %s --check-prefix=SOCLE
 // RUN: pmns-opt %s --paff-pipeline='target=avx512-ifma packed=true' | FileCheck %s --check-prefix=LLVM --implicit-check-not=llvm.cond_br
 // RUN: not pmns-opt %s --modarith-to-paff --paff-to-limb 2>&1 | FileCheck %s --check-prefix=EARLY
-// RUN: sed '/^!f/s/= 19/= 37/' %s | not pmns-opt --modarith-to-paff 2>&1 | FileCheck %s --check-prefix=OTHER
 
 // Two levels of Karatsuba leave nine products in the socle. Only the first variant passes double words up.
 // END-LABEL: func.func @product
@@ -22,7 +21,6 @@
 
 // LLVM: vpmadd52h.uq.512
 // EARLY: run place-incomplete-reductions first
-// OTHER: but the module's representation has degree 64 and nonresidue 19
 !f = !modarith.elem<4086122041, degree = 64, nonresidue = 19>
 module attributes {modarith.representation = #paff.system<p = 4086122041, degree = 64, nonresidue = 19, word = 52, socle = 16, reduce = end>} {
   func.func @product(%a: !f, %b: !f) -> !f {

@@ -1,4 +1,4 @@
-// RUN: pmns-opt %s --split-input-file --mont-plan | FileCheck %s
+// RUN: pmns-opt %s --split-input-file --modarith-to-mont --plan-reductions --place-lazy-sums --verify-bounds | FileCheck %s
 
 // R is just over 8p, so the factors of a product may be as large as 2p and 4p, but not 3p and 3p.
 !f = !modarith.elem<2305843009213693951>

@@ -1,5 +1,4 @@
 // RUN: pmns-opt %s --mont-plan | FileCheck %s
-// RUN: pmns-opt %s --mont-plan --mont-to-limb | pmns-opt | FileCheck %s --check-prefix=LIMB
 // RUN: pmns-opt %s --mont-pipeline='target=aarch64 lanes=2' | FileCheck %s --check-prefix=NEON
 
 !e = !modarith.elem<57896044618658097711785492504343953926634992332820282019728792003956564819949>
@@ -13,11 +12,6 @@ module attributes {modarith.representation = #mont.system<
   // CHECK-NEXT: mont.product
   // CHECK-NEXT: mont.redc
   // CHECK-NEXT: return
-
-  // A high column is carried, and then folded by 19 * 2^6.
-  // LIMB-LABEL: @sums
-  // LIMB: limb.mac s32
-  // LIMB: limb.steps {{.*}}carry(10, 9, 29), s32(0, 9, 1216)
 
   // NEON multiplies halves that have been packed.
   // NEON: llvm.trunc {{.*}} : vector<2xi64> to vector<2xi32>

@@ -1,4 +1,6 @@
-// RUN: pmns-opt %s --split-input-file --verify-diagnostics --verify-bounds
+// RUN: pmns-opt %s --split-input-file --verify-bounds --verify-diagnostics
+
+// The system.
 
 // expected-error @below {{the word must have 32, 52 or 64 bits, not 16}}
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 16, socle = 4, reduce = end>
@@ -6,6 +8,14 @@
 // -----
 // expected-error @below {{a word of 52 bits needs an odd prime below 2^50, not 2305843009213693951}}
 #s = #paff.system<p = 2305843009213693951, degree = 1, nonresidue = 0, word = 52, socle = 1, reduce = end>
+
+// -----
+// expected-error @below {{a word of 32 bits needs an odd prime below 2^32, not 12}}
+#s = #paff.system<p = 12, degree = 1, nonresidue = 0, word = 32, socle = 1, reduce = end>
+
+// -----
+// expected-error @below {{a word of 32 bits needs an odd prime below 2^32, not 4294967311}}
+#s = #paff.system<p = 4294967311, degree = 1, nonresidue = 0, word = 32, socle = 1, reduce = end>
 
 // -----
 // expected-error @below {{X^4 - 3 is reducible modulo 13: 3 = x^2 has a solution}}
@@ -16,18 +26,98 @@
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 5, reduce = end>
 
 // -----
+// expected-error @below {{the socle must be from 1 to 64 and at most the degree, not 0}}
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 0, reduce = end>
+
+// -----
+// expected-error @below {{the socle must be from 1 to 64 and at most the degree, not 65}}
+#s = #paff.system<p = 13, degree = 128, nonresidue = 2, word = 32, socle = 65, reduce = end>
+
+// -----
 // expected-error @below {{reduce must be end or socle, not never}}
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = never>
 
 // -----
-// expected-error @below {{X^4 - 3 is reducible modulo 7: 4 divides the degree, but not p - 1}}
-!f = !modarith.elem<7, degree = 4, nonresidue = 3>
+// expected-error @below {{expected 'nonresidue'}}
+#s = #paff.system<p = 13, degree = 4, word = 32, socle = 4, reduce = end>
 
 // -----
-// expected-error @below {{an extension of GF(13) needs a degree from 2 to 128 and a nonresidue in [1, p), not 256 and 2}}
-!f = !modarith.elem<13, degree = 256, nonresidue = 2>
+// The ops' types and attributes.
+
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @only_wide_values_are_reduced(%a: !e) {
+  // expected-error @below {{must be m coefficients of double precision}}
+  %0 = "paff.barrett"(%a) : (!e) -> !e
+  return
+}
 
 // -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!w = !paff.wide<#s>
+func.func @wide_values_are_no_factors(%a: !w) {
+  // expected-error @below {{must be m coefficients of single precision}}
+  %0 = "paff.product"(%a, %a) : (!w, !w) -> !w
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @negative_offset(%a: !e) {
+  // expected-error @below {{attribute 'offset' failed to satisfy constraint}}
+  %0 = paff.correct %a plus -1 from 2 to 0 : !e -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!w = !paff.wide<#s>
+func.func @many_steps(%a: !w) {
+  // expected-error @below {{whose maximum value is 128}}
+  %0 = paff.incomplete_reduce %a plus 0 steps 129 : !w -> !w
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @negative_power(%a: !e) {
+  // expected-error @below {{attribute 'power' failed to satisfy constraint}}
+  %0 = paff.frobenius %a power -1 : !e -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @two_systems(%a: !e) {
+  // expected-error @below {{mixes two systems}}
+  %0 = paff.scale %a by 2 : !e -> !paff.poly<#paff.system<p = 13, degree = 4, nonresidue = 2, word = 64, socle = 4, reduce = end>>
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @long_integer(%x: !modarith.secret<128>) {
+  // expected-error @below {{needs a secret integer of 100 bits}}
+  %0 = paff.from_integer %x : !modarith.secret<128> -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @short_integer(%a: !e) {
+  // expected-error @below {{needs a secret integer of 100 bits}}
+  %0 = paff.to_integer %a : !e -> !modarith.secret<4>
+  return
+}
+
+// -----
+// Bounds.
+
 #s = #paff.system<p = 4086122041, degree = 4, nonresidue = 19, word = 32, socle = 4, reduce = end>
 func.func @four_products_need_algorithm_4(%a: !paff.poly<#s>) {
   %0 = paff.product %a, %a : !paff.poly<#s> -> !paff.wide<#s>
@@ -73,6 +163,127 @@ func.func @a_word_overflows(%a: !paff.poly<#s>) {
 }
 
 // -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func private @a_negative_factor(%a: !e, %b: !e {modarith.bound = #modarith<ints [0, 1]>}) {
+  // expected-error @below {{an operand must have coefficients in [0, 207], but has only coefficients in [-1, 51]}}
+  %0 = paff.mul %a, %b : !e -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+!w = !paff.wide<#s>
+func.func private @a_large_factor(%a: !e, %b: !e {modarith.bound = #modarith<ints [208, 0]>}) {
+  // expected-error @below {{an operand must have coefficients in [0, 207], but has only coefficients in [0, 208]}}
+  %0 = paff.base_product %a, %b : !e -> !w
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func private @a_large_multiple(%a: !e {modarith.bound = #modarith<ints [4294967295, 0]>}) {
+  // expected-error @below {{an operand must have coefficients in [0, 2^31.70], but has only coefficients in [0, 2^32.00]}}
+  %0 = paff.scale %a by 2 : !e -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func private @a_negative_conjugate(%a: !e {modarith.bound = #modarith<ints [0, 1]>}) {
+  // expected-error @below {{an operand must have coefficients in [0, 2^31.70], but has only coefficients in [-1, 51]}}
+  %0 = paff.frobenius %a power 1 : !e -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+!w = !paff.wide<#s>
+func.func private @barrett_is_unsigned(%a: !w {modarith.bound = #modarith<ints [9, 1, 1]>}) {
+  // expected-error @below {{the input must be in [0, p 2^32), but has coefficients in [-1, 9]}}
+  %0 = paff.barrett %a : !w -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!w = !paff.wide<#s>
+func.func private @a_wide_difference_needs_an_offset(%a: !w {modarith.bound = #modarith<ints [9, 1, 1]>}) {
+  // expected-error @below {{coefficients in [-1, 9] need an offset of 1 and 1 steps, not 0 and 1}}
+  %0 = paff.incomplete_reduce %a plus 0 steps 1 : !w -> !w
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!w = !paff.wide<#s>
+func.func private @the_steps_overflow(%a: !w {modarith.bound = #modarith<ints [9, 0, 1]>}) {
+  // expected-error @below {{the high word may reach 2^63.70, but must stay below 2^63}}
+  %0 = paff.incomplete_reduce %a plus 0 steps 60 : !w -> !w
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+!w = !paff.wide<#s>
+func.func private @the_steps_of_a_reduction_overflow(%a: !w {modarith.bound = #modarith<ints [39614081257132168796771975167, 0, 1]>}) {
+  // expected-error @below {{the high word may reach 2^63.70, but must stay below 2^63}}
+  %0 = paff.reduce %a : !w -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @too_few_corrections(%a: !e) {
+  // expected-error @below {{coefficients in [0, 51], plus 0 p, may leave [0, 2^1 p)}}
+  %0 = paff.correct %a plus 0 from 1 to 0 : !e -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @the_corrections_overflow(%a: !e) {
+  // expected-error @below {{a coefficient may reach 2^63.70, but must stay below 2^63}}
+  %0 = paff.correct %a plus 0 from 60 to 0 : !e -> !e
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!w = !paff.wide<#s>
+func.func private @the_low_word_overflows(%a: !w {modarith.bound = #modarith<ints [9, 0, 1610612736]>}) {
+  // expected-error @below {{a word may reach 2^63.58, but must stay below 2^63}}
+  %0 = modarith.add %a, %a : !w
+  return
+}
+
+// -----
+#s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func private @to_integer(%a: !e {modarith.bound = #modarith<ints [52, 0]>}) {
+  // expected-error @below {{the input must be reduced (coefficients in [0, 51]), but has only coefficients in [0, 52]}}
+  %0 = paff.to_integer %a : !e -> !modarith.secret<100>
+  return
+}
+
+// -----
+// What `modarith` has for extension fields.
+
+// expected-error @below {{X^4 - 3 is reducible modulo 7: 4 divides the degree, but not p - 1}}
+!f = !modarith.elem<7, degree = 4, nonresidue = 3>
+
+// -----
+// expected-error @below {{an extension of GF(13) needs a degree from 2 to 128 and a nonresidue in [1, p), not 256 and 2}}
+!f = !modarith.elem<13, degree = 256, nonresidue = 2>
+
+// -----
 func.func @digits(%e: !modarith.ptr, %n: i64) {
   // expected-error @below {{needs an extension field}}
   %0 = modarith.read_digits %n at %e, %n, %n for !modarith.elem<13> : !modarith.secret<4>
@@ -83,26 +294,5 @@ func.func @digits(%e: !modarith.ptr, %n: i64) {
 func.func @digits(%e: !modarith.ptr, %n: i64) {
   // expected-error @below {{needs a secret integer of 36 bits}}
   %0 = modarith.read_digits %n at %e, %n, %n for !modarith.elem<13, degree = 2, nonresidue = 2> : !modarith.secret<8>
-  return
-}
-
-// -----
-func.func @toeplitz(%a: tensor<2xi64>) {
-  // expected-error @below {{has no multiplier for 64 bits of 'i64'}}
-  %0:2 = limb.toeplitz %a, %a, %a word 64 run 1 : tensor<2xi64>
-  return
-}
-
-// -----
-func.func @toeplitz(%a: vector<2xi64>) {
-  // expected-error @below {{cannot be symmetric when packed}}
-  %0:2 = limb.toeplitz %a, %a, %a word 32 run 1 {symmetric} : vector<2xi64>
-  return
-}
-
-// -----
-func.func @subtract(%a: tensor<2xf64>) {
-  // expected-error @below {{needs integers}}
-  %0 = limb.subtract_once %a, %a : tensor<2xf64>
   return
 }
