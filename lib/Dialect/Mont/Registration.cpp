@@ -9,8 +9,8 @@ namespace {
 
 Registration registrationOfMont() {
   return Registration::of<mont::MontDialect>(
-      registerMontPasses, makeMontRules, meaningInMont, [](bool) { return createModArithToMont(); },
-      createPlaceLazySums);
+      registerMontPasses, makeMontRules, meaningInMont, /*forms=*/nullptr,
+      [](bool) { return createModArithToMont(); }, createPlaceLazySums);
 }
 
 } // namespace mlir::pmns

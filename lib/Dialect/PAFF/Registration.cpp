@@ -9,8 +9,8 @@ namespace {
 
 Registration registrationOfPAFF() {
   return Registration::of<paff::PAFFDialect>(
-      registerPAFFPasses, makePAFFRules, meaningInPAFF, [](bool) { return createModArithToPAFF(); },
-      createPlaceIncompleteReductions);
+      registerPAFFPasses, makePAFFRules, meaningInPAFF, /*forms=*/nullptr,
+      [](bool) { return createModArithToPAFF(); }, createPlaceIncompleteReductions);
 }
 
 } // namespace mlir::pmns

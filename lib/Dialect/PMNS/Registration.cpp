@@ -9,7 +9,7 @@ namespace {
 
 Registration registrationOfPMNS() {
   return Registration::of<pmns::PMNSDialect>(
-      registerPMNSPasses, makePMNSRules, meaningInPMNS,
+      registerPMNSPasses, makePMNSRules, meaningInPMNS, /*forms=*/nullptr,
       [](bool packed) {
         // Packed, a square or a split would save no instruction.
         return createModArithToPMNS({/*toeplitz=*/true, /*squares=*/!packed, /*split=*/!packed});
