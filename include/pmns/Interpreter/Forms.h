@@ -3,13 +3,28 @@
 #pragma once
 
 #include "pmns/Dialect/ModArith/Representation.h"
-#include "pmns/Support/Extremes.h"
+
+#include <random>
 
 namespace mlir::pmns {
 
 /// The words of one lane of a value: those of its `limb` arrays in a row, padding included. An integer word
 /// is read as signed, and written modulo its size. A double is the integer that it equals.
 using Form = BigVector;
+
+/// Seeded draws, which are the same on every platform. Ranges include both ends.
+class Draws {
+public:
+  explicit Draws(uint64_t seed) : engine(seed) {}
+  /// In [0, count).
+  uint64_t below(uint64_t count) { return engine() % count; }
+  BigInt uniform(const BigInt &low, const BigInt &high);
+  /// Mostly an end or near one; sometimes near zero or a power of two, or uniform.
+  BigInt extreme(const BigInt &low, const BigInt &high);
+
+private:
+  std::mt19937_64 engine;
+};
 
 /// The forms of the values of one encoded type, packed or not.
 class Forms {
@@ -30,7 +45,7 @@ public:
   /// The few forms at which a bound is reached, such as all words at their top, and all at their bottom.
   virtual SmallVector<Form> corners(const Bound &bound) const = 0;
   /// A form within the bound, mostly near its limits.
-  virtual Form draw(const Bound &bound, Random &random) const = 0;
+  virtual Form draw(const Bound &bound, Draws &draws) const = 0;
 };
 
 } // namespace mlir::pmns
