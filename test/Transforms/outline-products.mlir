@@ -1,22 +1,49 @@
-// RUN: pmns-opt %s --mont-plan --outline-products=copies=1 | FileCheck %s
+// RUN: pmns-opt %s --split-input-file --outline-products --verify-bounds | FileCheck %s --check-prefixes=CHECK,CALLED,APART
+// RUN: pmns-opt %s --split-input-file --outline-products=copies=1 --verify-bounds | FileCheck %s --check-prefixes=CHECK,COPIED,APART
+// RUN: pmns-opt %s --split-input-file --outline-products=packed --verify-bounds | FileCheck %s --check-prefixes=CHECK,CALLED,PACKED
 
-// A product of up to four words stays in its loop. One that runs once is called.
+!l = !mont.limbs<#mont.system<p = 101, radix = 64, limbs = 1>>
+
+// A product of up to four words may stay in its loop. One that runs once is called.
 // CHECK-LABEL: func @power
 // CHECK: scf.for
-// CHECK-NEXT: mont.mul
+// CALLED-NEXT: call @mul(
+// COPIED-NEXT: mont.mul
 // CHECK: }
-// CHECK-NEXT: call @mul
-!f = !modarith.elem<101>
-module attributes {modarith.representation = #mont.system<p = 101, radix = 64, limbs = 1>} {
-  func.func @power(%a: !f) -> !f {
-    %zero = arith.constant 0 : i64
-    %one = arith.constant 1 : i64
-    %count = arith.constant 100 : i64
-    %0 = scf.for %i = %zero to %count step %one iter_args(%x = %a) -> !f : i64 {
-      %1 = modarith.mul %x, %a : !f
-      scf.yield %1 : !f
-    }
-    %2 = modarith.mul %0, %a : !f
-    return %2 : !f
+// CHECK-NEXT: call @mul(
+func.func @power(%a: !l) -> !l {
+  %zero = arith.constant 0 : i64
+  %one = arith.constant 1 : i64
+  %count = arith.constant 100 : i64
+  %0 = scf.for %i = %zero to %count step %one iter_args(%x = %a) -> !l : i64 {
+    %1 = mont.mul %x, %a : !l -> !l
+    scf.yield %1 : !l
   }
+  %2 = mont.mul %0, %a : !l -> !l
+  return %2 : !l
+}
+
+// CHECK-LABEL: func @marked_inline
+// CHECK-NEXT: mont.mul
+func.func @marked_inline(%a: !l, %b: !l) -> !l attributes {modarith.inline} {
+  %0 = mont.mul %a, %b : !l -> !l
+  return %0 : !l
+}
+
+// CHECK: func private @mul({{.*}} attributes {modarith.outlined}
+// CHECK-NEXT: mont.mul %arg0, %arg1
+
+// -----
+#s = #rns.system<p = 101, width = 40, first = [293], second = [213], lazy>
+
+// A packed product of residues is a few instructions, so only its reduction is called.
+// CHECK-LABEL: func @residues
+// APART-NEXT: call
+// PACKED-NEXT: rns.mul
+// PACKED-NEXT: call @reduce(
+// CHECK-NEXT: return
+func.func @residues(%a: !rns.value<#s>, %b: !rns.value<#s>) -> !rns.value<#s> {
+  %0 = rns.mul %a, %b : (!rns.value<#s>, !rns.value<#s>) -> !rns.wide<#s>
+  %1 = rns.reduce %0 : (!rns.wide<#s>) -> !rns.value<#s>
+  return %1 : !rns.value<#s>
 }

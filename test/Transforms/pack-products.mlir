@@ -1,4 +1,9 @@
 // RUN: pmns-opt --pack-products=lanes=2 %s | FileCheck %s
+// RUN: pmns-opt --pack-products %s | FileCheck %s --check-prefix=FOUR
+
+// With the default of four lanes, all three independent products go together.
+// FOUR-LABEL: func @longest_chains_first
+// FOUR-NEXT: modarith.merge_lanes %arg{{.}}, %arg{{.}}, %arg{{.}} :
 
 !f = !modarith.elem<1000003>
 

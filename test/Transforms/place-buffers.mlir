@@ -1,4 +1,6 @@
 // RUN: pmns-opt --place-buffers %s | FileCheck %s
+// RUN: echo "func.func private @declared()" | not pmns-opt --place-buffers 2>&1 | FileCheck %s --check-prefix=DECLARED
+// DECLARED: error: 'func.func' op must have a body of one block
 
 !a = tensor<2xi64>
 

@@ -1,6 +1,8 @@
 // RUN: pmns-opt %s --mont-plan | FileCheck %s
 // RUN: pmns-opt %s --mont-plan --outline-products | FileCheck %s --check-prefix=OUTLINE
 // RUN: pmns-opt %s --mont-plan --outline-products --mont-to-limb --place-buffers | FileCheck %s --check-prefix=BUFFERS
+// RUN: pmns-opt %s --modarith-to-mont --plan-reductions --verify-bounds | FileCheck %s --check-prefix=FUSED
+// RUN: pmns-opt %s --modarith-to-mont --plan-reductions=fuse=false --verify-bounds | FileCheck %s --check-prefix=APART
 !f = !modarith.elem<170141183460469231731687303715884105727>
 module attributes {modarith.representation = #mont.system<p = 170141183460469231731687303715884105727, radix = 52, limbs = 3>} {
 
@@ -42,6 +44,19 @@ func.func @loop(%a: !f, %from: index, %to: index, %step: index) -> !f {
     scf.yield %2 : !f
   }
   return %0 : !f
+}
+
+// FUSED-LABEL: @two_squares
+// FUSED: modarith.add {{.*}} : !mont.wide
+// FUSED-NEXT: mont.redc
+// APART-LABEL: @two_squares
+// APART-COUNT-2: mont.redc
+// APART: modarith.add {{.*}} : !mont.limbs
+func.func @two_squares(%a: !f, %b: !f) -> !f {
+  %0 = modarith.square %a : !f
+  %1 = modarith.square %b : !f
+  %2 = modarith.add %0, %1 : !f
+  return %2 : !f
 }
 
 // OUTLINE-LABEL: @chain

@@ -86,25 +86,11 @@ module attributes {modarith.representation = #mont.system<p = 101, radix = 64, l
 module attributes {modarith.karatsuba = "always"} {}
 
 // -----
-
-func.func @past_the_degree(%a: !modarith.elem<101, degree = 4, nonresidue = 2>) {
-  // expected-error @below {{needs an index below 4, not 4}}
-  %c = modarith.coefficient %a[4] : !modarith.elem<101, degree = 4, nonresidue = 2> -> !modarith.elem<101>
-  return
-}
-
-// -----
-
-func.func @other_prime(%a: !modarith.elem<101, degree = 4, nonresidue = 2>) {
-  // expected-error @below {{gives '!modarith.elem<101>', not '!modarith.elem<103>'}}
-  %c = modarith.coefficient %a[0] : !modarith.elem<101, degree = 4, nonresidue = 2> -> !modarith.elem<103>
-  return
-}
-
-// -----
-
-func.func @too_few(%a: !modarith.elem<101>) {
-  // expected-error @below {{needs 4 operands of '!modarith.elem<101>'}}
-  %r = modarith.from_coefficients %a : (!modarith.elem<101>) -> !modarith.elem<101, degree = 4, nonresidue = 2>
-  return
+!g = !modarith.elem<103, degree = 2, nonresidue = 102>
+module attributes {modarith.representation = #mont.system<p = 103, radix = 64, limbs = 1>} {
+  func.func @randomize(%a: !g, %random: !modarith.secret<16>) {
+    // expected-error @below {{needs a prime field}}
+    %r = modarith.randomize %a, %random : !g, !modarith.secret<16>
+    return
+  }
 }

@@ -90,3 +90,28 @@ func.func @wrapped(%a: !pmns.poly<#s>) {
   %1 = pmns.external_reduce %0 : !pmns.long<#s> -> !pmns.wide<#s>
   return
 }
+
+// -----
+!l = !mont.limbs<#mont.system<p = 101, radix = 52, limbs = 1>>
+func.func @short_invariant(%a: !l, %n: index) {
+  // expected-error @below {{needs a bound of 4 integers in modarith.invariant for each element that it carries}}
+  %0 = scf.for %i = %n to %n step %n iter_args(%x = %a) -> !l {
+    scf.yield %x : !l
+  } {modarith.invariant = [#modarith<ints [100]>]}
+  return
+}
+
+// -----
+!l = !mont.limbs<#mont.system<p = 101, radix = 52, limbs = 1>>
+func.func @invariant_on_entry(%a: !l, %n: index) {
+  %twice = modarith.add %a, %a : !l
+  // expected-error @below {{but on entry it has only}}
+  %0 = scf.for %i = %n to %n step %n iter_args(%x = %twice) -> !l {
+    scf.yield %x : !l
+  } {modarith.invariant = [#modarith<ints [100, 0, 100, 0]>]}
+  return
+}
+
+// -----
+// expected-error @below {{must have a body of one block}}
+func.func private @declared()

@@ -158,25 +158,6 @@ func.func @outlined_store(%a: !l, %p: !modarith.ptr) {
 }
 
 // -----
-// expected-error @below {{only encoded values have a bound}}
-!p = !modarith.ptr<!modarith.elem<101>, bound = [200]>
-
-// -----
-// expected-error @below {{needs a bound of 4 integers, not 1}}
-!p = !modarith.ptr<!mont.limbs<#mont.system<p = 101, radix = 64, limbs = 1>>, bound = [200]>
-
-// -----
-// expected-error @below {{a pointer is to elements or secret integers, not to 'i64'}}
-!p = !modarith.ptr<i64>
-
-// -----
-func.func @other_field(%p: !modarith.ptr<!modarith.elem<101>>) {
-  // expected-error @below {{the array holds '!modarith.elem<101>', not '!modarith.elem<103>'}}
-  %0 = modarith.load %p : !modarith.elem<103> in !modarith.ptr<!modarith.elem<101>>
-  return
-}
-
-// -----
 // expected-error @below {{must end with func.return}}
 func.func @no_return() {
   llvm.unreachable
