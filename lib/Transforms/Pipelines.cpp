@@ -1,4 +1,5 @@
 #include "pmns/Transforms/Pipelines.h"
+#include "ForwardedOptions.h"
 #include "pmns/Conversion/Passes.h"
 #include "pmns/Conversion/Registration.h"
 #include "pmns/Target/Targets.h"
@@ -27,10 +28,8 @@ void convert(OpPassManager &pm, const PipelineChoice &choice) {
 }
 
 void place(OpPassManager &pm, const PipelineChoice &choice) {
-  if (!choice.plan)
-    return;
-  pm.addPass(createDelayReductions());
-  pm.addPass(createPlanReductions({/*fuse=*/false, /*contracts=*/true}));
+  if (choice.plan)
+    pm.addPass(createPlanReductions()); // It starts with delay-reductions.
 }
 
 void expand(OpPassManager &pm, const PipelineChoice &choice) {
@@ -66,7 +65,27 @@ constexpr Stage kStages[] = {{"simplified", simplify}, {"converted", convert}, {
                              {"planned", expand},      {"outlined", outline},  {"limb", toLimb},
                              {"llvm", toLLVM}};
 
+/// The stages from `first` to `last`. If they stop at "planned", they end with the proof.
+void addPasses(OpPassManager &pm, const PipelineChoice &choice, StringRef first, StringRef last) {
+  for (const Stage &stage : stages().drop_while([&](const Stage &each) { return each.name != first; })) {
+    stage.add(pm, choice);
+    if (stage.name == last)
+      break;
+  }
+  if (last == "planned")
+    pm.addPass(createVerifyBounds());
+}
+
+OpPassManager passesOf(const PipelineChoice &choice, StringRef first, StringRef last) {
+  OpPassManager pm(ModuleOp::getOperationName());
+  addPasses(pm, choice, first, last);
+  return pm;
+}
+
 struct Options : PassPipelineOptions<Options> {
+  explicit Options(OpPassManager sample)
+      : ofPasses(*this, std::move(sample), {"target", "lanes", "packed"}) {}
+
   Option<std::string> target{*this, "target", llvm::cl::desc("The instruction set"),
                              llvm::cl::init("x86-64")};
   Option<unsigned> lanes{*this, "lanes", llvm::cl::desc("Inputs that run side by side"), llvm::cl::init(1)};
@@ -74,15 +93,21 @@ struct Options : PassPipelineOptions<Options> {
   Option<bool> abreast{*this, "abreast", llvm::cl::desc("Use the lanes for the products of one input")};
   Option<bool> plan{*this, "plan", llvm::cl::desc("Run the planner"), llvm::cl::init(true)};
   ListOption<std::string> with{*this, "with", llvm::cl::desc("The dialects of the module's other fields")};
+  ForwardedOptions ofPasses;
 };
 
-/// Registers the stages from `first` to `last`. One that stops at "planned" ends with the proof.
 void registerPipeline(const Twine &name, const Twine &description, StringRef dialect, StringRef first,
                       StringRef last) {
   auto build = [=](OpPassManager &pm, StringRef text, function_ref<LogicalResult(const Twine &)> fail) {
-    Options options;
-    if (failed(options.parseFromString(text)))
-      return failure();
+    PipelineChoice widest{{}, "x86-64"}; // `with` may bring any dialect's passes.
+    for (const Registration &each : representations())
+      widest.dialects.push_back(each.dialect.str());
+    Options options(passesOf(widest, first, last));
+    std::string problem;
+    llvm::raw_string_ostream problems(problem);
+    if (failed(options.parseFromString(text, problems)))
+      return problem.empty() ? failure()
+                             : fail(StringRef(problem).rsplit(": ").second); // Less the parser's name.
     PipelineChoice choice{{dialect.str()}, options.target,  options.lanes,
                           options.packed,  options.abreast, options.plan};
     for (const std::string &other : options.with) {
@@ -90,17 +115,14 @@ void registerPipeline(const Twine &name, const Twine &description, StringRef dia
         return fail("there is no representation '" + other + "'\n");
       choice.dialects.push_back(other);
     }
-    for (const Stage &stage : stages().drop_while([&](const Stage &each) { return each.name != first; })) {
-      stage.add(pm, choice);
-      if (stage.name == last)
-        break;
-    }
-    if (last == "planned")
-      pm.addPass(createVerifyBounds());
-    return success();
+    size_t earlier = pm.size();
+    addPasses(pm, choice, first, last);
+    return options.ofPasses.forward(llvm::drop_begin(pm.getPasses(), earlier), fail);
   };
-  registerPassPipeline(name.str(), description.str(), build,
-                       [](function_ref<void(const detail::PassOptions &)> visit) { visit(Options()); });
+  auto describe = [=](function_ref<void(const detail::PassOptions &)> visit) {
+    visit(Options(passesOf({{dialect.str()}, "x86-64"}, first, last)));
+  };
+  registerPassPipeline(name.str(), description.str(), build, describe);
 }
 } // namespace
 
