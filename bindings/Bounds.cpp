@@ -33,16 +33,25 @@ static py::dict limits(MlirAttribute system) {
   return found;
 }
 
+static void keepBound(MlirValue value, const PmnsBound *bound, void *data) {
+  static_cast<py::list *>(data)->append(py::make_tuple(value, bound->system, bound->entries, bound->size,
+                                                       bound->isReduced, toPython(bound->text)));
+}
+
 static py::list proveBounds(MlirOperation function) {
   py::list found;
   std::string problem;
-  auto keep = [](MlirValue value, const PmnsBound *bound, void *data) {
-    static_cast<py::list *>(data)->append(py::make_tuple(value, bound->system, bound->entries, bound->size,
-                                                         bound->isReduced, toPython(bound->text)));
-  };
-  if (!pmnsProveBounds(function, keep, &found, append, &problem))
+  if (!pmnsProveBounds(function, keepBound, &found, append, &problem))
     throw py::value_error(problem);
   return found;
+}
+
+static py::object inferBound(MlirValue value, const std::vector<MlirAttribute> &operands) {
+  py::list found;
+  std::string problem;
+  if (!pmnsInferBound(value, operands.size(), operands.data(), keepBound, &found, append, &problem))
+    throw py::value_error(problem);
+  return found[0];
 }
 
 void bindBounds(py::module_ &module) {
@@ -50,6 +59,7 @@ void bindBounds(py::module_ &module) {
   module.def("element_layout", &elementLayout);
   module.def("limits", &limits);
   module.def("prove_bounds", &proveBounds);
+  module.def("infer_bound", &inferBound);
   module.def("is_product", [](MlirOperation op) { return pmnsOperationGetUse(op) == PmnsUseFactor; });
   module.def("is_exit", [](MlirOperation op) { return pmnsOperationGetUse(op) == PmnsUseExit; });
 }

@@ -57,6 +57,10 @@ static py::object placeOf(MlirLocation location) {
   return py::make_tuple(py::bytes(file.data, file.length), line, column);
 }
 
+static py::object orNone(MlirAttribute attribute) {
+  return mlirAttributeIsNull(attribute) ? py::none() : py::cast(attribute);
+}
+
 void bindTypes(py::module_ &module) {
   module.def("integer_attribute", &makeInteger);
   module.def("integer_value", &integerValue);
@@ -73,6 +77,8 @@ void bindTypes(py::module_ &module) {
     MlirType pointee = pmnsPointerTypeGetPointee(type);
     return mlirTypeIsNull(pointee) ? py::none() : py::cast(pointee);
   });
+  module.def("pointer_bound", [](MlirType type) { return orNone(pmnsPointerTypeGetBound(type)); });
+  module.def("system_of", [](MlirType type) { return orNone(pmnsTypeGetSystem(type)); });
   module.def("is_encoded", &pmnsTypeIsEncoded);
   module.def("is_wide", &pmnsTypeIsWide);
   module.def("place_of", &placeOf);

@@ -39,6 +39,12 @@ typedef void (*PmnsBoundCallback)(MlirValue value, const PmnsBound *bound, void 
 /// If the proof fails, passes the reason to `error` and returns false.
 MLIR_CAPI_EXPORTED bool pmnsProveBounds(MlirOperation function, PmnsBoundCallback out, void *data,
                                         MlirStringCallback error, void *errorData);
+/// One step of that proof: passes on the bound of an encoded value. `operands` has a `#modarith.ints` for
+/// each encoded operand of the op that gives the value, or of the loop that carries it. Contracts and
+/// invariants are taken as stated. If the op may overflow, passes the reason to `error` and returns false.
+MLIR_CAPI_EXPORTED bool pmnsInferBound(MlirValue value, size_t count, const MlirAttribute *operands,
+                                       PmnsBoundCallback out, void *data, MlirStringCallback error,
+                                       void *errorData);
 
 /// What an op asks of its encoded operands.
 typedef enum { // NOLINT

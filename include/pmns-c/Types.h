@@ -40,7 +40,11 @@ MLIR_CAPI_EXPORTED unsigned pmnsSecretTypeGetWidth(MlirType type);
 MLIR_CAPI_EXPORTED MlirType pmnsPointerTypeGet(MlirContext context, MlirType pointee);
 /// Returns null for a bare pointer, or a type of another kind.
 MLIR_CAPI_EXPORTED MlirType pmnsPointerTypeGetPointee(MlirType type);
+/// The bound that a pointer states, as a `#modarith.ints`. Null if it states none, or the type is no pointer.
+MLIR_CAPI_EXPORTED MlirAttribute pmnsPointerTypeGetBound(MlirType type);
 
+/// The representation attribute of an encoded type. Null for a type of another kind.
+MLIR_CAPI_EXPORTED MlirAttribute pmnsTypeGetSystem(MlirType type);
 /// Whether the type is a field element in a chosen representation.
 MLIR_CAPI_EXPORTED bool pmnsTypeIsEncoded(MlirType type);
 /// Whether the type is encoded, and is a product that awaits its reduction.

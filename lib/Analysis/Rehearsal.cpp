@@ -320,7 +320,9 @@ private:
 } // namespace
 
 FailureOr<Rehearsal> modarith::rehearse(func::FuncOp kernel, bool memory) {
-  if (llvm::any_of(kernel.getArgumentTypes(), isPublic))
+  // A kernel's C function takes pointers, whose places matter only with `memory`.
+  auto isUnknown = [&](Type type) { return isa<PtrType>(type) ? memory : isPublic(type); };
+  if (llvm::any_of(kernel.getArgumentTypes(), isUnknown))
     return emitError(kernel.getLoc()) << "a kernel takes only elements and secret integers";
   Actor actor(memory);
   if (failed(actor.call(kernel, Values(kernel.getNumArguments()), kernel.getLoc())))

@@ -98,6 +98,20 @@ MlirType pmnsPointerTypeGetPointee(MlirType type) {
   return wrap(pointer ? pointer.getPointee() : Type());
 }
 
+MlirAttribute pmnsPointerTypeGetBound(MlirType type) {
+  auto pointer = dyn_cast<PtrType>(unwrap(type));
+  if (!pointer || pointer.getBound().empty())
+    return {};
+  return wrap(IntArrayAttr::get(pointer.getContext(), pointer.getBound()));
+}
+
+MlirAttribute pmnsTypeGetSystem(MlirType type) {
+  RepresentationAttr found;
+  if (pmnsTypeIsEncoded(type))
+    unwrap(type).walk([&](RepresentationAttr system) { found = system; });
+  return wrap(found);
+}
+
 bool pmnsTypeIsEncoded(MlirType type) { return isa<EncodedType>(unwrap(type)); }
 
 bool pmnsTypeIsWide(MlirType type) {

@@ -40,6 +40,16 @@ def add_extension_options(parser: ArgumentParser) -> None:
     add("--nonresidue", metavar="B", help="the B of --degree; default the smallest that works, such as -1")
 
 
+def add_pipeline_option(parser: ArgumentParser, *, repeatable: bool = False) -> None:
+    """If it is repeatable, its value is a list."""
+    meaning = (
+        "plan with these passes, such as 'plan{fuse=false}'; "
+        "a step FILE.py:function runs that file, and calls the function on the MLIR module"
+    )
+    several: dict[str, Any] = {"action": "append", "default": []} if repeatable else {}
+    parser.add_argument("--pipeline", metavar="PASSES", help=meaning + "; repeatable" * repeatable, **several)
+
+
 def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add = parser.add_argument
     add("--field", metavar="P", help=FIELD_HELP)
@@ -57,6 +67,7 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add("--inputs", type=comma_list, metavar="X1,Y1", help="the formula's inputs, in argument order")
     add("--outputs", type=comma_list, metavar="X3,Y3", help="the formula's outputs, in argument order")
     add("--params", metavar="FILE", help="pin parameters from `pmns search --json`, or published ones")
+    add_pipeline_option(parser)
     add("--no-float", action="store_true", help="use no floating-point instruction")
 
 
@@ -80,7 +91,7 @@ def kernel_options(arguments: Namespace) -> dict[str, Any]:
     return {
         **{
             key: getattr(arguments, key)
-            for key in ("field", "curve", "target", "inputs", "outputs", "params")
+            for key in ("field", "curve", "target", "inputs", "outputs", "params", "pipeline")
         },
         "degree": arguments.degree,
         "nonresidue": arguments.nonresidue,

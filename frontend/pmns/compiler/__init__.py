@@ -11,7 +11,8 @@ from pmns.compiler.build import Build, build
 from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
-from pmns.compiler.request import Constant, File, Pipeline, Request, make_request
+from pmns.compiler.request import Constant, File, Request, make_request
+from pmns.compiler.steps import Given
 from pmns.representations.system import System
 from pmns.trace import Field, Kernel
 
@@ -56,7 +57,7 @@ def compile(
     tune: bool = False,
     tuned: File | None = None,
     only: Collection[str] | None = None,
-    pipeline: Pipeline | None = None,
+    pipeline: Given | None = None,
     other_fields: Mapping[Field, str] | None = None,
     features: Sequence[str] = (),
 ) -> Build:
@@ -83,7 +84,8 @@ def compile(
         tune: Times the candidate representations on this machine, and takes the fastest.
         tuned: A manifest whose tuned choices are to be repeated, with no timing.
         only: The functions to build, without the prefix. Few compile faster than all.
-        pipeline: Passes to run in place of `Variant.plan`, or a function from a Variant to them.
+        pipeline: Steps to run in place of `Variant.plan`: the text of `--pipeline`, a list of such texts and
+            of functions that change an MLIR module, or a function from a Variant to either.
             They must end in the representation's dialect. The bounds are then verified as always.
         other_fields: For any other field that the kernels work in, its representation. The default is auto.
         features: More functions, as with `--with`: pairing adds G2 and the pairing of a BLS12 or BN curve.

@@ -3,10 +3,10 @@
 import json
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pmns._mlir._mlir_libs import _pmns
 from pmns.abi.function import CFunction, define
@@ -15,16 +15,18 @@ from pmns.base.inputs import Input
 from pmns.base.textfile import quote
 from pmns.calls.loader import Library
 from pmns.compiler import choice, manifest, summary
+from pmns.compiler.cost import KernelPlan, counted
 from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
-from pmns.compiler.lowering import Variant, checked_plan, run_passes
-from pmns.compiler.modules import Module
+from pmns.compiler.lowering import Variant, run_passes
+from pmns.compiler.modules import Module, repeatable
+from pmns.compiler.plans import Plan
 from pmns.compiler.request import Request
+from pmns.compiler.step_rules import VARIABLE_TIME
 from pmns.emit import files, header, rust
 from pmns.trace.program import Program
 
 SEPARATOR = "// -----\n"
-VARIABLE_TIME = "modarith.variable_time"
 MAX_STACK_BYTES = 1 << 30
 
 
@@ -81,25 +83,37 @@ def _labels(layout: Layout) -> dict[Variant, str]:
     return labels
 
 
-def _lower(
-    request: Request, variant: Variant, label: str, functions: Sequence[CFunction]
-) -> tuple[Program, Module, dict[str, str]]:
-    """Also the functions whose timing shows a secret, each with a place."""
-    plan = request.pipeline(variant) if callable(request.pipeline) else request.pipeline
-    plan = None if plan is None else checked_plan(variant, plan)
+class _Lowered(NamedTuple):
+    program: Program
+    module: Module
+    leaks: dict[str, str]
+    """The functions whose timing shows a secret, each with a place."""
+    counts: dict[str, KernelPlan]
+    """Of the kernels' functions, if the plan is a custom one."""
+
+
+def _lower(request: Request, variant: Variant, label: str, functions: Sequence[CFunction]) -> _Lowered:
+    plan = None if request.pipeline is None else Plan.of(request.pipeline, variant)
     program = variant.program()
     with program.building():
         for function in functions:
             define(program, function, f"{label}.{function.name}")
     run_passes(program, "symbol-dce")
-    module = Module(label, variant, tuple(function.name for function in functions), plan, str(program.module))
+    names = tuple(function.name for function in functions)
+    module = Module(label, variant, names, plan.text if plan else None, str(program.module))
     run_passes(program, "analyse-secrecy")
     marks = {name: program.function(f"{label}.{name}").attributes for name in module.functions}
     leaks = {name: marks[name][VARIABLE_TIME].value for name in marks if VARIABLE_TIME in marks[name]}
-    # A custom plan goes in stages, for each run starts by verifying the ops.
-    for passes in [variant.pipeline] if plan is None else variant.stages(plan).values():
-        run_passes(program, passes)
-    return program, module, leaks
+    if plan is None:
+        run_passes(program, variant.pipeline)
+        return _Lowered(program, module, leaks, {})
+    plan.run(program.module)
+    if plan.has_python:
+        module = replace(module, _planned=str(program.module))
+    counts = counted(program.module, variant, label, [each for each in functions if each.group == "kernel"])
+    for stage in ("limb", "llvm"):  # In stages, for each run starts by verifying the ops.
+        run_passes(program, variant.stages()[stage])
+    return _Lowered(program, module, leaks, counts)
 
 
 def build(request: Request) -> Build:
@@ -116,10 +130,10 @@ def build(request: Request) -> Build:
         symbols = [f"{labels[variant]}.{function.name}" for variant, _ in servers]
         exports.append((f"{name}_{function.name}", symbols, function.wipe))
     lowered = [_lower(request, v, labels[v], functions) for v, functions in served.items() if functions]
-    modules = tuple(module for _, module, _ in lowered)
+    modules = tuple(each.module for each in lowered)
 
     outputs = _pmns.emit(
-        [program.module.operation for program, _, _ in lowered],
+        [each.program.module.operation for each in lowered],
         layout.paths[0].target.architecture,
         name,
         exports,
@@ -130,7 +144,8 @@ def build(request: Request) -> Build:
         outputs["object"],
         {symbol.removeprefix(f"{name}_"): size for symbol, size in outputs["stack"].items()},
         outputs["arrays"],
-        {function: place for _, _, leaks in lowered for function, place in leaks.items()},
+        {function: place for each in lowered for function, place in each.leaks.items()},
+        {each.module.variant: each.counts for each in lowered} if request.pipeline else None,
     )
     for symbol, size in facts.stack.items():
         if size > MAX_STACK_BYTES:
@@ -145,8 +160,7 @@ def build(request: Request) -> Build:
         if extra in request.extras:
             written[f"{name}.{suffix}"] = outputs[extra]
     if "mlir" in request.extras:
-        texts = (f"// pmns-opt --pass-pipeline='builtin.module({m.pipeline})'\n{m.traced}" for m in modules)
-        written[f"{name}.mlir"] = SEPARATOR.join(texts).encode()
+        written[f"{name}.mlir"] = SEPARATOR.join(map(repeatable, modules)).encode()
     if "so" in request.extras:
         written[f"{name}.so"] = files.shared_library(outputs["object"], layout.paths[0].target)
     if "rust" in request.extras:

@@ -24,7 +24,10 @@ def words(request: Request) -> list[str] | None:
     """None if the request holds something that only Python can give."""
     origin, p = request.origin, request.p
     traced = len(request.kernels) != len(origin.formulas)
-    if traced or request.only is not None or request.pipeline or (request.pinned and not origin.params):
+    if traced or request.only is not None or (request.pinned and not origin.params):
+        return None
+    steps = request.pipeline.text if request.pipeline else None
+    if request.pipeline and steps is None:
         return None
     extended = request.degree > 1
     options = [
@@ -39,6 +42,7 @@ def words(request: Request) -> list[str] | None:
         ("--inputs", None if origin.inputs is None else ",".join(origin.inputs)),
         ("--outputs", None if origin.outputs is None else ",".join(origin.outputs)),
         ("--params", origin.params and _file(origin.params)),
+        ("--pipeline", steps and _file(steps)),
         ("--tuned", f"{request.name}.json" if request.tuning else None),
         ("--pow", None if request.pow_method == "auto" else request.pow_method),
         ("--randomize", str(request.random_bits) if request.random_bits else None),

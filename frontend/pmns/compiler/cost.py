@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pmns._mlir import ir
 from pmns._mlir.dialects import modarith
 from pmns.abi import kernels
+from pmns.abi.function import CFunction
 from pmns.compiler.lowering import Variant, run_passes
 from pmns.compiler.request import Request
 from pmns.compiler.workloads import workloads
@@ -162,6 +163,31 @@ def _price(workload: Sequence[Kernel], variant: Variant) -> Price:
         parts[name] = Counter({entry.name: entry.attr.value for entry in function.attributes["limb.counts"]})
     products = {name: plan.products for name, plan in plans.items()}
     return Price(parts, plans, products, rounds, frozenset(program.tower_degrees))
+
+
+def counted(
+    planned: ir.Module, variant: Variant, label: str, functions: Sequence[CFunction]
+) -> dict[str, KernelPlan]:
+    """By name, the ops that these functions of a planned module run for one input, less `operations`."""
+    wanted = {f"{label}.{function.name}": function for function in functions}
+    if not wanted:
+        return {}
+    copy = planned.operation.clone(ip=False).operation
+    for function in copy.regions[0].blocks[0]:
+        if function.attributes["sym_name"].value not in wanted:
+            function.attributes["sym_visibility"] = ir.StringAttr.get("private", planned.context)
+    lowering = pipelines.passes(variant.pipeline_choice, after="planned", through="limb")
+    pipelines.run(copy, "symbol-dce,count-ops")
+    plans = {symbol: _plan({}, ir.SymbolTable(copy)[symbol]) for symbol in wanted}
+    pipelines.run(copy, f"{pipelines.spell(lowering)},count-word-ops")
+    found = {}
+    for symbol, plan in plans.items():
+        report = ir.SymbolTable(copy)[symbol].attributes["limb.report"]
+        groups = max(1, wanted[symbol].count // variant.inputs)  # With too few lanes, the function loops.
+        totals = (plan.products, plan.product_reductions, plan.inserted_reductions, plan.inserted_carries)
+        each = (total // groups for total in (*totals, report["products"].value))
+        found[wanted[symbol].name] = KernelPlan({}, plan.exact, *each, report["constants"].value)  # type: ignore[call-arg]
+    return found
 
 
 def _levels(degree: int) -> set[int]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from pmns._mlir import ir
-from pmns.base.errors import InputError
 from pmns.base.fields import Field
 from pmns.ir import pipelines
 from pmns.ir.attributes import attribute, layout
@@ -107,28 +106,6 @@ class Variant:
             "limb": pipelines.spell(pipelines.passes(self.pipeline_choice, after="planned", through="limb")),
             "llvm": f"limb-to-llvm{self.options}",
         }
-
-
-def checked_plan(variant: Variant, passes: str) -> str:
-    """A custom pipeline with its named pipelines spelled out, if it can take the place of `variant.plan`."""
-    spelled = pipelines.spell(_planning_only(variant, pipelines.parse(passes)))
-    _planning_only(variant, pipelines.parse(spelled))  # It is this text that will run.
-    return spelled
-
-
-def _planning_only(variant: Variant, passes: list[pipelines.Pass]) -> list[pipelines.Pass]:
-    """The proof that follows a plan must see encoded values, so no pass of a later stage may come first."""
-    names = [each.name for each in passes]
-    choice = variant.pipeline_choice
-    planning = {each.name for each in pipelines.parse(variant.plan)}
-    lowering = {each.name for each in pipelines.passes(choice, after="planned")} - planning
-    if late := next((name for name in names if name in lowering), None):
-        raise InputError(f"the pipeline must stop before {late}: pmns verifies its bounds, and then lowers")
-    wanted = sorted(f"modarith-to-{dialect}" for dialect in choice.dialects)
-    if sorted(name for name in names if name.startswith("modarith-to-")) != wanted:
-        needed = " and ".join(f"one conversion, {name}" for name in wanted)
-        raise InputError(f"the pipeline for {variant.label} must have {needed}")
-    return passes
 
 
 def run_passes(program: Program, passes: str) -> None:

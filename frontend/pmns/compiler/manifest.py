@@ -25,14 +25,14 @@ from pmns.base import schema
 from pmns.base.schema import Big
 from pmns.compiler import command, power_costs
 from pmns.compiler.choice import Choice, PathChoice
+from pmns.compiler.cost import KernelPlan
 from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
 from pmns.formula import Formula
 
 
-def _variant(choice: Choice, own_plan: bool) -> VariantEntry:
+def _variant(choice: Choice, plans: Mapping[str, KernelPlan]) -> VariantEntry:
     variant, system = choice.variant, choice.variant.system
-    plans = choice.price.plans if own_plan else {}  # The counts are those of the standard pipeline.
     return VariantEntry(
         parameters=system.to_json(),
         instructions=variant.target.name,
@@ -45,7 +45,7 @@ def _variant(choice: Choice, own_plan: bool) -> VariantEntry:
     )
 
 
-def _path(path: PathChoice, own_plan: bool) -> PathEntry:
+def _path(path: PathChoice, facts: Facts) -> PathEntry:
     abreast = None
     if path.abreast:
         variant = path.abreast.variant
@@ -56,7 +56,7 @@ def _path(path: PathChoice, own_plan: bool) -> PathEntry:
             description=[str(variant.system)],
             functions=list(path.abreast.functions),
         )
-    x1, x8 = (_variant(path.choices[count], own_plan) for count in (1, 8))
+    x1, x8 = (_variant(path.choices[count], facts.plans(path.choices[count], count)) for count in (1, 8))
     return PathEntry(target=path.target.name, x1=x1, x8=x8, abreast=abreast)
 
 
@@ -108,7 +108,7 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
         ),
         tuning=request.tuning.to_json() if request.tuning else None,
         sizes=Sizes(**layout.lengths, fe=layout.sizes[1], x8_fe=layout.sizes[8]),
-        paths=[_path(path, not pipelines) for path in layout.paths],
+        paths=[_path(path, facts) for path in layout.paths],
         formulas={kernel.name: _formula(kernel.formula) for kernel in request.kernels if kernel.formula},
         functions={each.name: _function(request.name, each, facts) for each in layout.functions},
         frame_arrays={name: [(low, high) for low, high in spans] for name, spans in facts.arrays.items()},

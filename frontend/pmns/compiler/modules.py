@@ -22,10 +22,12 @@ class Module:
     """Without the prefix. In the IR, each is `@<label>.<function>`."""
     custom_plan: str | None = field(repr=False)
     traced: str = field(repr=False)
+    _planned: str | None = field(default=None, repr=False)
+    """Kept if the plan has a Python step, which is not run again."""
 
     @property
     def pipeline(self) -> str:
-        """The passes from the first stage to the last, for `pmns-opt`."""
+        """The passes from the first stage to the last, for `pmns-opt`, which runs no Python step."""
         if self.custom_plan is None:
             return self.variant.pipeline
         return ",".join(self.variant.stages(self.custom_plan).values())
@@ -42,6 +44,18 @@ class Module:
             raise InputError(f"the stage must be one of {', '.join(STAGES)}, not {quote(str(stage))}")
         if stage == STAGES[0]:
             return self.traced
-        module, passes = ir.Module.parse(self.traced, context()), self.variant.stages(self.custom_plan)
+        module, passes = ir.Module.parse(self._planned or self.traced, context()), self._stages
         pipelines.run(module, ",".join(passes[name] for name in STAGES[1 : STAGES.index(stage) + 1]))
         return str(module)
+
+    @property
+    def _stages(self) -> dict[str, str]:
+        """From the last text that is kept."""
+        stages = self.variant.stages(self.custom_plan)
+        return stages | {"planned": pipelines.PROOF} if self._planned else stages
+
+
+def repeatable(module: Module) -> str:
+    """The IR, headed by the command that lowers it. After a Python step, that is the planned IR."""
+    passes = ",".join(module._stages.values()) if module._planned else module.pipeline
+    return f"// pmns-opt --pass-pipeline='builtin.module({passes})'\n{module._planned or module.traced}"

@@ -1,6 +1,6 @@
 """What the user asked for, checked."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -13,7 +13,7 @@ from pmns.base.inputs import Input, of_files, of_specs
 from pmns.base.numbers import abridge, parse_coefficients, parse_residue, require_prime
 from pmns.base.textfile import quote
 from pmns.compiler import holders, names, sources
-from pmns.compiler.lowering import Variant
+from pmns.compiler.steps import Given, Pipeline
 from pmns.compiler.tuning_record import Tuning
 from pmns.compiler.vetting import vetted
 from pmns.curves.pairings import Pairing, pairing_of
@@ -31,7 +31,6 @@ FEATURES = ("pairing",)
 File = str | PathLike[str]
 Constant = int | str | Sequence[int]
 """A number, the text of `--const`, or the coefficients of an element of GF(p^m) from the lowest degree."""
-Pipeline = str | Callable[[Variant], str]
 
 
 class Origin(NamedTuple):
@@ -261,7 +260,7 @@ def make_request(
     degree: int | None = None,
     nonresidue: int | str | None = None,
     pow_method: str = "auto",
-    pipeline: Pipeline | None = None,
+    pipeline: Pipeline | Given | None = None,
     tuned: File | None = None,
     other_fields: Mapping[Field, str] | None = None,
     features: Sequence[str] = (),
@@ -305,6 +304,7 @@ def make_request(
         outputs=None if outputs is None else tuple(outputs),
     )
     named = [*formulas, params] if isinstance(params, str | PathLike) else formulas
+    custom = None if pipeline is None else Pipeline.of(pipeline)
     request = Request(
         name=names.prefix(name, loaded.name if loaded else every[0].name if every else "fp"),
         p=p,
@@ -320,11 +320,11 @@ def make_request(
         pow_method=pow_method,
         floating_point=floating_point,
         extras=tuple(extra for extra in EXTRAS if extra in emit),
-        pipeline=pipeline,
+        pipeline=custom,
         other_fields=_other_fields(every, other_fields or {}),
         features=added,
         origin=origin,
-        read=(*of_files(named), *of_specs([field, curve])),
+        read=(*of_files(named), *of_files(custom.files if custom else ()), *of_specs([field, curve])),
     )
     request = names.settle(request, chosen=name is not None)
     request = request if tuned is None else _with_tuning(request, Path(tuned))

@@ -24,7 +24,7 @@ def tower_products(variant: Variant) -> str:
     return f"the tower's products are Karatsuba's from GF(p^{variant.karatsuba}) up"
 
 
-def _describe(request: Request, target: str, count: int, choice: Choice) -> Iterator[str]:
+def _describe(request: Request, target: str, count: int, choice: Choice, facts: Facts) -> Iterator[str]:
     yield f"{choice.variant.system}; {choice.variant.shape}"
     yield from (f"and {system.field}: {system}" for system in choice.variant.others)
     if request.pairing:
@@ -37,9 +37,7 @@ def _describe(request: Request, target: str, count: int, choice: Choice) -> Iter
         rival, cycles = choice.runner_up
         name = rival.system.representation
         yield f"picked at {choice.cycles:.0f} modelled cycles, over {name} at {cycles:.0f}"
-    if request.pipeline is not None:  # The counts are those of the standard pipeline.
-        return
-    for name, plan in choice.price.plans.items():
+    for name, plan in facts.plans(choice, count).items():
         if not plan.exact:
             continue
         carries = (
@@ -92,7 +90,7 @@ def render(layout: Layout, facts: Facts) -> str:
     for path in layout.paths:
         for count, choice in path.choices.items():
             heading = f"{path.target.name} x{count}"
-            for index, line in enumerate(_describe(request, path.target.name, count, choice)):
+            for index, line in enumerate(_describe(request, path.target.name, count, choice, facts)):
                 lines.append(f"  {heading * (index == 0):16}{line}")
         if path.abreast:
             variant = path.abreast.variant

@@ -7,6 +7,7 @@ from pathlib import Path
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_text
 from pmns.compiler.choice import PathChoice, choose
+from pmns.compiler.plans import Plan
 from pmns.compiler.request import Request
 from pmns.compiler.summary import tower_products
 from pmns.explain import budget, candidates, graph, parameters, plan
@@ -37,12 +38,13 @@ class Explanation:
         (path,) = choose(request)
         self._choice = path.choices[count]
         variant = self._choice.variant
+        self._plan = Plan.of(request.pipeline, variant) if request.pipeline else None
         self.title = f"{request.paths[0].name} x{count}: {variant.system}; {variant.shape}"
         self.notes = [*request.notes, *(_pairing_notes(path, count) if request.pairing else ())]
 
     @cached_property
     def _nodes(self) -> list[plan.Node]:
-        return plan.of_kernel(self._request.kernels[0], self._choice.variant)
+        return plan.of_kernel(self._request.kernels[0], self._choice.variant, self._plan)
 
     @cached_property
     def _lines(self) -> tuple[str, ...]:

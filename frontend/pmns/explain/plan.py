@@ -8,6 +8,7 @@ from pmns._mlir import ir
 from pmns._mlir.dialects import func, modarith
 from pmns.abi import kernels
 from pmns.compiler.lowering import Variant
+from pmns.compiler.plans import Plan
 from pmns.ir import bounds, pipelines, types
 from pmns.ir.bounds import Bound, Limit
 from pmns.ir.diagnostics import place_of
@@ -98,6 +99,8 @@ class _Reader:
 
     def _results(self, op: ir.Operation) -> None:
         place = place_of(op.location)
+        if place and place.file.lower().endswith(".py"):  # A step's own line is none of the formula's.
+            place = None
         for result in [*op.results] or [None]:
             node = Node(
                 op.name,
@@ -112,8 +115,8 @@ class _Reader:
             self._add(node, result)
 
 
-def of_kernel(kernel: Kernel, variant: Variant) -> list[Node]:
-    """The kernel as the planner leaves it. Of an `.mlir` file, each function in turn."""
+def of_kernel(kernel: Kernel, variant: Variant, custom: Plan | None = None) -> list[Node]:
+    """The kernel as the planner, or a custom plan, leaves it. Of an `.mlir` file, each function in turn."""
     program = variant.program()
 
     def body(values: Sequence[ir.Value]) -> list[ir.Value]:
@@ -123,14 +126,12 @@ def of_kernel(kernel: Kernel, variant: Variant) -> list[Node]:
         program.define(ENTRY, [program.element] * len(kernel.inputs), body, public=True)
     calls = (op for op in walk(program.function(ENTRY)) if op.name == func.CallOp.OPERATION_NAME)
     callees = [op.attributes["callee"].value for op in calls]
-    planning = pipelines.spell(
-        pipelines.passes(variant.pipeline_choice, through=variant.system.explained_stage)
-    )
-    pipelines.run(program.module, f"{planning},{pipelines.PROOF}")
+    standard = Plan(variant, tuple(pipelines.passes(variant.pipeline_choice, through="planned")))
+    (custom or standard).through(variant.system.explained_stage).run(program.module)
     functions = {op.attributes["sym_name"].value: _Reader(op.operation).nodes for op in program.module.body}
     wrapper = functions.pop(ENTRY)
     # The kernel of an `.mlir` file is one call of its entry.
-    entry = wrapper if kernel.formula else functions.pop(callees[0])
+    entry = wrapper if kernel.formula else functions.pop(callees[0], wrapper)
     parts = [f"[{i}]" for i in range(variant.field.degree)] if variant.extension else [""]
     inputs, outputs = (
         [name + part for name, _ in side for part in parts] for side in (kernel.inputs, kernel.outputs)

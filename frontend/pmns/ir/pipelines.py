@@ -56,17 +56,20 @@ def spell(sequence: Iterable[Pass]) -> str:
     return ",".join(each.text for each in sequence)
 
 
-def parse(text: str) -> list[Pass]:
-    """The passes that a user's pipeline runs on the module, with named pipelines spelled out."""
+def parse(text: str, typed: str | None = None) -> list[Pass]:
+    """The passes that a user's pipeline runs on the module, with named pipelines spelled out.
+
+    A message quotes `typed`, if the user wrote that in place of `text`.
+    """
     try:
         manager = PassManager.parse(f"builtin.module({text})", context())
     except ValueError as error:
         cause = str(error).strip().partition("\n")[0].rpartition("error: ")[2]
-        raise InputError(f"the pipeline {quote(text)} cannot be parsed: {cause}") from None
+        raise InputError(f"the pipeline {quote(typed or text)} cannot be parsed: {cause}") from None
     return [Pass(*each) for each in _pmns.passes_of(manager)]
 
 
-def run(module: ir.Module, text: str) -> None:
+def run(module: ir.Module | ir.Operation, text: str) -> None:
     """The ops are verified once, before the first pass."""
     try:
         manager = PassManager.parse(f"builtin.module({text})", module.context)

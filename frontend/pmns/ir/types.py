@@ -49,6 +49,17 @@ def pointee(type: ir.Type) -> ir.Type | None:
     return _pmns.pointee(type)
 
 
+def pointer_bound(type: ir.Type) -> list[int] | None:
+    """None if the type states no bound for what it points to."""
+    stated = _pmns.pointer_bound(type)
+    return None if stated is None else integer_values(stated)
+
+
+def system_of(type: ir.Type) -> ir.Attribute | None:
+    """None if the type is not encoded."""
+    return _pmns.system_of(type)
+
+
 def is_encoded(type: ir.Type) -> bool:
     """Whether the type is an element in a chosen representation, so that its values have bounds."""
     return bool(_pmns.is_encoded(type))
