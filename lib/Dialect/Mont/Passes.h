@@ -9,5 +9,6 @@ namespace mlir::pmns {
 
 std::unique_ptr<LimbRules> makeMontRules(LimbLowering &lowering);
 Registration::BuildMeaning meaningInMont;
+std::unique_ptr<Forms> makeMontForms(Type type, ArrayRef<Type> arrays, bool packed);
 
 } // namespace mlir::pmns

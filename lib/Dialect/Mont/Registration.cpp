@@ -9,7 +9,7 @@ namespace {
 
 Registration registrationOfMont() {
   return Registration::of<mont::MontDialect>(
-      registerMontPasses, makeMontRules, meaningInMont, /*forms=*/nullptr,
+      registerMontPasses, makeMontRules, meaningInMont, makeMontForms,
       [](bool) { return createModArithToMont(); }, createPlaceLazySums);
 }
 

@@ -9,5 +9,6 @@ namespace mlir::pmns {
 
 std::unique_ptr<LimbRules> makePAFFRules(LimbLowering &lowering);
 Registration::BuildMeaning meaningInPAFF;
+std::unique_ptr<Forms> makePAFFForms(Type type, ArrayRef<Type> arrays, bool packed);
 
 } // namespace mlir::pmns

@@ -9,7 +9,7 @@ namespace {
 
 Registration registrationOfPAFF() {
   return Registration::of<paff::PAFFDialect>(
-      registerPAFFPasses, makePAFFRules, meaningInPAFF, /*forms=*/nullptr,
+      registerPAFFPasses, makePAFFRules, meaningInPAFF, makePAFFForms,
       [](bool) { return createModArithToPAFF(); }, createPlaceIncompleteReductions);
 }
 

@@ -7,7 +7,6 @@ using modarith::requireBelow;
 using modarith::violation;
 
 namespace {
-enum Entry : uint8_t { kAbove, kBelow, kLowWords };
 /// Algorithm 3 leaves a result below 4p.
 constexpr unsigned kLazyMagnitude = 2;
 /// The schoolbook product is unrolled.

@@ -32,7 +32,9 @@ struct Level {
 };
 
 /// A bound says how far a coefficient may lie above and below zero. A wide one is low + high 2^w,
-/// and a third entry limits |low| / 2^w. Its low word is negative only if it may be so itself.
+/// and a third entry limits |low| / 2^w. Its low word has only the signs that it may have itself.
+enum Entry : uint8_t { kAbove, kBelow, kLowWords };
+
 class System final : public modarith::Representation {
 public:
   static llvm::Expected<std::shared_ptr<const System>> create(const BigInt &p, const BigInt &degree,
