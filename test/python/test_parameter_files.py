@@ -1,12 +1,20 @@
 """`--params` in both forms: JSON, and system attributes."""
 
+import csv
 import json
 
 import pytest
-from pmns import find_system
+from flint import fmpz_mat
+from harness import RING, load, run_cli
+from pmns import cli, find_system
 from pmns.base.errors import InputError
+from pmns.bench import prime_of_size
+from pmns.curves import parse_modulus
 from pmns.ir.attributes import attribute
 from pmns.representations import files, sbmm
+from pmns.representations.pmns import PMNS, SPLIT, large, lattice, search
+from test_field import check_ring
+from test_search import check_system
 
 P = 2**127 - 1
 SMALL = "#pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 64>"
@@ -96,3 +104,67 @@ def test_a_bad_file_is_refused(tmp_path, spec, text, message):
     files.file_of(tmp_path / spec).write_text(text)
     with pytest.raises(InputError, match=message):
         files.load(tmp_path / spec)
+
+
+def short_forms(system, **more):
+    """The set with no G, as an attribute and as JSON."""
+    given = {"p": system.p, "gamma": system.gamma, "E": list(system.e), **more}
+    text = f"#pmns.system<{', '.join(f'{key} = {value}' for key, value in given.items())}>"
+    return files.from_attribute(attribute(text)), files.from_json(given, system.p)
+
+
+@pytest.mark.parametrize(
+    ("field", "phi_bits"),
+    [("3", 64), ("JubJub", 64), ("BLS12-381", 52), ("2^255 - 19", 32), ("2^521 - 1", 64), ("P-256", 0)],
+)
+def test_both_short_forms_give_one_basis_of_the_whole_lattice(field, phi_bits):
+    searched = find_system(field, "pmns", phi_bits=phi_bits)
+    written, stored = short_forms(searched, **{"phi_bits": phi_bits} if phi_bits != 64 else {})
+    assert written == stored and (written.phi_bits, written.gamma) == (phi_bits, searched.gamma)
+    assert written.delta >= searched.delta
+    if phi_bits:
+        check_system(written.to_json(), searched.p)
+    assert abs(fmpz_mat(written.g).det()) == searched.p
+    assert short_forms(searched, phi_bits=phi_bits, delta=0)[0].g == written.g
+
+
+@pytest.mark.parametrize("field", ["2^255 - 19", "P-256", "secp256k1", "brainpoolP256r1", "5*2^248 - 1"])
+def test_a_set_in_split_doubles_may_leave_out_its_basis(field):
+    for searched in search.candidates(parse_modulus(field), SPLIT, 12):
+        more = {"phi_bits": searched.phi_bits, "split_bits": searched.split_bits}
+        written, stored = short_forms(searched, **more, **{"wrap": searched.wrap} if searched.wrap else {})
+        assert written == stored and written.delta >= searched.delta * 19 // 20
+
+
+@pytest.mark.parametrize(("field", "phi"), [("JubJub", 64), ("P-256", SPLIT), ("brainpoolP256r1", SPLIT)])
+def test_a_found_basis_computes_right(field, phi, tmp_path):
+    record = search.candidates(parse_modulus(field), phi, 12)[0].to_json()
+    del record["G"], record["delta"]
+    (path := tmp_path / "set.json").write_text(json.dumps(record))
+    check_ring(load(RING, field=field, params=path, target="avx2" if phi == SPLIT else "native"))
+
+
+def test_a_long_prime_may_leave_out_its_basis():
+    p, e = 2**1279 - 1, (-3, *[0] * 28, 1)
+    system = files.from_json({"p": p, "gamma": large.root(p, e), "E": e}, p)
+    check_system(system.to_json(), p)
+
+
+def test_a_released_file_keeps_a_delta_that_only_the_searchs_basis_has():
+    p, gamma, e = prime_of_size(123), 2401752431722187513779223990869125470, (-2, 0, 0, 1)
+    old = PMNS.derived(p, gamma, e, lattice.improve(lattice.reduced_basis(p, gamma, len(e) - 1)), 64, None)
+    assert PMNS.derived(p, gamma, e, (), 64, None).delta < old.delta
+    assert files.from_json({"p": p, "gamma": gamma, "E": e, "delta": old.delta}, p) == old
+
+
+def test_search_describes_and_converts_a_file(tmp_path, capsys):
+    (two := tmp_path / "two.mlir").write_text(f"#a = {SMALL}\n#b = {MONT}\n")
+    systems = [entry.system() for entry in files.entries(two)]
+    for flag in ("--json", "--mlir"):
+        (copy := tmp_path / "copy").write_text(run_cli("search", "--params", two, flag))
+        assert [entry.system() for entry in files.entries(copy)] == systems
+    assert json.loads(run_cli("search", "--params", f"{two}:b", "--json")) == systems[1].to_json()
+    a, b = csv.DictReader(run_cli("search", "--params", two, "--format", "csv").splitlines())
+    assert (a["field"], a["ρ for G"], a["radix"], b["ρ for G"], b["radix"]) == ("a", "7", "", "", "64")
+    assert cli.main(["search", "--params", str(two), "--phi", "52"]) == 2
+    assert "--params gives whole sets, so it takes no --phi" in capsys.readouterr().err

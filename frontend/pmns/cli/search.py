@@ -19,7 +19,8 @@ HELP = "find a number system for a prime, or a prime for a number system"
 EXAMPLE = """pmns search --field JubJub --delta 3 --json
 pmns search --field JubJub --delta 19 --rejected
 pmns search --field P-256 --field P-384 --phi 52 --format latex
-pmns search --repr sbmm --bits 256"""
+pmns search --repr sbmm --bits 256
+pmns search --params published.json --format latex"""
 
 OPTIONS = ("delta", "rejected", "extensions", "bits", "degree", "nonresidue")
 """The flags that only some representations take. Each says which, in its `search_options`."""
@@ -31,6 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     subject.add_argument("--field", action="append", metavar="P", help=f"{FIELD_HELP}; repeat for a table")
     subject.add_argument(
         "--bits", type=int, metavar="N", help="find a field of at least N bits to suit --repr"
+    )
+    subject.add_argument(
+        "--params", metavar="FILE[:NAME]", help="do not search, but check and describe the sets of a file"
     )
     add_extension_options(parser)
     add(
@@ -82,14 +86,40 @@ def _print_fields(systems: "Sequence[System]", arguments: Namespace) -> None:
             print(system.attribute if arguments.mlir else f"--field {system.p} {flags}  # {sizes}; {system}")
 
 
+def _print_set(system: "System") -> None:
+    print(system, *system.published_lines(), sep="\n")
+
+
+def _describe(arguments: Namespace) -> None:
+    from pmns.representations import files
+
+    flags = [name for name in (*OPTIONS, "phi") if getattr(arguments, name) is not None]
+    if flags := flags + ["repr"] * (arguments.repr != "auto"):
+        raise InputError(f"--params gives whole sets, so it takes no --{flags[0]}")
+    named = [(printable(entry.name), entry.system()) for entry in files.entries(arguments.params)]
+    if arguments.json:
+        records = [{"name": name, **system.to_json()} for name, system in named]
+        print(json.dumps(records if len(named) > 1 else named[0][1].to_json(), indent=1))
+    elif arguments.mlir:
+        for number, (_, system) in enumerate(named, 1):
+            print(f"#set{number} = " * (len(named) > 1) + system.attribute)
+    elif arguments.format or len(named) > 1:
+        _print_table(named, {}, arguments.format)
+    else:
+        _print_set(named[0][1])
+
+
 def main(arguments: Namespace) -> int:
     from pmns.compiler import finder
     from pmns.compiler.request import require_choice
 
-    given = {name: value for name in OPTIONS if (value := getattr(arguments, name)) is not None}
-    kind = finder.kind_for(arguments.repr, arguments.field or (), given, arguments.phi, flags=True)
     if arguments.format is not None:
         require_choice("--format", arguments.format, FORMATS)
+    if arguments.params is not None:
+        _describe(arguments)
+        return 0
+    given = {name: value for name in OPTIONS if (value := getattr(arguments, name)) is not None}
+    kind = finder.kind_for(arguments.repr, arguments.field or (), given, arguments.phi, flags=True)
     if (arguments.json or arguments.mlir) and (arguments.rejected or len(arguments.field or ()) > 1):
         raise InputError("--json and --mlir print one set: give one --field, and no --rejected")
     if arguments.bits is None:
@@ -110,6 +140,8 @@ def main(arguments: Namespace) -> int:
         print(system.attribute)
     elif arguments.field and (field := finder.field_of(kind, arguments.field[0], given)).degree > 1:
         print(f"{_extension_flags(field)}  # {system}")
+    elif arguments.bits is None:
+        _print_set(system)
     else:
-        print(system if arguments.bits is None else f"p = {system.p}\n{system}")
+        print(f"p = {system.p}\n{system}")
     return 0

@@ -6,7 +6,18 @@ from pmns.explain.table import Table
 from pmns.representations.system import System
 
 
+def _cells(name: str, system: System) -> dict[str, object]:
+    published = {
+        f"{key} for {definition}": value
+        for definition, figures in system.published().items()
+        for key, value in figures.items()
+    }
+    field = {"field": name, "bits": system.p.bit_length(), "repr": system.representation}
+    return {**field, **system.columns(), **published}
+
+
 def table(named: Sequence[tuple[str, System]]) -> Table:
-    """A row for each field. The systems are of one representation."""
-    rows = [(name, s.p.bit_length(), s.representation, *s.columns().values()) for name, s in named]
-    return Table("Parameters", ("field", "bits", "repr", *named[0][1].columns()), rows)
+    """A row for each set, and each column that any of them has."""
+    rows = [_cells(*each) for each in named]
+    header = list(dict.fromkeys(key for row in rows for key in row))
+    return Table("Parameters", header, [[row.get(key) for key in header] for row in rows])

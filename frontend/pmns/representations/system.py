@@ -170,6 +170,16 @@ class System(ABC):
         """Sets of the same shape that only timing can rank, for `--tune`."""
         return ()
 
+    def published(self) -> dict[str, dict[str, object]]:
+        """Its figures as papers define them, by a short name for each definition."""
+        return {}
+
+    def published_lines(self) -> list[str]:
+        return [
+            f"by the papers, for {name}: {', '.join(f'{key} = {value}' for key, value in figures.items())}"
+            for name, figures in self.published().items()
+        ]
+
     def details(self) -> Sequence[str]:
         """Lines for the header, with what `str` leaves out."""
         return ()

@@ -37,29 +37,34 @@ void PMNSDialect::initialize() {
   addInterfaces<modarith::RepresentationAliases, Packed>();
 }
 
+static ParseResult parseWrap(AsmParser &parser, Wrap &wrap) {
+  wrap = succeeded(parser.parseOptionalKeyword("up"))      ? Wrap::Up
+         : succeeded(parser.parseOptionalKeyword("table")) ? Wrap::Table
+                                                           : Wrap::Down;
+  return wrap == Wrap::Down ? parser.parseKeyword("down", ", 'up' or 'table'") : ParseResult::success();
+}
+
 Attribute SystemAttr::parse(AsmParser &parser, Type) {
   Parameters given;
   if (parser.parseLess() || parseKeyed(parser, "p", given.p) || parser.parseComma() ||
-      parseKeyed(parser, "gamma", given.gamma) || parser.parseComma() || parseKeyed(parser, "E", given.e) ||
-      parser.parseComma() || parseKeyed(parser, "G", given.g) || parser.parseComma() ||
-      parseKeyed(parser, "phi_bits", given.phiBits))
+      parseKeyed(parser, "gamma", given.gamma) || parser.parseComma() || parseKeyed(parser, "E", given.e))
     return {};
   while (succeeded(parser.parseOptionalComma())) {
-    if (succeeded(parser.parseOptionalKeyword("wrap"))) {
-      if (parser.parseEqual())
-        return {};
-      given.wrap = succeeded(parser.parseOptionalKeyword("up"))      ? Wrap::Up
-                   : succeeded(parser.parseOptionalKeyword("table")) ? Wrap::Table
-                                                                     : Wrap::Down;
-      if (given.wrap == Wrap::Down && parser.parseKeyword("down", ", 'up' or 'table'"))
-        return {};
-      continue;
-    }
-    BigInt *value = succeeded(parser.parseOptionalKeyword("delta"))        ? &given.delta.emplace()
-                    : succeeded(parser.parseOptionalKeyword("split_bits")) ? &given.splitBits
-                    : succeeded(parser.parseKeyword("random_bits"))        ? &given.randomBits
-                                                                           : nullptr;
-    if (!value || parser.parseEqual() || parseBig(parser, *value))
+    SMLoc place = parser.getCurrentLocation();
+    StringRef key;
+    if (parser.parseKeyword(&key) || parser.parseEqual())
+      return {};
+    ParseResult parsed =
+        key == "G"            ? parseBig(parser, given.g.emplace())
+        : key == "phi_bits"   ? parseBig(parser, given.phiBits)
+        : key == "split_bits" ? parseBig(parser, given.splitBits)
+        : key == "wrap"       ? parseWrap(parser, given.wrap)
+        : key == "delta"      ? parseBig(parser, given.delta.emplace())
+        : key == "random_bits"
+            ? parseBig(parser, given.randomBits)
+            : parser.emitError(place)
+                  << "after E may come G, phi_bits, split_bits, wrap, delta and random_bits, not " << key;
+    if (parsed)
       return {};
   }
   if (parser.parseGreater())

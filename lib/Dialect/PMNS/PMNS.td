@@ -46,6 +46,10 @@ def PMNS_SystemAttr : Representation_SystemAttr<PMNS_Dialect> {
     52, 32 or 0 bits; 52 and 0 hold coefficients in doubles. E is monic, or else a X^n - b with a > 0. Every
     product then gains a factor of a, and the element x is held as x phi / a.
 
+    Only p, gamma and E are needed: `#pmns.system<p = 19, gamma = 7, E = [1, 1, 1]>`. `phi_bits` is then 64, and
+    G is found by lattice reduction, for a degree up to 128 and a prime of up to 4,096 bits. It is the same on
+    every machine, and is printed with the attribute.
+
     `split_bits = 50` after `phi_bits` asks for *split doubles*: a wide coefficient is exactly
     high 2^split_bits + low, in two doubles. It takes 16 to 50 bits, n is at most 32, and `phi_bits` is the
     same or 0.

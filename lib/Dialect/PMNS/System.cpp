@@ -1,5 +1,6 @@
 // Checks a parameter set, and derives its matrices and its budget.
 #include "System.h"
+#include "Lattice.h"
 
 #include <cmath>
 #include <numeric>
@@ -11,6 +12,8 @@ using modarith::violation;
 
 constexpr int64_t kMaxDelta = 65535, kMaxRandomBits = 8;
 constexpr size_t kMaxDegree = 256;
+/// Where G is left out: how many rows the bases that are tried have in all.
+constexpr size_t kRowsTried = 96;
 /// Split doubles have no loops. Past 50 bits the products that give Q would not fit their proof.
 constexpr int64_t kMaxSplitDegree = 32, kMinSplitBits = 16, kMaxSplitBits = 50;
 
@@ -54,10 +57,12 @@ static llvm::Error checkParameters(const Parameters &given) {
     return violation("E's leading coefficient, {0}, has no inverse modulo p", given.e.back().str());
   if (BigInt value = evaluate(given.e, given.gamma, given.p); value != 0)
     return violation("E(gamma) must be 0 modulo p, but is {0}", value.str());
+  if (!given.g)
+    return llvm::Error::success();
   size_t n = given.e.size() - 1;
-  if (given.g.size() != n || llvm::any_of(given.g, [&](const BigVector &row) { return row.size() != n; }))
+  if (given.g->size() != n || llvm::any_of(*given.g, [&](const BigVector &row) { return row.size() != n; }))
     return violation("G must be {0} by {0}, as E has degree {0}", n);
-  for (auto [i, row] : llvm::enumerate(given.g))
+  for (auto [i, row] : llvm::enumerate(*given.g))
     if (BigInt value = evaluate(row, given.gamma, given.p); value != 0)
       return violation("row {0} of G must be 0 at gamma, but is {1}", i, value.str());
   return llvm::Error::success();
@@ -169,21 +174,49 @@ static llvm::Expected<Rounding> deriveRounding(const System &system, const BigIn
   return rounding;
 }
 
+/// Of a few short bases, the first with the largest budget. So G does not depend on the delta that is asked
+/// for.
+static llvm::Expected<BigMatrix> findBasis(Parameters trial) {
+  size_t n = trial.e.size() - 1;
+  llvm::Expected<BigMatrix> reduced = reducedBasis(trial.p, trial.gamma % trial.p, n);
+  if (!reduced)
+    return reduced.takeError();
+  std::vector<BigMatrix> bases = balancedBases(*reduced, std::max<size_t>(kRowsTried / n, 1));
+  size_t best = 0;
+  int64_t budget = -1;
+  for (size_t i = 0; i < bases.size() && bases.size() > 1; ++i) {
+    trial.g = bases[i];
+    trial.delta = budget + 1; // One budget is quicker to try than the largest is to find.
+    if (llvm::errorToBool(System::create(trial).takeError()))
+      continue;
+    trial.delta.reset();
+    if (auto system = llvm::expectedToOptional(System::create(trial)))
+      std::tie(best, budget) = std::pair(i, (*system)->budget());
+  }
+  return bases[best];
+}
+
 llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &given) {
   if (llvm::Error error = checkParameters(given))
     return error;
+  if (!given.g) {
+    Parameters whole = given;
+    if (llvm::Error error = findBasis(given).moveInto(whole.g.emplace()))
+      return error;
+    return create(whole);
+  }
   auto system = std::make_shared<System>();
   System &s = *system;
   s.p = given.p;
   s.gamma = given.wrap == Wrap::None ? given.gamma % s.p : given.gamma; // With `wrap` it is a radix.
   s.e = given.e;
-  s.n = given.g.size();
+  s.n = given.g->size();
   s.logPhi = given.phiBits.low();
   s.splitBits = given.splitBits.low();
   s.arithmetic = s.splitBits ? Arithmetic::Split : static_cast<Arithmetic>(s.logPhi);
   s.unit = (*invertModulo(given.e.back() % s.p, s.p) << s.logPhi) % s.p;
   s.randomBits = given.randomBits.low();
-  s.g = given.g;
+  s.g = *given.g;
   s.absG = absolute(s.g);
   s.columnSums = multiply(BigVector(s.n, 1), s.absG);
   if (llvm::Error error = given.wrap == Wrap::None ? llvm::Error::success() : s.deriveWrap(given))

@@ -27,8 +27,9 @@ enum class Arithmetic : uint8_t {
 struct Parameters {
   BigInt p, gamma;
   BigVector e;
-  BigMatrix g;
-  BigInt phiBits, splitBits;
+  /// If there is none, one is found.
+  std::optional<BigMatrix> g;
+  BigInt phiBits = 64, splitBits;
   std::optional<BigInt> delta;
   BigInt randomBits;
   Wrap wrap = Wrap::None;

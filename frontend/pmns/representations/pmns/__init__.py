@@ -1,13 +1,14 @@
 """The Polynomial Modular Number System: a polynomial with small signed coefficients.
 
 `search` finds sets, with `large` for long primes, `special` and `linear` for sparse ones, `lattice` for bases
-and `trial` to check a set. `rejected` says what it tried.
+and `trial` to check a set. `rejected` says what it tried, and `papers` what the literature makes of a set.
 """
 
 import itertools
 import math
 import operator
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Self
@@ -16,10 +17,10 @@ from msgspec import UNSET, Struct, UnsetType
 
 from pmns.base.errors import InputError
 from pmns.base.schema import Big, Record
-from pmns.ir.attributes import derive
+from pmns.ir.attributes import attribute, derive, stated
 from pmns.ir.targets import Target
 from pmns.representations.forms import Form, Words, near_ends
-from pmns.representations.pmns import lattice
+from pmns.representations.pmns import lattice, papers
 from pmns.representations.pmns.special import Wrap
 from pmns.representations.schema import Entries, Integer, parse
 from pmns.representations.system import Needs, SearchLog, System
@@ -110,9 +111,11 @@ class PMNS(System):
         split_bits: int = 0,
         wrap: Wrap | None = None,
     ) -> "PMNS":
-        """With the given budget, or the largest that can be proved."""
+        """With the given budget, or the largest that can be proved. For an empty `g`, C++ finds one."""
         given = cls(p, gamma, e, g, phi_bits, 0, 0, 0, (), random_bits, split_bits, wrap)
-        derived = derive(given._text(delta))
+        derived = derive(text := given._text(delta))
+        if not g:
+            given = replace(given, g=tuple(tuple(map(int, row)) for row in stated(attribute(text))["G"]))
         bounds = tuple(map(int, derived["bounds"]))
         return replace(given, delta=derived["delta"], rho=int(derived["rho"]), w=derived["w"], bounds=bounds)
 
@@ -152,34 +155,32 @@ class PMNS(System):
             raise InputError("E must have degree 2 or more")
         if file.n not in (UNSET, n):
             raise InputError(f"n is {file.n}, but E has degree {n}")
-        if isinstance(file, _FileWithBasis):
-            basis, rho = tuple(tuple(map(int, row)) for row in file.G), file.rho
-        else:  # Any rho is about some other basis.
-            basis, rho = lattice.improve(lattice.reduced_basis(p, gamma, n)), UNSET
-        system = cls.derived(
-            p,
-            gamma,
-            e,
-            basis,
-            int(file.phi_bits),
-            file.delta,
-            int(file.random_bits),
-            int(file.split_bits),
-            file.wrap,
-        )
-        if rho is not UNSET and rho < system.rho:
-            raise InputError(f"rho must be at least {system.rho} at delta = {system.delta}, but is {rho}")
+        rest = int(file.phi_bits), file.delta, int(file.random_bits), int(file.split_bits), file.wrap
+        if not isinstance(file, _FileWithBasis):  # Any rho is about some other basis.
+            try:
+                return cls.derived(p, gamma, e, (), *rest)
+            except InputError:
+                # 0.1.0 took the search's basis here, so a file of its time may hold with that one alone.
+                if sum(c * pow(gamma, i, p) for i, c in enumerate(e)) % p == 0:
+                    with suppress(InputError):
+                        basis = lattice.improve(lattice.reduced_basis(p, gamma, n))
+                        return cls.derived(p, gamma, e, basis, *rest)
+                raise
+        system = cls.derived(p, gamma, e, tuple(tuple(map(int, row)) for row in file.G), *rest)
+        if file.rho is not UNSET and file.rho < system.rho:
+            raise InputError(
+                f"rho must be at least {system.rho} at delta = {system.delta}, but is {file.rho}"
+            )
         return system
 
     def _text(self, delta: int | None) -> str:
-        lattice = (
-            f"p = {self.p}, gamma = {self.gamma}, E = {list(self.e)}, G = {[list(row) for row in self.g]}"
-        )
+        basis = f", G = {[list(row) for row in self.g]}" if self.g else ""
         budget = "" if delta is None else f", delta = {delta}"
         room = f", random_bits = {self.random_bits}" if self.random_bits else ""
         split = f", split_bits = {self.split_bits}" if self.split_bits else ""
         split += f", wrap = {self.wrap}" if self.wrap else ""
-        return f"#pmns.system<{lattice}, phi_bits = {self.phi_bits}{split}{budget}{room}>"
+        root = f"p = {self.p}, gamma = {self.gamma}, E = {list(self.e)}"
+        return f"#pmns.system<{root}{basis}, phi_bits = {self.phi_bits}{split}{budget}{room}>"
 
     @property
     def n(self) -> int:
@@ -239,6 +240,10 @@ class PMNS(System):
             "log2 φ": self.phi_bits,
             "δ": self.delta,
         }
+
+    def published(self) -> dict[str, dict[str, object]]:
+        is_theirs = self.phi_bits and self.e[-1] == 1
+        return papers.figures(self.p, self.gamma, self.e, self.g, self.phi_bits, self.w) if is_theirs else {}
 
     def details(self) -> list[str]:
         return [f"gamma = {self.gamma:#x}"]

@@ -1,4 +1,8 @@
-"""Short bases of the lattice of polynomials that vanish at gamma."""
+"""Short bases of the lattice of polynomials that vanish at gamma, for the search.
+
+It tries many lattices, so it takes FLINT's reduction and one descent. For a set that leaves G out,
+lib/Dialect/PMNS/Lattice.cpp works harder on the one lattice, where `pmns-opt` can reach it.
+"""
 
 import itertools
 import operator
