@@ -53,8 +53,7 @@ found = [programs, os.path.dirname(config.filecheck), config.llvm_programs, os.e
 config.environment["PATH"] = os.pathsep.join(filter(None, found))
 
 python = shlex.join([config.python, "-S", "-B"])
+config.substitutions += [("%examples", str(tests.parent / "examples")), ("%python", python)]
 config.substitutions += [
-    ("%examples", str(tests.parent / "examples")),
-    ("%python", python),
-    ("%systems", f"{python} {shlex.quote(str(tests / 'Runner/systems.py'))}"),
+    (f"%{script.stem}", f"{python} {shlex.quote(str(script))}") for script in tests.glob("Runner/*.py")
 ]
