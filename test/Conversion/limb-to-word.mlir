@@ -146,13 +146,20 @@ func.func @redc(%a: tensor<4xi64>) -> tensor<3xi64> {
   return %0 : tensor<3xi64>
 }
 
-// 31 bits need 72 divsteps, which is two batches of 60.
+// 26 bits need 60 divsteps, which is one batch, and 27 need 63. Values would not show that a batch is missing,
+// for hardly any input takes so many.
 // CHECK-LABEL: func @inverse
-// CHECK: scf.for %{{.*}} to %c2_i64
+// CHECK: scf.for %{{.*}} to %c1_i64
 // CHECK: word.mul_wide signed {{.*}} : i64 -> i128
-func.func @inverse(%a: tensor<2xi64>) -> tensor<2xi64> {
-  %0 = limb.inverse %a mod [1073741823, 1] : tensor<2xi64>
-  return %0 : tensor<2xi64>
+// CHECK-LABEL: func @longer_inverse
+// CHECK: scf.for %{{.*}} to %c2_i64
+func.func @inverse(%a: tensor<1xi64>) -> tensor<1xi64> {
+  %0 = limb.inverse %a mod [67108859] : tensor<1xi64>
+  return %0 : tensor<1xi64>
+}
+func.func @longer_inverse(%a: tensor<1xi64>) -> tensor<1xi64> {
+  %0 = limb.inverse %a mod [134217689] : tensor<1xi64>
+  return %0 : tensor<1xi64>
 }
 
 // The borrow becomes a mask, which LLVM must not see through.

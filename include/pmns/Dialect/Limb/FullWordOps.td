@@ -26,8 +26,10 @@ def Limb_AddModOp : Limb_FullWordOp<"add_mod"> {
 def Limb_SubModOp : Limb_FullWordOp<"sub_mod"> {
   let summary = "lhs - rhs modulo p, in [0, p)";
   let description = [{
-    The operands are in [0, p), in n full words, on one lane. With 2n words, p 2^(64 n) stands for p.
-    A larger `lhs` will do too, and the result is then at most that.
+    The result is lhs - rhs, plus p if that is negative. The operands are unsigned integers of n full words,
+    on one lane, and `rhs` is below p. `lhs` may be larger, and the result is then at most `lhs`.
+
+    With 2n words, p 2^(64 n) stands for p.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.sub_mod %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
 }
@@ -39,8 +41,9 @@ def Limb_MontMulOp : Limb_FullWordOp<"mont_mul", Limb_FitsModulus<"$lhs">, "odd 
     n full words, on one lane. With R = 2^(64 n), their product is below p R, and each is below p or at
     most R - p.
 
-    With the attribute `lazy`, p is not subtracted at the end. The result is then below lhs rhs / R + p,
-    which must be at most R.
+    With the attribute `lazy`, p is not subtracted at the end. The operands have the same limits. The result is
+    (lhs rhs + q p) / R, for the q in [0, R) that makes the division exact, and must be below R. It always is
+    if lhs rhs / R + p is at most R.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.mont_mul %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
   let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs, DenseI64ArrayAttr:$modulus, UnitAttr:$lazy);

@@ -43,6 +43,10 @@ def Limb_Dialect : Dialect {
     | `lo52`, `hi52` | The low 52 bits of an `i64` | The low or the high 52 bits of the product |
     | `mod52` | The same | As `lo52`, but only the sum's low 52 bits mean anything |
     | `fma` | Doubles | The product; the sum is rounded once |
+
+    What an op needs of its operands' values, no verifier checks. A representation proves it from its bounds,
+    and the pass `interpret` checks it on the values that it runs. Where an op leaves a choice open, such as
+    the order of a sum, the interpreter and each target may choose differently.
   }];
 }
 
@@ -64,7 +68,8 @@ def Limb_MacOp : Limb_Op<"mac", [AllTypesMatch<["acc", "result"]>]> {
   let description = [{
     A vector times a matrix whose entries come from `rhs`; -1 in the pattern is a zero. The pattern
     makes it a convolution, a Toeplitz product or half of a square. Terms are summed in any order, so a
-    sum of doubles must be exact in every order, or have its error bounded for all. Integer sums wrap.
+    sum of doubles must be exact in every order, or have its error bounded for all. Its terms are finite,
+    and a sum of zero may have either sign. Integer sums wrap, so any integers will do.
 
     The example multiplies two polynomials of degree 1.
   }] # FunctionExample<"%acc: tensor<3xi64>, %a: tensor<2xi64>, %b: tensor<2xi64>", [
@@ -147,9 +152,10 @@ def Limb_ToeplitzOp : Limb_Op<"toeplitz", [SameOperandsAndResultType]> {
     A product of polynomials of n unsigned coefficients, whose sums outgrow a register. `lower` is the
     second factor, and `upper` is what its coefficients become when they wrap around past degree n.
 
-    A coefficient has `word` bits: 32 or 52 of an `i64`, or 64 of an `i128`. Each sum comes in two
-    parts, with low[j] < n 2^word. Products are split into these parts `run` at a time, so any `run` of
-    them must sum to less than 2^(2 word).
+    A coefficient is below 2^word, where `word` is 32 or 52 for an `i64`, and 64 for an `i128`. upper[0] is
+    in no term, and may be anything. Each sum comes in two unsigned parts, with low[j] < n 2^word; how it is
+    divided between them is otherwise open. Products are split into these parts `run` at a time, so any
+    `run` products of one sum must add up to less than 2^(2 word).
 
     `symmetric` makes a square in about half the products. The term of lhs[i] and word k of `upper` or
     `lower` then counts twice for i < k, and not at all for i > k.
@@ -257,10 +263,14 @@ def Limb_RedcOp : Limb_Op<"redc"> {
   let description = [{
     Let k be the number of limbs by which the result is shorter, and R = 2^(radix k). The result is
     (input + q p) / R, for the q in [0, R) that makes the division exact. So it is congruent to input / R,
-    and lies in [input / R, input / R + p). Its limbs are signed and not carried, and no sum may overflow.
+    and lies in [input / R, input / R + p). Its limbs are signed and not carried.
+
+    Each of the k low limbs in turn gives a digit of q, gains its share of that multiple of p, and passes its
+    carry up. Once a limb has gained all its terms, it must be in [-2^63, 2^63). It may wrap before that.
 
     p is odd, and `modulus` holds its digits. A digit may be negative, and one that is zero costs nothing.
-    Radix 52 uses the `lo52` and `hi52` multipliers; a radix up to 32 uses `u32`.
+    Radix 52 uses the `lo52` and `hi52` multipliers, so a digit's magnitude is below 2^52, and a product goes
+    to two limbs. A radix up to 32 uses `u32`: the magnitude is below 2^32, and a product goes to one limb.
   }] # FunctionExample<"%a: tensor<4xi64>", [
     "%0 = limb.redc %a radix 52 mod [-1, 512] : tensor<4xi64> -> tensor<2xi64>"]>.text;
   let arguments = (ins Limb_Words:$input, Limb_LazyRadix:$radix, DenseI64ArrayAttr:$modulus);
