@@ -47,3 +47,10 @@ func.func @no_such_lane(%a: tensor<1xi64>) -> tensor<1xi64> {
   %0 = modarith.spread_lane %a[2] : tensor<1xi64>
   return %0 : tensor<1xi64>
 }
+
+// -----
+func.func @f() -> tensor<1xi64> {
+  // expected-error @below {{has no lowering for arrays of words}}
+  %0 = arith.constant dense_resource<blob> : tensor<1xi64>
+  return %0 : tensor<1xi64>
+}

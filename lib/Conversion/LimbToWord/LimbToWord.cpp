@@ -81,9 +81,9 @@ private:
           return elementwise(op, OperationName(word::RoundOp::getOperationName(), b.getContext()));
         })
         .Case([&](arith::ConstantOp literal) -> Result {
-          if (!isArray(literal.getType()))
+          auto values = dyn_cast<ElementsAttr>(literal.getValue());
+          if (!isArray(literal.getType()) || !values.tryGetValues<Attribute>())
             return std::nullopt;
-          auto values = cast<ElementsAttr>(literal.getValue());
           return constant(values.getShapedType(), llvm::to_vector(values.getValues<Attribute>()));
         })
         .Case([&](DeclassifyOp reveal) { return Values{one(reveal.getInput())}; })

@@ -1,4 +1,5 @@
 #include "pmns/Dialect/Limb/Limb.h"
+#include "pmns/Dialect/ModArith/ModArith.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -79,14 +80,23 @@ static LogicalResult verifyIndices(Operation *op, const Indices &indices, Value 
   return success();
 }
 
+static LogicalResult verifyListed(Operation *op, ElementsAttr words) {
+  return words.tryGetValues<Attribute>() ? success()
+                                         : op->emitOpError("needs its words listed, not a resource");
+}
+
 LogicalResult MacOp::verify() {
   if (failed(verifyProduct(*this, getMultiplier(), getAcc(), getLhs(), getElementTypeOrSelf(getRhs()),
                            getPattern().getType())))
     return failure();
+  if (isPacked(getType()) && !isPacked(getRhs().getType()))
+    return emitOpError("needs a packed second factor for a packed sum");
   return verifyIndices(*this, getPattern().getValues<int32_t>(), getRhs());
 }
 
 LogicalResult MatVecOp::verify() {
+  if (failed(verifyListed(*this, getMatrix())))
+    return failure();
   return verifyProduct(*this, getMultiplier(), getAcc(), getLhs(), getMatrix().getElementType(),
                        getMatrix().getShapedType());
 }
@@ -166,5 +176,7 @@ LogicalResult TableOp::verify() {
   if (values.getRank() != 2 || values.getDimSize(1) != element.getNumElements() ||
       values.getElementType() != element.getElementType())
     return emitOpError() << "needs rows of type " << element << ", not " << values;
-  return success();
+  if (!isa<modarith::PtrType>(getType()))
+    return emitOpError() << "gives a !modarith.ptr, not " << getType();
+  return verifyListed(*this, getValues());
 }

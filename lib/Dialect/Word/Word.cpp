@@ -133,5 +133,8 @@ LogicalResult TableOp::verify() {
   if (!isa<DenseElementsAttr>(getValues()) || !isa<TensorType>(type) || type.getRank() != 1 ||
       !isRegister(type.getElementType()))
     return emitOpError() << "needs a dense tensor of one dimension, of integers or f64, not " << type;
+  // LLVM would pad any other.
+  if (unsigned bits = type.getElementTypeBitWidth(); bits < 8 || !llvm::isPowerOf2_32(bits))
+    return emitOpError() << "needs entries of a power of two of bytes, not " << bits << " bits";
   return success();
 }

@@ -371,3 +371,31 @@ func.func @f(%a: tensor<2xi64>) {
   %0 = "limb.steps"(%a) <{code = array<i64: 0, 0, 0>}> : (tensor<2xi64>) -> tensor<2xi64>
   return
 }
+
+// -----
+func.func @f(%acc: vector<1xi64>, %a: tensor<1xi64>) {
+  // expected-error @below {{needs a packed second factor for a packed sum}}
+  %0 = limb.mac wrap %acc, %a, %a {pattern = dense<0> : tensor<1x1xi32>} : vector<1xi64>, tensor<1xi64>, tensor<1xi64>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<1xi64>) {
+  // expected-error @below {{needs its words listed, not a resource}}
+  %0 = limb.matvec wrap %a, %a {matrix = dense_resource<blob> : tensor<1x1xi64>} : tensor<1xi64>, tensor<1xi64>
+  return
+}
+
+// -----
+func.func @f() {
+  // expected-error @below {{needs its words listed, not a resource}}
+  %0 = limb.table tensor<1xi64> {values = dense_resource<blob> : tensor<1x1xi64>} : !modarith.ptr
+  return
+}
+
+// -----
+func.func @f() {
+  // expected-error @below {{gives a !modarith.ptr, not 'i64'}}
+  %0 = limb.table tensor<1xi64> {values = dense<1> : tensor<1x1xi64>} : i64
+  return
+}

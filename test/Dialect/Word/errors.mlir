@@ -214,3 +214,10 @@ func.func @f(%p: !word.ptr) {
   %0 = word.load %p align 8 : vector<2x2xi64>
   return
 }
+
+// -----
+func.func @f() {
+  // expected-error @below {{needs entries of a power of two of bytes, not 24 bits}}
+  %0 = word.table dense<1> : tensor<2xi24>
+  return
+}

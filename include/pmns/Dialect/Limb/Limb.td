@@ -71,6 +71,8 @@ def Limb_MacOp : Limb_Op<"mac", [AllTypesMatch<["acc", "result"]>]> {
     sum of doubles must be exact in every order, or have its error bounded for all. Its terms are finite,
     and a sum of zero may have either sign. Integer sums wrap, so any integers will do.
 
+    `acc` and `rhs` are both packed, or neither is. `lhs` may be packed only if they are.
+
     The example multiplies two polynomials of degree 1.
   }] # FunctionExample<"%acc: tensor<3xi64>, %a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.mac u32 %acc, %a, %b {pattern = dense<[[0, 1, -1], [-1, 0, 1]]> : tensor<2x3xi32>}",

@@ -15,8 +15,8 @@ def Word_SlotOp : Word_Op<"slot"> {
 def Word_TableOp : Word_PureOp<"table"> {
   let summary = "The address of constants";
   let description = [{
-    `values` is a tensor of one dimension, of integers or doubles. They lie in order, aligned to at least
-    8 bytes, and may not be written. Equal tables share their memory.
+    `values` is a tensor of one dimension, of integers or doubles, each of a power of two of bytes. They lie
+    in order, aligned to at least 8 bytes, and may not be written. Equal tables share their memory.
   }] # FunctionExample<"", ["%0 = word.table dense<[3, 5, 7]> : tensor<3xi64>"]>.text;
   let arguments = (ins ElementsAttr:$values);
   let results = (outs Word_Address:$result);
