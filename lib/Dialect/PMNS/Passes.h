@@ -9,5 +9,6 @@ namespace mlir::pmns {
 
 std::unique_ptr<LimbRules> makePMNSRules(LimbLowering &lowering);
 Registration::BuildMeaning meaningInPMNS;
+std::unique_ptr<Forms> makePMNSForms(Type type, ArrayRef<Type> arrays, bool packed);
 
 } // namespace mlir::pmns

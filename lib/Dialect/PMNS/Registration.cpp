@@ -9,7 +9,7 @@ namespace {
 
 Registration registrationOfPMNS() {
   return Registration::of<pmns::PMNSDialect>(
-      registerPMNSPasses, makePMNSRules, meaningInPMNS, /*forms=*/nullptr,
+      registerPMNSPasses, makePMNSRules, meaningInPMNS, makePMNSForms,
       [](bool packed) {
         // Packed, a square or a split would save no instruction.
         return createModArithToPMNS({/*toeplitz=*/true, /*squares=*/!packed, /*split=*/!packed});

@@ -9,5 +9,6 @@ namespace mlir::pmns {
 
 std::unique_ptr<LimbRules> makeRNSRules(LimbLowering &lowering);
 Registration::BuildMeaning meaningInRNS;
+std::unique_ptr<Forms> makeRNSForms(Type type, ArrayRef<Type> arrays, bool packed);
 
 } // namespace mlir::pmns

@@ -9,8 +9,8 @@ namespace {
 
 Registration registrationOfRNS() {
   return Registration::of<rns::RNSDialect>(
-      registerRNSPasses, makeRNSRules, meaningInRNS, /*forms=*/nullptr,
-      [](bool) { return createModArithToRNS(); }, createRNSExpand);
+      registerRNSPasses, makeRNSRules, meaningInRNS, makeRNSForms, [](bool) { return createModArithToRNS(); },
+      createRNSExpand);
 }
 
 } // namespace mlir::pmns
