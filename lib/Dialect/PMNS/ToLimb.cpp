@@ -44,6 +44,9 @@ struct ToeplitzForm {
         forms[k].push_back(form[k]);
   }
 
+  /// The form on diagonal d, counted from the lower left corner. With X^n - 1, two diagonals share each.
+  int64_t onDiagonal(int64_t d) const { return pattern[d < n ? (n - 1 - d) * n : d - (n - 1)]; }
+
   int64_t n;
   SmallVector<int64_t> pattern;
   /// Column f holds the coefficients of form f.
@@ -165,8 +168,11 @@ private:
     Value forms = combine(one(op.getRhs()), form.forms);
     return widen(op, {one(op.getLhs()), forms}, [&](Multiplier multiplier, Value zero, ValueRange words) {
       // Splitting is exact in integers. In doubles it would add to the rounding error.
-      if (op.getSplits() && multiplier != Multiplier::Fma)
-        return splitToeplitz(multiplier, zero, words[0], words[1], op.getSplits());
+      if (op.getSplits() && multiplier != Multiplier::Fma) {
+        Value diagonals = arrays.gather(Arrays::like(words[1], 2 * form.n - 1), words[1],
+                                        [&](int64_t d) { return form.onDiagonal(d); });
+        return splitToeplitz(multiplier, zero, words[0], diagonals, op.getSplits());
+      }
       return arrays.mac(multiplier, zero, words[0], words[1],
                         [&](int64_t i, int64_t j) { return form.pattern[i * form.n + j]; });
     });
