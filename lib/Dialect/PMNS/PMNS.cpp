@@ -76,6 +76,12 @@ void SystemAttr::print(AsmPrinter &printer) const { printer << getShared()->text
 
 const modarith::Representation &SystemAttr::getRepresentation() const { return *getShared(); }
 
+LogicalResult DigitsType::verify(function_ref<InFlightDiagnostic()> emitError, SystemAttr system) {
+  if (!system.getShared()->table)
+    return emitError() << "only a system with `wrap = table` has digits";
+  return success();
+}
+
 static const System &systemOf(Value value) {
   return static_cast<const System &>(modarith::representationOf(value));
 }

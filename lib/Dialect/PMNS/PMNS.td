@@ -74,7 +74,10 @@ def PMNS_WideType
 def PMNS_LongType
     : Representation_Type<PMNS_SystemAttr, "Long", "polynomial of 2n - 1 double-word coefficients", /*wide=*/1>;
 def PMNS_DigitsType
-    : Representation_Type<PMNS_SystemAttr, "Digits", "polynomial of 2n one-word coefficients", /*wide=*/1>;
+    : Representation_Type<PMNS_SystemAttr, "Digits", "polynomial of 2n one-word coefficients", /*wide=*/1> {
+  let description = "Only a system with `wrap = table` has it.";
+  let genVerifyDecl = 1;
+}
 
 class PMNS_Op<string mnemonic, list<Trait> traits = []>
     : Op<PMNS_Dialect, mnemonic, traits # [Pure, Bounded, OneRepresentation]>;
@@ -157,7 +160,7 @@ def PMNS_TableMulOp : PMNS_Op<"table_mul", [SameTypeOperands, Multiplies, Outlin
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` qualified(type($lhs)) `->` qualified(type($result))";
 }
 
-def PMNS_DigitMulOp : PMNS_ProductOp<"digit_mul", PMNS_DigitsType, [PMNS_HasTable]> {
+def PMNS_DigitMulOp : PMNS_ProductOp<"digit_mul", PMNS_DigitsType> {
   let summary = "The whole product, in 2n signed digits";
   let description = PMNS_TableDoc<[{
     Has the value of lhs rhs at gamma. The high part of each sum of terms joins the next digit. If that leaves
@@ -166,7 +169,7 @@ def PMNS_DigitMulOp : PMNS_ProductOp<"digit_mul", PMNS_DigitsType, [PMNS_HasTabl
 }
 
 def PMNS_TableReduceOp
-    : PMNS_UnaryOp<"table_reduce", PMNS_DigitsType, PMNS_PolyType, [Outlined, Reduces, Delayable, PMNS_HasTable]> {
+    : PMNS_UnaryOp<"table_reduce", PMNS_DigitsType, PMNS_PolyType, [Outlined, Reduces, Delayable]> {
   let summary = "From 2n digits to n, with the same value at gamma modulo p";
   let description = PMNS_TableDoc<[{
     Carries the digits once, and adds the upper n times a table of X^k mod p to the lower. From there it has the
