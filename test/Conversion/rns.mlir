@@ -1,8 +1,6 @@
 // RUN: pmns-opt %s --split-input-file --rns-plan | FileCheck %s
 // RUN: pmns-opt %s --split-input-file --rns-pipeline='target=avx2 packed' | FileCheck %s --check-prefix=LLVM
-// RUN: not pmns-opt %s --split-input-file --modarith-to-rns --rns-to-limb 2>&1 | FileCheck %s --check-prefix=EARLY
 // LLVM: llvm.mul {{.*}} vector<8xi64>
-// EARLY: must be expanded first
 
 // CHECK-LABEL: @sum_of_products
 // CHECK-COUNT-2: rns.mul

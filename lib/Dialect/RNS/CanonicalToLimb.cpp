@@ -187,6 +187,19 @@ private:
     return channels.reduce(sum);
   }
 
+  Value quotient(const rns::System &s, Value product) {
+    return in(s.first).multiply(product, in(s.first).constant(s.first.inverses(-s.modulus())));
+  }
+
+  /// The steps of `rns-expand`, for a reduction that has not been through it.
+  Value reduce(const rns::System &s, Value wide) {
+    auto [there, back] = static_cast<const rns::Montgomery &>(s).extensions;
+    Values x = split(s, wide);
+    Value w = divide(s, x[1], in(s.first).extend(there, quotient(s, x[0]), s.second));
+    Value extended = in(s.second).extend(back, w, s.first);
+    return join(s, [&](unsigned k, const Channels &) { return k ? w : extended; });
+  }
+
   Value lowerRNS(Operation *op, const rns::System &s) {
     auto operand = [&](unsigned i) { return one(op->getOperand(i)); };
     auto parts = [&](unsigned i) { return split(s, operand(i)); };
@@ -197,10 +210,12 @@ private:
           Values x = parts(0);
           return multiplyPairs(s, x, parts(1));
         })
-        .Case([&](rns::QuotientOp) {
-          Value product = parts(0)[0];
-          return in(s.first).multiply(product, in(s.first).constant(s.first.inverses(-s.modulus())));
+        .Case([&](rns::ReduceOp) { return reduce(s, operand(0)); })
+        .Case([&](rns::RefreshOp refresh) {
+          Value unit = arrays.constant(elementType(s), encode(refresh.getType(), 1));
+          return reduce(s, combine(refresh.getType(), operand(0), unit, &Channels::multiply));
         })
+        .Case([&](rns::QuotientOp) { return quotient(s, parts(0)[0]); })
         .Case([&](rns::ExtendOp extension) {
           unsigned to = extension.getType().getBase() - 1;
           return in(baseOf(s, to + 1)).extend(extension.getMethod(), operand(0), baseOf(s, to));
@@ -214,14 +229,15 @@ private:
   }
 
   LogicalResult lower(Operation *op) override {
-    for (Type type : op->getResultTypes()) {
-      if (!packed || !isa<rns::ValueType, rns::WideType>(type))
-        continue;
-      if (unsigned width = systemOf(type).first.width; width > 32 && width != 52)
+    SmallVector<Type> types(op->getOperandTypes());
+    llvm::append_range(types, op->getResultTypes());
+    for (Type type :
+         llvm::make_filter_range(types, llvm::IsaPred<rns::ValueType, rns::WideType, rns::HalfType>)) {
+      if (unsigned width = systemOf(type).first.width; packed && width > 32 && width != 52)
         return op->emitOpError() << "has no packed multiplier for moduli of " << width << " bits";
+      if (isa<rns::HalfType>(type) && modarith::isLinear(op))
+        return op->emitOpError("cannot take a value in one base");
     }
-    if (isa<rns::ReduceOp, rns::RefreshOp>(op))
-      return op->emitOpError("must be expanded first: run rns-expand");
     if (!isa<rns::RNSDialect>(op->getDialect()))
       return LimbRules::lower(op);
     Value encoded = modarith::isEncoded(op->getOperand(0)) ? op->getOperand(0) : op->getResult(0);

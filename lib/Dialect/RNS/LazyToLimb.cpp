@@ -312,8 +312,6 @@ private:
       return isInner(op) ? success() : set(op->getResult(0), sum(op));
     if (!isa<rns::RNSDialect>(op->getDialect()))
       return LimbRules::lower(op);
-    if (isa<rns::RefreshOp>(op))
-      return op->emitOpError("must be expanded first: run rns-expand");
     Value input = op->getOperand(0), result = op->getResult(0);
     const Lazy &s = *Lazy::of((modarith::isEncoded(input) ? input : result).getType());
     BigVector moduli = everyChannel(s, [](const BigInt &m, const BigInt &) { return m; });
@@ -325,9 +323,15 @@ private:
       return set(result, trim(one(input), s.first.width, moduli));
     if (isa<rns::FromIntegerOp>(op))
       return set(result, fromInteger(s, one(input)));
-    return set(result, isa<rns::ReduceOp>(op)
-                           ? reduce(s, all(input), !op->hasAttr(modarith::kInterleavedAttr))
-                           : toInteger(s, one(input), result.getType()));
+    if (isa<rns::ToIntegerOp>(op))
+      return set(result, toInteger(s, one(input), result.getType()));
+    Values wide = all(input);
+    if (isa<rns::RefreshOp>(op)) {
+      Value x = one(input);
+      Halves product = addProduct({zero(x), zero(x)}, x, constant(x, encode(input.getType(), 1)));
+      wide = {product.low, product.high};
+    }
+    return set(result, reduce(s, wide, !op->hasAttr(modarith::kInterleavedAttr)));
   }
 };
 } // namespace
