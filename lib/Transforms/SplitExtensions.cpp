@@ -52,6 +52,20 @@ public:
   Splitter(ModuleOp module, unsigned karatsuba)
       : Rebuilder(module), held(fieldsWithSystems(module)), karatsuba(karatsuba) {}
 
+  /// So that `pmns compile` can still take each formula for one over the extension.
+  void markFormulas() {
+    for (auto function : module.getOps<func::FuncOp>()) {
+      SmallVector<Type> types(function.getArgumentTypes());
+      llvm::append_range(types, function.getResultTypes());
+      if (function.isPrivate() || types.empty() || !llvm::all_equal(types) || convert(types[0]).size() == 1)
+        continue;
+      auto field = cast<ElemType>(types[0]);
+      function->setAttr(
+          "modarith.extension",
+          IntArrayAttr::get(b.getContext(), BigVector{field.getDegree(), field.getNonresidue()}));
+    }
+  }
+
   bool hasWork() {
     return module
         .walk([&](Operation *op) {
@@ -243,6 +257,7 @@ struct SplitExtensions : impl::SplitExtensionsBase<SplitExtensions> {
     Splitter splitter(module, degree ? degree.getValue().getLimitedValue(UINT32_MAX) : 2);
     if (!splitter.hasWork())
       return markAllAnalysesPreserved();
+    splitter.markFormulas();
     splitter.shareProducts();
     OpPassManager simplify(ModuleOp::getOperationName());
     stages().front().add(simplify, {});

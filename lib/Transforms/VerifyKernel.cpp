@@ -21,9 +21,12 @@ constexpr unsigned kMaxSecretBits = 16384;
 bool isAllowed(Operation *op) {
   if (auto lookup = dyn_cast<LookupOp>(op))
     return lookup.getStride() == 1;
+  if (isa<IntInverseOp>(op)) // It would take every lane to hold the same.
+    return !op->hasAttr("modarith.uniform");
   if (isa_and_present<ModArithDialect>(op->getDialect())) // The rest reach C arguments, or mix lanes.
     return !isa<ReadOp, WriteOp, ReadDigitsOp, MergeLanesOp, SpreadLaneOp>(op);
-  return isPublicArithmetic(op) || isa<func::CallOp, func::ReturnOp, scf::ForOp, scf::IfOp, scf::YieldOp>(op);
+  return isPublicArithmetic(op) ||
+         isa<BoundedOp, func::CallOp, func::ReturnOp, scf::ForOp, scf::IfOp, scf::YieldOp>(op);
 }
 
 LogicalResult verifyType(Operation *op, Type type) {
@@ -31,7 +34,8 @@ LogicalResult verifyType(Operation *op, Type type) {
     if (secret.getWidth() > kMaxSecretBits)
       return emitError(op->getLoc()) << "a secret has at most " << kMaxSecretBits << " bits, not "
                                      << secret.getWidth();
-  } else if (!isa<ElemType, PtrType>(type) && !(type.isSignlessIntOrIndex() && publicWidth(type) - 1 < 64)) {
+  } else if (!isa<ElemType, EncodedType, PtrType>(type) &&
+             !(type.isSignlessIntOrIndex() && publicWidth(type) - 1 < 64)) {
     return emitError(op->getLoc()) << "the type " << type << " is not allowed in a formula";
   }
   return success();
@@ -42,7 +46,7 @@ LogicalResult verifyOp(Operation *op, unsigned nesting) {
     return emitError(op->getLoc()) << op->getName().getStringRef() << " is not allowed in a formula";
   if (nesting > kMaxNesting + 1)
     return emitError(op->getLoc()) << "loops and branches are nested more than " << kMaxNesting << " deep";
-  if (isa<arith::SelectOp>(op) && isa<ElemType, SecretType>(op->getResult(0).getType()))
+  if (isa<arith::SelectOp>(op) && isa<ElemType, EncodedType, SecretType>(op->getResult(0).getType()))
     return emitError(op->getLoc()) << "arith.select takes public values: use modarith.select or scf.if";
   if (auto space = dyn_cast<AllocaOp>(op); space && space.getCount() > kMaxArray)
     return emitError(op->getLoc()) << "an array has at most " << kMaxArray << " entries, not "

@@ -43,7 +43,7 @@ FILES = {
         ("compile --field 101 bad.txt", "bad.txt:2:"),
         ("compile --field 101 good.txt good.txt", "good_good would be defined twice"),
         ("compile --field 101 syntax.mlir", "syntax.mlir:2:8: .*modarith.frob"),
-        ("compile --field 101 types.mlir", "must take and return !modarith.elem<101>, not i64"),
+        ("compile --field 101 types.mlir", "types.mlir:1:1: a kernel takes only elements"),
         ("compile --field 101 loop.mlir", "recursive"),
         ("compile --field 101 empty.mlir", "needs one public function"),
         ("compile --field 101 extern.mlir", "only functions with a body"),

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from pmns.base.errors import InputError
+from pmns.base.numbers import abridge
 from pmns.base.tables import FORMATS
 from pmns.cli.options import add_feature_option, add_kernel_options, comma_list, kernel_options
 
@@ -11,8 +12,11 @@ HELP = "show a formula's budget, its inserted reductions and the rejected candid
 EXAMPLE = """pmns explain double.txt --field JubJub --repr pmns --target avx2 --x8
 pmns explain double.txt --field JubJub --show budget --format latex
 pmns explain double.txt --field JubJub --format dot | dot -Tsvg -o double.svg
+pmns explain double.txt --field JubJub --format mlir > double.mlir
 pmns explain --curve P-256 --show candidates,search"""
 
+WHOLE = {"dot": "draws", "mlir": "prints"}
+"""The formats that are no table."""
 FORMULA_TABLES = ("budget", "inserted", "values")
 TABLES = ("parameters", "limits", *FORMULA_TABLES, "candidates", "search")
 DEFAULT_TABLES = ("limits", "budget", "inserted", "candidates")
@@ -35,16 +39,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--format",
         default="text",
         metavar="F",
-        help=f"{', '.join(FORMATS)}, or dot for the dataflow graph; default text",
+        help=f"{', '.join(FORMATS)}, dot for the dataflow graph, or mlir for the IR; default text",
     )
+    add("--stage", metavar="S", help="of --format mlir: modarith, converted or planned; default planned")
 
 
 def _tables(arguments: Namespace) -> list[str]:
     from pmns.compiler.request import require_choice
+    from pmns.explain.alone import STAGES
 
-    require_choice("--format", arguments.format, (*FORMATS, "dot"))
-    if arguments.format == "dot" and (arguments.show or not arguments.formula):
-        raise InputError("--format dot draws a formula: give a FORMULA, and no --show")
+    require_choice("--format", arguments.format, (*FORMATS, *WHOLE))
+    if arguments.format in WHOLE and (arguments.show or not arguments.formula):
+        verb = WHOLE[arguments.format]
+        raise InputError(f"--format {arguments.format} {verb} a formula: give a FORMULA, and no --show")
+    if arguments.stage is not None:
+        require_choice("--stage", arguments.stage, STAGES)
+        if arguments.format != "mlir":
+            raise InputError("--stage goes with --format mlir")
     for name in arguments.show or ():
         require_choice("--show", name, TABLES)
         if name in FORMULA_TABLES and not arguments.formula:
@@ -66,9 +77,14 @@ def main(arguments: Namespace) -> int:
     request = make_request(
         [source] if source else [], features=arguments.features, **kernel_options(arguments)
     )
-    explanation = Explanation(request, 8 if arguments.x8 else 1, arguments.field or arguments.curve, source)
-    if arguments.format == "dot":
-        print(explanation.graph())
+    subject = arguments.field or arguments.curve or abridge(request.p)
+    explanation = Explanation(request, 8 if arguments.x8 else 1, subject, source)
+    if arguments.format in WHOLE:
+        print(
+            explanation.graph()
+            if arguments.format == "dot"
+            else explanation.listing(arguments.stage or "planned")
+        )
         return 0
     text = table.render([explanation.table(name) for name in names], arguments.format)
     if arguments.format == "text":

@@ -55,7 +55,11 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
     add("--field", metavar="P", help=FIELD_HELP)
     add_extension_options(parser)
     add("--curve", metavar="NAME|FILE", help="a curve of the catalogue, or a JSON, PEM or DER file")
-    add("--repr", default="auto", metavar="R", help=f"auto (default), {', '.join(representations.NAMES)}")
+    add(
+        "--repr",
+        metavar="R",
+        help=f"auto, {', '.join(representations.NAMES)}; default an .mlir file's own system, or else auto",
+    )
     add("--target", default=target, metavar="T", help=f"{TARGET_HELP}; default {target}")
     add(
         "--const",

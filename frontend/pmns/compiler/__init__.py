@@ -42,7 +42,7 @@ def compile(
     curve: str | None = None,
     kernels: Sequence[Kernel] = (),
     name: str | None = None,
-    representation: str = "auto",
+    representation: str | None = None,
     target: str = "auto",
     constants: Mapping[str, Constant] | None = None,
     inputs: Sequence[str] | None = None,
@@ -65,11 +65,12 @@ def compile(
 
     Args:
         formulas: Formula files or `.mlir` files, or one of them.
-        field: The prime, as an int or in any spelling of `--field`. Give this or `curve`.
+        field: The prime, as an int or in any spelling of `--field`. Give this or `curve`,
+            unless an `.mlir` file or `params` names the field.
         curve: A name of the catalogue, a JSON, PEM or DER file, or `FILE.json:NAME`.
         kernels: Functions marked with `pmns.trace.kernel`.
         name: The prefix of files and symbols.
-        representation: auto, or any other value of `--repr`.
+        representation: A value of `--repr`. By default an `.mlir` file's own system, or else auto.
         target: auto, native, or any other value of `--target`.
         constants: The formulas' constants, by name. One in GF(p^m) may be a list of coefficients.
         inputs: The formulas' inputs, in argument order.
@@ -90,7 +91,7 @@ def compile(
         other_fields: For any other field that the kernels work in, its representation. The default is auto.
         features: More functions, as with `--with`: pairing adds G2 and the pairing of a BLS12 or BN curve.
     """
-    options = {key: value for key, value in locals().items() if key not in ("tune", "only")}
+    options = {key: value for key, value in locals().items() if key != "only"}
     for key in ("formulas", "emit", "inputs", "outputs", "features"):
         if isinstance(options[key], str | PathLike):
             options[key] = [options[key]]

@@ -14,13 +14,12 @@ from pmns.base.errors import InputError
 from pmns.base.inputs import Input
 from pmns.base.textfile import quote
 from pmns.calls.loader import Library
-from pmns.compiler import choice, manifest, summary
+from pmns.compiler import choice, manifest, planned, summary
 from pmns.compiler.cost import KernelPlan, counted
 from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant, run_passes
 from pmns.compiler.modules import Module, repeatable
-from pmns.compiler.plans import Plan
 from pmns.compiler.request import Request
 from pmns.compiler.step_rules import VARIABLE_TIME
 from pmns.emit import files, header, rust
@@ -93,7 +92,7 @@ class _Lowered(NamedTuple):
 
 
 def _lower(request: Request, variant: Variant, label: str, functions: Sequence[CFunction]) -> _Lowered:
-    plan = None if request.pipeline is None else Plan.of(request.pipeline, variant)
+    plan = planned.plan_of(request.kernels, request.pipeline, variant)
     program = variant.program()
     with program.building():
         for function in functions:

@@ -99,6 +99,10 @@ def _packed_offers(request: Request, target: Target) -> list[System]:
 def candidates(request: Request, target: Target, count: int) -> list[Variant]:
     """The ways to hold `count` elements on a target: only one, if it is pinned or tuned."""
     pinned = request.pinned or (request.tuning.systems.get((target.name, count)) if request.tuning else None)
+    if request.stated and not request.stated.suits(target):
+        needs = _needs(request)._replace(floating_point=False)
+        own = _offers(request.stated.own.representation, needs, target, count)
+        return [_variant(request, system, target, count) for system in own]
     if pinned:
         return [_variant(request, pinned, target, count)]
     systems = _offers(request.representation, _needs(request), target, count)
@@ -112,7 +116,8 @@ def candidates(request: Request, target: Target, count: int) -> list[Variant]:
 def _companions(request: Request, variant: Variant, field: Field, representation: str) -> list[System]:
     """The systems for another field that can lie in the variant's registers."""
     needs, target = Needs(field.p, field.degree, field.nonresidue, request.floating_point), variant.target
-    offers = _offers(representation, needs, target, 8 if variant.lanes > 1 else 1)
+    stated = request.stated.other(field) if request.stated and request.stated.suits(target) else None
+    offers = [stated] if stated else _offers(representation, needs, target, 8 if variant.lanes > 1 else 1)
     if variant.lanes > 1:
         return [each for each in offers if each.vectorises(target)]
     return [each for each in offers if not variant.packed or each.packs(target) or each.ignores_packing]

@@ -24,7 +24,7 @@ def words(request: Request) -> list[str] | None:
     """None if the request holds something that only Python can give."""
     origin, p = request.origin, request.p
     traced = len(request.kernels) != len(origin.formulas)
-    if traced or request.only is not None or (request.pinned and not origin.params):
+    if traced or request.only is not None or (request.pinned and not (origin.params or request.stated)):
         return None
     steps = request.pipeline.text if request.pipeline else None
     if request.pipeline and steps is None:
@@ -36,7 +36,7 @@ def words(request: Request) -> list[str] | None:
         ("--nonresidue", str(signed_nonresidue(p, request.nonresidue)) if extended else None),
         ("--with", ",".join(request.features) or None),
         ("--name", request.name),
-        ("--repr", request.representation),
+        ("--repr", None if request.stated else request.representation),
         ("--target", target(request)),
         *(("--const", f"{key}={_constant(value, p)}") for key, value in origin.constants),
         ("--inputs", None if origin.inputs is None else ",".join(origin.inputs)),

@@ -9,9 +9,11 @@ from pmns._mlir.dialects import modarith
 from pmns.abi import kernels
 from pmns.abi.function import CFunction
 from pmns.compiler.lowering import Variant, run_passes
+from pmns.compiler.planned import plan_of
 from pmns.compiler.request import Request
 from pmns.compiler.workloads import workloads
 from pmns.ir import pipelines
+from pmns.ir.operations import make_private, symbol_of
 from pmns.ir.targets import AVX512, Target
 from pmns.representations.binomials import prime_factors
 from pmns.trace import Kernel
@@ -120,7 +122,7 @@ class Price:
 
 
 def _priced(program: Program) -> dict[str, ir.Operation]:
-    names = ((op.attributes["sym_name"].value, op.operation) for op in program.module.body)
+    names = ((symbol_of(op), op.operation) for op in program.module.body)
     return {name.removeprefix("priced."): op for name, op in names if name.startswith("priced.")}
 
 
@@ -138,7 +140,8 @@ def _plan(operations: Mapping[str, int], function: ir.Operation) -> KernelPlan:
     return KernelPlan(operations, *(counts[key].value for key in keys))
 
 
-def _price(workload: Sequence[Kernel], variant: Variant) -> Price:
+def _price(workload: Sequence[Kernel], variant: Variant, as_written: bool) -> Price:
+    """`as_written` keeps the ops of planned files. Otherwise they are planned anew."""
     program = variant.program()
     with program.building():
         for kernel in workload:
@@ -150,7 +153,11 @@ def _price(workload: Sequence[Kernel], variant: Variant) -> Price:
 
     advance(None, "simplified", "count-ops")
     written = {name: _operations(function) for name, function in _priced(program).items()}
-    advance("simplified", "planned", "count-ops")
+    if plan := as_written and plan_of(workload, None, variant):
+        plan.run(program.module)
+        run_passes(program, "count-ops")
+    else:
+        advance("simplified", "planned", "count-ops")
     plans = {name: _plan(written[name], function) for name, function in _priced(program).items()}
     advance("planned", "limb", "count-word-ops")
     parts, rounds = {}, {}
@@ -174,8 +181,8 @@ def counted(
         return {}
     copy = planned.operation.clone(ip=False).operation
     for function in copy.regions[0].blocks[0]:
-        if function.attributes["sym_name"].value not in wanted:
-            function.attributes["sym_visibility"] = ir.StringAttr.get("private", planned.context)
+        if symbol_of(function) not in wanted:
+            make_private(function)
     lowering = pipelines.passes(variant.pipeline_choice, after="planned", through="limb")
     pipelines.run(copy, "symbol-dce,count-ops")
     plans = {symbol: _plan({}, ir.SymbolTable(copy)[symbol]) for symbol in wanted}
@@ -202,6 +209,7 @@ class Pricer:
         self._workload, self._users = workloads(request), {kernel.name for kernel in request.kernels}
         self._fields = {request.field, *(field for field, _ in request.other_fields)}
         self._fields |= {request.pairing.field} if request.pairing else set()
+        self._as_written = request.pipeline is None  # Until that has run, a file's bounds need not hold.
         self._known: dict[object, Price] = {}
 
     def price(self, variant: Variant, workload: Sequence[Kernel] | None = None) -> Price:
@@ -210,7 +218,7 @@ class Pricer:
         priced = self._workload if workload is None else workload
         key = shape, tuple(kernel.body for kernel in priced)
         if key not in self._known:
-            found = _price(priced, shape)
+            found = _price(priced, shape, self._as_written)
             plans = {name: plan for name, plan in found.plans.items() if name in self._users}
             self._known[key] = replace(found, plans=plans if workload is None else {})
         return self._known[key]

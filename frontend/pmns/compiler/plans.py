@@ -102,6 +102,10 @@ class Plan:
         return cls.checked(variant, steps_of(pipeline, variant), converts=converts)
 
     @classmethod
+    def standard(cls, variant: Variant) -> Self:
+        return cls(variant, tuple(pipelines.passes(variant.pipeline_choice, through="planned")))
+
+    @classmethod
     def checked(cls, variant: Variant, steps: Sequence[Step], *, converts: bool = True) -> Self:
         passes = [step for step in steps if isinstance(step, Pass)]
         _require_planning(variant, passes, converts)

@@ -12,12 +12,14 @@ from pmns.base.fields import Field
 from pmns.base.inputs import Input, of_files, of_specs
 from pmns.base.numbers import abridge, parse_coefficients, parse_residue, require_prime
 from pmns.base.textfile import quote
-from pmns.compiler import holders, names, sources
+from pmns.compiler import holders, names, sources, stated
+from pmns.compiler.stated import Stated
 from pmns.compiler.steps import Given, Pipeline
 from pmns.compiler.tuning_record import Tuning
 from pmns.compiler.vetting import vetted
 from pmns.curves.pairings import Pairing, pairing_of
-from pmns.ir import targets
+from pmns.ir import listings, targets
+from pmns.ir.listings import Listing
 from pmns.library import power_plans
 from pmns.representations import binomials, files
 from pmns.representations.system import System
@@ -72,6 +74,8 @@ class Request:
     """Those that the kernels work in besides, each with its value of `--repr`."""
     features: tuple[str, ...] = ()
     """Those of FEATURES that were asked for, in its order."""
+    stated: Stated | None = None
+    """The systems of its `.mlir` files, if it takes them. `pinned` is then the first."""
     tuning: Tuning | None = None
     origin: Origin = Origin()  # noqa: RUF009
     read: tuple[Input, ...] = ()
@@ -118,12 +122,20 @@ def require_choice(flag: str, value: str, choices: Sequence[str]) -> None:
         raise InputError(f"{flag} must be one of {', '.join(choices)}, not {quote(value)}")
 
 
-def _prime(field: int | str | None, curve: curves.Curve | None) -> int:
-    if curve is not None and field is None:
-        return curve.p
-    if field is None or curve is not None:
-        raise InputError("give either --field or --curve")
-    return prime_of(field)
+def _prime(
+    field: int | str | None, curve: curves.Curve | None, first: Listing | None, params: File | System | None
+) -> tuple[int, str]:
+    """Also what gave it."""
+    if field is not None and curve is None:
+        return prime_of(field), "--field"
+    if field is None:
+        if curve:
+            return curve.p, "--curve"
+        if first:
+            return first.field.p, first.place
+        if params is not None:
+            return (files.load(params) if isinstance(params, str | PathLike) else params).p, "--params"
+    raise InputError("give either --field or --curve")
 
 
 def prime_of(field: int | str) -> int:
@@ -144,7 +156,7 @@ def _require_allowed(system: System, place: object, representation: str, floatin
 
 def _pinned(params: File | System, p: int, representation: str, floating_point: bool) -> System:
     if isinstance(params, str | PathLike):
-        system, place = files.load(Path(params), p), str(params)
+        system, place = files.load(params, p), str(params)
     elif params.p == p:
         system, place = params, "params"
     else:
@@ -227,7 +239,9 @@ def _constant(value: Constant, field: Field, what: str) -> tuple[int, ...]:
     return tuple(int(part) % field.p for part in parts)
 
 
-def _other_fields(kernels: Sequence[Kernel], wanted: Mapping[Field, str]) -> tuple[tuple[Field, str], ...]:
+def _other_fields(
+    kernels: Sequence[Kernel], wanted: Mapping[Field, str], taken: Stated | None
+) -> tuple[tuple[Field, str], ...]:
     used = sorted({field for kernel in kernels for field in kernel.other_fields})
     for field, representation in wanted.items():
         if field not in used:
@@ -238,7 +252,8 @@ def _other_fields(kernels: Sequence[Kernel], wanted: Mapping[Field, str]) -> tup
             representations.named(representation).require_prime(field.p)
             if field.degree == 1 and representations.named(representation).takes_extensions:
                 raise InputError(f"other_fields: {representation} cannot hold {field}")
-    return tuple((field, wanted.get(field, "auto")) for field in used)
+    held = {field: system.representation for field in used if taken and (system := taken.other(field))}
+    return tuple((field, held.get(field) or wanted.get(field, "auto")) for field in used)
 
 
 def make_request(
@@ -248,7 +263,7 @@ def make_request(
     curve: str | None = None,
     kernels: Sequence[Kernel] = (),
     name: str | None = None,
-    representation: str = "auto",
+    representation: str | None = None,
     target: str = "auto",
     constants: Mapping[str, Constant] | None = None,
     inputs: Sequence[str] | None = None,
@@ -261,23 +276,38 @@ def make_request(
     nonresidue: int | str | None = None,
     pow_method: str = "auto",
     pipeline: Pipeline | Given | None = None,
+    tune: bool = False,
     tuned: File | None = None,
     other_fields: Mapping[Field, str] | None = None,
     features: Sequence[str] = (),
 ) -> Request:
+    """`tune` says that the caller will time the candidates."""
+    flagged, representation = representation, "auto" if representation is None else representation
     require_choice("--repr", representation, REPRESENTATIONS)
     require_choice("--target", target, targets.NAMES)
     for extra in emit:
         require_choice("--emit", extra, EXTRAS)
     loaded = None if curve is None else curves.load(curve)
-    p = _prime(field, loaded)
+    paths = [*map(Path, formulas)]
+    listed = {path: listings.read(path) for path in paths if listings.is_listing(path)}
+    first = next(iter(listed.values()), None)
+    p, source = _prime(field, loaded, first, params)
+    stated.require_field([*listed.values()], p, source, degree, nonresidue)
+    if first and first.field.degree > 1:
+        degree, nonresidue = first.field.degree, first.field.nonresidue
     added = _features(features, loaded)
     if representation != "auto":
         representations.named(representation).require_prime(p)
-    pinned = None if params is None else _pinned(params, p, representation, floating_point)
+    given = None if params is None else _pinned(params, p, representation, floating_point)
+    tuning = "--tune" if tune else None if tuned is None else "--tuned"
+    flags = stated.Flags(flagged, given, tuning, other_fields or {}, floating_point, targets.paths(target))
+    taken, remarks = stated.settle([*listed.values()], flags)
+    pinned = taken.own if taken else given
     if loaded and (degree not in (None, 1) or (pinned and pinned.degree > 1)):
         raise InputError("--degree goes with --field: a curve's functions are over its prime field")
     m, b = extension_of(p, degree, nonresidue, representation, pinned)
+    if first and first.field != Field(p, m, b):
+        raise InputError(f"{first.place} works in {first.field}, but --params gives {Field(p, m, b)}")
     require_choice("--pow", pow_method, ("auto", *power_plans.METHODS))
     if m == 1 and pow_method != "auto":
         raise InputError("--pow needs a --degree of 2 or more")
@@ -293,24 +323,29 @@ def make_request(
         value = _constant(text, own, f"--const {key}")
         if known.setdefault(key, value) != value:
             raise InputError(f"--const {key} contradicts the curve, where {key} = {known[key][0]}")
-    read = [sources.load(Path(path), own, known, inputs, outputs) for path in formulas]
+    read = [
+        (sources.from_listing(listed[path], inputs, outputs), [])
+        if path in listed
+        else sources.from_file(path, own, known, inputs, outputs)
+        for path in paths
+    ]
     every = tuple(vetted(kernel, own) for kernel in (*(kernel for kernel, _ in read), *kernels))
     origin = Origin(
         formulas=tuple(Path(path).name for path in formulas),
         curve=_curve_argument(curve, loaded) if curve and loaded else None,
-        params=Path(params).name if isinstance(params, str | PathLike) else None,
+        params=files.without_directory(params) if isinstance(params, str | PathLike) else None,
         constants=tuple((key, known[key]) for key in sorted(constants or {})),
         inputs=None if inputs is None else tuple(inputs),
         outputs=None if outputs is None else tuple(outputs),
     )
-    named = [*formulas, params] if isinstance(params, str | PathLike) else formulas
+    named = [*formulas, files.file_of(params)] if isinstance(params, str | PathLike) else formulas
     custom = None if pipeline is None else Pipeline.of(pipeline)
     request = Request(
         name=names.prefix(name, loaded.name if loaded else every[0].name if every else "fp"),
         p=p,
         curve=loaded,
         kernels=every,
-        notes=(*(loaded.notes if loaded else ()), *(note for _, notes in read for note in notes)),
+        notes=(*(loaded.notes if loaded else ()), *(note for _, notes in read for note in notes), *remarks),
         representation=representation,
         target=target,
         pinned=pinned,
@@ -321,7 +356,8 @@ def make_request(
         floating_point=floating_point,
         extras=tuple(extra for extra in EXTRAS if extra in emit),
         pipeline=custom,
-        other_fields=_other_fields(every, other_fields or {}),
+        other_fields=_other_fields(every, other_fields or {}, taken),
+        stated=taken,
         features=added,
         origin=origin,
         read=(*of_files(named), *of_files(custom.files if custom else ()), *of_specs([field, curve])),

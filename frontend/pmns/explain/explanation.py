@@ -7,10 +7,10 @@ from pathlib import Path
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_text
 from pmns.compiler.choice import PathChoice, choose
-from pmns.compiler.plans import Plan
+from pmns.compiler.planned import plan_of
 from pmns.compiler.request import Request
 from pmns.compiler.summary import tower_products
-from pmns.explain import budget, candidates, graph, parameters, plan
+from pmns.explain import alone, budget, candidates, graph, parameters, plan
 from pmns.explain.table import Table
 from pmns.ir import bounds
 from pmns.ir.attributes import attribute
@@ -38,7 +38,7 @@ class Explanation:
         (path,) = choose(request)
         self._choice = path.choices[count]
         variant = self._choice.variant
-        self._plan = Plan.of(request.pipeline, variant) if request.pipeline else None
+        self._plan = plan_of(request.kernels, request.pipeline, variant)
         self.title = f"{request.paths[0].name} x{count}: {variant.system}; {variant.shape}"
         self.notes = [*request.notes, *(_pairing_notes(path, count) if request.pairing else ())]
 
@@ -67,3 +67,8 @@ class Explanation:
 
     def graph(self) -> str:
         return graph.render(self.title, self._nodes, self._lines)
+
+    def listing(self, stage: str) -> str:
+        """The kernel as an `.mlir` file, at one of `alone.STAGES`."""
+        program = alone.of_kernel(self._request.kernels[0], self._choice.variant, self._plan, stage)
+        return str(program.module).rstrip()

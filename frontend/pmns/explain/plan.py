@@ -1,21 +1,20 @@
 """A planned function as a graph of values, each with the bound that C++ proved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from pmns._mlir import ir
-from pmns._mlir.dialects import func, modarith
-from pmns.abi import kernels
+from pmns._mlir.dialects import modarith
 from pmns.compiler.lowering import Variant
 from pmns.compiler.plans import Plan
-from pmns.ir import bounds, pipelines, types
+from pmns.explain import alone
+from pmns.ir import bounds, types
 from pmns.ir.bounds import Bound, Limit
 from pmns.ir.diagnostics import place_of
-from pmns.ir.operations import walk
-from pmns.trace import Element, Kernel
+from pmns.ir.operations import symbol_of
+from pmns.trace import Kernel
 
-ENTRY = "explained"
 ARGUMENT = "argument"
 REASON = "modarith.reason"
 
@@ -117,21 +116,9 @@ class _Reader:
 
 def of_kernel(kernel: Kernel, variant: Variant, custom: Plan | None = None) -> list[Node]:
     """The kernel as the planner, or a custom plan, leaves it. Of an `.mlir` file, each function in turn."""
-    program = variant.program()
-
-    def body(values: Sequence[ir.Value]) -> list[ir.Value]:
-        return [result.value for result in kernels.run(kernel, [*map(Element, values)])]
-
-    with program.building():
-        program.define(ENTRY, [program.element] * len(kernel.inputs), body, public=True)
-    calls = (op for op in walk(program.function(ENTRY)) if op.name == func.CallOp.OPERATION_NAME)
-    callees = [op.attributes["callee"].value for op in calls]
-    standard = Plan(variant, tuple(pipelines.passes(variant.pipeline_choice, through="planned")))
-    (custom or standard).through(variant.system.explained_stage).run(program.module)
-    functions = {op.attributes["sym_name"].value: _Reader(op.operation).nodes for op in program.module.body}
-    wrapper = functions.pop(ENTRY)
-    # The kernel of an `.mlir` file is one call of its entry.
-    entry = wrapper if kernel.formula else functions.pop(callees[0], wrapper)
+    program = alone.of_kernel(kernel, variant, custom, "planned")
+    functions = {symbol_of(op): _Reader(op.operation).nodes for op in program.module.body}
+    entry = functions.pop(kernel.name)
     parts = [f"[{i}]" for i in range(variant.field.degree)] if variant.extension else [""]
     inputs, outputs = (
         [name + part for name, _ in side for part in parts] for side in (kernel.inputs, kernel.outputs)

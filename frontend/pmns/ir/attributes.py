@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
+from pmns.base.fields import Field
 from pmns.ir.diagnostics import explain
 
 
@@ -37,6 +38,15 @@ def stated(system: ir.Attribute) -> dict[str, Any]:
     """The set of a system attribute, as a parameter file has it, with all that the attribute left out."""
     record: dict[str, Any] = json.loads(_pmns.describe(system))["set"]
     return record
+
+
+def field_held_by(system: ir.Attribute) -> Field | None:
+    """None if the attribute is no number system."""
+    try:
+        record = stated(system)
+    except TypeError:
+        return None
+    return Field(int(record["p"]), int(record.get("degree", 1)), int(record.get("nonresidue", 0)))
 
 
 class ElementLayout(NamedTuple):

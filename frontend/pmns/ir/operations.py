@@ -31,3 +31,27 @@ def checked_erasure() -> Iterator[None]:
         yield
     finally:
         base.erase = unchecked
+
+
+def symbol_of(function: ir.Operation) -> str:
+    return str(function.attributes["sym_name"].value)
+
+
+def is_public(function: ir.Operation) -> bool:
+    attributes = function.attributes
+    return "sym_visibility" not in attributes or attributes["sym_visibility"].value == "public"
+
+
+def make_private(function: ir.Operation) -> None:
+    function.attributes["sym_visibility"] = ir.StringAttr.get("private", function.context)
+
+
+def types_in(parent: ir.Operation) -> dict[ir.Type, ir.Operation]:
+    """The types of the values and arrays inside `parent`, each with the first op that has it."""
+    found: dict[ir.Type, ir.Operation] = {}
+    for op in walk(parent):
+        held = [op.attributes["element"].value] if op.name in ("modarith.alloca", "modarith.table") else []
+        arguments = (each for region in op.regions for block in region.blocks for each in block.arguments)
+        for kind in (*held, *(value.type for value in (*arguments, *op.results))):
+            found.setdefault(kind, op)
+    return found

@@ -55,6 +55,7 @@ class _File(Struct):
 class PAFF(System):
     representation = "paff"
     dialect = "paff"
+    shorthand = frozenset({"paff.reduce"})
     recorded = _Recorded
     takes_extensions = True
     search_options = frozenset({"bits"})

@@ -61,6 +61,7 @@ class RNS(System):
     recorded = _Recorded
     search_options = frozenset({"extensions"})
     explained_stage = "placed"  # The next spells out each reduction, which hides the formula.
+    shorthand = frozenset({"rns.reduce", "rns.refresh"})
 
     p: int
     width: int
@@ -153,6 +154,8 @@ class RNS(System):
 @dataclass(frozen=True)
 class LazyRNS(RNS):
     """Its residues are scaled and not canonical. It suits IFMA at the size of a curve."""
+
+    shorthand = frozenset({"rns.refresh"})
 
     extensions: tuple[str, ...] = LAZY
 

@@ -72,6 +72,8 @@ class System(ABC):
     """The values of `pmns search --phi` that it takes, with the default first."""
     explained_stage: ClassVar[str] = "planned"
     """The stage of the pipeline whose ops `pmns explain` shows."""
+    shorthand: ClassVar[frozenset[str]] = frozenset()
+    """The ops that have no lowering until the representation's own pass has spelled them out."""
 
     p: int
     degree: int = 1

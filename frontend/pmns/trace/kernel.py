@@ -9,6 +9,7 @@ from typing import Any
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
 from pmns.formula import Formula
+from pmns.ir.listings import Listing
 from pmns.trace import places
 from pmns.trace.elements import Element
 from pmns.trace.secrets import Secret
@@ -25,6 +26,8 @@ class Kernel:
     doc: str
     formula: Formula | None = None
     """What the kernel was read from, for the manifest."""
+    listing: Listing | None = None
+    """The same, if that was an `.mlir` file."""
     one_lane: bool = False
     """Whether it would mean something else with several inputs side by side. Compiling finds this out."""
     other_fields: frozenset[Field] = frozenset()

@@ -16,6 +16,8 @@ from pmns.base.errors import InputError
 from pmns.base.fields import Field
 from pmns.ir import types
 from pmns.ir.attributes import context
+from pmns.ir.listings import Listing
+from pmns.ir.operations import symbol_of
 from pmns.trace import places
 
 MAX_NESTING = 90
@@ -136,19 +138,12 @@ class Program:
     def function(self, symbol: str) -> ir.Operation:
         return ir.SymbolTable(self.module.operation)[symbol].operation
 
-    def adopt(self, other: ir.Module, entry: str) -> ir.Operation:
-        """Takes the functions of another module, as private ones. Returns the one named `entry`."""
-        functions = {op.attributes["sym_name"].value: op.operation for op in other.body}
-        for number, (name, function) in enumerate(functions.items()):
-            fresh = f"imported.{len(self.traced)}.{number}"
-            for user in functions.values():
-                ir.SymbolTable.replace_all_symbol_uses(name, fresh, user)
-            ir.SymbolTable.set_symbol_name(function, fresh)
-            function.attributes["sym_visibility"] = ir.StringAttr.get("private")
-        adopted = {name: function.clone(ip=self._end) for name, function in functions.items()}
-        for function in adopted.values():
-            self._symbols.insert(function)
-        return adopted[entry].operation
+    def adopt(self, listing: Listing) -> ir.Operation:
+        """Takes in what the file's functions mean, once. Returns its formula."""
+        if listing.prefix not in self.traced:
+            self.traced[listing.prefix] = listing.copy_into(self.module, self._symbols, lifted=True)
+        entry: ir.Operation = self.traced[listing.prefix]
+        return entry
 
 
 def current() -> Program:
@@ -179,7 +174,7 @@ def create(name: str, result: ir.Type, *operands: ir.Value, **attributes: ir.Att
 
 def call(function: ir.Operation, operands: Sequence[ir.Value]) -> list[ir.Value]:
     signature = ir.FunctionType(function.attributes["function_type"].value)
-    callee = ir.FlatSymbolRefAttr.get(function.attributes["sym_name"].value)
+    callee = ir.FlatSymbolRefAttr.get(symbol_of(function))
     return list(operation("func.call", signature.results, operands, {"callee": callee}).results)
 
 
