@@ -64,7 +64,7 @@ Value extend(Instructions &b, word::MulWideOp op, Value factor) {
 class Selector {
 public:
   Selector(ModuleOp module, const Target &target)
-      : module(module), target(target), machine(target.architecture.machine()),
+      : module(module), symbols(module), target(target), machine(target.architecture.machine()),
         renamed(twins(module.getContext())), pointer(LLVM::LLVMPointerType::get(module.getContext())) {}
 
   LogicalResult convert(func::FuncOp function) {
@@ -184,16 +184,18 @@ private:
     LLVM::GlobalOp &table = tables[values];
     if (!table) {
       auto type = LLVM::LLVMArrayType::get(values.getElementType(), values.size());
-      table = OpBuilder::atBlockBegin(module.getBody())
+      table = OpBuilder(op.getContext())
                   .create<LLVM::GlobalOp>(op.getLoc(), type, /*isConstant=*/true, LLVM::Linkage::Private,
                                           "table." + std::to_string(tables.size()), values,
                                           /*alignment=*/values.size() > 16 ? 64 : 8);
+      symbols.insert(table, module.getBody()->begin()); // This renames it if a function has the name.
       table.setUnnamedAddr(LLVM::UnnamedAddr::Global);
     }
     return table;
   }
 
   ModuleOp module;
+  SymbolTable symbols;
   const Target &target;
   const Machine &machine;
   DenseMap<OperationName, OperationName> renamed;

@@ -166,3 +166,9 @@ func.func @memory(%a: i64) {
   word.store %a, %place align 1 : i64
   return
 }
+
+// The table gives way to a function of its name.
+// CHECK-LABEL: func @table.1
+func.func @table.1() {
+  return
+}
