@@ -1,4 +1,5 @@
 #include "pmns/Analysis/Bounds.h"
+#include "pmns/Dialect/ModArith/Inequalities.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -64,7 +65,8 @@ LogicalResult Prover::proveContracts(Operation *op) {
       return error << " is wide: reduce it first, or state its bound";
     const Representation &system = representationOf(value);
     return error << (*limit == system.reduced() ? " must be reduced (" : " must keep to the stated bound (")
-                 << system.describe(*limit) << "), but has only " << system.describe(bounds.at(value));
+                 << system.describe(*limit) << "), but has only "
+                 << describeExcess(system, bounds.at(value), *limit);
   }
   return success();
 }
@@ -117,7 +119,9 @@ LogicalResult Prover::proveLoop(Operation *op) {
       if (isEncoded(value) && !isWithin(bounds.at(value), bounds.at(carried)))
         return loop.emitOpError() << "carries value " << carried.getArgNumber() - 1 << " with "
                                   << representationOf(value).describe(bounds.at(carried)) << ", but " << when
-                                  << " it has only " << representationOf(value).describe(bounds.at(value));
+                                  << " it has only "
+                                  << describeExcess(representationOf(value), bounds.at(value),
+                                                    bounds.at(carried));
     return success();
   };
   if (failed(holds(loop.getInitArgs(), "on entry")))

@@ -1,4 +1,6 @@
 // RUN: pmns-opt %s --place-incomplete-reductions --verify-bounds | FileCheck %s
+// RUN: not pmns-opt %s --outline-products --place-incomplete-reductions 2>&1 | FileCheck %s --check-prefix=LATE
+// LATE: 'paff.reduce' op is in an outlined function, whose calls have bounds of their own: run
 
 // p 2^32 is 55834574848, and only what may leave [0, p 2^32) gets a step.
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>

@@ -72,6 +72,8 @@ LogicalResult ReadDigitsOp::verify() {
       element ? element.getDegree() : cast<EncodedType>(getField()).getRepresentation().degree();
   if (degree == 1)
     return emitOpError("needs an extension field");
+  if (!element && cast<EncodedType>(getField()).isWide())
+    return emitOpError() << "cannot be for the wide type " << getField();
   if (unsigned width = integerWidth(modulusOf(getField()), degree); getType().getWidth() != width)
     return emitOpError() << "needs a secret integer of " << width << " bits, not " << getType();
   return success();

@@ -1,4 +1,5 @@
 // Bounds, and the rules for the ops that all representations share.
+#include "pmns/Dialect/ModArith/Inequalities.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 
 #include <numeric>
@@ -25,7 +26,8 @@ llvm::Error requireBelow(const BigInt &value, unsigned bits, StringRef what) {
 llvm::Error Representation::requireReduced(const Bound &bound, StringRef what) const {
   if (isWithin(bound, reduced()))
     return llvm::Error::success();
-  return violation("{0} must be reduced ({1}), but has only {2}", what, describe(reduced()), describe(bound));
+  return violation("{0} must be reduced ({1}), but has only {2}", what, describe(reduced()),
+                   describeExcess(*this, bound, reduced()));
 }
 
 std::optional<Bound> Representation::lazyMultiple(Type type, const Bound &bound, int64_t factor) const {

@@ -2,19 +2,13 @@
 // which FullToLimb.cpp computes it exactly.
 #include "FullSystem.h"
 #include "Mont.h"
+#include "pmns/Dialect/ModArith/Inequalities.h"
 
 using namespace mlir;
 using namespace mlir::mont;
 using modarith::requireBelow;
+using modarith::requireUnder;
 using modarith::violation;
-
-/// Fails unless the value is below `limit`, which is called `name`.
-static llvm::Error requireUnder(const BigInt &above, const BigInt &limit, StringRef name) {
-  if (above < limit)
-    return llvm::Error::success();
-  return violation("a value may reach {0}, but must stay below {1} = {2}", above.approximate(), name,
-                   limit.approximate());
-}
 
 FullSystem::FullSystem(const Parameters &stated) : System(stated) { reducedBound = upTo(span() - 1); }
 
@@ -36,22 +30,21 @@ llvm::Expected<std::shared_ptr<const System>> FullSystem::create(const Parameter
 llvm::Expected<Bound> FullSystem::mul(const Bound &a, const Bound &b, bool lazy) const {
   BigInt r = BigInt::power2(rBits()), whole = a[Above] * b[Above];
   if (BigInt larger = std::max(a[Above], b[Above]); !solinas && larger >= p)
-    if (llvm::Error error = requireUnder(larger, r - p, "R - p"))
+    if (llvm::Error error = requireUnder(larger, r - p, "R - p", "a value"))
       return error;
   llvm::Expected<Bound> bound = redc(upTo(whole));
   if (!bound || !lazy || solinas)
     return bound;
   BigInt quotient = (whole + (r - 1) * p) >> rBits();
-  if (llvm::Error error = requireUnder(quotient, r, "R"))
+  if (llvm::Error error = requireUnder(quotient, r, "R", "a value"))
     return error;
   return upTo(quotient);
 }
 
 llvm::Expected<Bound> FullSystem::plainDifference(const Bound &a, const Bound &b,
                                                   const BigInt &offset) const {
-  if (b[Above] > offset * p)
-    return violation("the value may be as low as {0}, which an offset of {1} p leaves negative",
-                     (-b[Above]).approximate(), offset.str());
+  if (llvm::Error error = modarith::requireLifted(b[Above], offset, p, "p", "the value"))
+    return error;
   if (llvm::Error error = requireBelow(a[Above] + offset * p, rBits(), "the sum"))
     return error;
   return upTo(a[Above] + offset * p);
@@ -85,7 +78,7 @@ llvm::Expected<Bound> FullSystem::product(const Bound &a, const Bound &b) const 
 llvm::Expected<Bound> FullSystem::redc(const Bound &wide) const {
   if (solinas)
     return reducedProduct;
-  if (llvm::Error error = requireUnder(wide[Above], p << rBits(), "p R"))
+  if (llvm::Error error = requireUnder(wide[Above], p << rBits(), "p R", "a value"))
     return error;
   return reduced();
 }
@@ -93,7 +86,7 @@ llvm::Expected<Bound> FullSystem::redc(const Bound &wide) const {
 llvm::Expected<Bound> FullSystem::fold(const Bound &a) const {
   if (span() != p)
     return upTo(folding(rBits()).largestResult());
-  if (llvm::Error error = requireUnder(a[Above], p * 2, "2p"))
+  if (llvm::Error error = requireUnder(a[Above], p * 2, "2p", "a value"))
     return error;
   return reduced();
 }
@@ -115,7 +108,7 @@ llvm::Expected<Bound> FullSystem::linear(Type type, ArrayRef<modarith::Term> ter
   BigInt modulus = wide ? span() << rBits() : span(), sum;
   StringRef name = solinas ? (wide ? "m R" : "m") : (wide ? "p R" : "p");
   for (const modarith::Term &term : terms.drop_front(subtracts)) {
-    if (llvm::Error error = requireUnder(term.bound[Above], modulus, name))
+    if (llvm::Error error = requireUnder(term.bound[Above], modulus, name, "a value"))
       return error;
     sum += term.factor < 0 ? modulus : term.bound[Above] * term.factor;
   }

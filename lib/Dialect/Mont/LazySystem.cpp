@@ -3,6 +3,7 @@
 #include "LazySystem.h"
 #include "LazyProducts.h"
 #include "Mont.h"
+#include "pmns/Dialect/ModArith/Inequalities.h"
 
 using namespace mlir;
 using namespace mlir::mont;
@@ -82,9 +83,8 @@ llvm::Expected<Bound> LazySystem::redc(const Bound &wide) const {
 }
 
 llvm::Expected<Bound> LazySystem::carry(const Bound &a, const BigInt &offset) const {
-  if (a[Below] > offset * p)
-    return violation("the value may be as low as {0}, which an offset of {1} p leaves negative",
-                     (-a[Below]).approximate(), offset.str());
+  if (llvm::Error error = modarith::requireLifted(a[Below], offset, p, "p", "the value"))
+    return error;
   BigInt above = a[Above] + offset * p;
   if (llvm::Error error = requireBelow(above, rBits(), "the value"))
     return error;

@@ -35,6 +35,8 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
     llvm::MapVector<Value, Bound> before;
     auto passes = [&](OpOperand &use) {
       Operation *user = use.getOwner();
+      if (auto call = dyn_cast<func::CallOp>(user); call && outlined.contains(call.getCallee()))
+        return false;            // It has no contract, and its proof may rest on the bound as it is.
       if (!isa<BoundedOp>(user)) // Every contract allows a reduced element.
         return !isWide(use.get()) && isWithin(bounds.at(use.get()), representationOf(use.get()).reduced());
       std::optional<Bound> next = infer(user);
@@ -105,9 +107,13 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
   }
 
   void runOnOperation() override {
+    outlined.clear();
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (function->hasAttr(kOutlinedAttr))
+        outlined.insert(function.getName());
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       SmallVector<Operation *> ops = candidates(function);
-      if (ops.empty())
+      if (ops.empty() || outlined.contains(function.getName())) // Its calls have bounds of their own.
         continue;
       FailureOr<BoundMap> proved = proveBounds(function);
       if (failed(proved))
@@ -131,6 +137,7 @@ struct PlaceLazySums : impl::PlaceLazySumsBase<PlaceLazySums> {
   }
 
   BoundRules rules;
+  DenseSet<StringRef> outlined;
   BoundMap bounds;
 };
 } // namespace

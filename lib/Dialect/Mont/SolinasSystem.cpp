@@ -22,10 +22,13 @@ static bool isSparse(const PrimeForm &form) {
 }
 
 static llvm::Error requireWithin(const Bound &bound, const BigInt &limit, StringRef what) {
-  if (BigInt most = largest(bound); most > limit)
-    return violation("{0} may reach {1}, but must stay within {2}", what, most.approximate(),
-                     limit.approximate());
-  return llvm::Error::success();
+  BigInt most = largest(bound);
+  if (most <= limit)
+    return llvm::Error::success();
+  auto shown = [exact = most.approximate() == limit.approximate()](const BigInt &value) {
+    return exact ? value.str() : value.approximate();
+  };
+  return violation("{0} may reach {1}, but must stay within {2}", what, shown(most), shown(limit));
 }
 
 // A sum of three or more powers of two is nearly as long as p, so folding it down would take several rounds.

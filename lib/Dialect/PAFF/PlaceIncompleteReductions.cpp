@@ -30,7 +30,16 @@ struct PlaceIncompleteReductions : impl::PlaceIncompleteReductionsBase<PlaceInco
       FailureOr<modarith::BoundMap> bounds = modarith::proveBounds(function);
       if (failed(bounds))
         return signalPassFailure();
-      function.walk([&](paff::ReduceOp op) { expand(op, bounds->at(op.getInput())); });
+      WalkResult placed = function.walk([&](paff::ReduceOp op) -> WalkResult {
+        auto bound = bounds->find(op.getInput());
+        if (bound == bounds->end())
+          return op.emitOpError("is in an outlined function, whose calls have bounds of their own: run "
+                                "place-incomplete-reductions before outline-products");
+        expand(op, bound->second);
+        return WalkResult::advance();
+      });
+      if (placed.wasInterrupted())
+        return signalPassFailure();
     }
   }
 };

@@ -1,9 +1,12 @@
-// Conversion/PAFFToLimb builds the code whose exactness these bounds prove.
+// ToLimb.cpp builds the code whose exactness these bounds prove.
 #include "PAFF.h"
+#include "pmns/Dialect/ModArith/Inequalities.h"
 
 using namespace mlir;
 using namespace mlir::paff;
 using modarith::requireBelow;
+using modarith::requireLifted;
+using modarith::requireUnder;
 using modarith::violation;
 
 namespace {
@@ -14,6 +17,18 @@ constexpr int64_t kMaxSocle = 64;
 /// Offsets are 64-bit attributes.
 constexpr unsigned kOffsetBits = 60;
 } // namespace
+
+/// Of 2^magnitude p.
+static std::string nameOfMultiple(unsigned magnitude) {
+  return magnitude ? llvm::formatv("2^{0} p", magnitude).str() : "p";
+}
+
+static llvm::Error requireUnsigned(const Bound &bound) {
+  if (bound[kBelow] == 0)
+    return llvm::Error::success();
+  return violation("a coefficient may be {0}, but the multiplier is unsigned",
+                   (-bound[kBelow]).approximate());
+}
 
 // With u the length of p, x = x1 2^u + x0 and mu p = 2^(w + u) - e, the quotient is q = floor(x1 mu / 2^w).
 // So q p > x1 2^u - x1 e / 2^w - p, and r < x0 + x1 e / 2^w + p. As x1 < 2^w and e < p, r < 4p.
@@ -96,10 +111,9 @@ void System::frobenius(unsigned power, SmallVectorImpl<int64_t> &sources, BigVec
 }
 
 llvm::Error System::requireOperand(const Bound &bound, unsigned magnitude) const {
-  Bound limit{word.largest(magnitude), 0};
-  if (modarith::isWithin(bound, limit))
-    return llvm::Error::success();
-  return violation("an operand must have {0}, but has only {1}", describe(limit), describe(bound));
+  if (llvm::Error error = requireUnsigned(bound))
+    return error;
+  return requireUnder(bound[kAbove], p << magnitude, nameOfMultiple(magnitude), "a coefficient");
 }
 
 // Each level of Karatsuba adds two non-negative results of the level below.
@@ -143,23 +157,28 @@ unsigned System::incompleteSteps(const Bound &wide) const {
 
 llvm::Expected<Bound> System::incompleteReduce(const Bound &wide, const BigInt &offset,
                                                unsigned steps) const {
-  BigInt added = offset * p << word.w, top = wide[kAbove] + added;
-  if (added < wide[kBelow] || word.incompleteSteps(top) > steps)
-    return violation("{0} need an offset of {1} and {2} steps, not {3} and {4}", describe(wide),
-                     this->offset(wide).str(), std::max(incompleteSteps(wide), word.incompleteSteps(top)),
-                     offset.str(), steps);
+  BigInt unit = p << word.w, top = wide[kAbove] + offset * unit;
+  if (llvm::Error error = requireLifted(wide[kBelow], offset, unit, "p 2^" + Twine(word.w), "a coefficient"))
+    return error;
+  if (llvm::Error error = requireUnder(top, unit << steps, nameOfMultiple(steps) + " 2^" + Twine(word.w),
+                                       "with the offset, a coefficient"))
+    return error;
   if (llvm::Error error = requireBelow(word.largest(steps), word.container() - 1, "the high word"))
     return error;
-  return Bound{std::min(top, (p << word.w) - 1), 0, 1};
+  return Bound{std::min(top, unit - 1), 0, 1};
 }
 
 llvm::Expected<Bound> System::barrett(const Bound &wide) const {
-  if (wide[kBelow] > 0 || word.incompleteSteps(wide[kAbove]) > 0)
-    return violation("the input must be in [0, p 2^{0}), but has {1}", word.w, describe(wide));
+  if (llvm::Error error = requireUnsigned(wide))
+    return error;
+  if (llvm::Error error = requireUnder(wide[kAbove], p << word.w, "p 2^" + Twine(word.w), "a coefficient"))
+    return error;
   return Bound{word.afterBarrett(wide[kAbove]), 0};
 }
 
 llvm::Expected<Bound> System::reduce(const Bound &wide) const {
+  if (llvm::Error error = requireBelow(offset(wide), 63, "the offset of paff.incomplete_reduce"))
+    return error;
   llvm::Expected<Bound> narrowed = incompleteReduce(wide, offset(wide), incompleteSteps(wide));
   return narrowed ? barrett(*narrowed) : std::move(narrowed);
 }
@@ -167,8 +186,11 @@ llvm::Expected<Bound> System::reduce(const Bound &wide) const {
 llvm::Expected<Bound> System::correct(const Bound &a, const BigInt &offset, unsigned high,
                                       unsigned low) const {
   BigInt top = a[kAbove] + offset * p;
-  if (offset * p < a[kBelow] || top > word.largest(high))
-    return violation("{0}, plus {1} p, may leave [0, 2^{2} p)", describe(a), offset.str(), high);
+  if (llvm::Error error = requireLifted(a[kBelow], offset, p, "p", "a coefficient"))
+    return error;
+  if (llvm::Error error =
+          requireUnder(top, p << high, nameOfMultiple(high), "with the offset, a coefficient"))
+    return error;
   if (llvm::Error error = requireBelow(word.largest(high), word.container() - 1, "a coefficient"))
     return error;
   return Bound{std::min(top, word.largest(low)), 0};

@@ -219,7 +219,7 @@ func.func @redc(%a: !mont.limbs<#s>) {
 !l = !mont.limbs<#mont.system<p = 101, radix = 64, limbs = 1>>
 func.func @difference(%a: !l) {
   %0 = mont.add %a, %a : !l
-  // expected-error @below {{as low as -200, which an offset of 1 p leaves negative}}
+  // expected-error @below {{as low as -200, which an offset of 1 p leaves negative: it needs 2 p}}
   %1 = mont.sub %a, %0 plus 1 : !l
   return
 }
@@ -408,7 +408,7 @@ func.func private @redc(%a: !w {modarith.bound = #modarith<ints [0, 0, 921436483
 #s = #mont.system<p = 101, radix = 52, limbs = 1>
 !l = !mont.limbs<#s>
 func.func private @offset(%a: !l {modarith.bound = #modarith<ints [0, 203, 0, 203]>}) {
-  // expected-error @below {{the value may be as low as -203, which an offset of 2 p leaves negative}}
+  // expected-error @below {{the value may be as low as -203, which an offset of 2 p leaves negative: it needs 3 p}}
   %0 = mont.carry %a plus 2 : !l -> !l
   return
 }
@@ -534,5 +534,14 @@ func.func private @wide_sum(%a: !w {modarith.bound = #modarith<ints [11529215046
 func.func private @columns_of_a_product(%a: !l {modarith.bound = #modarith<ints [2147483647, 0]>}, %b: !l {modarith.bound = #modarith<ints [2147483647, 0]>}) {
   // expected-error @below {{a column may reach 2^64.00, but must stay below 2^63}}
   %0 = mont.product %a, %b : !l -> !w
+  return
+}
+
+// -----
+// Rounded, these two numbers would be equal.
+!l = !mont.limbs<#mont.system<p = 2305843009213693951, radix = 24, limbs = 3, solinas>>
+func.func private @barely_too_loose(%a: !l {modarith.bound = #modarith<ints [0x10000000001, 0]>}) {
+  // expected-error @below {{a limb may reach 1099511627777, but must stay within 1099511627776}}
+  %0 = mont.carry %a plus 0 : !l -> !l
   return
 }

@@ -121,7 +121,7 @@ func.func @short_integer(%a: !e) {
 #s = #paff.system<p = 4086122041, degree = 4, nonresidue = 19, word = 32, socle = 4, reduce = end>
 func.func @four_products_need_algorithm_4(%a: !paff.poly<#s>) {
   %0 = paff.product %a, %a : !paff.poly<#s> -> !paff.wide<#s>
-  // expected-error @below {{the input must be in [0, p 2^32), but has coefficients in [0, 2^65.86]}}
+  // expected-error @below {{a coefficient may reach 2^65.86, but must stay below p 2^32 = 2^63.93}}
   %1 = paff.barrett %0 : !paff.wide<#s> -> !paff.poly<#s>
   return
 }
@@ -130,7 +130,7 @@ func.func @four_products_need_algorithm_4(%a: !paff.poly<#s>) {
 #s = #paff.system<p = 4086122041, degree = 4, nonresidue = 19, word = 32, socle = 4, reduce = end>
 func.func @one_step_is_too_few(%a: !paff.poly<#s>) {
   %0 = paff.product %a, %a : !paff.poly<#s> -> !paff.wide<#s>
-  // expected-error @below {{need an offset of 0 and 2 steps, not 0 and 1}}
+  // expected-error @below {{with the offset, a coefficient may reach 2^65.86, but must stay below 2^1 p 2^32 = 2^64.93}}
   %1 = paff.incomplete_reduce %0 plus 0 steps 1 : !paff.wide<#s> -> !paff.wide<#s>
   return
 }
@@ -139,7 +139,7 @@ func.func @one_step_is_too_few(%a: !paff.poly<#s>) {
 #s = #paff.system<p = 4086122041, degree = 4, nonresidue = 19, word = 32, socle = 4, reduce = end>
 func.func @a_sum_overflows_the_multiplier(%a: !paff.poly<#s>) {
   %0 = modarith.add %a, %a : !paff.poly<#s>
-  // expected-error @below {{an operand must have coefficients in [0, 2^31.93], but has only coefficients in [0, 2^32.93]}}
+  // expected-error @below {{a coefficient may reach 2^32.93, but must stay below p = 2^31.93}}
   %1 = paff.product %0, %a : !paff.poly<#s> -> !paff.wide<#s>
   return
 }
@@ -148,7 +148,7 @@ func.func @a_sum_overflows_the_multiplier(%a: !paff.poly<#s>) {
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
 func.func @a_difference_needs_an_offset(%a: !paff.poly<#s>, %b: !paff.poly<#s>) {
   %0 = modarith.sub %a, %b : !paff.poly<#s>
-  // expected-error @below {{coefficients in [-51, 51], plus 3 p, may leave [0, 2^3 p)}}
+  // expected-error @below {{a coefficient may be as low as -51, which an offset of 3 p leaves negative: it needs 4 p}}
   %1 = paff.correct %0 plus 3 from 3 to 2 : !paff.poly<#s> -> !paff.poly<#s>
   return
 }
@@ -166,7 +166,7 @@ func.func @a_word_overflows(%a: !paff.poly<#s>) {
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
 !e = !paff.poly<#s>
 func.func private @a_negative_factor(%a: !e, %b: !e {modarith.bound = #modarith<ints [0, 1]>}) {
-  // expected-error @below {{an operand must have coefficients in [0, 207], but has only coefficients in [-1, 51]}}
+  // expected-error @below {{a coefficient may be -1, but the multiplier is unsigned}}
   %0 = paff.mul %a, %b : !e -> !e
   return
 }
@@ -176,7 +176,7 @@ func.func private @a_negative_factor(%a: !e, %b: !e {modarith.bound = #modarith<
 !e = !paff.poly<#s>
 !w = !paff.wide<#s>
 func.func private @a_large_factor(%a: !e, %b: !e {modarith.bound = #modarith<ints [208, 0]>}) {
-  // expected-error @below {{an operand must have coefficients in [0, 207], but has only coefficients in [0, 208]}}
+  // expected-error @below {{a coefficient may reach 208, but must stay below 2^4 p = 208}}
   %0 = paff.base_product %a, %b : !e -> !w
   return
 }
@@ -185,7 +185,7 @@ func.func private @a_large_factor(%a: !e, %b: !e {modarith.bound = #modarith<int
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
 !e = !paff.poly<#s>
 func.func private @a_large_multiple(%a: !e {modarith.bound = #modarith<ints [4294967295, 0]>}) {
-  // expected-error @below {{an operand must have coefficients in [0, 2^31.70], but has only coefficients in [0, 2^32.00]}}
+  // expected-error @below {{a coefficient may reach 2^32.00, but must stay below 2^28 p = 2^31.70}}
   %0 = paff.scale %a by 2 : !e -> !e
   return
 }
@@ -194,7 +194,7 @@ func.func private @a_large_multiple(%a: !e {modarith.bound = #modarith<ints [429
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
 !e = !paff.poly<#s>
 func.func private @a_negative_conjugate(%a: !e {modarith.bound = #modarith<ints [0, 1]>}) {
-  // expected-error @below {{an operand must have coefficients in [0, 2^31.70], but has only coefficients in [-1, 51]}}
+  // expected-error @below {{a coefficient may be -1, but the multiplier is unsigned}}
   %0 = paff.frobenius %a power 1 : !e -> !e
   return
 }
@@ -204,7 +204,7 @@ func.func private @a_negative_conjugate(%a: !e {modarith.bound = #modarith<ints 
 !e = !paff.poly<#s>
 !w = !paff.wide<#s>
 func.func private @barrett_is_unsigned(%a: !w {modarith.bound = #modarith<ints [9, 1, 1]>}) {
-  // expected-error @below {{the input must be in [0, p 2^32), but has coefficients in [-1, 9]}}
+  // expected-error @below {{a coefficient may be -1, but the multiplier is unsigned}}
   %0 = paff.barrett %a : !w -> !e
   return
 }
@@ -213,7 +213,7 @@ func.func private @barrett_is_unsigned(%a: !w {modarith.bound = #modarith<ints [
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
 !w = !paff.wide<#s>
 func.func private @a_wide_difference_needs_an_offset(%a: !w {modarith.bound = #modarith<ints [9, 1, 1]>}) {
-  // expected-error @below {{coefficients in [-1, 9] need an offset of 1 and 1 steps, not 0 and 1}}
+  // expected-error @below {{a coefficient may be as low as -1, which an offset of 0 p 2^32 leaves negative: it needs 1 p 2^32}}
   %0 = paff.incomplete_reduce %a plus 0 steps 1 : !w -> !w
   return
 }
@@ -241,7 +241,7 @@ func.func private @the_steps_of_a_reduction_overflow(%a: !w {modarith.bound = #m
 #s = #paff.system<p = 13, degree = 4, nonresidue = 2, word = 32, socle = 4, reduce = end>
 !e = !paff.poly<#s>
 func.func @too_few_corrections(%a: !e) {
-  // expected-error @below {{coefficients in [0, 51], plus 0 p, may leave [0, 2^1 p)}}
+  // expected-error @below {{with the offset, a coefficient may reach 51, but must stay below 2^1 p = 26}}
   %0 = paff.correct %a plus 0 from 1 to 0 : !e -> !e
   return
 }
@@ -274,6 +274,47 @@ func.func private @to_integer(%a: !e {modarith.bound = #modarith<ints [52, 0]>})
 }
 
 // -----
+// An offset has 63 bits, and these words have 128.
+#s = #paff.system<p = 7, degree = 3, nonresidue = 2, word = 64, socle = 3, reduce = end>
+!w = !paff.wide<#s>
+func.func private @the_offset_overflows(%a: !w {modarith.bound = #modarith<ints [0, 0x700000000000000000000000000000000, 1]>}) {
+  // expected-error @below {{the offset of paff.incomplete_reduce may reach 2^64.00, but must stay below 2^63}}
+  %0 = paff.reduce %a : !w -> !paff.poly<#s>
+  return
+}
+
+// -----
+// Where the rounded numbers are equal, the refusal says what is over.
+#s = #paff.system<p = 4086122041, degree = 4, nonresidue = 19, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func private @barely_unreduced(%a: !e {modarith.bound = #modarith<ints [4086122042, 0]>}) {
+  // expected-error @below {{has only coefficients in [0, 2^31.93], where entry 0 of the bound is too large by 2}}
+  %0 = paff.to_integer %a : !e -> !modarith.secret<128>
+  return
+}
+
+// -----
+#s = #paff.system<p = 4086122041, degree = 4, nonresidue = 19, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func private @barely_past_a_contract(%a: !e {modarith.bound = #modarith<ints [4086122041, 0]>}) -> !e {
+  // expected-error @below {{has only coefficients in [0, 2^31.93], where entry 0 of the bound is too large by 1}}
+  return %a : !e
+}
+
+// -----
+#s = #paff.system<p = 4086122041, degree = 4, nonresidue = 19, word = 32, socle = 4, reduce = end>
+!e = !paff.poly<#s>
+func.func @barely_past_an_invariant(%a: !e, %n: i64) {
+  %one = modarith.constant 1 : !e
+  // expected-error @below {{it has only coefficients in [0, 2^31.93], where entry 0 of the bound is too large by 1}}
+  %0 = scf.for %i = %n to %n step %n iter_args(%x = %a) -> !e : i64 {
+    %next = modarith.add %x, %one : !e
+    scf.yield %next : !e
+  }
+  return
+}
+
+// -----
 // What `modarith` has for extension fields.
 
 // expected-error @below {{X^4 - 3 is reducible modulo 7: 4 divides the degree, but not p - 1}}
@@ -294,5 +335,13 @@ func.func @digits(%e: !modarith.ptr, %n: i64) {
 func.func @digits(%e: !modarith.ptr, %n: i64) {
   // expected-error @below {{needs a secret integer of 36 bits}}
   %0 = modarith.read_digits %n at %e, %n, %n for !modarith.elem<13, degree = 2, nonresidue = 2> : !modarith.secret<8>
+  return
+}
+
+// -----
+!w = !paff.wide<#paff.system<p = 13, degree = 2, nonresidue = 2, word = 32, socle = 2, reduce = end>>
+func.func @digits(%e: !modarith.ptr, %n: i64) {
+  // expected-error @below {{cannot be for the wide type}}
+  %0 = modarith.read_digits %n at %e, %n, %n for !w : !modarith.secret<36>
   return
 }
