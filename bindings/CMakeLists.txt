@@ -37,17 +37,23 @@ foreach(file dialects/modarith.py _mlir_libs/_site_initialize_0.py)
 endforeach()
 
 set(dialects ${PMNS_PACKAGE_DIR}/dialects)
-# The bindings search the import path again for each op whose dialect has no module.
 file(GLOB names RELATIVE ${PROJECT_SOURCE_DIR}/include/pmns/Dialect CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/include/pmns/Dialect/*)
-list(REMOVE_ITEM names ModArith)
-list(APPEND names ${PMNS_REPRESENTATIONS})
-list(TRANSFORM names TOLOWER)
-foreach(name ${names})
-  file(CONFIGURE OUTPUT ${dialects}/${name}.py CONTENT "\"\"\"Python builds no op of this dialect.\"\"\"\n")
+foreach(name ${names} ${PMNS_REPRESENTATIONS})
+  string(TOLOWER ${name} dialect)
+  set(definitions ${PROJECT_SOURCE_DIR}/include/pmns/Dialect/${name}/${name}.td)
+  if(name IN_LIST PMNS_REPRESENTATIONS)
+    set(definitions ${PROJECT_SOURCE_DIR}/lib/Dialect/${name}/${name}.td)
+  endif()
+  pmns_tablegen(generated ${definitions} ${dialects}/_${dialect}_ops_gen.py
+    -gen-python-op-bindings -bind-dialect=${dialect})
+  pmns_tablegen(generated ${definitions} ${dialects}/_${dialect}_enum_gen.py -gen-python-enum-bindings)
+  # The bindings import this module on meeting one of the dialect's ops, or search the import path again for
+  # each op if there is none. It is empty, so that only the users of pmns.mlir wait for the classes.
+  if(NOT name STREQUAL ModArith)
+    file(CONFIGURE OUTPUT ${dialects}/${dialect}.py CONTENT "\"\"\"See pmns.mlir.${dialect}.\"\"\"\n")
+  endif()
 endforeach()
-pmns_tablegen(generated ${PROJECT_SOURCE_DIR}/include/pmns/Dialect/ModArith/ModArith.td
-  ${dialects}/_modarith_ops_gen.py -gen-python-op-bindings -bind-dialect=modarith)
 foreach(name Builtin Func Arith SCF)
   string(TOLOWER ${name} dialect)
   pmns_tablegen(generated ${upstream_python}/dialects/${name}Ops.td ${dialects}/_${dialect}_ops_gen.py

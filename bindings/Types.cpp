@@ -62,6 +62,12 @@ static py::object orNone(MlirAttribute attribute) {
 }
 
 void bindTypes(py::module_ &module) {
+  module.def("id_of_type", [](MlirContext context, const std::string &name) {
+    return pmnsTypeIDOfType(context, {name.data(), name.size()});
+  });
+  module.def("id_of_attribute", [](MlirContext context, const std::string &name) {
+    return pmnsTypeIDOfAttribute(context, {name.data(), name.size()});
+  });
   module.def("integer_attribute", &makeInteger);
   module.def("integer_value", &integerValue);
   module.def("integers_attribute", &makeIntegers);

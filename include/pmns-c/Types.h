@@ -7,6 +7,10 @@
 extern "C" {
 #endif
 
+/// What identifies a kind of type, such as "pmns.poly", or of attribute. Null if there is none of that name.
+MLIR_CAPI_EXPORTED MlirTypeID pmnsTypeIDOfType(MlirContext context, MlirStringRef name);
+MLIR_CAPI_EXPORTED MlirTypeID pmnsTypeIDOfAttribute(MlirContext context, MlirStringRef name);
+
 /// `#modarith.int`. Its bytes are in two's complement, the least significant first; there is at least one.
 MLIR_CAPI_EXPORTED MlirAttribute pmnsIntAttrGet(MlirContext context, MlirStringRef bytes);
 /// Returns false if the attribute is of another kind, as do the other functions that inspect.

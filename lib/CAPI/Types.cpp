@@ -25,6 +25,21 @@ static MlirType checked(MLIRContext *context, MlirStringCallback error, void *da
   return wrap(failed(T::verify(report, parameters...)) ? Type() : T::get(context, parameters...));
 }
 
+template <typename Abstract>
+static MlirTypeID typeIDOf(MLIRContext *context, StringRef name) {
+  context->getOrLoadDialect(name.split('.').first);
+  auto found = Abstract::lookup(name, context);
+  return found ? wrap(found->get().getTypeID()) : MlirTypeID{};
+}
+
+MlirTypeID pmnsTypeIDOfType(MlirContext context, MlirStringRef name) {
+  return typeIDOf<AbstractType>(unwrap(context), unwrap(name));
+}
+
+MlirTypeID pmnsTypeIDOfAttribute(MlirContext context, MlirStringRef name) {
+  return typeIDOf<AbstractAttribute>(unwrap(context), unwrap(name));
+}
+
 MlirAttribute pmnsIntAttrGet(MlirContext context, MlirStringRef bytes) {
   APInt value(8 * bytes.length, 0);
   for (auto [index, byte] : llvm::enumerate(unwrap(bytes).bytes()))

@@ -1,6 +1,7 @@
 """The bounds that C++ proves for values, and the limits that a number system's rules set."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -53,16 +54,26 @@ def limits(system: ir.Attribute) -> Limits:
     return Limits(**{name: Limit(*found) for name, found in _pmns.limits(system).items()})
 
 
+def _bound(system: ir.Attribute, entries: ir.Attribute, size: float, reduced: bool, text: str) -> Bound:
+    return Bound(system, types.integer_values(entries), None if math.isnan(size) else size, reduced, text)
+
+
 def prove(function: ir.Operation) -> dict[ir.Value, Bound]:
     """Of each encoded value in the function, block arguments included."""
     try:
         found = _pmns.prove_bounds(function)
     except ValueError as error:
         raise InputError(str(error)) from None
-    return {
-        value: Bound(system, types.integer_values(entries), None if math.isnan(size) else size, reduced, text)
-        for value, system, entries, size, reduced, text in found
-    }
+    return {value: _bound(*facts) for value, *facts in found}
+
+
+def infer(value: ir.Value, operands: Sequence[Bound]) -> Bound:
+    """One step of the proof, from the encoded operands of the op that gives the value, or of its loop."""
+    try:
+        _, *facts = _pmns.infer_bound(value, [types.integers(each.entries) for each in operands])
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    return _bound(*facts)
 
 
 def is_product(op: ir.Operation) -> bool:
