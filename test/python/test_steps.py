@@ -208,6 +208,10 @@ def erases_a_function(module):
     kernel_of(module).erase()
 
 
+def erases_through_a_table(module):
+    del ir.SymbolTable(module.operation)[kernel_of(module).name.value]
+
+
 def hides_a_function(module):
     kernel_of(module).attributes["sym_visibility"] = ir.StringAttr.get("private")
 
@@ -283,6 +287,7 @@ def returns_a_module(module):
         (brings_an_element, "leaves the type !modarith.elem<.*> after the conversion"),
         (brings_a_float, r"leaves the type f64, at .*test_steps.py:\d+"),
         (erases_a_function, "removes the public function @.*x8_dot"),
+        (erases_through_a_table, "ValueError: a symbol table cannot erase safely"),
         (hides_a_function, "removes the public function @.*x8_dot"),
         (adds_a_function, "adds the public function @f"),
         (declares_a_function, "leaves @system without a body"),

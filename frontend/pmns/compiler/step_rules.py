@@ -3,7 +3,6 @@
 docs/passes.md states the same.
 """
 
-from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from pmns.compiler.lowering import Variant
 from pmns.ir import pipelines, types
 from pmns.ir.attributes import attribute
 from pmns.ir.diagnostics import place_of
-from pmns.ir.operations import walk
+from pmns.ir.operations import is_public, symbol_of, walk
 
 VARIABLE_TIME = "modarith.variable_time"
 _SYSTEMS = "modarith.representation"
@@ -31,15 +30,8 @@ class Interface(NamedTuple):
     """Those whose timing shows a secret, each with a place."""
 
 
-def _name(function: ir.Operation) -> str:
-    return str(function.attributes["sym_name"].value)
-
-
-def _public(module: ir.Module) -> Iterator[ir.Operation]:
-    for function in module.body:
-        attributes = function.attributes
-        if "sym_visibility" not in attributes or attributes["sym_visibility"].value == "public":
-            yield function.operation
+def _public(module: ir.Module) -> list[ir.Operation]:
+    return [function.operation for function in module.body if is_public(function)]
 
 
 def interface(module: ir.Module) -> Interface:
@@ -48,12 +40,12 @@ def interface(module: ir.Module) -> Interface:
         if VARIABLE_TIME in function.attributes:
             del function.attributes[VARIABLE_TIME]
     pipelines.run(module, "analyse-secrecy")
-    stated, functions = module.operation.attributes, list(_public(module))
+    stated, functions = module.operation.attributes, _public(module)
     return Interface(
         stated[_SYSTEMS] if _SYSTEMS in stated else None,  # noqa: SIM401
-        {_name(each): each.attributes["function_type"].value for each in functions},
+        {symbol_of(each): each.attributes["function_type"].value for each in functions},
         {
-            _name(each): each.attributes[VARIABLE_TIME].value
+            symbol_of(each): each.attributes[VARIABLE_TIME].value
             for each in functions
             if VARIABLE_TIME in each.attributes
         },
@@ -97,8 +89,8 @@ def _content_fault(module: ir.Module, variant: Variant, encoded: bool) -> str | 
         if function.name != "func.func":
             return f"leaves {function.name} outside every function: build ops inside `with mlir.before(op):`"
         if len(function.regions[0].blocks) != 1:
-            return f"leaves @{printable(_name(function))} without a body of one block"
-        callees[_name(function)] = calls = []
+            return f"leaves @{printable(symbol_of(function))} without a body of one block"
+        callees[symbol_of(function)] = calls = []
         kinds = list(function.regions[0].blocks[0].arguments.types)
         for op in walk(function):
             if fault := _op_fault(op, dialects):

@@ -17,20 +17,26 @@ def walk(parent: ir.Operation) -> Iterator[ir.Operation]:
 
 @contextmanager
 def checked_erasure() -> Iterator[None]:
-    """Meanwhile `erase` refuses an op that is in use. MLIR's own would free it, and crash later."""
-    base = ir.Operation.__base__  # Which OpView shares.
-    unchecked = base.erase
+    """Meanwhile `erase` refuses an op that is in use. MLIR's own would free it, and crash later.
+
+    So would erasure through a symbol table, which leaves the bindings with a dangling pointer.
+    """
+    base, table = ir.Operation.__base__, ir.SymbolTable  # OpView shares that base.
+    unchecked, by_table = base.erase, (table.erase, table.__delitem__)
 
     def erase(op: ir.Operation) -> None:
         for use in (use for result in op.operation.results for use in result.uses):
             raise ValueError(f"{op.operation.name} cannot be erased, for {use.owner.operation.name} uses it")
         unchecked(op)
 
-    base.erase = erase
+    def refuse(*_: object) -> None:
+        raise ValueError("a symbol table cannot erase safely: call the function's own erase()")
+
+    base.erase, table.erase, table.__delitem__ = erase, refuse, refuse
     try:
         yield
     finally:
-        base.erase = unchecked
+        base.erase, (table.erase, table.__delitem__) = unchecked, by_table
 
 
 def symbol_of(function: ir.Operation) -> str:
