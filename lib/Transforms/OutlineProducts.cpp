@@ -1,8 +1,10 @@
 // A unit of outlining is an op with the trait Outlined, the wide values that only it needs, and the cheap
 // op that finishes it, if there is one. A wide value ends a unit of its own if several units need it, if
-// it leaves the block, or if it is a long product.
+// it leaves the block, or if it is a long product. If that parts an Inseparable op from a user, both units
+// stay where they are.
 #include "Outliner.h"
 #include "pmns/Analysis/Frequencies.h"
+#include "pmns/Dialect/ModArith/Inseparable.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 #include "pmns/Dialect/ModArith/Packing.h"
 #include "pmns/Transforms/Passes.h"
@@ -66,6 +68,11 @@ public:
       else
         roots.insert(root = op);
       rootOf[op] = root;
+      if (root == op && op->hasTrait<Inseparable>()) {
+        roots.erase(op);
+        for (Operation *user : op->getUsers())
+          roots.erase(rootOf.lookup(user));
+      }
     });
   }
 

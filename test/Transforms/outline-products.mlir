@@ -47,3 +47,29 @@ func.func @residues(%a: !rns.value<#s>, %b: !rns.value<#s>) -> !rns.value<#s> {
   %1 = rns.reduce %0 : (!rns.wide<#s>) -> !rns.value<#s>
   return %1 : !rns.value<#s>
 }
+
+// -----
+
+// The steps of an RNS reduction may not be parted. Two that share a step stay where they are.
+#s = #rns.system<p = 101, width = 28, first = [1], second = [3], montgomery(bajard_imbert, kawamura)>
+!value = !rns.value<#s>
+!wide = !rns.wide<#s>
+!base1 = !rns.half<#s, 1>
+!base2 = !rns.half<#s, 2>
+
+// CHECK-LABEL: func @shared_step
+// CHECK: rns.divide
+// CHECK-COUNT-2: rns.join
+// CHECK-NEXT: call @refresh(
+func.func @shared_step(%a: !value) -> (!value, !value) {
+  %s = rns.mul %a, %a : (!value, !value) -> !wide
+  %t1 = rns.quotient %s : (!wide) -> !base1
+  %t2 = rns.extend bajard_imbert %t1 : (!base1) -> !base2
+  %w = rns.divide %s, %t2 : (!wide, !base2) -> !base2
+  %u = rns.extend kawamura %w : (!base2) -> !base1
+  %v = rns.extend mixed_radix %w : (!base2) -> !base1
+  %0 = rns.join %u, %w : (!base1, !base2) -> !value
+  %1 = rns.join %v, %w : (!base1, !base2) -> !value
+  %2 = rns.refresh %1 : (!value) -> !value
+  return %0, %2 : !value, !value
+}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "System.h"
+#include "pmns/Dialect/ModArith/Inseparable.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 
 #include "pmns/Dialect/RNS/RNS-dialect.h.inc"

@@ -92,6 +92,9 @@ class RNS_UnaryOp<string mnemonic, Type from, Type to, list<Trait> traits = []> 
   let results = (outs to:$result);
 }
 
+// The steps of a reduction check where their operands come from.
+def RNS_Step : ModArith_Trait<"Inseparable">;
+
 def RNS_MulOp : RNS_Op<"mul", [Multiplies]> {
   let summary = "The product in each channel";
   let description = RNS_Doc<[{
@@ -121,7 +124,7 @@ def RNS_ReduceOp : RNS_UnaryOp<"reduce", RNS_WideType, RNS_Montgomery, [Outlined
       "%r = rns.reduce %s : (!wide) -> !value"]>.text;
 }
 
-def RNS_QuotientOp : RNS_UnaryOp<"quotient", RNS_WideType, RNS_In<1>> {
+def RNS_QuotientOp : RNS_UnaryOp<"quotient", RNS_WideType, RNS_In<1>, [RNS_Step]> {
   let summary = "The multiple of p that makes a product divisible by M1";
   let description = RNS_StepDoc<[{
     Computes t = -s / p modulo M1 for any input s, in base 1 alone. The result is in [0, M1).
@@ -130,7 +133,7 @@ def RNS_QuotientOp : RNS_UnaryOp<"quotient", RNS_WideType, RNS_In<1>> {
       "%t1 = rns.quotient %s : (!wide) -> !base1"]>.text;
 }
 
-def RNS_ExtendOp : RNS_UnaryOp<"extend", RNS_HalfType, RNS_HalfType> {
+def RNS_ExtendOp : RNS_UnaryOp<"extend", RNS_HalfType, RNS_HalfType, [RNS_Step]> {
   let summary = "An integer's residues in the other base";
   let description = RNS_StepDoc<[{
     Take an input v in a base of n channels and product M. The result is congruent to v modulo M, and its
@@ -151,7 +154,7 @@ def RNS_ExtendOp : RNS_UnaryOp<"extend", RNS_HalfType, RNS_HalfType> {
   let hasVerifier = 1;
 }
 
-def RNS_DivideOp : RNS_Op<"divide"> {
+def RNS_DivideOp : RNS_Op<"divide", [RNS_Step]> {
   let summary = "The exact division of Montgomery's reduction";
   let description = RNS_StepDoc<[{
     Computes w = (s + t p) / M1 in base 2, where s is `input` and t is `quotient`. t must be the extension of
