@@ -61,8 +61,9 @@ Bound Montgomery::divide(const Bound &wide, const Bound &quotient) const {
 
 llvm::Expected<Bound> Montgomery::join(const Bound &extended, const Bound &source) const {
   if (extended[Inexact] != 0)
-    return violation("the second extension must be exact, but is not for a {0} with M2 = {1}",
-                     describe(source), multipleOf(second.product, p, "p"));
+    return violation("the second extension must be exact, but is not for a {0}: it needs |value| below about "
+                     "M2 / 2 = {1}, and a method other than bajard_imbert",
+                     describe(source), multipleOf(second.product >> 1, p, "p"));
   return source;
 }
 

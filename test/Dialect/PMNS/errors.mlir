@@ -432,3 +432,13 @@ func.func private @upper_word(%a: !poly {modarith.bound = #modarith<ints [0x4000
   %0 = pmns.table_mul %a, %a : !poly -> !poly
   return
 }
+
+// -----
+// A description has only the largest coefficient, so the message names the entry that is passed.
+#s = #pmns.system<p = 19, gamma = 7, E = [1, 1, 1], G = [[-2, 3], [-3, -5]], phi_bits = 50, split_bits = 50>
+!wide = !pmns.wide<#s>
+func.func private @hidden_excess(%a: !wide {modarith.bound = #modarith<ints [90, 90, 3]>})
+    -> (!wide {modarith.bound = #modarith<ints [100, 100, 2]>}) {
+  // expected-error @below {{entry 2 of its bound may reach 3, which is 1 more than 2}}
+  return %a : !wide
+}
