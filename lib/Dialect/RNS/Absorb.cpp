@@ -130,7 +130,8 @@ LogicalResult rns::absorbRefreshes(func::FuncOp function) {
     if (Lazy::of(op.getType()))
       refreshes.push_back(op);
   });
-  if (refreshes.empty())
+  // An outlined function has no bounds of its own, but those of each call.
+  if (refreshes.empty() || function->hasAttr(kOutlinedAttr))
     return success();
   FailureOr<BoundMap> bounds = proveBounds(function);
   if (failed(bounds))

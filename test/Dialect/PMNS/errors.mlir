@@ -439,6 +439,6 @@ func.func private @upper_word(%a: !poly {modarith.bound = #modarith<ints [0x4000
 !wide = !pmns.wide<#s>
 func.func private @hidden_excess(%a: !wide {modarith.bound = #modarith<ints [90, 90, 3]>})
     -> (!wide {modarith.bound = #modarith<ints [100, 100, 2]>}) {
-  // expected-error @below {{entry 2 of its bound may reach 3, which is 1 more than 2}}
+  // expected-error @below {{where entry 2 of the bound is too large by 1}}
   return %a : !wide
 }

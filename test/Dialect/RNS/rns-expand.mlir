@@ -90,3 +90,15 @@ func.func @negative(%a: !value) -> !value {
   %1 = rns.refresh %0 : (!value) -> !value
   return %1 : !value
 }
+
+// -----
+
+// An outlined function has no bounds to merge by, so its refresh stays.
+!value = !rns.value<#rns.system<p = 101, width = 40, first = [293], second = [213], lazy>>
+
+// CHECK-LABEL: @outlined
+// CHECK-NEXT: rns.refresh
+func.func private @outlined(%a: !value) -> !value attributes {modarith.outlined} {
+  %0 = rns.refresh %a : (!value) -> !value
+  return %0 : !value
+}
