@@ -88,6 +88,9 @@ public:
   size_t mark() const { return live.size(); }
   void release(size_t mark);
 
+  /// The block past whose end the last such access went.
+  mutable uint64_t overrun = 0;
+
 private:
   struct Block {
     std::vector<uint8_t> bytes, written;
@@ -103,9 +106,13 @@ private:
   uint64_t used = 0;
 };
 
+class Field;
+
 struct Machine {
   /// How many inputs run side by side.
   unsigned lanes = 1;
+  /// The fewest words that a packed array takes in memory.
+  unsigned packedWords = 4;
   Memory memory;
 
   /// For any type but an encoded one.
@@ -117,6 +124,12 @@ struct Machine {
   uint64_t bytesOf(Type type) const;
   llvm::Error load(Type type, Address from, Out value) const;
   llvm::Error store(Type type, Address to, In value);
+
+  const Field &fieldOf(Type element) const;
+
+private:
+  mutable DenseMap<Type, Shape> shapes;
+  mutable DenseMap<Type, std::shared_ptr<const Field>> fields;
 };
 
 /// Runs one op. Its results have their sizes, are zero, and overlap no operand. Doubles are computed with
