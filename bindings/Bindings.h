@@ -12,5 +12,6 @@ inline void append(MlirStringRef part, void *text) {
 
 void bindBounds(py::module_ &module);
 void bindCompiler(py::module_ &module);
+void bindInterpreter(py::module_ &module);
 void bindTarget(py::module_ &module);
 void bindTypes(py::module_ &module);

@@ -3,6 +3,7 @@
 #include "pmns/Conversion/Passes.h"
 #include "pmns/Conversion/Registration.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
+#include "pmns/Interpreter/Interpreter.h"
 #include "pmns/Transforms/Passes.h"
 #include "pmns/Transforms/Pipelines.h"
 
@@ -22,7 +23,8 @@ void pmnsRegister(MlirDialectRegistry registry) {
   for (const pmns::Registration &each : pmns::representations())
     each.insertDialect(dialects);
   pmns::insertBackEndDialects(dialects);
-  [[maybe_unused]] static bool registered = (pmns::registerPassesAndPipelines(), true);
+  [[maybe_unused]] static bool registered =
+      (pmns::registerPassesAndPipelines(), pmns::interpreter::registerInterpreterPass(), true);
 }
 
 static void listPasses(OpPassManager &pm, PmnsPassCallback out, void *data) {

@@ -26,7 +26,7 @@ static Action table(TableOp op, Machine &machine) {
   uint64_t bytes = machine.bytesOf(type);
   llvm::Expected<Address> base = machine.memory.allocate(Memory::Kind::Table, bytes * values.size());
   if (!base)
-    return never(llvm::toString(base.takeError()));
+    return failing(base.takeError());
   SmallVector<uint64_t> words(shape.words());
   for (auto [k, value] : llvm::enumerate(values)) {
     for (size_t lane = 0; lane < shape.lanes; ++lane)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Field.h"
+#include "Words.h"
 
 namespace mlir::pmns::interpreter {
 
@@ -11,21 +12,6 @@ Action prepareMemoryOp(Operation *op, Machine &machine);
 
 /// `modarith.alloca`, for values of so many bytes.
 Action prepareAlloca(modarith::AllocaOp op, uint64_t bytes, Machine &machine);
-
-/// For an op that cannot fail.
-template <typename Function>
-Action always(Function function) {
-  return [function = std::move(function)](ArrayRef<In> in, ArrayRef<Out> out) -> llvm::Error {
-    function(in, out);
-    return llvm::Error::success();
-  };
-}
-
-/// Fails each time, for an op that cannot run with the interpreter's settings.
-inline Action never(std::string reason) {
-  return
-      [reason = std::move(reason)](ArrayRef<In>, ArrayRef<Out>) { return llvm::createStringError(reason); };
-}
 
 /// One lane of a value.
 template <typename Words>

@@ -16,7 +16,7 @@ static Action byLane(Shape from, Shape to, Each each) {
   });
 }
 
-static APInt bitsOf(const APInt &input, int64_t offset, unsigned width) {
+static APInt windowOf(const APInt &input, int64_t offset, unsigned width) {
   if (offset >= 0)
     return input.lshr(std::min<int64_t>(offset, input.getBitWidth())).zextOrTrunc(width);
   return input.zextOrTrunc(width).shl(std::min<int64_t>(-offset, width));
@@ -64,7 +64,7 @@ static Action choose(Shape shape, bool swap) {
 }
 
 static Action needsLanes(int64_t needed, unsigned lanes) {
-  return never(llvm::formatv("needs {0} lanes, but there are {1}", needed, lanes));
+  return failing(violation("needs {0} lanes, but there are {1}", needed, lanes));
 }
 
 static Action prepareSecretResult(Operation *op, Shape from, Shape to) {
@@ -81,7 +81,7 @@ static Action prepareSecretResult(Operation *op, Shape from, Shape to) {
       })
       .Case([&](BitsOp bits) {
         int64_t offset = bits.getOffset();
-        return byLane(from, to, [=](Integer a, Integer) { return bitsOf(a, offset, to.bits); });
+        return byLane(from, to, [=](Integer a, Integer) { return windowOf(a, offset, to.bits); });
       })
       .Case([&](IntInverseOp typed) { return inverse(typed, to); })
       .Default([](Operation *) { return Action(); });
@@ -133,7 +133,7 @@ Action prepareSecretOp(Operation *op, Machine &machine) {
       })
       .Case([&](DeclassifyOp) {
         if (lanes != 1)
-          return never(llvm::formatv("works on one lane, not {0}", lanes));
+          return failing(violation("works on one lane, not {0}", lanes));
         return always(
             [](ArrayRef<In> in, ArrayRef<Out> out) { out[0][0] = static_cast<uint32_t>(in[0][0]); });
       })
@@ -145,7 +145,7 @@ Action prepareSecretOp(Operation *op, Machine &machine) {
 
 Action prepareModArith(Operation *op, Machine &machine) {
   if (machine.lanes != 1 && llvm::any_of(op->getResultTypes(), limb::isPacked))
-    return never(llvm::formatv("is packed, which takes one lane, not {0}", machine.lanes));
+    return failing(violation("is packed, which takes one lane, not {0}", machine.lanes));
   for (auto *prepare : {prepareFieldOp, prepareMemoryOp, prepareSecretOp})
     if (Action action = prepare(op, machine))
       return action;

@@ -17,6 +17,20 @@ std::optional<SmallVector<uint64_t>> wordsOf(Attribute constant) {
   return (entries ? llvm::all_of(*entries, append) : append(constant)) ? std::optional(words) : std::nullopt;
 }
 
+std::optional<BigInt> integerOfDouble(double value) {
+  constexpr int kDigits = std::numeric_limits<double>::digits;
+  if (!std::isfinite(value) || value != std::trunc(value))
+    return std::nullopt;
+  int shift = value == 0 ? 0 : std::max(std::ilogb(value) + 1 - kDigits, 0);
+  return BigInt(static_cast<int64_t>(std::ldexp(value, -shift))) << shift;
+}
+
+double nearestDouble(const BigInt &value) {
+  APFloat real(0.0);
+  real.convertFromAPInt(value.truncated(value.length() + 1), /*IsSigned=*/true, APFloat::rmNearestTiesToEven);
+  return real.convertToDouble();
+}
+
 // The remainder is exact, and is that of the even quotient in a tie, so the rounding mode plays no part.
 Action roundEach() {
   return always([](ArrayRef<In> operands, ArrayRef<Out> results) {

@@ -18,6 +18,10 @@ inline int64_t asSigned(uint64_t word) { return static_cast<int64_t>(word); }
 inline double asDouble(uint64_t word) { return llvm::bit_cast<double>(word); }
 inline uint64_t bitsOf(double value) { return llvm::bit_cast<uint64_t>(value); }
 
+/// None unless the double is an integer.
+std::optional<BigInt> integerOfDouble(double value);
+double nearestDouble(const BigInt &value);
+
 /// An entry of `i128`.
 inline Wide wideAt(In value, size_t entry) { return Wide{value[2 * entry + 1]} << 64 | value[2 * entry]; }
 inline void setWide(Out value, size_t entry, Wide wide) {

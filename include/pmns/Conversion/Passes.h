@@ -15,6 +15,9 @@ namespace mlir::pmns {
 /// For a pass's option. If there is no such target, it reports that at `loc` and gives null.
 const Target *findTarget(StringRef name, Location loc);
 
+/// How many words of a packed array `limb-to-word` puts in each register, for this module.
+int64_t wordsToPack(ModuleOp module);
+
 void insertBackEndDialects(DialectRegistry &registry);
 void registerBackEndPasses();
 /// Adds the passes that follow `place-buffers`.

@@ -13,6 +13,9 @@ namespace mlir::pmns::interpreter {
 using In = ArrayRef<uint64_t>;
 using Out = MutableArrayRef<uint64_t>;
 
+/// Of the widest register. A caller's memory is aligned to it.
+constexpr unsigned kRegisterBytes = 64;
+
 /// How a value lies in words. It is its lanes in a row, and each lane is its entries in a row. An entry is
 /// an integer, lowest word first and with zeros above its bits, or the bits of a double.
 ///

@@ -1,10 +1,9 @@
 #include "Context.h"
+#include "pmns/Conversion/Passes.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 
-namespace mlir::pmns::to_word {
-
-/// If half a register holds every packed array, it is the quicker choice.
-static int64_t wordsToPack(ModuleOp module) {
+// If half a register holds every packed array, it is the quicker choice.
+int64_t mlir::pmns::wordsToPack(ModuleOp module) {
   constexpr int64_t kHalf = limb::kPackedWords / 2;
   AttrTypeWalker walker;
   walker.addWalk([](VectorType array) {
@@ -18,6 +17,8 @@ static int64_t wordsToPack(ModuleOp module) {
   });
   return longer.wasInterrupted() ? limb::kPackedWords : kHalf;
 }
+
+namespace mlir::pmns::to_word {
 
 Context::Context(ModuleOp module, const Capabilities &target, unsigned lanes)
     : Rebuilder(module), w(b), target(target), lanes(lanes), packedWords(wordsToPack(module)) {}

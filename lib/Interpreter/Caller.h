@@ -1,0 +1,51 @@
+// Calls a module's functions on data.
+#pragma once
+
+#include "Lowered.h"
+
+namespace mlir::pmns::interpreter {
+
+/// What a function takes at one place.
+struct Parameter {
+  BlockArgument argument;
+  /// Of the value, or for an address, of the values there.
+  Type type;
+  bool isBuffer;
+  /// The contract, if the type is encoded and has one.
+  MaybeBound bound;
+};
+
+struct Entry {
+  func::FuncOp function;
+  SmallVector<Parameter> parameters;
+  Action direct;
+  /// Empty unless the whole function is also run lowered.
+  Action lowered;
+};
+
+class Caller {
+public:
+  static llvm::Expected<std::unique_ptr<Caller>> of(ModuleOp module, const Settings &settings);
+  Caller(ModuleOp original, const Settings &settings);
+
+  llvm::Expected<Entry &> find(StringRef name);
+  llvm::Expected<Outcome> call(Entry &entry, ArrayRef<Datum> operands);
+
+  OwningOpRef<ModuleOp> module;
+  Session session;
+  /// The operand past whose end the last call went.
+  std::optional<size_t> overrun;
+
+private:
+  llvm::Error prepareModule();
+  llvm::Expected<Outcome> invoke(const Entry &entry, Action &action, ArrayRef<Datum> operands);
+
+  Program program;
+  std::unique_ptr<Lowered> lowered;
+  llvm::StringMap<Entry> entries;
+};
+
+/// The results, and then the buffers.
+Data allOf(const Outcome &outcome);
+
+} // namespace mlir::pmns::interpreter

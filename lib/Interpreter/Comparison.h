@@ -1,0 +1,31 @@
+// Compares a function with another version of it. Either may hold its elements encoded, and may have split an
+// element of GF(p^m) into its m coefficients.
+#pragma once
+
+#include "Caller.h"
+
+namespace mlir::pmns::interpreter {
+
+class Comparison {
+public:
+  Comparison(Caller &caller, const Entry &entry, Caller &reference, Entry &model)
+      : caller(caller), entry(entry), reference(reference), model(model) {}
+
+  /// Fails unless the two take and give the same kinds of values.
+  llvm::Error checkSignatures() const;
+  /// Whether the function spreads one input over its lanes, so that all must be given the same.
+  bool isAbreast() const;
+
+  /// The function's operands as the model takes them.
+  Data translate(ArrayRef<Datum> operands) const;
+  /// Which operand of the function is this buffer of the model.
+  size_t counterpart(size_t buffer) const;
+  llvm::Error compare(ArrayRef<Datum> translated, const Outcome &found, const Outcome &expected) const;
+
+  Caller &caller;
+  const Entry &entry;
+  Caller &reference;
+  Entry &model;
+};
+
+} // namespace mlir::pmns::interpreter
