@@ -37,7 +37,7 @@ def _substitute(listing: Listing, module: ir.Module) -> None:
 
 
 def steps(kernels: Sequence[Kernel], variant: Variant) -> tuple[list[Step], list[Step]]:
-    """Those that put the files' functions in, and those that spell out what has no lowering of its own.
+    """Those that put the files' functions in, and those that spell out their `System.shorthand`.
 
     A path that cannot run a file's systems keeps its stand-in.
     """

@@ -73,7 +73,7 @@ class System(ABC):
     explained_stage: ClassVar[str] = "planned"
     """The stage of the pipeline whose ops `pmns explain` shows."""
     shorthand: ClassVar[frozenset[str]] = frozenset()
-    """The ops that have no lowering until the representation's own pass has spelled them out."""
+    """The ops that the representation's own pass spells out. It runs on a planned file that has one."""
 
     p: int
     degree: int = 1

@@ -8,7 +8,7 @@ def VerifyKernel : ModulePass<"verify-kernel"> {
   let description = [{
     It runs the loops, indices and addresses of each public function. Every access must stay inside a
     live array of its type, read only what was written, and leave constants alone. No shift, division
-    or loop step may be undefined.
+    or loop step may be undefined. The kernel may be in `modarith` or planned; `verify-bounds` proves its bounds.
   }];
 }
 
@@ -48,6 +48,7 @@ def SplitExtensions : ModulePass<"split-extensions"> {
     In memory the coefficients lie in a row, lowest degree first. A product is made a level at a time, for
     each prime factor of m. Levels use Karatsuba's method from the degree that the module states as
     `modarith.karatsuba`, and the schoolbook method below it. The default is 2, and 0 means never.
+    A public function on elements of one extension records its degree and nonresidue as `modarith.extension`.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
