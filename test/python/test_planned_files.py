@@ -100,6 +100,8 @@ def test_what_pmns_opt_prints_compiles(representation, steps):
 def test_a_planned_file_keeps_its_extension(p, degree, representation):
     printed("--field", p, "--degree", degree, "--repr", representation)
     build = pmns.compile("f.mlir", target=NATIVE[-1], only=["f"])
+    build.write("out")
+    assert "in place of FLINT: f." in run_cli("check", "out")
     field = flint_field(Field(p, degree, int(build.manifest["nonresidue"]) % p))
     rng, f = random.Random(degree), build.load().function("f")
     for _ in range(8):
@@ -207,7 +209,48 @@ def test_every_path_of_an_object_is_checked_against_the_file():
     printed("--params", "narrow.json", "--target", "avx2")
     said = run_cli("compile", "f.mlir", "-o", "out")
     assert "the x86-64 path has no FMA, so it has a number system and a plan of its own" in said
-    assert "having no formula" not in run_cli("check", "out")
+    assert "Compared with the interpreter, in place of FLINT: f." in run_cli("check", "out")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status", "message"),
+    [
+        ("modarith.sub", "modarith.add", 1, "FAIL"),
+        ("modarith.sub", "modarith.sob", 2, "f.json: the manifest's program .f. is not valid"),
+        (str(P), "101", 2, "does not have its function's parameters"),
+    ],
+)
+def test_the_check_holds_an_object_to_its_program(before, after, status, message, capsys):
+    printed("--params", "system.json", *SCALAR)
+    pmns.compile("f.mlir", target="x86-64", only=["f", "from_bytes", "to_bytes"]).write("out")
+    manifest = json.loads(Path("out/f.json").read_text())
+    manifest["programs"]["f"] = manifest["programs"]["f"].replace(before, after)
+    Path("out/f.json").write_text(json.dumps(manifest))
+    assert cli.main(["check", "out"]) == status
+    assert re.search(message, "".join(capsys.readouterr()))
+
+
+def test_a_long_program_is_only_compared_between_lanes():
+    Path("f.mlir").write_text(f"""
+        !f = !modarith.elem<{SMALL}>
+        func.func @f(%a: !f) -> !f {{
+          %c0 = arith.constant 0 : i64
+          %c1 = arith.constant 1 : i64
+          %end = arith.constant 100000 : i64
+          %r = scf.for %i = %c0 to %end step %c1 iter_args(%v = %a) -> (!f) : i64 {{
+            %w = modarith.square %v : !f
+            scf.yield %w : !f
+          }}
+          return %r : !f
+        }}""")
+    pmns.compile("f.mlir", target="native", only=["f", "x8_f"]).write("out")
+    assert "having no formula: f." in run_cli("check", "out")
+
+
+def test_a_formula_that_is_left_out_is_not_in_the_manifest():
+    printed("--params", "system.json", *SCALAR, name="g.mlir")
+    pmns.compile(["f.txt", "g.mlir"], target="x86-64", only=["mul"]).write("out")
+    assert run_cli("check", "out").endswith("f: passed\n")
 
 
 def test_the_recorded_command_repeats_the_object():

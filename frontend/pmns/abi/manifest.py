@@ -256,6 +256,8 @@ class Manifest(Record, kw_only=True):
     sizes: Sizes
     paths: list[PathEntry]
     formulas: dict[str, FormulaEntry]
+    programs: dict[str, str] | None = None
+    """The `Listing.meaning` of each kernel that came from an `.mlir` file."""
     functions: dict[str, FunctionEntry]
     """By their names without the prefix."""
     frame_arrays: dict[str, list[tuple[int, int]]] | None = None

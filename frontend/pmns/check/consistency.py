@@ -8,7 +8,7 @@ from pmns.base.errors import InputError
 from pmns.base.fields import MAX_SPLIT_DEGREE
 from pmns.base.numbers import require_prime
 from pmns.base.textfile import quote
-from pmns.check import g2_compression
+from pmns.check import g2_compression, oracles
 from pmns.curves.curve import Encoding
 from pmns.ir import targets
 from pmns.representations import binomials
@@ -85,3 +85,4 @@ def require_consistent(manifest: Manifest) -> None:
     for name, formula in manifest.formulas.items():
         _require(name in manifest.functions, f"formula {quote(name)}, which is not among its functions,")
         _formula(formula, manifest.functions[name].parameters, manifest.degree)
+    oracles.programs(manifest)

@@ -68,6 +68,8 @@ def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) ->
             yield _row("values", path.target, detail, problems)
         else:
             yield Row("values", path.target, "not run", "this CPU cannot run it")
+    if tests and tests.interpreted:
+        notes.append(f"Compared with the interpreter, in place of FLINT: {', '.join(tests.interpreted)}.")
     if tests and tests.compared:
         notes.append(
             f"Only compared between lanes and paths, having no formula: {', '.join(tests.compared)}."

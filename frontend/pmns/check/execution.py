@@ -15,7 +15,7 @@ from pmns.base import schema
 from pmns.base.errors import InputError
 from pmns.calls.foreign import is_callable
 from pmns.calls.loader import Library
-from pmns.check import curve_cases, field_cases, g2_cases, pairing_cases, stored_cases
+from pmns.check import curve_cases, field_cases, g2_cases, oracles, pairing_cases, stored_cases
 from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
 from pmns.check.cases import Case, Suite
 from pmns.check.storage import Storage
@@ -48,8 +48,10 @@ class Tests:
             pairing = AtePairing(manifest.curve.over(field.p), manifest.pairing)
             suites += g2_cases.suites(pairing.g2, rng, set(functions)) if manifest.group("g2") else ()
             suites += pairing_cases.suites(pairing, rng) if manifest.group("pairing") else ()
-        suites = [suite for suite in suites if suite.function not in manifest.formulas]
-        suites += (field_cases.formula_suite(field, rng, name, manifest) for name in manifest.formulas)
+        self._oracles = oracles.of(manifest, field)
+        suites = [suite for suite in suites if suite.function not in self._oracles]
+        suites += (field_cases.formula_suite(field, rng, each) for each in self._oracles.values())
+        self.interpreted = [name for name in manifest.programs or () if name in self._oracles]
         self.suites = [suite for suite in suites if suite.function in functions]
         names = {suite.function for suite in self.suites}
         names |= {"pow_prepare"} if "pow_fixed" in names else set()
@@ -69,10 +71,8 @@ class Tests:
             storage = Storage(system, count, variant.lanes, variant.packed, manifest.degree // system.degree)
             if system not in self._stored:
                 making = self._field, storage.form, Random(self._seed)
-                own = [
-                    suite for suite in stored_cases.suites(*making) if suite.function not in manifest.formulas
-                ]
-                self._stored[system] = [*own, *stored_cases.formula_suites(*making, manifest)]
+                own = [each for each in stored_cases.suites(*making) if each.function not in self._oracles]
+                self._stored[system] = [*own, *stored_cases.formula_suites(*making, self._oracles.values())]
             return storage
         return None
 

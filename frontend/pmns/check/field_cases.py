@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from pmns.abi.manifest import Manifest
 from pmns.base.reference import ReferenceField
 from pmns.check.cases import Case, Suite
+from pmns.check.oracles import Oracle
 
 RANDOM_CASES = 200
 COSTLY_CASES = 16
@@ -72,13 +72,12 @@ def suites(field: ReferenceField, rng: Random) -> Iterator[Suite]:
     yield from _powers(field, rng)
 
 
-def formula_suite(field: ReferenceField, rng: Random, name: str, manifest: Manifest) -> Suite:
-    formula, arity = manifest.formulas[name], manifest.functions[name].arity
-    rows = [[edge] * arity for edge in field.edges()]
-    rows += [field.samples(rng, arity) for _ in range(FORMULA_CASES)]
-    answers = [formula.evaluate(row, field.of) for row in rows]
+def formula_suite(field: ReferenceField, rng: Random, oracle: Oracle) -> Suite:
+    rows = [[edge] * oracle.arity for edge in field.edges()]
+    rows += [field.samples(rng, oracle.arity) for _ in range(FORMULA_CASES)]
+    answers = map(oracle.evaluate, rows)
     return Suite(
-        name,
+        oracle.function,
         [
             Case(tuple(map(field.encode, row)), tuple(map(field.encode, answer)))
             for row, answer in zip(rows, answers, strict=True)

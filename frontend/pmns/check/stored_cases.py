@@ -1,15 +1,15 @@
 """Cases whose operands are extreme in the words that a number system stores."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from random import Random
 from typing import Any
 
-from pmns.abi.manifest import Manifest
 from pmns.base.reference import ReferenceField
 from pmns.check import carries
 from pmns.check.cases import Case, Stored, Suite
+from pmns.check.oracles import Oracle
 from pmns.representations.forms import Form, Words
 from pmns.representations.mont import Limbs
 
@@ -74,15 +74,14 @@ def suites(field: ReferenceField, form: Form, rng: Random) -> Iterator[Suite]:
         yield from _carry_suites(maker, form, rng)
 
 
-def formula_suites(field: ReferenceField, form: Form, rng: Random, manifest: Manifest) -> Iterator[Suite]:
+def formula_suites(field: ReferenceField, form: Form, rng: Random, oracles: Iterable[Oracle]) -> Iterator[Suite]:
     """A formula spends the room that the bounds leave, so it is here that a missing reduction shows."""
     maker = _Maker(field, form)
     corners = [maker.operand(words) for words in form.corners()]
     values = 2 * corners + [maker.operand(form.extreme(rng)) for _ in range(FORMULA_CASES)]
-    for name, formula in manifest.formulas.items():
-        arity = manifest.functions[name].arity
+    for name, arity, evaluate in oracles:
         rows = [[corner] * arity for corner in corners]
         rows += [rng.choices(values, k=arity) for _ in range(FORMULA_CASES)]
-        answers = (formula.evaluate([a.element for a in row], field.of) for row in rows)
+        answers = (evaluate([a.element for a in row]) for row in rows)
         cases = [Case(tuple(r), tuple(map(field.encode, a))) for r, a in zip(rows, answers, strict=True)]
         yield Suite(name, cases)

@@ -85,7 +85,8 @@ def _function(prefix: str, function: CFunction, facts: Facts) -> FunctionEntry:
 
 def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manifest:
     """The custom `pipelines` are by module."""
-    request = layout.request
+    request, built = layout.request, {each.name for each in layout.functions}
+    kernels = [kernel for kernel in request.kernels if kernel.name in built]
     return Manifest(
         format=FORMAT,
         pmns=__version__,
@@ -109,7 +110,8 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
         tuning=request.tuning.to_json() if request.tuning else None,
         sizes=Sizes(**layout.lengths, fe=layout.sizes[1], x8_fe=layout.sizes[8]),
         paths=[_path(path, facts) for path in layout.paths],
-        formulas={kernel.name: _formula(kernel.formula) for kernel in request.kernels if kernel.formula},
+        formulas={kernel.name: _formula(kernel.formula) for kernel in kernels if kernel.formula},
+        programs={kernel.name: kernel.listing.meaning for kernel in kernels if kernel.listing} or None,
         functions={each.name: _function(request.name, each, facts) for each in layout.functions},
         frame_arrays={name: [(low, high) for low, high in spans] for name, spans in facts.arrays.items()},
     )

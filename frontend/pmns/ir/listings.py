@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -15,6 +15,7 @@ from pmns.base.textfile import printable, read_text
 from pmns.ir import pipelines, types
 from pmns.ir.attributes import field_held_by
 from pmns.ir.diagnostics import place_of
+from pmns.ir.interpreter import Fault, Interpreter
 from pmns.ir.operations import is_public, make_private, symbol_of, types_in, walk
 from pmns.ir.parsing import parse
 
@@ -60,6 +61,35 @@ class Listing:
         if lifted and self.is_planned:
             pipelines.run(module, "encoded-to-modarith")
         return module
+
+    @property
+    def meaning(self) -> str:
+        """A file in `modarith`, with no number system, that computes the same."""
+        module = self.module(lifted=True)
+        if REPRESENTATION in module.operation.attributes:
+            del module.operation.attributes[REPRESENTATION]
+        return str(module)
+
+    @cached_property
+    def _interpreter(self) -> Interpreter:
+        return Interpreter(self.module(lifted=True))
+
+    def evaluate(self, operands: Sequence[Sequence[int]]) -> list[list[int]]:
+        """By the interpreter, in `modarith`. Each element is all its coefficients."""
+        m = self.field.degree
+        if m > 1 and not self.is_split:
+            return [*map(list, self._interpreter.run(self.entry, [*map(list, operands)]).results)]
+        results = self._interpreter.run(self.entry, [part for each in operands for part in each]).results
+        return [results[i : i + m] for i in range(0, len(results), m)]
+
+    def is_within(self, steps: int) -> bool:
+        """Whether a call runs at most so many ops. Only a variable-time formula may differ between calls."""
+        interpreter = Interpreter(self.module(lifted=True), steps=steps)
+        try:
+            interpreter.try_out(self.entry, trials=1)
+        except Fault:
+            return False
+        return True
 
     def copy_into(self, other: ir.Module, symbols: ir.SymbolTable, *, lifted: bool) -> ir.Operation:
         """Adds those functions to a module, as private ones. Returns the formula."""
@@ -203,8 +233,12 @@ def _names(function: ir.Operation, key: str, letter: str, count: int) -> tuple[s
 
 
 def read(path: Path) -> Listing:
+    return of_text(path, read_text(path))
+
+
+def of_text(path: Path, text: str) -> Listing:
     """The bounds of a planned file are not yet proved."""
-    name, text = printable(str(path)), read_text(path)
+    name = printable(str(path))
     module = parse(text, name)
     entry = _entry(name, path.stem, module)
     pipelines.run(_only(module, entry), "verify-kernel")
