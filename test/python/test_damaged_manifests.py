@@ -24,6 +24,8 @@ extensions word socle reduce incomplete_steps karatsuba_levels reduced_below ste
 doc returns wipes_stack stack_bytes kind size output holds
 """.split()  # noqa: SIM905
 """The keys of format 1. Those that a later pmns adds must stay optional, for older manifests lack them."""
+LATER = [("abreast", "packed")]
+"""Optional keys that have the name of a released one."""
 FREE = ("powers", "kernels")
 """Figures for the reader, on which nothing depends."""
 
@@ -72,7 +74,7 @@ def test_every_missing_or_mistyped_key_is_named(built, tmp_path, capsys):
     assert len(paths) > 60
     for path in paths:
         key = next(step for step in reversed(path) if isinstance(step, str))
-        for change in (mistype, dict.pop)[: 1 + (key == path[-1])]:
+        for change in (mistype, dict.pop)[: 1 + (key == path[-1] and path[-2:] not in LATER)]:
             assert re.search(
                 rf"{key}[\[\]0]*`", refusal(tmp_path, changed(built.manifest, path, change), capsys)
             )

@@ -74,7 +74,9 @@ def suites(field: ReferenceField, form: Form, rng: Random) -> Iterator[Suite]:
         yield from _carry_suites(maker, form, rng)
 
 
-def formula_suites(field: ReferenceField, form: Form, rng: Random, oracles: Iterable[Oracle]) -> Iterator[Suite]:
+def formula_suites(
+    field: ReferenceField, form: Form, rng: Random, oracles: Iterable[Oracle]
+) -> Iterator[Suite]:
     """A formula spends the room that the bounds leave, so it is here that a missing reduction shows."""
     maker = _Maker(field, form)
     corners = [maker.operand(words) for words in form.corners()]

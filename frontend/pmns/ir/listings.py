@@ -15,7 +15,7 @@ from pmns.base.textfile import printable, read_text
 from pmns.ir import pipelines, types
 from pmns.ir.attributes import field_held_by
 from pmns.ir.diagnostics import place_of
-from pmns.ir.interpreter import Fault, Interpreter
+from pmns.ir.interpreter import Endless, Interpreter
 from pmns.ir.operations import is_public, make_private, symbol_of, types_in, walk
 from pmns.ir.parsing import parse
 
@@ -87,7 +87,7 @@ class Listing:
         interpreter = Interpreter(self.module(lifted=True), steps=steps)
         try:
             interpreter.try_out(self.entry, trials=1)
-        except Fault:
+        except Endless:
             return False
         return True
 
