@@ -24,7 +24,7 @@ extensions word socle reduce incomplete_steps karatsuba_levels reduced_below ste
 doc returns wipes_stack stack_bytes kind size output holds
 """.split()  # noqa: SIM905
 """The keys of format 1. Those that a later pmns adds must stay optional, for older manifests lack them."""
-LATER = [("abreast", "packed")]
+LATER = [("abreast", "packed"), ("abreast", "functions")]
 """Optional keys that have the name of a released one."""
 FREE = ("powers", "kernels")
 """Figures for the reader, on which nothing depends."""
