@@ -149,11 +149,16 @@ LogicalResult Planner::planBounded(BoundedOp op) {
     std::optional<std::string> reason = obstacle(op, operands);
     if (!reason)
       break;
+    // In IR that is planned already, an op may rightly take a value that is too large to reduce.
+    bool fits = llvm::expectedToOptional(rules.infer(op, operands, bounds)).has_value();
+    auto helps = [&](Value value) {
+      return canShrink(value) && (!fits || rules.isRecoverable(value, bounds.at(value)));
+    };
     auto need = [&](Value value) {
-      return canShrink(value) ? representationOf(value).need(bounds.at(value)) : -1;
+      return helps(value) ? representationOf(value).need(bounds.at(value)) : -1;
     };
     Value neediest = *llvm::max_element(operands, [&](Value x, Value y) { return need(x) < need(y); });
-    if (!canShrink(neediest))
+    if (!helps(neediest))
       break;
     if (failed(shrink(neediest, *reason)))
       return failure();
