@@ -117,3 +117,24 @@ def test_a_long_chain_of_calls_is_refused(tmp_path):
     path.write_text(f"{path.read_text()}{links}func.func private @g200(%a: !f) -> !f {{ return %a : !f }}")
     with pytest.raises(pmns.InputError, match="calls are nested more than 90 deep"):
         pmns.compile(path, field=P)
+
+
+def test_attributes_for_llvm_change_nothing(tmp_path):
+    plain = f"""!f = !modarith.elem<{P}>
+        func.func private @g(%a: !f, %b: !f) -> !f {{
+          %r = modarith.mul %a, %b : !f
+          return %r : !f
+        }}
+        func.func @f(%a: !f, %b: !f) -> !f {{
+          %r = func.call @g(%a, %b) : (!f, !f) -> !f
+          return %r : !f
+        }}"""
+    marked = (
+        plain.replace("%a: !f", "%a: !f {llvm.byval = i8}")
+        .replace("-> !f {", '-> !f attributes {passthrough = ["naked"], llvm.emit_c_interface} {')
+        .replace("@g(%a, %b)", "@g(%a, %b) {CConv = #llvm.cconv<fastcc>}")
+    )
+    (tmp_path / "f.mlir").write_text(marked)
+    build = pmns.compile(tmp_path / "f.mlir", target=NATIVE[-1], only=["f"])
+    assert not re.search("byval|naked|c_interface|fastcc", build.ir())
+    assert build.load().function("f")(6, 7) == 42

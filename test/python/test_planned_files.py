@@ -156,6 +156,14 @@ def test_an_overflow_is_refused_with_the_op_and_the_inequality(command, capsys):
     assert re.search(r"f\.mlir:6:\d+: 'modarith.scale' op .*2\^[\d.]+.* 2\^[\d.]+", said), said
 
 
+def test_the_formula_can_state_no_bound(capsys):
+    loose = "-> (!e {{modarith.bound = #modarith<ints [{1}, {1}, {1}, 0]>}}) {{"
+    Path("f.mlir").write_text(WASTEFUL.replace("-> !e {{", loose).format(SYSTEM.attribute, 2))
+    assert "f.mlir:3:1: 'func.func' op is public, so result 0" in refusal(
+        capsys, "run", "f.mlir", "x0=1", "x1=1"
+    )
+
+
 def test_a_result_that_is_not_reduced_is_refused_unless_a_pipeline_mends_it(capsys):
     text = WASTEFUL.format(SYSTEM.attribute, 9)
     Path("f.mlir").write_text(re.sub(r".*exact_reduce.*\n", "", text).replace("return %r", "return %d"))

@@ -302,6 +302,8 @@ def make_request(
     tuning = "--tune" if tune else None if tuned is None else "--tuned"
     flags = stated.Flags(flagged, given, tuning, other_fields or {}, floating_point, targets.paths(target))
     taken, remarks = stated.settle([*listed.values()], flags)
+    for listing in listed.values() if pipeline is None else ():  # A pipeline may yet place reductions.
+        listing.prove()
     pinned = taken.own if taken else given
     if loaded and (degree not in (None, 1) or (pinned and pinned.degree > 1)):
         raise InputError("--degree goes with --field: a curve's functions are over its prime field")

@@ -17,7 +17,7 @@ from pmns.ir.attributes import field_held_by
 from pmns.ir.diagnostics import place_of
 from pmns.ir.interpreter import Endless, Interpreter
 from pmns.ir.operations import is_public, make_private, symbol_of, types_in, walk
-from pmns.ir.parsing import parse
+from pmns.ir.parsing import drop_foreign_attributes, parse
 
 REPRESENTATION = "modarith.representation"
 EXTENSION = "modarith.extension"
@@ -61,6 +61,11 @@ class Listing:
         if lifted and self.is_planned:
             pipelines.run(module, "encoded-to-modarith")
         return module
+
+    def prove(self) -> None:
+        """The bounds of a planned file, as it stands."""
+        if self.is_planned:
+            pipelines.run(self.module(lifted=False), pipelines.PROOF)
 
     @property
     def meaning(self) -> str:
@@ -151,6 +156,7 @@ def _only(module: ir.Module, entry: str) -> ir.Module:
         if symbol_of(op) != entry:
             make_private(op.operation)
     pipelines.run(module, "symbol-dce")
+    drop_foreign_attributes(module)
     return module
 
 
