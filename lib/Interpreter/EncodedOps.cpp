@@ -4,6 +4,7 @@
 #include "Lowered.h"
 #include "ModArith.h"
 #include "pmns/Conversion/Registration.h"
+#include "pmns/Dialect/Limb/Limb.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -98,6 +99,7 @@ public:
         });
     if (llvm::Error error = prepareLevel(*module, /*toWord=*/false, limb))
       return error;
+    mayDiffer = limb.code->has<limb::ToeplitzOp>() && isWide(op->getResult(0));
     // Two lowerings of a table have two addresses.
     if (session.settings.through == "word" && llvm::none_of(op->getResultTypes(), isAddress))
       if (llvm::Error error = prepareLevel(*module, /*toWord=*/true, word))
@@ -125,7 +127,7 @@ public:
     }
     if (auto table = dyn_cast<TableOp>(op); table && !std::exchange(tableChecked, true))
       return checkTable(table, Address::of(results[0]));
-    return word.action ? runWord(operands, results) : llvm::Error::success();
+    return word.action ? runWord(operands, results, bounds) : llvm::Error::success();
   }
 
 private:
@@ -216,11 +218,17 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Error runWord(ArrayRef<In> operands, ArrayRef<Out> results) {
+  llvm::Error runWord(ArrayRef<In> operands, ArrayRef<Out> results, ArrayRef<Bound> bounds) {
     for (auto [result, again] : llvm::zip(results, spare))
       llvm::copy(result, again.begin());
     if (llvm::Error error = word.action(operands, SmallVector<Out>(spare.begin(), spare.end())))
       return inLowering("word", std::move(error));
+    if (mayDiffer) {
+      const Encoding &encoding = *session.encodingOf(op->getResult(0).getType());
+      llvm::Error error =
+          encoding.check(spare.front(), bounds.empty() ? nullptr : &bounds.front(), session.tally);
+      return error ? prefixed("goes wrong in word: it ", std::move(error)) : llvm::Error::success();
+    }
     for (auto [type, result, again] : llvm::zip(op->getResultTypes(), results, spare))
       if (In(result) != In(again))
         return violation("gives {0} in word, but {1} in limb",
@@ -237,6 +245,9 @@ private:
   Action meaning;
   std::vector<std::vector<uint64_t>> spare;
   bool tableChecked = false;
+  /// `limb.toeplitz` leaves open how a sum is divided between its parts, so the two levels may give other
+  /// words.
+  bool mayDiffer = false;
 };
 
 EncodedOps::EncodedOps(Session &session) : session(session) {}

@@ -14,6 +14,10 @@ public:
 
   /// The action leaves the meanings of encoded results as they are.
   llvm::Expected<Action> prepare(func::FuncOp source);
+  template <typename Op>
+  bool has() const {
+    return module.get().walk([](Op) { return WalkResult::interrupt(); }).wasInterrupted();
+  }
 
 private:
   Session &session;
