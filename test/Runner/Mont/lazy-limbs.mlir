@@ -1,0 +1,331 @@
+// RUN: %systems --past %s | pmns-opt --split-input-file --verify-bounds --verify-diagnostics -o /dev/null
+// RUN: %systems %s | pmns-opt --split-input-file -o /dev/null \
+// RUN:   --interpret='all through=word target=x86-64 packed'
+// RUN: %systems %s 'radix = 52' | pmns-opt --split-input-file -o /dev/null \
+// RUN:   --interpret='all through=word target=avx512-ifma lanes=8 trials=16'
+// RUN: %systems %s 'radix = [23]' | pmns-opt --split-input-file -o /dev/null \
+// RUN:   --interpret='all through=word target=avx2 lanes=4 trials=16' \
+// RUN:   --interpret='all through=word target=avx512 lanes=8 trials=4' \
+// RUN:   --interpret='all through=word target=aarch64 lanes=2 trials=8'
+
+// Montgomery's representation below radix 64. A bound limits the value above and below zero, and then each limb.
+// Products and sums take any value, so theirs is only stated large.
+
+// SYSTEM: one limb
+#s = #mont.system<p = 101, radix = 52, limbs = 1>
+!integer = !modarith.secret<7>
+#reduced = #modarith<ints [0xc9, 0x0, 0xfffffffffffff, 0x0]>
+#factor = #modarith<ints [1152921504606846976, 0, 0xfffffffffffff, 0x0]>
+#wide = #modarith<ints [340282366920938463463374607431768211456, 340282366920938463463374607431768211456,
+    0x7fdfffffffffe801, 0x7fffffffffffe7ff]>
+#loose = #modarith<ints [0xfffffffffff35, 0xca, 0x7feffffffffff800, 0x7ffffffffffff7ff]>
+#far = #modarith<ints [0xc9ff, 0xc9ff, 0x5fcffffffffffa02, 0x5fdffffffffffa01]>
+#half = #modarith<ints [340282366920938463463374607431768211456, 340282366920938463463374607431768211456,
+    0x3ffffffffffffbff, 0x3ffffffffffffbff]>
+#seventh = #modarith<ints [4951760157141521099596496896, 4951760157141521099596496896, 0x1249249249249124,
+    0x1249249249249124]>
+#any = #modarith<ints [4503599627370496, 4503599627370496, 4611686018427387904, 4611686018427387904]>
+
+// SYSTEM: 2^61 - 1 with a spare limb
+#s = #mont.system<p = 2305843009213693951, radix = 52, limbs = 3>
+!integer = !modarith.secret<61>
+#reduced = #modarith<ints [0x3ffffffffffffffd, 0x0, 0xfffffffffffff, 0x0]>
+#factor = #modarith<ints [23384026197294446691258957323460528314494920687616, 0, 0xfffffffffffff, 0x0]>
+#wide = #modarith<ints [139984046386112763159840142535527767382602843577165595931249318810236991948760059086304843329475444736,
+    139984046386112763159840142535527767382602843577165595931249318810236991948760059086304843329475444736,
+    0x7fbfffffffffe803, 0x7fffffffffffe7ff]>
+#loose = #modarith<ints [0xfffffffffffffffffffffffc000000000000001, 0x3ffffffffffffffe, 0x7feffffffffff800,
+    0x7ffffffffffff7ff]>
+#far = #modarith<ints [0x3ffffffffffffffdff, 0x3ffffffffffffffdff, 0x5fcffffffffffa02, 0x5fdffffffffffa01]>
+
+// SYSTEM: BN254
+#s = #mont.system<p = 21888242871839275222246405745257275088696311157297823662689037894645226208583, radix = 52,
+    limbs = 5>
+!integer = !modarith.secret<254>
+#reduced = #modarith<ints [0x60c89ce5c263405370a08b6d0302b0bb2f02d522d0e3951a7841182db0f9fa8d, 0x0,
+    0xfffffffffffff, 0x0]>
+#factor = #modarith<ints [474284397516047136454946754595585670566993857190463750305618264096412179005177856, 0,
+    0xfffffffffffff, 0x0]>
+#wide = #modarith<ints [13729595320261219429963801598162786434538870600286610818788926918371086366795312104245119281322909109954592622782961716074243975999433287625148056582230114304,
+    13729595320261219429963801598162786434538870600286610818788926918371086366795312104245119281322909109954592622782961716074243975999433287625148056582230114304,
+    0x7f5fffffffffe809, 0x7fffffffffffe7ff]>
+#loose = #modarith<ints [0xf9f37631a3d9cbfac8f5f7492fcfd4f44d0fd2add2f1c6ae587bee7d24f060571,
+    0x60c89ce5c263405370a08b6d0302b0bb2f02d522d0e3951a7841182db0f9fa8e, 0x7feffffffffff800, 0x7ffffffffffff7ff]>
+#far = #modarith<ints [0x60c89ce5c263405370a08b6d0302b0bb2f02d522d0e3951a7841182db0f9fa8dff,
+    0x60c89ce5c263405370a08b6d0302b0bb2f02d522d0e3951a7841182db0f9fa8dff, 0x5fcffffffffffa02, 0x5fdffffffffffa01]>
+#half = #modarith<ints [13729595320261219429963801598162786434538870600286610818788926918371086366795312104245119281322909109954592622782961716074243975999433287625148056582230114304,
+    13729595320261219429963801598162786434538870600286610818788926918371086366795312104245119281322909109954592622782961716074243975999433287625148056582230114304,
+    0x3ffffffffffffbff, 0x3ffffffffffffbff]>
+#seventh = #modarith<ints [2037035976334486086268445688409378161051468393665936250636140449354381299763336706183397376,
+    2037035976334486086268445688409378161051468393665936250636140449354381299763336706183397376,
+    0x1249249249249124, 0x1249249249249124]>
+#any = #modarith<ints [1852673427797059126777135760139006525652319754650249024631321344126610074238976,
+    1852673427797059126777135760139006525652319754650249024631321344126610074238976, 4611686018427387904,
+    4611686018427387904]>
+
+// SYSTEM: 2^255 - 19, whose lowest signed digit is negative
+#s = #mont.system<p = 57896044618658097711785492504343953926634992332820282019728792003956564819949, radix = 52,
+    limbs = 5>
+!integer = !modarith.secret<255>
+#reduced = #modarith<ints [0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffd9, 0x0,
+    0xfffffffffffff, 0x0]>
+#factor = #modarith<ints [474284397516047136454946754595585670566993857190463750305618264096412179005177856, 0,
+    0xfffffffffffff, 0x0]>
+#wide = #modarith<ints [13729595320261219429963801598162786434538870600286610818788926918371086366795312104245119281322909109954592622782961716074243975999433287625148056582230114304,
+    13729595320261219429963801598162786434538870600286610818788926918371086366795312104245119281322909109954592622782961716074243975999433287625148056582230114304,
+    0x7fdfffffffffe801, 0x7fdfffffffffe801]>
+#loose = #modarith<ints [0xf0000000000000000000000000000000000000000000000000000000000000025,
+    0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffda, 0x7feffffffffff800, 0x7ffffffffffff7ff]>
+#far = #modarith<ints [0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffd9ff,
+    0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffd9ff, 0x5fcffffffffffa02, 0x5fdffffffffffa01]>
+
+// SYSTEM: P-256, whose quotient needs no product
+#s = #mont.system<p = 115792089210356248762697446949407573530086143415290314195533631308867097853951, radix = 52,
+    limbs = 5>
+!integer = !modarith.secret<256>
+#reduced = #modarith<ints [0x1fffffffe00000002000000000000000000000001fffffffffffffffffffffffd, 0x0,
+    0xfffffffffffff, 0x0]>
+#factor = #modarith<ints [474284397516047136454946754595585670566993857190463750305618264096412179005177856, 0,
+    0xfffffffffffff, 0x0]>
+#wide = #modarith<ints [13729595320261219429963801598162786434538870600286610818788926918371086366795312104245119281322909109954592622782961716074243975999433287625148056582230114304,
+    13729595320261219429963801598162786434538870600286610818788926918371086366795312104245119281322909109954592622782961716074243975999433287625148056582230114304,
+    0x7f7fffffffffe807, 0x7fffffffffffe7ff]>
+#loose = #modarith<ints [0xe00000001fffffffdfffffffffffffffffffffffe000000000000000000000001,
+    0x1fffffffe00000002000000000000000000000001fffffffffffffffffffffffe, 0x7feffffffffff800, 0x7ffffffffffff7ff]>
+#far = #modarith<ints [0x1fffffffe00000002000000000000000000000001fffffffffffffffffffffffdff,
+    0x1fffffffe00000002000000000000000000000001fffffffffffffffffffffffdff, 0x5fcffffffffffa02,
+    0x5fdffffffffffa01]>
+
+// SYSTEM: one narrow limb
+#s = #mont.system<p = 101, radix = 24, limbs = 1>
+!integer = !modarith.secret<7>
+#reduced = #modarith<ints [0xc9, 0x0, 0xffffff, 0x0]>
+#factor = #modarith<ints [4294967296, 0, 0xb504f2d9, 0x0]>
+#wide = #modarith<ints [4722366482869645213696, 4722366482869645213696, 0x7ffffe7f9b030063, 0x7ffffe800002fffe]>
+#loose = #modarith<ints [0xffff35, 0xca, 0x7fffff7fff000000, 0x7fffff7fffffffff]>
+#far = #modarith<ints [0xc9ff, 0xc9ff, 0x7fffff7dfd000202, 0x7fffff7dfe000201]>
+
+// SYSTEM: a prime of 22 bits, which leaves R no more than 4p
+#s = #mont.system<p = 4194301, radix = 24, limbs = 1>
+!integer = !modarith.secret<22>
+#reduced = #modarith<ints [0x7ffff9, 0x0, 0xffffff, 0x0]>
+#factor = #modarith<ints [4294967296, 0, 0xb504f2d9, 0x0]>
+#wide = #modarith<ints [4722366482869645213696, 4722366482869645213696, 0x7fffbe800342fffb, 0x7ffffe800002fffe]>
+#loose = #modarith<ints [0x800005, 0x7ffffa, 0x7fffff7fff000000, 0x7fffff7fffffffff]>
+#far = #modarith<ints [0x7ffff9ff, 0x7ffff9ff, 0x7fffff7dfd000202, 0x7fffff7dfe000201]>
+
+// SYSTEM: 2^127 - 1
+#s = #mont.system<p = 170141183460469231731687303715884105727, radix = 26, limbs = 5>
+!integer = !modarith.secret<127>
+#reduced = #modarith<ints [0xfffffffffffffffffffffffffffffffd, 0x0, 0x3ffffff, 0x0]>
+#factor = #modarith<ints [348449143727040986586495598010130648530944, 0, 0x50f44d7f, 0x0]>
+#wide = #modarith<ints [7410693711188236507108543040556026102609279018600996098525285376506440296955904,
+    7410693711188236507108543040556026102609279018600996098525285376506440296955904, 0x7ffdffa000802ffe,
+    0x7fffff9ffc002fff]>
+#loose = #modarith<ints [0x300000000000000000000000000000001, 0xfffffffffffffffffffffffffffffffe,
+    0x7fffffdffc000000, 0x7fffffdfffffffff]>
+#far = #modarith<ints [0xfffffffffffffffffffffffffffffffdff, 0xfffffffffffffffffffffffffffffffdff,
+    0x7fffffd7f4000202, 0x7fffffd7f8000201]>
+#half = #modarith<ints [7410693711188236507108543040556026102609279018600996098525285376506440296955904,
+    7410693711188236507108543040556026102609279018600996098525285376506440296955904, 0x3fffffefffffffff,
+    0x3fffffefffffffff]>
+#seventh = #modarith<ints [1496577676626844588240573268701473812127674924007424,
+    1496577676626844588240573268701473812127674924007424, 0x1249248db6db6db6, 0x1249248db6db6db6]>
+#any = #modarith<ints [1361129467683753853853498429727072845824, 1361129467683753853853498429727072845824,
+    4611686018427387904, 4611686018427387904]>
+
+// SYSTEM: the widest narrow limbs
+#s = #mont.system<p = 78551672112789411833022577315290546060373031, radix = 30, limbs = 5>
+!integer = !modarith.secret<146>
+#reduced = #modarith<ints [0x70b753becbde54279e9e9b7a5adb59437584d, 0x0, 0x3fffffff, 0x0]>
+#factor = #modarith<ints [365375409332725729550921208179070754913983135744, 0, 0x50f44d88, 0x0]>
+#wide = #modarith<ints [8148143905337944345073782753637512644205873574663745002544561797417525199053346824733589504,
+    8148143905337944345073782753637512644205873574663745002544561797417525199053346824733589504,
+    0x5c6b0c718e53ce52, 0x7ffffffa0000002e]>
+#loose = #modarith<ints [0x38f48ac413421abd861616485a524a6bc8a7b1, 0x70b753becbde54279e9e9b7a5adb59437584e,
+    0x7ffffffdc0000000, 0x7ffffffdffffffff]>
+#far = #modarith<ints [0x70b753becbde54279e9e9b7a5adb59437584dff, 0x70b753becbde54279e9e9b7a5adb59437584dff,
+    0x7fffff7d40000202, 0x7fffff7d80000201]>
+
+// SYSTEM: BN254, which crowds the registers of AVX2
+#s = #mont.system<p = 21888242871839275222246405745257275088696311157297823662689037894645226208583, radix = 29,
+    limbs = 9>
+!integer = !modarith.secret<254>
+#reduced = #modarith<ints [0x60c89ce5c263405370a08b6d0302b0bb2f02d522d0e3951a7841182db0f9fa8d, 0x0, 0x1fffffff,
+    0x0]>
+#factor = #modarith<ints [948568795032094272909893509191171341133987714380927500611236528192824358010355712, 0,
+    0x3c56fbbb, 0x0]>
+#wide = #modarith<ints [54918381281044877719855206392651145738155482401146443275155707673484345467181248416980477125291636439818370491131846864296975903997733150500592226328920457216,
+    54918381281044877719855206392651145738155482401146443275155707673484345467181248416980477125291636439818370491131846864296975903997733150500592226328920457216,
+    0x73f44ab1805daad5, 0x7ffffff4000000be]>
+#loose = #modarith<ints [0x1f9f37631a3d9cbfac8f5f7492fcfd4f44d0fd2add2f1c6ae587bee7d24f060571,
+    0x60c89ce5c263405370a08b6d0302b0bb2f02d522d0e3951a7841182db0f9fa8e, 0x7ffffffbe0000000, 0x7ffffffbffffffff]>
+#far = #modarith<ints [0x60c89ce5c263405370a08b6d0302b0bb2f02d522d0e3951a7841182db0f9fa8dff,
+    0x60c89ce5c263405370a08b6d0302b0bb2f02d522d0e3951a7841182db0f9fa8dff, 0x7fffffbba0000202, 0x7fffffbbc0000201]>
+
+// SYSTEM: P-256, with signed digits
+#s = #mont.system<p = 115792089210356248762697446949407573530086143415290314195533631308867097853951, radix = 27,
+    limbs = 10>
+!integer = !modarith.secret<256>
+#reduced = #modarith<ints [0x1fffffffe00000002000000000000000000000001fffffffffffffffffffffffd, 0x0, 0x7ffffff,
+    0x0]>
+#factor = #modarith<ints [485667223056432267729865476705879726660601709763034880312953102434726071301302124544, 0,
+    0x393e4b87, 0x0]>
+#wide = #modarith<ints [14396524142538228424993723224595141948383030778566133225922417832357880258148761185020930195532450742879746914027266864394266451377581759004827248578768524336431104,
+    14396524142538228424993723224595141948383030778566133225922417832357880258148761185020930195532450742879746914027266864394266451377581759004827248578768524336431104,
+    0x7ffffacfc000ac06, 0x7fffffc7f8000cff]>
+#loose = #modarith<ints [0x3ffe00000001fffffffdfffffffffffffffffffffffe000000000000000000000001,
+    0x1fffffffe00000002000000000000000000000001fffffffffffffffffffffffe, 0x7fffffeff8000000, 0x7fffffefffffffff]>
+#far = #modarith<ints [0x1fffffffe00000002000000000000000000000001fffffffffffffffffffffffdff,
+    0x1fffffffe00000002000000000000000000000001fffffffffffffffffffffffdff, 0x7fffffdfe8000202,
+    0x7fffffdff0000201]>
+
+// SYSTEM: BLS12-381, by Karatsuba's method
+#s = #mont.system<p = 4002409555221667393417789825735904156556882819939007885332058136124031650490837864442687629129015664037894272559787,
+    radix = 28, limbs = 14>
+!integer = !modarith.secret<381>
+#reduced = #modarith<ints [0x340223d472ffcd3496374f6c869759aec8ee9709e70a257ece61a541ed61ec483d57fffd62a7ffff73fdffffffff5555,
+    0x0, 0xfffffff, 0x0]>
+#factor = #modarith<ints [2582249878086908589655919172003011874329705792829223512830659356540647622016841194629645353280137831435903171972747493376,
+    0, 0x306123cb, 0x0]>
+#wide = #modarith<ints [406983302788077043095694079023514269845261128071039316430435657456301100941017582490321789603976702315852655675868728054558642679084433903830771243428395388555612645234009677640568743036609742720273743660637609984234054445646756670603264,
+    406983302788077043095694079023514269845261128071039316430435657456301100941017582490321789603976702315852655675868728054558642679084433903830771243428395388555612645234009677640568743036609742720273743660637609984234054445646756670603264,
+    0x7780e0fdb7f1f1ab, 0x7fffffe8000002fe]>
+#loose = #modarith<ints [0xffcbfddc2b8d0032cb69c8b0937968a651371168f618f5da81319e5abe129e13b7c2a800029d5800008c0200000000aaa9,
+    0x340223d472ffcd3496374f6c869759aec8ee9709e70a257ece61a541ed61ec483d57fffd62a7ffff73fdffffffff5556,
+    0x7ffffff7f0000000, 0x7ffffff7ffffffff]>
+#far = #modarith<ints [0x340223d472ffcd3496374f6c869759aec8ee9709e70a257ece61a541ed61ec483d57fffd62a7ffff73fdffffffff5555ff,
+    0x340223d472ffcd3496374f6c869759aec8ee9709e70a257ece61a541ed61ec483d57fffd62a7ffff73fdffffffff5555ff,
+    0x7fffffd7d0000202, 0x7fffffd7e0000201]>
+
+// SYSTEM: 2^336 - 3, by Karatsuba's method on unequal halves
+#s = #mont.system<p = 139984046386112763159840142535527767382602843577165595931249318810236991948760059086304843329475444733,
+    radix = 28, limbs = 13>
+!integer = !modarith.secret<336>
+#reduced = #modarith<ints [0x1fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff9,
+    0x0, 0xfffffff, 0x0]>
+#factor = #modarith<ints [9619630419041620901435312524449124464130795720328478190417063819395928166869436184427311097384012607618805661696,
+    0, 0x3234aac1, 0x0]>
+#wide = #modarith<ints [5648027917416434993898217684409255726702707823703155049366803861725387660722396999811747841990459993941795730996567993156246593731756781895253106176973892212861592182965432241145264144985407055447514718957669060731469824,
+    5648027917416434993898217684409255726702707823703155049366803861725387660722396999811747841990459993941795730996567993156246593731756781895253106176973892212861592182965432241145264144985407055447514718957669060731469824,
+    0x7fffffe7f00002ff, 0x7fffffe7d0000301]>
+#loose = #modarith<ints [0xffffffe000000000000000000000000000000000000000000000000000000000000000000000000000000000005,
+    0x1fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffa, 0x7ffffff7f0000000,
+    0x7ffffff7ffffffff]>
+#far = #modarith<ints [0x1fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff9ff,
+    0x1fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff9ff, 0x7fffffd7d0000202,
+    0x7fffffd7e0000201]>
+
+// SYSTEM: 2^607 - 1, whose product and reduction are loops
+#s = #mont.system<p = 531137992816767098689588206552468627329593117727031923199444138200403559860852242739162502265229285668889329486246501015346579337652707239409519978766587351943831270835393219031728127,
+    radix = 25, limbs = 25>
+!integer = !modarith.secret<607>
+#reduced = #modarith<ints [0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffd,
+    0x0, 0x1ffffff, 0x0]>
+#factor = #modarith<ints [35644067325173400145634153169533525975728347712879374457649941546088087243817792082077443838416964060770643043543706307114755505635745609361348916560329798345718708393439569922522454626926592,
+    0, 0x2434309a, 0x0]>
+#wide = #modarith<ints [19386284415916351754079089178450564925773557736103804419411555585271880141782314140372424277909703897018770899538474171965166118458515899084769015397275464167677107284570523250425575952346592304246424549348074591181601727656179068362270484463196732647218460003493653290976614849694549301017494559084845337731890794268139677171965009511882361078407710175469865837534369361690624,
+    19386284415916351754079089178450564925773557736103804419411555585271880141782314140372424277909703897018770899538474171965166118458515899084769015397275464167677107284570523250425575952346592304246424549348074591181601727656179068362270484463196732647218460003493653290976614849694549301017494559084845337731890794268139677171965009511882361078407710175469865837534369361690624,
+    0x7fffff3f0000c07e, 0x7fffff3ffe00bfff]>
+#loose = #modarith<ints [0x1ffff00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000001,
+    0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffe,
+    0x7fffffbffe000000, 0x7fffffbfffffffff]>
+#far = #modarith<ints [0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffdff,
+    0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffdff,
+    0x7fffffbbfa000202, 0x7fffffbbfc000201]>
+
+// FUNCTIONS
+!e = !mont.limbs<#s>
+!w = !mont.wide<#s>
+!bit = !modarith.secret<1>
+
+func.func private @product(%a: !e {modarith.bound = #factor}, %b: !e {modarith.bound = #factor}) {
+  %0 = mont.product %a, %b : !e -> !w
+  return
+}
+
+func.func private @square(%a: !e {modarith.bound = #factor}) {
+  %0 = mont.square %a : !e -> !w
+  return
+}
+
+func.func private @redc(%a: !w {modarith.bound = #wide}) {
+  %0 = mont.redc %a : !w -> !e
+  return
+}
+
+func.func private @carry(%a: !e {modarith.bound = #loose}) {
+  %0 = mont.carry %a plus 2 : !e -> !e
+  return
+}
+
+func.func private @fold(%a: !e {modarith.bound = #far}) {
+  %0 = mont.fold %a : !e -> !e
+  return
+}
+
+func.func private @sums(%a: !e {modarith.bound = #half}, %b: !e {modarith.bound = #half}) {
+  %0 = modarith.add %a, %b : !e
+  %1 = modarith.sub %a, %b : !e
+  %2 = modarith.neg %a : !e
+  %3 = modarith.scale %a by 0 : !e
+  %4 = modarith.scale %a by -2 : !e
+  return
+}
+
+func.func private @wide_sums(%a: !w {modarith.bound = #half}, %b: !w {modarith.bound = #half}) {
+  %0 = modarith.add %a, %b : !w
+  %1 = modarith.sub %a, %b : !w
+  %2 = modarith.neg %a : !w
+  %3 = modarith.scale %a by 2 : !w
+  return
+}
+
+func.func private @multiple(%a: !e {modarith.bound = #seventh}) {
+  %0 = modarith.scale %a by -7 : !e
+  return
+}
+
+// Small operands give small bounds, which the results must keep to as well.
+func.func @from_reduced(%a: !e, %b: !e) {
+  %0 = mont.product %a, %b : !e -> !w
+  %1 = mont.redc %0 : !w -> !e
+  %2 = mont.carry %1 plus 0 : !e -> !e
+  %3 = modarith.neg %0 : !w
+  %4 = mont.redc %3 : !w -> !e
+  %5 = modarith.sub %2, %b : !e
+  %6 = mont.fold %5 : !e -> !e
+  %7 = mont.carry %6 plus 0 : !e -> !e
+  return
+}
+
+func.func private @choices(%bit: !bit,
+                           %a: !e {modarith.bound = #any},
+                           %b: !e,
+                           %v: !w {modarith.bound = #any}) {
+  %zero = modarith.scale %v by 0 : !w
+  %0 = modarith.select %bit, %a, %b : !bit, !e
+  %1 = modarith.select %bit, %zero, %v : !bit, !w
+  %x:2 = modarith.swap %bit, %b, %a : !bit, !e
+  %y:2 = modarith.swap %bit, %v, %zero : !bit, !w
+  return
+}
+
+func.func private @to_integer(%a: !e {modarith.bound = #reduced}) {
+  %0 = mont.to_integer %a : !e -> !integer
+  return
+}
+
+func.func @from_integer(%x: !integer) {
+  %0 = mont.from_integer %x : !integer -> !e
+  return
+}
+
+func.func @constants(%index: !modarith.secret<2>) {
+  %0 = modarith.constant 0 : !e
+  %1 = modarith.constant 1 : !e
+  %2 = modarith.constant 6 : !e
+  %table = modarith.table [5, 0, 1, 6] of !e in !modarith.ptr<!e>
+  %3 = modarith.lookup %table[%index] among 4 : !modarith.secret<2> -> !e in !modarith.ptr<!e>
+  return
+}
