@@ -11,7 +11,7 @@ import pytest
 from harness import run_cli
 from pmns import cli, curves, representations
 from pmns.base.errors import InputError
-from pmns.bench import Settings, heats, ours, peers, problems, recipes, report, rows, schedule, sheets
+from pmns.bench import Settings, heats, lineup, ours, peers, problems, recipes, report, rows, schedule, sheets
 from pmns.bench.race import Contender, Race, Screen, Timer
 from pmns.ir import targets
 from pmns.representations import sbmm
@@ -91,9 +91,7 @@ def test_a_representation_for_special_primes_is_raced_on_them():
 
 def test_the_default_is_one_screen_and_the_rest_goes_to_files(monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(schedule, "CURVES", {"brainpoolP160r1": "bp160"})
-    monkeypatch.setattr(
-        schedule, "_representations", lambda *given, of=schedule._representations: of(*given)[:2]
-    )
+    monkeypatch.setattr(lineup, "_representations", lambda *given, of=lineup._representations: of(*given)[:2])
     for more in ([], ["--target", "native", "-o", str(tmp_path)]):
         assert cli.main(["bench", "--seconds", "0", *more]) == 0
         printed = capsys.readouterr()

@@ -25,9 +25,12 @@ class Driver:
     def has(self, function: str) -> bool:
         return hasattr(self._library, function)
 
+    def function(self, name: str) -> Any:
+        return getattr(self._library, name)
+
     def call(self, function: str, *arguments: Any, returns: Any = ctypes.c_int) -> Any:
         """Integers go as size_t."""
-        entry = getattr(self._library, function)
+        entry = self.function(function)
         entry.restype = returns
         return entry(*(ctypes.c_size_t(value) if isinstance(value, int) else value for value in arguments))
 

@@ -73,7 +73,7 @@ def of_function(flow: Flow, manifest: Manifest, row: Row, core: Core) -> float:
 def add_ours(
     own: Contender, code: bytes, manifest: Manifest, served: Sequence[Row], cores: Sequence[Core]
 ) -> None:
-    followed = [row for row in served if row not in (rows.LATENCY, rows.POWER_VARTIME)]
+    followed = [row for row in served if row not in (rows.LATENCY, rows.CALL, rows.POWER_VARTIME)]
     if cores:
         _enter(own, followed, cores, partial(of_function, Flow(code), manifest))
 

@@ -7,21 +7,20 @@ from typing import Any
 
 from pmns.abi.manifest import Manifest, PathEntry
 from pmns.base.errors import InputError
-from pmns.bench import cores, drivers, limits, model, rows
+from pmns.bench import cores, drivers, limits, model, rows, stamps
 from pmns.bench.cores import Core
 from pmns.bench.drivers import BATCH, CHAINS, CHECKED_PAIRS
+from pmns.bench.formulas import CASES, LANES, MAX_ARGUMENTS, FormulaProblems
+from pmns.bench.lineup import Entrant, raced_path
 from pmns.bench.pairing_problems import DEGREE, PairingProblems
 from pmns.bench.problems import CHECKED_ROUNDS, CurveProblems, Multiples, Operands
 from pmns.bench.race import Contender, Timer, rotating
 from pmns.bench.rows import Row
 from pmns.calls.loader import Buffer, Library
 from pmns.compiler.build import build
-from pmns.compiler.request import Request
-from pmns.formula.model import evaluate
 from pmns.ir import targets
-from pmns.trace import Kernel
 
-ARITIES = (3, 6, 12, 24, 36, 96)
+ARITIES = (3, 6, 12, 24, 36, MAX_ARGUMENTS)
 """As in c/ours.c."""
 HELPERS = frozenset({"from_bytes", "to_bytes", "x8_from_bytes", "x8_to_bytes", "pow_prepare"})
 
@@ -90,7 +89,18 @@ class _Elements:
         return b"".join(out.raw for out in found)
 
 
+def _single_call_trial(field: Operands, library: Library, row: Row) -> tuple[Timer, bool]:
+    elements, function = _Elements(library, field, 1), library[row.function]
+    calls = [(elements.new(), *elements.of(pair)) for pair in field.pairs]
+    for call in calls:
+        function(*call)
+    right = elements.encode([r for r, *_ in calls]) == field.encode(x * y for x, y in field.pairs)
+    return stamps.timer(lambda data_set: (function, *calls[data_set])), right
+
+
 def field_trial(field: Operands, library: Library, row: Row) -> tuple[Timer, bool]:
+    if row == rows.CALL:
+        return _single_call_trial(field, library, row)
     elements = _Elements(library, field, row.width)
     count = row.width * (1 if row in (rows.LATENCY, rows.POWER_X8) else CHAINS)
     results = xs = elements.of(field.xs[:count])
@@ -160,39 +170,15 @@ def curve_trial(problems: CurveProblems | PairingProblems, library: Library, row
     return timer, b"".join(out.raw for out in outs) == problem.products
 
 
-class FormulaTrial:
-    """The formula's steps give the answer. MLIR has none, and there every result must equal the first."""
-
-    @staticmethod
-    def require_timeable(kernel: Kernel) -> None:
-        if any(width for _, width in (*kernel.inputs, *kernel.outputs)):
-            raise InputError(f"{kernel.name} cannot be timed: its arguments must all be field elements")
-        if len(kernel.inputs) + len(kernel.outputs) > ARITIES[-1]:
-            raise InputError(f"{kernel.name} cannot be timed: it has more than {ARITIES[-1]} arguments")
-
-    def __init__(self, field: Operands, kernel: Kernel) -> None:
-        self._field, self._outputs = field, len(kernel.outputs)
-        self._inputs = [field.draw(8) for _ in kernel.inputs]
-        self._want: dict[tuple[int, int], bytes] = {}
-        if formula := kernel.formula:
-            for lane in range(8):
-                inputs = [lanes[lane] for lanes in self._inputs]
-                for i, value in enumerate(evaluate(formula.steps, formula.results, inputs, field.make)):
-                    self._want[i, lane] = field.encode([value])
-
-    def __call__(self, library: Library, row: Row) -> tuple[Timer, bool]:
-        elements, count = _Elements(library, self._field, row.width), 8 // row.width
-        outputs = [[elements.new() for _ in range(count)] for _ in range(self._outputs)]
-        calls = list(zip(*outputs, *map(elements.of, self._inputs), strict=True))
-        timer = _Calls(library, row, calls).timer(row.width)
-        timer.run(1)
-        got = {
-            (i, lane): value.raw
-            for i, output in enumerate(outputs)
-            for lane, value in enumerate(_split(elements.encode(output), 8))
-        }
-        self._want = self._want or got
-        return timer, got == self._want
+def formula_trial(problems: FormulaProblems, source: int, library: Library, row: Row) -> tuple[Timer, bool]:
+    """Of the kernel at that place."""
+    elements, count = _Elements(library, problems.field, row.width), CASES // row.width
+    outputs = [[elements.new() for _ in range(count)] for _ in problems.kernels[source].outputs]
+    inputs = (elements.of(column) for column in zip(*problems.inputs, strict=True))
+    calls = list(zip(*outputs, *inputs, strict=True))
+    _Calls(library, row, calls).some(0, count)
+    right = problems.accepts(source, [*map(elements.encode, outputs)])
+    return _Calls(library, row, calls[: LANES // row.width]).timer(row.width), right
 
 
 def _describe(path: PathEntry, served: Sequence[Row]) -> str:
@@ -205,35 +191,40 @@ def _describe(path: PathEntry, served: Sequence[Row]) -> str:
 
 
 def contender(
-    request: Request, wanted: Sequence[Row], trial: Trial, units: limits.Units, here: Sequence[Core]
+    entrant: Entrant, wanted: Sequence[Row], trial: Trial, units: limits.Units, here: Sequence[Core]
 ) -> Contender:
     """For the rows whose functions the object has.
 
     Code that this CPU cannot run is modelled. Code that it can is modelled too, on the cores of `here`.
     """
-    runnable = [target for target in request.paths if target in targets.runnable()]
-    target = (runnable or request.paths)[-1]
-    found = Contender(f"{request.representation} {target.name}", request.representation, target.name)
+    request, target = entrant.request, raced_path(entrant.request.target)
+    runnable, system = target in targets.runnable(), request.pinned
+    representation = system.representation if system else request.representation
+    found = Contender(f"{entrant.label} {target.name}", representation, target.name, system=system)
     found.uses_avx512 = targets.AVX512.flags <= target.flags
+    wanted = [row for row in wanted if entrant.width in (None, row.width)]
     names = frozenset(row.function for row in wanted)
     try:
         built = build(replace(request, only=names | HELPERS))
     except InputError as error:
+        if entrant.required:
+            raise InputError(f"{found.name}: {error}") from None
         return replace(found, compiled=False, note=str(error))
     manifest = Manifest.from_json(built.manifest)
     served = [row for row in wanted if row.function in manifest.functions]
     if not served:
         return replace(found, compiled=False, note=f"the object has no function {min(names)}")
     path = next(path for path in manifest.paths if path.target == target.name)
-    found.note = _describe(path, served)
+    found.note = entrant.note or _describe(path, served)
     modelled_on = here if runnable else cores.for_target(target.name)
     model.add_ours(found, built.files[f"{request.name}.o"], manifest, served, modelled_on)
+    counted = [] if request.pipeline else served  # The compiler counts the work of the standard plan.
     if not runnable:
         found.note = f"this CPU lacks {target.name}; {found.note}"
-        found.modelled |= model.estimates(request, [row for row in served if row not in found.modelled])
+        found.modelled |= model.estimates(request, [row for row in counted if row not in found.modelled])
         return found
     library = built.load()
     for row in served:
         found.enter([row], *trial(library, row))
-    found.limits = limits.of(request, target, served, units)
+    found.limits = limits.of(request, target, counted, units)
     return found

@@ -114,6 +114,11 @@ PEERS = (
     Peer("jubjub", "rust/jubjub.rs", "jubjub", _BOTH, True, "0.11.1", recipes.jubjub),
     Peer("FLINT", "c/flint.c", "libflint", ("product", "extension"), False, "3.5.0", recipes.flint),
 )
+_DIVIDING = {
+    "OpenSSL": {"BN_mod_mul": "c/openssl-plain.c"},
+    "GMP": {"mpn_tdiv_qr": "c/gmp-mpn.c", "mpz_mod": "c/gmp-mpz.c"},
+}
+"""Products that reduce by a division. They never win, but a paper's tables have them."""
 
 
 def named(names: Sequence[str] | None) -> tuple[Peer, ...]:
@@ -125,6 +130,16 @@ def named(names: Sequence[str] | None) -> tuple[Peer, ...]:
         if name.lower() not in known:
             raise InputError(f"--peers must be among {', '.join(known)}, not {quote(name)}")
     return tuple(peer for key, peer in known.items() if key in map(str.lower, names))
+
+
+def for_paper(names: Sequence[str] | None) -> list[Peer]:
+    """By default those of its tables. Each is followed by its products with a division."""
+    found = []
+    for peer in named([*_DIVIDING] if names is None else names):
+        found.append(peer)
+        for function, source in _DIVIDING.get(peer.name, {}).items():
+            found.append(replace(peer, name=f"{peer.name} {function}", source=source, jobs=("product",)))
+    return found
 
 
 def for_targets(chosen: Sequence[Peer], names: Sequence[str]) -> list[Peer]:

@@ -11,6 +11,7 @@ from flint import fmpz_mod_ctx, fmpz_mod_poly_ctx, fq_default_ctx
 from pmns.bench import rows
 from pmns.bench.drivers import BATCH, CHAINS
 from pmns.bench.rows import Row
+from pmns.bench.stamps import DATA_SETS
 from pmns.compiler.request import Request
 from pmns.curves import Curve
 from pmns.library.field import element_bytes
@@ -40,14 +41,25 @@ class Operands:
     def draw(self, count: int) -> list[Any]:
         """None of them is zero."""
         drawn = ([self._rng.randrange(1, self.p) for _ in range(self.degree)] for _ in range(count))
-        return [self.make(value if self.degree > 1 else value[0]) for value in drawn]
+        return [*map(self.element, drawn)]
+
+    def element(self, coefficients: Sequence[int]) -> Any:
+        return self.make(list(coefficients) if self.degree > 1 else coefficients[0])
+
+    def coefficients(self, value: Any) -> list[int]:
+        return [int(c) for c in (value.to_list() if self.degree > 1 else [value])]
 
     def encode(self, values: Iterable[Any]) -> bytes:
-        coefficients = (c for value in values for c in (value.to_list() if self.degree > 1 else [value]))
-        return b"".join(int(c).to_bytes(self.length // self.degree, "big") for c in coefficients)
+        coefficients = (c for value in values for c in self.coefficients(value))
+        return b"".join(c.to_bytes(self.length // self.degree, "big") for c in coefficients)
 
     def encoded_exponents(self, count: int) -> bytes:
         return b"".join(e.to_bytes(self.length, "big") for e in self.exponents[:count])
+
+    @cached_property
+    def pairs(self) -> list[tuple[Any, Any]]:
+        """The data sets of the calls that are timed one at a time."""
+        return list(zip(self.draw(DATA_SETS), self.draw(DATA_SETS), strict=True))
 
     def products(self, count: int) -> bytes:
         """What the first elements become in the checked rounds."""

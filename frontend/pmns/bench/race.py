@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from pmns.bench import rows
 from pmns.bench.rows import Row
+from pmns.representations.system import System
 
 BATCH_SECONDS = 4e-4
 WARM_UP_SECONDS = 1.5e-3
@@ -54,6 +55,15 @@ class Limit:
         return self.word_products * sum(share * timer.best for share, timer in self.units.values())
 
 
+@dataclass(frozen=True)
+class Difference:
+    """Between the values of a formula and those of the baseline's."""
+
+    where: str
+    is_fault: bool
+    """Whether they are meant to be one formula."""
+
+
 @dataclass(eq=False)
 class Contender:
     name: str
@@ -71,6 +81,11 @@ class Contender:
     limits: dict[Row, Limit] = field(default_factory=dict)
     modelled: dict[Row, dict[str, float]] = field(default_factory=dict)
     """Cycles for one result, by the model's name."""
+    system: System | None = None
+    """The number system that it was given, if the compiler did not choose."""
+    baseline: "Contender | None" = None
+    """In a comparison, the code of ours for the same target that it is set against."""
+    difference: Difference | None = None
 
     @property
     def is_peer(self) -> bool:
@@ -85,6 +100,10 @@ class Contender:
         """For one result. A contender with any wrong result has no time."""
         best = min((timer.best for timer in self.timers.get(row, ())), default=math.inf)
         return None if self.wrong or best == math.inf else best
+
+    def gain(self, row: Row) -> float | None:
+        """The baseline's time over its own, if they do the same work."""
+        return None if self.difference else ratio(self.baseline, self, row)
 
 
 @dataclass(frozen=True)
@@ -114,6 +133,10 @@ class Race:
     screen: Screen | None = None
     own_model: str = ""
     """The name of this CPU's model, if that is to be checked."""
+    baseline: str | None = None
+    """If it is a comparison, the name of the baselines without their targets."""
+    empty_call: Timer | None = None
+    """For the row of single calls."""
 
     @property
     def ours(self) -> list[Contender]:
@@ -125,7 +148,11 @@ class Race:
 
     @property
     def results_agree(self) -> bool:
-        return not any(contender.wrong for contender in self.contenders)
+        return not any(contender.wrong or contender.difference for contender in self.contenders)
+
+    @property
+    def has_failed(self) -> bool:
+        return any(each.wrong or (each.difference and each.difference.is_fault) for each in self.contenders)
 
     def seen_by(self, own: Contender) -> "Race":
         """Code of ours that may not use AVX-512 is not set against a peer that may."""
@@ -148,7 +175,8 @@ class Race:
         timers += [
             timer for each in entered for limit in each.limits.values() for _, timer in limit.units.values()
         ]
-        turns = {timer: _rounds(timer) for timer in dict.fromkeys([*timers, *filter(None, [self.clock])])}
+        gauges = filter(None, [self.clock, self.empty_call])
+        turns = {timer: _rounds(timer) for timer in dict.fromkeys([*timers, *gauges])}
         say(f"racing for {seconds:g} s")
         start, done = time.perf_counter(), 0
         while not done or (

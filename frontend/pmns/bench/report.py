@@ -56,6 +56,10 @@ def _contender(race: Race, contender: Contender) -> dict[str, Any]:
             for row in timed
             if not contender.is_peer
         },
+        "baseline": contender.baseline and contender.baseline.name,
+        "baseline_ratios": {row.key: gain for row in timed if (gain := contender.gain(row))},
+        "difference": contender.difference and contender.difference.where,
+        "parameters": contender.system and contender.system.to_json(),
         "limits": {
             row.key: {"word_products": limit.word_products, "share": limit.seconds / timed[row]}
             for row, limit in contender.limits.items()
@@ -77,8 +81,10 @@ class Report:
         return [Sheet("setting", "What was raced", ["", "version"], setting), *sheets.summary(self.races)]
 
     def screen(self, format: str, modelled: bool) -> str:
-        """The tables of curves and of pairings alone, or with the modelled cycles."""
+        """The tables of curves, of pairings or of the paper alone, or with the modelled cycles."""
         keys = ["curves", "pairings", "model-errors", *["modelled", "modelled-ratios"] * modelled]
+        if any(race.empty_call for race in self.races):
+            keys = ["setting", "parameters", "paper", *["modelled"] * modelled]
         return "".join(
             render_sheet(
                 replace(sheet, title=f"{sheet.title}, on {machine.cpu_name()}")
@@ -86,7 +92,7 @@ class Report:
                 else sheet,
                 format,
             )
-            for sheet in sheets.summary(self.races)
+            for sheet in self.summary()
             if sheet.key in keys
         )
 

@@ -16,6 +16,7 @@ class Row:
 PRODUCT = Row("product", "product, one lane", "mul")
 PRODUCT_X8 = Row("product-x8", "product, eight lanes", "x8_mul", 8)
 LATENCY = Row("latency", "product, one lane, latency", "mul")
+CALL = Row("call", "product, one call by itself", "mul")
 ADD = Row("add", "addition, one lane", "add")
 ADD_X8 = Row("add-x8", "addition, eight lanes", "x8_add", 8)
 FIXED_BASE = Row("fixed-base", "scalar multiplication, fixed base", "scalarmult_base")
@@ -47,6 +48,7 @@ PAIRING_BATCH = Row("pairing-batch", "pairing, batch", "pairing_subgroup_batch",
 PAIRING_CHECK = Row("pairing-check", "checked product of four pairings", "pairing_check")
 
 PRODUCTS = (PRODUCT, PRODUCT_X8, LATENCY)
+PAPER = (CALL, LATENCY, PRODUCT)
 SUMS = (ADD, ADD_X8)
 VARIABLE_BASE = (SINGLE, BATCH, SUBGROUP, SUBGROUP_BATCH)
 SCALARMULTS = (*VARIABLE_BASE, FIXED_BASE)
@@ -62,7 +64,7 @@ TOWERS = {"fp2_products": FP2_PRODUCTS, "fp2_squares": FP2_SQUARES, "fp12_produc
 ON_G2 = (G2, G2_BATCH)
 PAIRINGS = (PAIRING, PAIRING_BATCH, PAIRING_CHECK)
 WITH_PAIRING = (*FP2_PRODUCTS, *FP2_SQUARES, *FP12_PRODUCTS, *ON_G2, *PAIRINGS)
-ALL = (*PRODUCTS, *SUMS, *ON_CURVES, INVERSE, *POWERS, *FORMULAS, *WITH_PAIRING)
+ALL = (*PRODUCTS, CALL, *SUMS, *ON_CURVES, INVERSE, *POWERS, *FORMULAS, *WITH_PAIRING)
 GROUPS = {"with-pairing": WITH_PAIRING}
 """Further keys of `--row`."""
 HEADLINE = (PRODUCT, PRODUCT_X8, SINGLE, BATCH)

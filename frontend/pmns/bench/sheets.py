@@ -8,8 +8,9 @@ from functools import partial
 from pmns.bench import rows
 from pmns.bench.race import Contender, Race, Screen, fastest, ratio
 from pmns.bench.rows import Row
+from pmns.representations.system import System
 
-NOT_MEASURED, WRONG = "not measured", "WRONG RESULT"
+NOT_MEASURED, WRONG, DIFFERENT = "not measured", "WRONG RESULT", "DIFFERENT VALUES"
 
 Cell = str | float | None
 Line = tuple[Sequence[str], Row, Callable[[Race, Row], Cell]]
@@ -39,11 +40,13 @@ def unit(row: Row) -> tuple[str, float]:
 def remark(race: Race, contender: Contender) -> str:
     if contender.wrong:
         return f"{WRONG}: {', '.join(row.key for row in contender.wrong)}"
+    if contender.difference:
+        return f"{DIFFERENT}: {contender.difference.where}"
     if not contender.timers:
         return f"{NOT_MEASURED}: {contender.note}"
     if contender.is_peer and race.group == "extension" and rows.PRODUCT not in contender.timers:
         return "variable time, modulo an integer of the same size"
-    secret = any(row not in (*rows.PRODUCTS, *rows.SUMS) for row in race.rows)
+    secret = any(row not in (*rows.PRODUCTS, rows.CALL, *rows.SUMS) for row in race.rows)
     return "variable time" if secret and not contender.constant_time else contender.note
 
 
@@ -53,10 +56,14 @@ def detail(race: Race) -> Sheet:
         for row in race.rows:
             seconds = contender.seconds(row)
             yield seconds and seconds * unit(row)[1]
+            yield from [contender.gain(row)] * compares
         yield remark(race, contender)
 
-    header = ["", *(f"{row.key}, {unit(row)[0]}" for row in race.rows), ""]
+    compares = race.baseline is not None
+    columns = ([f"{row.key}, {unit(row)[0]}", *["ratio"] * compares] for row in race.rows)
+    header = ["", *itertools.chain(*columns), ""]
     title = f"{race.title}; measured time for one result"
+    title += f"; a ratio is the time of {race.baseline} over this one" * compares
     return Sheet("race", title, header, [list(line(contender)) for contender in race.contenders])
 
 
@@ -211,12 +218,16 @@ def _beside_the_headline(races: Sequence[Race]) -> Iterator[Sheet]:
     title = "The fastest peer; for scalar multiplication, the fastest in constant time"
     named = (rows.PRODUCT, rows.LATENCY, rows.ADD, rows.FIXED_BASE, rows.SINGLE, rows.BATCH, rows.X25519)
     yield from _across("fastest-peer", title, [""], races, (([r.label], r, _rival_name) for r in named))
+
+
+def _representations(races: Sequence[Race]) -> Iterator[Sheet]:
     if len(measured := _measured(races)) > 1:
-        lines = [
+        lines = (
             ([r.label, own.name], r, partial(_speed, own.name, Race.rival))
             for r in rows.ALL
             for own in measured
-        ]
+            if any((each := _named(race, own.name)) and r in each.timers for race in races)
+        )
         title = "The fastest peer's time over each representation's"
         yield from _across("representations", title, ["", "ours"], races, lines)
 
@@ -363,26 +374,63 @@ def _modelled(races: Sequence[Race]) -> Iterator[Sheet]:
     return _across("modelled", title, ["", "code", "source"], races, lines)
 
 
+def _parameters(races: Sequence[Race]) -> Iterator[Sheet]:
+    """Of the sets that papers have figures for."""
+    found: dict[System, dict[str, str]] = {}
+    for race in races:
+        for own in race.ours:
+            if own.system and own.system not in found:
+                cells = {**own.system.columns(), **own.system.published_columns()}
+                name = own.name.removesuffix(f" {own.target}")
+                found[own.system] = {"": race.subject, "ours": name} | {k: str(v) for k, v in cells.items()}
+    body = [cells for system, cells in found.items() if system.published()]
+    if header := list(dict.fromkeys(key for cells in body for key in cells)):
+        title = "The PMNS sets, with ρ and δ also as the papers define them"
+        yield Sheet("parameters", title, header, [[*map(cells.get, header)] for cells in body])
+
+
+def _paper(races: Sequence[Race]) -> Iterator[Sheet]:
+    body: list[list[Cell]] = []
+    for race in races:
+        if race.empty_call:
+            for each in (*race.ours, *race.peers):
+                cycles = (WRONG if each.wrong else race.cycles(each.seconds(row)) for row in rows.PAPER)
+                body += [[race.subject, each.name, *cycles]] * bool(each.timers)
+            body.append([race.subject, "an empty call", race.cycles(race.empty_call.best), None, None])
+    if body:
+        header = ["", "", "one call", "latency", "throughput"]
+        yield Sheet(
+            "paper", "Cycles for one product; one call includes the cost of an empty one", header, body
+        )
+
+
 def summary(races: Sequence[Race]) -> list[Sheet]:
-    """The headline comes last, where a terminal still shows it."""
-    main, sizes, extensions = (
-        [race for race in races if race.group == group] for group in ("main", "sizes", "extension")
-    )
+    """The headline comes last, where a terminal still shows it.
+
+    A comparison has its ratios in its own table, and says nothing of how well `auto` chooses.
+    """
+    surveys = [race for race in races if race.baseline is None]
+    main = [race for race in surveys if race.group == "main"]
+    sizes, extensions = ([race for race in races if race.group == group] for group in ("sizes", "extension"))
     assembly = [race for race in main if race.screen and race.screen.label in ("P-256", "X25519")]
+    compared = [race for race in races if race.baseline and race.peers and race.group in ("main", "pairing")]
     return [
         *_limits(races),
         *_modelled(races),
         *_modelled_ratios(races),
         *_model_errors(races),
-        *_choices(races),
-        *_lanes(races),
+        *_choices(surveys),
+        *_lanes(surveys),
         *_against("sizes", "GMP", sizes, rows.PRODUCTS),
         *_against("extension-flint", "FLINT", extensions, rows.ALL),
         *_against("extension-gmp", "GMP", extensions, rows.POWERS),
         *_against("assembly", "OpenSSL", assembly, rows.ALL),
         *_beside_the_headline(main),
-        *_claims(races),
+        *_representations([*main, *compared]),
+        *_claims(surveys),
         *_curves(main),
-        *_pairings([race for race in races if race.group == "pairing"]),
+        *_pairings([race for race in surveys if race.group == "pairing"]),
         *_headline(main),
+        *_parameters(races),
+        *_paper(races),
     ]

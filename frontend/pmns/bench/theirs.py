@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from pmns import curves
-from pmns.bench import rows
+from pmns.bench import rows, stamps
 from pmns.bench.drivers import BATCH, CHAINS, Driver
 from pmns.bench.pairing_problems import PairingProblems
 from pmns.bench.peers import Peer
@@ -68,12 +68,35 @@ def _chains(driver: Driver, setting: Callable[[], Prepare], field: Operands) -> 
             )
 
 
+def _single_calls(driver: Driver, field: Operands, method: int) -> Entries:
+    p = field.p.to_bytes(field.length, "big")
+    settings = [
+        driver.setting("product", p, field.encode([x] * CHAINS), field.encode([y]), field.length, method)
+        for x, y in field.pairs
+    ]
+
+    def load(data_set: int) -> stamps.Call:
+        settings[data_set]()
+        return driver.function("product_once"), None, None, None
+
+    def product(data_set: int) -> bytes:
+        settings[data_set]()
+        driver.call("product_once", returns=None)
+        return _results(driver, "product_result", field.length)[field.length : 2 * field.length]
+
+    if settings[0]():
+        right = all(product(i) == field.encode([x * y]) for i, (x, y) in enumerate(field.pairs))
+        yield (rows.CALL,), stamps.timer(load), right
+
+
 def products(field: Operands, wanted: Sequence[Row], driver: Driver) -> Entries:
     with_sums = any(row in wanted for row in rows.SUMS)
     operands = field.p.to_bytes(field.length, "big"), field.encode(field.xs[:CHAINS]), field.encode([field.y])
     for method in range(MAX_METHODS):
         setting = partial(driver.setting, "product", *operands, field.length, method)
         yield from _chains(driver, setting, field)
+        if rows.CALL in wanted and driver.has("product_once"):
+            yield from _single_calls(driver, field, method)
         if with_sums and driver.has("time_sums") and (prepare := setting())():
             timer = _timer(driver, prepare, "sums", CHAINS)
             timer.run(CHECKED_ROUNDS)

@@ -9,11 +9,15 @@ from pmns.base import inputs, tables
 from pmns.base.errors import InputError
 from pmns.base.progress import progress
 from pmns.base.textfile import printable
-from pmns.cli.options import add_feature_option, assignments, comma_list
+from pmns.cli.options import add_feature_option, add_pipeline_option, assignments, comma_list
 from pmns.cli.streams import warn
 
 HELP = "time kernels beside their peers"
-EXAMPLE = "pmns bench --curve brainpoolP256r1 --row product,batch"
+EXAMPLE = """pmns bench --curve brainpoolP256r1 --row product,batch
+pmns bench edited.mlir original.mlir
+pmns bench double.txt --field JubJub --repr pmns --pipeline 'plan{fuse=false}'
+pmns bench --field JubJub --params one.json --params other.mlir --candidates 3
+pmns bench --params published.json --paper"""
 
 
 def integers(text: str) -> list[int]:
@@ -22,7 +26,12 @@ def integers(text: str) -> list[int]:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("formulas", nargs="*", metavar="FORMULA", help="time these formula files, with --field or --curve")
+    add(
+        "formulas",
+        nargs="*",
+        metavar="FORMULA",
+        help="time these formula files, with --field or --curve; .mlir files are set against the last",
+    )
     add("--field", action="append", default=[], metavar="P", help="time products modulo P; repeatable")
     add("--curve", action="append", default=[], metavar="NAME", help="and scalar multiplication; repeatable")
     add("--degree", type=integers, default=[], metavar="LIST", help="time GF(P^M) for each M, against FLINT")
@@ -37,6 +46,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--row", type=comma_list, metavar="LIST", help="only these, such as product,product-x8,single,batch")
     add_feature_option(parser, "more rows: pairing adds Fp2, Fp12, G2 and the pairing")
     add("--repr", type=comma_list, metavar="LIST", help="default: auto; in long tables, all that apply")
+    add(
+        "--params",
+        action="append",
+        default=[],
+        metavar="FILE[:NAME]",
+        help="set each parameter set of a file against the standard choice; repeatable",
+    )
+    add_pipeline_option(parser, repeatable=True)
+    add("--candidates", type=int, metavar="N", help="likewise the N best candidates of the search")
+    add(
+        "--paper",
+        action="store_true",
+        help="cycles for one call of a product, beside OpenSSL and GMP, as in the paper on PMNS for curves",
+    )
     add(
         "--target",
         type=comma_list,
@@ -58,10 +81,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _is_one_screen(arguments: Namespace) -> bool:
-    """Unless something is asked for that the table of curves would not show."""
-    subject = arguments.field or arguments.curve or arguments.sizes is not None
-    more = arguments.all or arguments.row is not None or len(arguments.repr or ()) > 1
-    return not (subject or more or arguments.format in ("csv", "json"))
+    """Unless something is asked for that the table of curves, or the paper's, would not show."""
+    if arguments.all or arguments.row is not None or arguments.format in ("csv", "json"):
+        return False
+    subject = arguments.field or arguments.curve or arguments.sizes is not None or arguments.formulas
+    compared = arguments.params or arguments.pipeline or arguments.candidates or len(arguments.repr or ()) > 1
+    return bool(arguments.paper or not (subject or compared))
 
 
 def main(arguments: Namespace) -> int:
@@ -71,7 +96,7 @@ def main(arguments: Namespace) -> int:
 
     one_screen = _is_one_screen(arguments)
     settings = bench.Settings(
-        peers=peers.named(arguments.peers),
+        peers=(peers.for_paper if arguments.paper else peers.named)(arguments.peers),
         fields=arguments.field,
         curves=arguments.curve,
         sizes=() if arguments.sizes is None else arguments.sizes or bench.SIZES,
@@ -88,14 +113,22 @@ def main(arguments: Namespace) -> int:
             "inputs": arguments.inputs,
             "outputs": arguments.outputs,
         },
-        thorough=not one_screen or arguments.output is not None,
+        thorough=not one_screen or arguments.paper or arguments.output is not None,
         check_model=arguments.check_model,
         features=arguments.features,
+        params=arguments.params,
+        pipelines=arguments.pipeline,
+        candidates=arguments.candidates,
+        paper=arguments.paper,
     )
     heats = bench.heats(settings)
     settings = replace(settings, peers=peers.for_targets(settings.peers, arguments.target or ["native"]))
     drivers.own("ours")  # Without a C compiler, fail now.
-    read = [*inputs.of_files(arguments.formulas), *inputs.of_specs([*arguments.field, *arguments.curve])]
+    read = [
+        *inputs.of_files(arguments.formulas),
+        *inputs.of_specs([*arguments.field, *arguments.curve, *arguments.params]),
+        *inputs.of_files(path for heat in heats for path in heat.steps),
+    ]
     if arguments.output:  # Refuse before the races, not minutes later.
         inputs.require_spared(arguments.output, [f"bench.{each}" for each in report.SUFFIXES.values()], read)
         existing = next(
@@ -129,9 +162,12 @@ def main(arguments: Namespace) -> int:
         for contender in race.contenders:
             if contender.wrong:
                 print(f"pmns: {race.title}: {contender.name} gave a wrong result", file=sys.stderr)
+            elif contender.difference:
+                differs = f"{contender.name} differs from {race.baseline}: {contender.difference.where}"
+                print(f"pmns: {race.title}: {differs}", file=sys.stderr)
     if arguments.output:
         write_all(arguments.output, result.files(), read)
     for race in races:
         if not any(own.compiled for own in race.ours):
             raise InputError(f"{race.subject}: {race.ours[0].note}")
-    return int(failed or not all(race.results_agree for race in races))
+    return int(failed or any(race.has_failed for race in races))

@@ -24,10 +24,14 @@ OPERATIONS: dict[str, Callable[..., Element]] = {
 }
 
 
+def kernel_name(path: Path) -> str:
+    return re.sub("[^A-Za-z0-9_]", "_", path.stem)
+
+
 def _kernel(
     path: Path, inputs: Sequence[str], outputs: Sequence[str], body: Callable[..., tuple[Element, ...]]
 ) -> Kernel:
-    name = re.sub("[^A-Za-z0-9_]", "_", path.stem)
+    name = kernel_name(path)
     doc = f"The formula of {printable(path.name)}."
     return Kernel(name, tuple((n, None) for n in inputs), tuple((n, None) for n in outputs), body, doc)
 

@@ -7,13 +7,8 @@ from pmns.representations.system import System
 
 
 def _cells(name: str, system: System) -> dict[str, object]:
-    published = {
-        f"{key} for {definition}": value
-        for definition, figures in system.published().items()
-        for key, value in figures.items()
-    }
     field = {"field": name, "bits": system.p.bit_length(), "repr": system.representation}
-    return {**field, **system.columns(), **published}
+    return {**field, **system.columns(), **system.published_columns()}
 
 
 def table(named: Sequence[tuple[str, System]]) -> Table:

@@ -176,6 +176,13 @@ class System(ABC):
         """Its figures as papers define them, by a short name for each definition."""
         return {}
 
+    def published_columns(self) -> dict[str, object]:
+        return {
+            f"{key} for {name}": value
+            for name, figures in self.published().items()
+            for key, value in figures.items()
+        }
+
     def published_lines(self) -> list[str]:
         return [
             f"by the papers, for {name}: {', '.join(f'{key} = {value}' for key, value in figures.items())}"

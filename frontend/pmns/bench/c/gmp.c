@@ -61,6 +61,8 @@ static inline void multiply(mp_limb_t *r, const mp_limb_t *a, const mp_limb_t *b
     mpn_sub_n(r, r, modulus, n);
 }
 
+void product_once(void) { multiply(x[1], x[0], y); }
+
 double time_products(size_t rounds, size_t chains) {
   double start = seconds();
   for (size_t i = 0; i < rounds; i++)

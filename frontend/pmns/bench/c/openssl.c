@@ -32,6 +32,8 @@ int prepare_product(const uint8_t *p, const uint8_t *xs, const uint8_t *b, size_
   return ready;
 }
 
+void product_once(void) { BN_mod_mul_montgomery(x[1], x[0], y, montgomery, context); }
+
 double time_products(size_t rounds, size_t chains) {
   double start = seconds();
   for (size_t i = 0; i < rounds; i++)
