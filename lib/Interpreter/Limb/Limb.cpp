@@ -39,18 +39,16 @@ static Action gather(limb::GatherOp op, size_t each) {
 }
 
 static Action table(limb::TableOp op, Machine &machine) {
-  std::optional<SmallVector<uint64_t>> rows = wordsOf(op.getValues());
-  if (!rows || isa<ShapedType, IntegerType, IndexType, FloatType>(op.getType()))
-    return {};
+  SmallVector<uint64_t> rows = *wordsOf(op.getValues());
   Shape shape = machine.shapeOf(op.getElement());
-  uint64_t bytes = machine.bytesOf(op.getElement()), count = rows->size() / shape.laneWords();
+  uint64_t bytes = machine.bytesOf(op.getElement()), count = rows.size() / shape.laneWords();
   llvm::Expected<Address> start = machine.memory.allocate(Memory::Kind::Table, count * bytes);
   if (!start)
     return failing(start.takeError());
   for (uint64_t i = 0; i < count; ++i) {
     SmallVector<uint64_t> row;
     for (unsigned lane = 0; lane < shape.lanes; ++lane)
-      llvm::append_range(row, In(*rows).slice(i * shape.laneWords(), shape.laneWords()));
+      llvm::append_range(row, In(rows).slice(i * shape.laneWords(), shape.laneWords()));
     llvm::cantFail(machine.store(op.getElement(), *start + i * bytes, row));
   }
   machine.memory.seal(*start);

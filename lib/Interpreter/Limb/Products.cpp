@@ -62,14 +62,12 @@ Action sumOf(Multiplier multiplier, Shape sums, Terms terms, SmallVector<uint64_
 }
 
 Action matvec(limb::MatVecOp op, Shape sums, Shape factors) {
-  std::optional<SmallVector<uint64_t>> matrix = wordsOf(op.getMatrix());
-  if (!matrix)
-    return {};
+  SmallVector<uint64_t> matrix = *wordsOf(op.getMatrix());
   Terms terms;
   for (size_t k = 0; k < size_t{factors.entries} * sums.entries; ++k)
-    if (factors.doubles ? asDouble((*matrix)[k]) != 0 : !factors.get(*matrix, k).isZero())
+    if (factors.doubles ? asDouble(matrix[k]) != 0 : !factors.get(matrix, k).isZero())
       terms.push_back({k % sums.entries, k / sums.entries, k});
-  return sumOf(op.getMultiplier(), sums, std::move(terms), std::move(*matrix));
+  return sumOf(op.getMultiplier(), sums, std::move(terms), std::move(matrix));
 }
 
 Action muladd(limb::MulAddOp op, Shape sums) {
@@ -102,7 +100,9 @@ Action lostSum(limb::LostSumOp op) {
     for (size_t k = 0; k < left.size(); ++k) {
       size_t i = k / acc.size(), j = k % acc.size();
       double x = asDouble(operands[1][i]) + left[k], y = asDouble(operands[2][i]) + right[k];
-      acc[j] = bitsOf(asDouble(acc[j]) + std::fma(x, y, -(x * y)));
+      // The C++ compiler would take -(x y) for (-x) y, which rounding up or down tells apart.
+      volatile double rounded = x * y;
+      acc[j] = bitsOf(asDouble(acc[j]) + std::fma(x, y, -rounded));
     }
   });
 }

@@ -62,10 +62,9 @@ Action prepareAccess(Operation *op, Machine &machine) {
         return inBytes(typed.getElement(), [&](Shape shape) { return slot(memory, shape); });
       })
       .Case([&](word::TableOp typed) {
-        return inBytes(typed.getValues().getElementType(), [&](Shape shape) {
-          shape.entries = typed.getValues().size();
-          return table(memory, shape, *wordsOf(typed.getValues()));
-        });
+        Shape shape = machine.shapeOf(typed.getValues().getElementType());
+        shape.entries = typed.getValues().size();
+        return table(memory, shape, *wordsOf(typed.getValues()));
       })
       .Case([](word::OffsetOp) {
         return always([](ArrayRef<In> operands, ArrayRef<Out> results) {
