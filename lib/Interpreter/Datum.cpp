@@ -21,8 +21,7 @@ Datum Datum::ofLanes(std::vector<Datum> lanes) {
 }
 
 bool Datum::operator==(const Datum &other) const {
-  bool sameReal = llvm::bit_cast<uint64_t>(real) == llvm::bit_cast<uint64_t>(other.real) ||
-                  (std::isnan(real) && std::isnan(other.real));
+  bool sameReal = real == other.real || (std::isnan(real) && std::isnan(other.real));
   return kind == other.kind && integer == other.integer && sameReal && items == other.items;
 }
 

@@ -3,6 +3,9 @@
 #include "Faults.h"
 #include "Field.h"
 #include "Words.h"
+#include "pmns/Dialect/Word/Word.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace mlir::pmns::interpreter {
 using namespace modarith;
@@ -40,6 +43,19 @@ static ElemType extensionHeldBy(Value secret) {
   return nullptr;
 }
 
+/// Below `limb`, data are plain integers too. They reach a `word` op, where a count reaches only an offset.
+static bool isData(Value integer) {
+  SetVector<Operation *> users(integer.user_begin(), integer.user_end());
+  for (size_t k = 0; k < users.size(); ++k) {
+    Operation *op = users[k];
+    if (isa<word::WordDialect>(op->getDialect()) && !isa<word::OffsetOp>(op))
+      return true;
+    if (isa<arith::ArithDialect>(op->getDialect()))
+      users.insert(op->user_begin(), op->user_end());
+  }
+  return false;
+}
+
 Datum Operands::drawLane(size_t operand, Corner corner) {
   const Parameter &parameter = entry.parameters[operand];
   Type type = parameter.type;
@@ -63,7 +79,7 @@ Datum Operands::drawLane(size_t operand, Corner corner) {
   BigInt low = 0, high = BigInt::power2(bits) - 1;
   if (auto element = dyn_cast<ElemType>(type)) {
     high = element.getModulus() - 1;
-  } else if (!parameter.isBuffer && type.isIntOrIndex() && counts) {
+  } else if (!parameter.isBuffer && type.isIntOrIndex() && counts && !isData(parameter.argument)) {
     high = std::min(high, BigInt(kMaxCount));
   } else if (!isa<SecretType>(type) && bits > 1 && !(parameter.isBuffer && type.isInteger(8))) {
     low = -BigInt::power2(bits - 1);

@@ -36,7 +36,7 @@ struct Datum {
   static Datum ofLanes(std::vector<Datum> lanes);
 
   const Datum &lane(size_t index) const { return kind == Lanes ? items[index] : *this; }
-  /// Doubles are equal if their bits are, or if neither is a number.
+  /// Doubles are equal if neither is a number. So are the two zeros, whose sign the lowerings leave open.
   bool operator==(const Datum &other) const;
   bool operator!=(const Datum &other) const { return !(*this == other); }
 
