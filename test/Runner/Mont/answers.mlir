@@ -7,7 +7,8 @@
 // RUN: %systems %s 'BN254' | %answers ask - > %t
 // RUN: %if host-avx2 %{ %{to-limb} %t --limb-to-llvm=target=avx2 | %answers execute %t %}
 // RUN: %systems %s 'unsigned limbs' | %answers ask - --lanes 8 > %t
-// RUN: %if host-avx512-ifma %{ %{to-limb} %t --limb-to-llvm='target=avx512-ifma lanes=8' | %answers execute %t %}
+// RUN: %if host-avx512-ifma %{ %{to-limb} %t --limb-to-llvm='target=avx512-ifma lanes=8' \
+// RUN:   | %answers execute %t --lanes 8 %}
 
 // The other files here trust what the compiler says that each op means. This one asks Python's integers. The
 // casts vanish once the field is converted, and the planner only brings results back to the reduced bound.
