@@ -181,8 +181,8 @@ def test_a_result_that_is_not_reduced_is_refused_unless_a_pipeline_mends_it(caps
         ("--repr mont", "planned for PMNS .* which --repr mont contradicts"),
         ("--params system.json", "which --params contradicts"),
         ("--tune", "which --tune contradicts"),
-        ("--no-float", "which --no-float forbids"),
-        ("--target x86-64", "x86-64 has no FMA"),
+        ("--no-float", "which --no-float contradicts"),
+        ("--target x86-64", r"--target x86-64 \(it has no FMA\) contradicts"),
         ("--randomize 2", "--randomize 2 needs"),
         ("--inputs a,b", "--inputs must give 3 different names"),
         ("--pipeline plan", "already planned"),
@@ -210,6 +210,9 @@ def test_a_modarith_file_keeps_its_system_unless_a_flag_overrides_it():
     named = pmns.compile("f.mlir", representation="mont", **options)
     assert {each.representation for each in systems(named)} == {"mont"}
     assert "--repr mont overrides its number system" in named.summary
+    for option, flag in (({"target": "x86-64"}, "no FMA)"), ({"floating_point": False}, "--no-float")):
+        plain = pmns.compile("f.mlir", **options | option)
+        assert not any(each.uses_doubles for each in systems(plain)) and f"{flag} overrides" in plain.summary
 
 
 @pytest.mark.skipif("x86-64" not in NATIVE, reason="needs the paths of x86-64")

@@ -11,8 +11,6 @@ from pmns.ir.targets import Target
 from pmns.representations import files
 from pmns.representations.system import System
 
-LIFT = "compile what `pmns-opt --encoded-to-modarith` makes of the file"
-
 
 @dataclass(frozen=True)
 class Stated:
@@ -56,7 +54,11 @@ class Flags:
         return "other_fields" if self.other_fields else self.tuning
 
     def contradictions(self, stated: Stated) -> Iterator[str]:
-        """Those that ask for another system than a planned file has."""
+        """Those that the files' systems cannot meet."""
+        if stated.uses_doubles and not self.floating_point:
+            yield "--no-float"
+        if not any(map(stated.suits, self.paths)):
+            yield f"--target {self.paths[-1].name} (it has no FMA)"
         if self.params and self.params.attribute != stated.own.attribute:
             yield "--params"
         if self.representation not in (None, "auto", stated.own.representation):
@@ -109,46 +111,38 @@ def _merged(found: Sequence[Stated]) -> Stated | str:
     return Stated(found[0].file, own, tuple(others))
 
 
-def _require_runnable(stated: Stated, flags: Flags, remedy: str) -> None:
-    start = f"{stated.file}: its number system works in doubles"
-    if stated.uses_doubles and not flags.floating_point:
-        raise InputError(f"{start}, which --no-float forbids: leave that out, or {remedy}")
-    if not any(map(stated.suits, flags.paths)):
-        raise InputError(
-            f"{start}, but {flags.paths[-1].name} has no FMA: name another --target, or {remedy}"
-        )
-
-
-def _notes(listings: Sequence[Listing], stated: Stated | None, flags: Flags) -> Iterator[str]:
+def _notes(listings: Sequence[Listing], stated: Stated | None, cause: str | None) -> Iterator[str]:
     for listing in listings:
         own = _of(listing)
         if listing.is_planned:
             yield f"{listing.name}: planned, so its ops and its number system stand as they are written"
         elif own and stated and own.own.attribute == stated.own.attribute:
             yield f"{listing.name}: its own number system is used"
-        elif own and (cause := "the planned file" if stated else flags.overriding):
-            yield f"{listing.name}: {cause} overrides its number system, {own.own}"
-        elif listing.systems and not own:
+        elif own:
+            yield f"{listing.name}: {cause or 'the planned file'} overrides its number system, {own.own}"
+        elif listing.systems:
             yield f"{listing.name}: none of the number systems that it states is for {listing.field}"
-    for path in flags.paths:
-        if stated and not stated.suits(path):
-            yield f"the {path.name} path has no FMA, so it has a number system and a plan of its own"
 
 
 def settle(listings: Sequence[Listing], flags: Flags) -> tuple[Stated | None, list[str]]:
     """Also what the summary is to say of it."""
     planned = [each for each in listings if each.is_planned]
-    found = list(filter(None, map(_of, planned or (() if flags.overriding else listings))))
+    cause = None if planned else flags.overriding
+    found = [] if cause else list(filter(None, map(_of, planned or listings)))
     stated = _merged(found) if found else None
     if isinstance(stated, str):
         if planned:
             raise InputError(f"{stated}, and an object has one: compile them apart")
         return None, [f"{stated}, so neither is used"]
-    if stated:
-        if planned and (flag := next(flags.contradictions(stated), None)):
+    if stated and (flag := next(flags.contradictions(stated), None)):
+        if planned:
             raise InputError(
-                f"{stated.file} is planned for {stated.own}, which {flag} contradicts: "
-                f"leave it out, or {LIFT}"
+                f"{stated.file} is planned for {stated.own}, which {flag} contradicts: leave it out, "
+                "or compile what `pmns-opt --encoded-to-modarith` makes of the file"
             )
-        _require_runnable(stated, flags, f"{LIFT}, with --repr auto" if planned else "give --repr auto")
-    return stated, list(_notes(listings, stated, flags))
+        stated, cause = None, flag
+    lacking = [path.name for path in flags.paths if stated and not stated.suits(path)]
+    apart = (
+        f"the {name} path has no FMA, so it has a number system and a plan of its own" for name in lacking
+    )
+    return stated, [*_notes(listings, stated, cause), *apart]
