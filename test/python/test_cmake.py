@@ -66,6 +66,24 @@ def test_options_reach_the_compiler_and_a_change_rebuilds(tmp_path):
     assert failed.returncode and "not valid JSON" in failed.stderr
 
 
+def test_an_mlir_file_names_the_field_and_a_step_is_followed(tmp_path):
+    shutil.copy(ROOT / "examples/experiment/sum-of-products.mlir", tmp_path / "f.mlir")
+    (tmp_path / "mine.py").write_text("def idle(module): pass\n")
+    project(tmp_path, "C", "pmns_add_library(f FORMULAS f.mlir TARGET x86-64 PIPELINE plan mine.py:idle)")
+    assert configure(tmp_path, "-GNinja").returncode == 0 and compiles(tmp_path) and not compiles(tmp_path)
+    (tmp_path / "mine.py").write_text("def idle(module): raise ValueError('changed')\n")
+    failed = subprocess.run(["cmake", "--build", tmp_path / "build"], capture_output=True, text=True)
+    assert failed.returncode and "changed" in failed.stdout
+
+
+def test_one_set_of_several_names_the_field(tmp_path):
+    sets = [json.loads(run(PMNS, "search", "--field", p, "--json")) for p in (101, 103)]
+    (tmp_path / "sets.json").write_text(json.dumps(sets))
+    project(tmp_path, "C", "pmns_add_library(f PARAMS sets.json:2 TARGET x86-64)")
+    assert configure(tmp_path, "-GNinja").returncode == 0 and compiles(tmp_path)
+    assert json.loads((tmp_path / "build/pmns/f/f.json").read_text())["p"] == "103"
+
+
 def test_a_pem_curve_file_is_followed(tmp_path):
     project(tmp_path, "C", "pmns_add_library(k CURVE curve.pem TARGET x86-64)")
     for name, bits in (("secp112r1", 112), ("secp128r1", 128)):

@@ -1,10 +1,10 @@
 # find_package(pmns CONFIG) reads this file. `pmns --cmake-dir` prints its directory.
 #
-#   pmns_add_library(<library> (CURVE <name or file> | FIELD <prime>)
+#   pmns_add_library(<library> [CURVE <name or file> | FIELD <prime>]
 #                    [FORMULAS <file>...] [NAME <prefix>] [REPR <representation>] [TARGET <target>]
 #                    [CONSTANTS <name>=<value>...] [INPUTS <name>...] [OUTPUTS <name>...]
 #                    [DEGREE <m>] [NONRESIDUE <b>] [PARAMS <file>] [TUNED <manifest>]
-#                    [WITH <feature>...] [OPTIONS <argument of pmns compile>...])
+#                    [PIPELINE <step>...] [WITH <feature>...] [OPTIONS <argument of pmns compile>...])
 #
 # Adds a static library that `pmns compile` makes during the build. Whatever links it can include
 # <prefix>.h. The prefix defaults to the library's name. Files are relative to the current source
@@ -32,12 +32,13 @@ cmake_policy(VERSION 3.18...3.25)
 
 function(pmns_add_library library)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "CURVE;FIELD;NAME;REPR;TARGET;DEGREE;NONRESIDUE;PARAMS;TUNED"
-    "FORMULAS;CONSTANTS;INPUTS;OUTPUTS;WITH;OPTIONS")
+    "FORMULAS;CONSTANTS;INPUTS;OUTPUTS;PIPELINE;WITH;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pmns_add_library(${library}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "pmns_add_library(${library}): no value for ${arg_KEYWORDS_MISSING_VALUES}")
-  elseif((DEFINED arg_CURVE AND DEFINED arg_FIELD) OR NOT (DEFINED arg_CURVE OR DEFINED arg_FIELD))
+  elseif((DEFINED arg_CURVE AND DEFINED arg_FIELD) OR NOT (DEFINED arg_CURVE OR DEFINED arg_FIELD
+      OR DEFINED arg_PARAMS OR "${arg_FORMULAS}" MATCHES "\\.[mM][lL][iI][rR](;|$)"))
     message(FATAL_ERROR "pmns_add_library(${library}): give either CURVE or FIELD")
   endif()
   if(NOT DEFINED arg_NAME)
@@ -64,7 +65,17 @@ function(pmns_add_library library)
   foreach(key PARAMS TUNED)
     if(DEFINED arg_${key})
       get_filename_component(arg_${key} "${arg_${key}}" ABSOLUTE)
-      list(APPEND sources "${arg_${key}}")
+      set(file "${arg_${key}}")
+      if(NOT EXISTS "${file}" AND file MATCHES "^(.*):[^:/]*$") # FILE:NAME picks one set of several.
+        set(file "${CMAKE_MATCH_1}")
+      endif()
+      list(APPEND sources "${file}")
+    endif()
+  endforeach()
+  foreach(step IN LISTS arg_PIPELINE)
+    if(step MATCHES "^([^,]*\\.[pP][yY]):[^,]*$")
+      get_filename_component(file "${CMAKE_MATCH_1}" ABSOLUTE)
+      list(APPEND sources "${file}")
     endif()
   endforeach()
   foreach(key CURVE FIELD)
@@ -73,7 +84,7 @@ function(pmns_add_library library)
       list(APPEND sources "${file}")
     endif()
   endforeach()
-  foreach(key CURVE FIELD NAME REPR TARGET DEGREE NONRESIDUE PARAMS TUNED INPUTS OUTPUTS WITH)
+  foreach(key CURVE FIELD NAME REPR TARGET DEGREE NONRESIDUE PARAMS TUNED INPUTS OUTPUTS PIPELINE WITH)
     if(DEFINED arg_${key})
       string(TOLOWER "${key}" flag)
       list(JOIN arg_${key} "," value)
