@@ -37,14 +37,18 @@ BigVector Table::leastBound() const {
   return bound;
 }
 
-/// Each word but the last passes its nearest multiple of gamma to the next.
+/// Each word but the last passes its nearest multiple of gamma to the next. A word may take its carry before
+/// it gives up its own, so their sum must be exact too.
 llvm::Expected<BigVector> Table::carry(const BigVector &words) const {
   BigVector result(words.size(), BigInt::power2(radix - 1));
   result.back() = words.back();
-  for (size_t j = 1; j < words.size(); ++j)
-    result[j] += words[j - 1].shiftUp(radix);
-  if (llvm::Error error =
-          requireBelow(std::max(largest(words), largest(result)), 53, "a word that is carried"))
+  BigInt most = words.front();
+  for (size_t j = 1; j < words.size(); ++j) {
+    BigInt taken = words[j - 1].shiftUp(radix);
+    result[j] += taken;
+    most = std::max({most, words[j] + taken, result[j]});
+  }
+  if (llvm::Error error = requireBelow(most, 53, "a word that is carried"))
     return error;
   return result;
 }

@@ -442,3 +442,14 @@ func.func private @hidden_excess(%a: !wide {modarith.bound = #modarith<ints [90,
   // expected-error @below {{where entry 2 of the bound is too large by 1}}
   return %a : !wide
 }
+
+// -----
+// The second word fits, but not with the first one's carry.
+#s = #pmns.system<p = 2305843009213693951, gamma = 2147483648, E = [-2, 0, 1], G = [[-2147483648, 1], [-1, 1073741824]],
+                  phi_bits = 0, split_bits = 31, wrap = table>
+!digits = !pmns.digits<#s>
+func.func private @carry_taken(%a: !digits {modarith.bound = #modarith<ints [0x100000000, 0x1fffffffffffff, 0, 0, 0]>}) {
+  // expected-error @below {{a word that is carried may reach 2^53.00, but must stay below 2^53}}
+  %0 = pmns.table_reduce %a : !digits -> !pmns.poly<#s>
+  return
+}
