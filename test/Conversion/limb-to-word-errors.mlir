@@ -54,3 +54,10 @@ func.func @f() -> tensor<1xi64> {
   %0 = arith.constant dense_resource<blob> : tensor<1xi64>
   return %0 : tensor<1xi64>
 }
+
+// -----
+func.func @f(%a: tensor<9xi32>) -> tensor<9xi64> {
+  // expected-error @below {{has no lowering for arrays of words}}
+  %0 = arith.extui %a : tensor<9xi32> to tensor<9xi64>
+  return %0 : tensor<9xi64>
+}

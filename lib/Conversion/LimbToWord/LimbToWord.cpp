@@ -75,7 +75,8 @@ private:
         .Case<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::AndIOp, arith::OrIOp, arith::XOrIOp,
               arith::ShLIOp, arith::ShRUIOp, arith::ShRSIOp, arith::AddFOp, arith::SubFOp, arith::MulFOp,
               arith::ExtUIOp, arith::TruncIOp, arith::SIToFPOp, arith::FPToSIOp>([&](Operation *) {
-          return isArray(op->getResult(0).getType()) ? Result(elementwise(op, op->getName())) : std::nullopt;
+          bool onArrays = isArray(op->getResult(0).getType()) && isArray(op->getOperand(0).getType());
+          return onArrays ? Result(elementwise(op, op->getName())) : std::nullopt;
         })
         .Case([&](limb::RoundOp) {
           return elementwise(op, OperationName(word::RoundOp::getOperationName(), b.getContext()));

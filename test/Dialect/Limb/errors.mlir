@@ -399,3 +399,18 @@ func.func @f() {
   %0 = limb.table tensor<1xi64> {values = dense<1> : tensor<1x1xi64>} : i64
   return
 }
+
+// -----
+func.func @f(%a: tensor<?xi64>) {
+  // expected-error @below {{must be unpacked array of i64, but got 'tensor<?xi64>'}}
+  %0 = limb.steps %a [] : tensor<?xi64> -> tensor<?xi64>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<0xf64>) {
+  // expected-error @below {{must be unpacked array of f64, but got 'tensor<0xf64>'}}
+  %0 = limb.lost_sum %a, %a, %a {left = dense<> : tensor<0x0xf64>, right = dense<> : tensor<0x0xf64>}
+      : tensor<0xf64>, tensor<0xf64>
+  return
+}

@@ -59,7 +59,9 @@ def Limb_Multiplier : I32EnumAttr<"Multiplier", "what acc + a * b means", [
 }
 
 def Limb_Array : Type<CPred<"::mlir::limb::isArray($_self)">, "array of i64, i128 or f64", "::mlir::ShapedType">;
-def Limb_Words : 1DTensorOf<[I64]>;
+class Limb_Unpacked<Type word, string name>
+    : ConfinedType<1DTensorOf<[word]>, [Limb_Array.predicate], "unpacked array of " # name>;
+def Limb_Words : Limb_Unpacked<I64, "i64">;
 
 class Limb_Op<string mnemonic, list<Trait> traits = []> : Op<Limb_Dialect, mnemonic, traits # [Pure]>;
 
@@ -111,7 +113,7 @@ def Limb_MulAddOp : Limb_Op<"muladd", [AllTypesMatch<["acc", "result"]>, AllType
   let hasVerifier = 1;
 }
 
-def Limb_Doubles : 1DTensorOf<[F64]>;
+def Limb_Doubles : Limb_Unpacked<F64, "f64">;
 
 def Limb_SplitMacOp : Limb_Op<"split_mac", [AllTypesMatch<["high", "low", "newHigh", "newLow"]>]> {
   let summary = "As `limb.mac` in doubles, for sums that are held exactly in two parts";
