@@ -35,4 +35,7 @@ void bindCompiler(py::module_ &module) {
   module.def("register_dialects", &pmnsRegister);
   module.def("stages", &stages);
   module.def("passes_of", &passesOf);
+  module.def("have_same_function", [](MlirOperation first, MlirOperation second, const std::string &name) {
+    return pmnsHaveSameFunction(first, second, {name.data(), name.size()});
+  });
 }

@@ -4,8 +4,8 @@
 >>> mul(2**254, 2)
 19
 
-`pmns.trace` writes kernels as Python functions. The names listed here, and those of `pmns.trace` and
-`pmns.library`, are the public interface.
+`pmns.trace` writes kernels as Python functions, and `pmns.mlir` writes passes. The names listed here, and
+those of `pmns.trace`, `pmns.library` and `pmns.mlir`, are the public interface.
 """
 
 from typing import TYPE_CHECKING

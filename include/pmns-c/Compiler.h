@@ -32,6 +32,9 @@ MLIR_CAPI_EXPORTED bool pmnsStageListPasses(size_t stage, const PmnsPipelineChoi
 /// A pipeline that is nested on other ops counts as one pass, with an empty name.
 MLIR_CAPI_EXPORTED void pmnsPassManagerListPasses(MlirPassManager manager, PmnsPassCallback out, void *data);
 
+/// Whether both modules have the function, and it and all that it calls are the same ops but for locations.
+MLIR_CAPI_EXPORTED bool pmnsHaveSameFunction(MlirOperation first, MlirOperation second, MlirStringRef name);
+
 MLIR_CAPI_EXPORTED int pmnsOptMain(int argc, char **argv);
 
 #ifdef __cplusplus

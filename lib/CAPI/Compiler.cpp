@@ -58,6 +58,20 @@ void pmnsPassManagerListPasses(MlirPassManager manager, PmnsPassCallback out, vo
   listPasses(*unwrap(manager), out, data);
 }
 
+bool pmnsHaveSameFunction(MlirOperation first, MlirOperation second, MlirStringRef name) {
+  SymbolTable ours(unwrap(first)), theirs(unwrap(second));
+  SetVector<StringRef> reached;
+  reached.insert(unwrap(name));
+  for (size_t i = 0; i < reached.size(); ++i) {
+    Operation *one = ours.lookup(reached[i]), *other = theirs.lookup(reached[i]);
+    if (!one || !other ||
+        !OperationEquivalence::isEquivalentTo(one, other, OperationEquivalence::IgnoreLocations))
+      return false;
+    one->walk([&](func::CallOp call) { reached.insert(call.getCallee()); });
+  }
+  return true;
+}
+
 int pmnsOptMain(int argc, char **argv) {
   constexpr int kBadInput = 2;
   DialectRegistry registry;

@@ -68,7 +68,8 @@ def _parameters(thing):
 def python():
     """Each public name, with its parameters if it is a function."""
     found = {}
-    for module in map(import_module, ("pmns", "pmns.trace", "pmns.library")):
+    for module in map(import_module, ("pmns", "pmns.trace", "pmns.library", "pmns.mlir")):
+        found[module.__name__] = None
         for name in module.__all__:
             thing, path = getattr(module, name), f"{module.__name__}.{name}"
             found[path] = _parameters(thing) if inspect.isfunction(thing) else None

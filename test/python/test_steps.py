@@ -1,6 +1,7 @@
 """Custom pipelines: `--pipeline`, Python steps, and what a step may not do."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -77,7 +78,8 @@ def test_the_emitted_ir_of_a_python_step_lowers():
 @pytest.mark.parametrize("options", [{"target": "avx2"}, {"representation": "rns", "params": None}])
 def test_the_counts_are_the_custom_plans(options):
     standard, same, apart = (build(each, **options) for each in (None, "plan", "plan{fuse=false}"))
-    assert same.summary == standard.summary and same.manifest["paths"] == standard.manifest["paths"]
+    assert re.sub(r"values: .*\n", "", same.summary) == standard.summary
+    assert same.manifest["paths"] == standard.manifest["paths"]
     for lanes in ("x1", "x8"):
         counts = [kernel_counts(each.manifest, lanes) for each in (standard, apart)]
         assert [each["product_reductions"] for each in counts] == [1, 2]
@@ -117,6 +119,19 @@ def test_the_manifests_command_repeats_the_build(capsys, monkeypatch):
     monkeypatch.chdir("my steps")
     assert cli.main([*json.loads(made["dot.json"])["command"][1:], "-o", "again"]) == 0
     assert {path.name: path.read_bytes() for path in Path("again").iterdir()} == made
+
+
+def test_no_stored_command_runs_its_step(capsys):
+    steps = ["--pipeline", "plan,mine.py:idle"]
+    Path("mine.py").write_text("open('ran', 'w').close()\ndef idle(module): pass")
+    flags = ["--field", "101", "--repr", "mont", "--target", "x86-64"]
+    assert cli.main(["compile", "dot.txt", *flags, *steps, "--tune", "-o", "."]) == 0
+    assert steps[1] in json.loads(Path("dot.json").read_text())["command"]
+    Path("ran").unlink()
+    assert pmns.load("dot.json").function("dot")(1, 2, 3, 4)
+    assert cli.main(["check", "."]) == 0
+    assert cli.main(["compile", "dot.txt", *flags, "--tuned", "dot.json", "-o", "again"]) == 0
+    assert not Path("ran").exists()
 
 
 def test_run_and_explain_take_a_pipeline(capsys):

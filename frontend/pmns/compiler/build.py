@@ -15,6 +15,7 @@ from pmns.base.inputs import Input
 from pmns.base.textfile import quote
 from pmns.calls.loader import Library
 from pmns.compiler import choice, manifest, planned, summary
+from pmns.compiler.comparison import Compared
 from pmns.compiler.cost import KernelPlan, counted
 from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
@@ -22,6 +23,7 @@ from pmns.compiler.lowering import Variant, run_passes
 from pmns.compiler.modules import Module, repeatable
 from pmns.compiler.request import Request
 from pmns.compiler.step_rules import VARIABLE_TIME
+from pmns.compiler.subjects import Abi
 from pmns.emit import files, header, rust
 from pmns.trace.program import Program
 
@@ -89,9 +91,11 @@ class _Lowered(NamedTuple):
     """The functions whose timing shows a secret, each with a place."""
     counts: dict[str, KernelPlan]
     """Of the kernels' functions, if the plan is a custom one."""
+    compared: Compared | None = None
 
 
-def _lower(request: Request, variant: Variant, label: str, functions: Sequence[CFunction]) -> _Lowered:
+def _lower(layout: Layout, variant: Variant, label: str, functions: Sequence[CFunction]) -> _Lowered:
+    request = layout.request
     plan = planned.plan_of(request.kernels, request.pipeline, variant)
     program = variant.program()
     with program.building():
@@ -106,13 +110,15 @@ def _lower(request: Request, variant: Variant, label: str, functions: Sequence[C
     if plan is None:
         run_passes(program, variant.pipeline)
         return _Lowered(program, module, leaks, {})
-    plan.run(program.module)
+    abi = Abi(variant, layout.sizes, request.curve, request.pairing)
+    own_first = sorted(functions, key=lambda each: each.group != "kernel")  # A message shows only one.
+    compared = plan.run(program.module, [abi.subject(each, f"{label}.{each.name}") for each in own_first])
     if plan.has_python:
         module = replace(module, _planned=str(program.module))
     counts = counted(program.module, variant, label, [each for each in functions if each.group == "kernel"])
     for stage in ("limb", "llvm"):  # In stages, for each run starts by verifying the ops.
         run_passes(program, variant.stages()[stage])
-    return _Lowered(program, module, leaks, counts)
+    return _Lowered(program, module, leaks, counts, compared)
 
 
 def build(request: Request) -> Build:
@@ -128,7 +134,7 @@ def build(request: Request) -> Build:
             served[variant].append(definition)
         symbols = [f"{labels[variant]}.{function.name}" for variant, _ in servers]
         exports.append((f"{name}_{function.name}", symbols, function.wipe))
-    lowered = [_lower(request, v, labels[v], functions) for v, functions in served.items() if functions]
+    lowered = [_lower(layout, v, labels[v], functions) for v, functions in served.items() if functions]
     modules = tuple(each.module for each in lowered)
 
     outputs = _pmns.emit(
@@ -145,6 +151,7 @@ def build(request: Request) -> Build:
         outputs["arrays"],
         {function: place for each in lowered for function, place in each.leaks.items()},
         {each.module.variant: each.counts for each in lowered} if request.pipeline else None,
+        sum((each.compared for each in lowered if each.compared), Compared()),
     )
     for symbol, size in facts.stack.items():
         if size > MAX_STACK_BYTES:

@@ -1,9 +1,10 @@
 """What is known of an object only once it is compiled."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pmns.compiler.choice import Choice
+from pmns.compiler.comparison import Compared
 from pmns.compiler.cost import KernelPlan
 from pmns.compiler.lowering import Variant
 
@@ -19,6 +20,7 @@ class Facts:
     """The functions whose timing shows a secret, each with the file and line of a cause, if known."""
     counts: Mapping[Variant, Mapping[str, KernelPlan]] | None = None
     """After a custom plan, those of each kernel's function that was built."""
+    compared: Compared = field(default_factory=Compared)
 
     def plans(self, choice: Choice, count: int) -> Mapping[str, KernelPlan]:
         """By kernel, in the variant that was chosen for `count` inputs."""

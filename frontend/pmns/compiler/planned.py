@@ -57,4 +57,5 @@ def plan_of(kernels: Sequence[Kernel], pipeline: Pipeline | None, variant: Varia
         return Plan.of(pipeline, variant) if pipeline else None
     substitutions, expansions = steps(kernels, variant)
     own = Plan.of(pipeline, variant, converts=False).steps if pipeline else ()
-    return Plan(variant, (*Plan.standard(variant).steps, *substitutions, *own, *expansions))
+    every = (*Plan.standard(variant).steps, *substitutions, *own, *expansions)
+    return Plan(variant, every, is_custom=pipeline is not None)

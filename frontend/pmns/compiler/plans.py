@@ -4,22 +4,27 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from pmns._mlir import ir
 from pmns.base.errors import InputError
+from pmns.base.textfile import quote
 from pmns.compiler import step_rules
+from pmns.compiler.comparison import Compared, Comparison
+from pmns.compiler.differences import Difference
 from pmns.compiler.lowering import Variant
 from pmns.compiler.steps import Given, Pipeline, PythonStep
+from pmns.compiler.subjects import Subject
 from pmns.ir import pipelines
-from pmns.ir.pipelines import Pass
+from pmns.ir.operations import copy_of
+from pmns.ir.pipelines import LIFTING, Pass
 
 Step = Pass | PythonStep
 
 STAGES = {"simplify": "simplified", "convert": "converted", "place": "placed", "expand": "planned"}
 """The steps that stand for a part of the standard plan, in any representation. `plan` is all four."""
 CONVERSION = "modarith-to-"
-LIFTING = "encoded-to-modarith"
 _NAMED_PLAN = re.compile(r"(?:(?P<dialect>\w+)-)?plan\s*(?:\{(?P<options>.*)\})?", re.DOTALL)
 
 
@@ -89,12 +94,26 @@ def spell(steps: Iterable[Step]) -> str:
     return ",".join(step.text for step in steps)
 
 
+def _culprit(
+    history: Sequence[tuple[ir.Operation, list[Step]]], is_right: Callable[[ir.Operation], bool]
+) -> Step:
+    """The step that spoils the last module that is right. Each is given with the steps that ran on it."""
+    module, steps = next((each for each in reversed(history) if is_right(each[0])), history[0])
+    for step in steps[:-1]:  # Only passes run several at a time.
+        pipelines.run(module, step.text)
+        if not is_right(module):
+            return step
+    return steps[-1]
+
+
 @dataclass(frozen=True)
 class Plan:
     """Steps that only plan. Named pipelines are spelled out."""
 
     variant: Variant
     steps: tuple[Step, ...]
+    is_custom: bool = False
+    """Whether the user chose any of them."""
 
     @classmethod
     def of(cls, pipeline: Pipeline | Given, variant: Variant, *, converts: bool = True) -> Self:
@@ -110,7 +129,7 @@ class Plan:
         passes = [step for step in steps if isinstance(step, Pass)]
         _require_planning(variant, passes, converts)
         _require_planning(variant, pipelines.parse(spell(passes)), converts)  # It is this text that will run.
-        return cls(variant, tuple(steps))
+        return cls(variant, tuple(steps), is_custom=True)
 
     @property
     def text(self) -> str:
@@ -129,18 +148,30 @@ class Plan:
             steps.pop()
         return replace(self, steps=tuple(steps))
 
-    def run(self, module: ir.Module, watch: Callable[[Sequence[Step]], None] = lambda _: None) -> None:
-        """Runs the steps, and then proves the bounds. `watch` follows each function and run of passes."""
+    def run(self, module: ir.Module, subjects: Sequence[Subject] = ()) -> Compared | None:
+        """Runs the steps and proves the bounds. A custom plan then compares `subjects` with their source."""
+        history: list[tuple[ir.Operation, list[Step]]] = []
         done = 0
         for _, group in itertools.groupby(self.steps, lambda step: isinstance(step, Pass) or object()):
             steps = list(group)
             done += len(steps)
+            if self.is_custom:
+                history.append((copy_of(module.operation), steps))
             if isinstance(steps[0], PythonStep):
                 self._call(steps[0], module, self.steps[done:])
             else:
                 pipelines.run(module, spell(steps))
-            watch(steps)
         pipelines.run(module, pipelines.PROOF)
+        if not history:
+            return None
+        comparison = Comparison(history[0][0], module.operation, self.variant)
+        found = comparison.of(subjects)
+        if isinstance(found, Difference):
+            step, what = _culprit(history, partial(comparison.is_free_of, found)), found.describe()
+            if isinstance(step, PythonStep):
+                raise step.refusal(what)
+            raise InputError(f"the pass {quote(step.name or step.text)} {what}")
+        return found
 
     def _call(self, step: PythonStep, module: ir.Module, rest: Sequence[Step]) -> None:
         if step.trusted:

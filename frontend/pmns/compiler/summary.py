@@ -87,6 +87,7 @@ def render(layout: Layout, facts: Facts) -> str:
     lines += _kernels(layout, facts)
     kernels = {function.name for function in layout.functions if function.group == "kernel"}
     lines += [f"{request.name}_{name}: variable-time" for name in facts.variable_time if name not in kernels]
+    lines += facts.compared.lines()
     for path in layout.paths:
         for count, choice in path.choices.items():
             heading = f"{path.target.name} x{count}"

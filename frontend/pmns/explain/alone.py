@@ -1,8 +1,12 @@
 """A kernel as a module of its own, with no C interface: to be read, or edited and compiled again."""
 
+from typing import NamedTuple
+
 from pmns._mlir import ir
 from pmns._mlir.dialects import func
 from pmns.abi import kernels
+from pmns.compiler import subjects
+from pmns.compiler.comparison import Compared
 from pmns.compiler.lowering import Variant
 from pmns.compiler.plans import Plan
 from pmns.ir import listings, pipelines
@@ -10,6 +14,11 @@ from pmns.trace import Kernel
 from pmns.trace.program import Program
 
 STAGES = ("modarith", "converted", "planned")
+
+
+class Alone(NamedTuple):
+    program: Program
+    compared: Compared | None
 
 
 def _unwrap(module: ir.Module, name: str) -> None:
@@ -29,16 +38,17 @@ def _unwrap(module: ir.Module, name: str) -> None:
     wrapper.erase()
 
 
-def of_kernel(kernel: Kernel, variant: Variant, plan: Plan | None, stage: str) -> Program:
+def of_kernel(kernel: Kernel, variant: Variant, plan: Plan | None, stage: str) -> Alone:
     """Its public function has the kernel's name. A `plan` of None is the standard one."""
-    program = variant.program()
+    program, compared = variant.program(), None
     with program.building():
         kernels.define_bare(program, kernel, kernel.name)
         for key, side in ((listings.INPUTS, kernel.inputs), (listings.OUTPUTS, kernel.outputs)):
             names = ir.ArrayAttr.get([ir.StringAttr.get(name) for name, _ in side])
             program.function(kernel.name).attributes[key] = names
     if stage == "planned":
-        (plan or Plan.standard(variant)).through(variant.system.explained_stage).run(program.module)
+        steps = (plan or Plan.standard(variant)).through(variant.system.explained_stage)
+        compared = steps.run(program.module, [subjects.of_bare_kernel(kernel, variant)])
     else:
         through = "simplified" if stage == "modarith" else stage
         pipelines.run(
@@ -46,4 +56,4 @@ def of_kernel(kernel: Kernel, variant: Variant, plan: Plan | None, stage: str) -
         )
     if kernel.listing:
         _unwrap(program.module, kernel.name)
-    return program
+    return Alone(program, compared)

@@ -44,7 +44,10 @@ class Explanation:
 
     @cached_property
     def _nodes(self) -> list[plan.Node]:
-        return plan.of_kernel(self._request.kernels[0], self._choice.variant, self._plan)
+        kernel, variant = self._request.kernels[0], self._choice.variant
+        program, compared = alone.of_kernel(kernel, variant, self._plan, "planned")
+        self.notes += compared.lines() if compared else ()
+        return plan.of_kernel(kernel, variant, program)
 
     @cached_property
     def _lines(self) -> tuple[str, ...]:
@@ -70,5 +73,5 @@ class Explanation:
 
     def listing(self, stage: str) -> str:
         """The kernel as an `.mlir` file, at one of `alone.STAGES`."""
-        program = alone.of_kernel(self._request.kernels[0], self._choice.variant, self._plan, stage)
+        program, _ = alone.of_kernel(self._request.kernels[0], self._choice.variant, self._plan, stage)
         return str(program.module).rstrip()

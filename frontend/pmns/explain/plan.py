@@ -7,13 +7,12 @@ from typing import Literal
 from pmns._mlir import ir
 from pmns._mlir.dialects import modarith
 from pmns.compiler.lowering import Variant
-from pmns.compiler.plans import Plan
-from pmns.explain import alone
 from pmns.ir import bounds, types
 from pmns.ir.bounds import Bound, Limit
 from pmns.ir.diagnostics import place_of
 from pmns.ir.operations import symbol_of
 from pmns.trace import Kernel
+from pmns.trace.program import Program
 
 ARGUMENT = "argument"
 REASON = "modarith.reason"
@@ -114,9 +113,8 @@ class _Reader:
             self._add(node, result)
 
 
-def of_kernel(kernel: Kernel, variant: Variant, custom: Plan | None = None) -> list[Node]:
-    """The kernel as the planner, or a custom plan, leaves it. Of an `.mlir` file, each function in turn."""
-    program = alone.of_kernel(kernel, variant, custom, "planned")
+def of_kernel(kernel: Kernel, variant: Variant, program: Program) -> list[Node]:
+    """`program` has the kernel alone, planned. Of an `.mlir` file, each function in turn."""
     functions = {symbol_of(op): _Reader(op.operation).nodes for op in program.module.body}
     entry = functions.pop(kernel.name)
     parts = [f"[{i}]" for i in range(variant.field.degree)] if variant.extension else [""]

@@ -59,7 +59,7 @@ class Listing:
         """The formula and what it calls: as they are written, or `lifted` to `modarith`."""
         module = _only(parse(self.text, self.place), self.entry)
         if lifted and self.is_planned:
-            pipelines.run(module, "encoded-to-modarith")
+            pipelines.run(module, pipelines.LIFTING)
         return module
 
     def prove(self) -> None:

@@ -39,6 +39,11 @@ def checked_erasure() -> Iterator[None]:
         base.erase, (table.erase, table.__delitem__) = unchecked, by_table
 
 
+def copy_of(op: ir.Operation) -> ir.Operation:
+    """It is in no block, whatever insertion point is in force."""
+    return op.clone(ip=False).operation
+
+
 def symbol_of(function: ir.Operation) -> str:
     return str(function.attributes["sym_name"].value)
 

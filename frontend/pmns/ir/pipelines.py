@@ -13,6 +13,7 @@ from pmns.ir.attributes import context
 from pmns.ir.diagnostics import explain
 
 PROOF = "verify-bounds"
+LIFTING = "encoded-to-modarith"
 
 
 class Pass(NamedTuple):
