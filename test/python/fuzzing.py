@@ -2,16 +2,21 @@
 
 import json
 import subprocess
+from collections import Counter
 from dataclasses import dataclass
 
 import bochs
 from flint import fmpz
 from harness import build_and_load, compile_only
+from pmns._mlir import ir
 from pmns.abi.manifest import Manifest
 from pmns.check.calls import Caller
 from pmns.check.cases import Case, Suite
 from pmns.check.code import Code
 from pmns.check.secrets import constant_time
+from pmns.ir import pipelines
+from pmns.ir.attributes import context
+from pmns.ir.interpreter import Interpreter
 
 CASES = 24
 
@@ -230,8 +235,28 @@ def _emulate(directory, suites):
         got = got[len(answer) :]
 
 
+def interpret(built, seed, trials):
+    """Runs each function of each variant as it is planned, an op at a time and down to `word`.
+
+    Each value must keep to its proved bound, and the results must be those of the traced function. The tally
+    has the values that were checked, by representation.
+    """
+    tally = Counter()
+    for module in built.modules:
+        variant, planned = module.variant, ir.Module.parse(module.traced, context())
+        source = Interpreter(planned, lanes=variant.lanes)
+        pipelines.run(planned, pipelines.spell(pipelines.passes(variant.pipeline_choice, through="outlined")))
+        shape = {"lanes": variant.lanes, "packed": variant.packed, "target": variant.target.name}
+        interpreter = Interpreter(planned, through="word", **shape)
+        for name in module.functions:
+            found = interpreter.try_out(f"{module.label}.{name}", trials, seed, against=source)
+            assert not found.skipped, name
+            tally[f"values checked in {variant.system.representation}"] += found.checked
+    return tally
+
+
 def compare(directory, rng, p, formulas, *, emulated, **options):
-    """Compiles the formulas into one object, which must agree with Python and be constant-time."""
+    """Compiles the formulas into one object, which must agree with Python and be constant-time. It gives that."""
     paths = [directory / f"k{index}.txt" for index in range(len(formulas))]
     for path, formula in zip(paths, formulas, strict=True):
         path.write_bytes(formula.text(rng).encode())
@@ -256,3 +281,4 @@ def compare(directory, rng, p, formulas, *, emulated, **options):
             for suite in suites:
                 caller.run(suite)
     assert constant_time(described, Code(built.files["f.o"])).problems == []
+    return built

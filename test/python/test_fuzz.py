@@ -13,7 +13,7 @@ import shutil
 import bochs
 import pytest
 from flint import fmpz
-from fuzzing import RandomFormula, Ring, compare, random_extension, random_prime, random_value
+from fuzzing import RandomFormula, Ring, compare, interpret, random_extension, random_prime, random_value
 from harness import HOST_TARGETS, NATIVE
 from pmns import formula
 from pmns.base.errors import InputError
@@ -26,7 +26,7 @@ from pmns.representations import sbmm
 FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))
 
 
-def fuzz(directory, seed, kernels):
+def fuzz(directory, seed, kernels, trials):
     rng, target = random.Random(seed), targets.TARGETS[seed % len(targets.TARGETS)]
     emulated = target.architecture == "aarch64" != platform.machine()
     if emulated and not shutil.which("qemu-aarch64"):
@@ -46,14 +46,13 @@ def fuzz(directory, seed, kernels):
         top = 1 << max(p.bit_length(), 128)
         p = next(top - c for c in range(1, top, 2) if fmpz(top - c).is_probable_prime())
     print(f"p = {p}, {options}, formulas in {directory}")
-    compare(
-        directory, rng, p, [RandomFormula.make(rng, p) for _ in range(kernels)], emulated=emulated, **options
-    )
+    formulas = [RandomFormula.make(rng, p) for _ in range(kernels)]
+    return interpret(compare(directory, rng, p, formulas, emulated=emulated, **options), seed, trials)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_a_few_kernels(tmp_path, seed):
-    fuzz(tmp_path, seed, 4)
+    assert fuzz(tmp_path, seed, 4, trials=3).total() > 0
 
 
 @pytest.mark.parametrize("p", [2**192 - 237, 2**256 - 2**32 - 977, 2**512 - 569], ids=int.bit_length)
@@ -87,8 +86,11 @@ def test_carry_chains_leave_enough_registers(tmp_path, bits, target):
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 250))
-def test_five_thousand_kernels(tmp_path, seed):
-    fuzz(tmp_path, seed, 20)
+def test_five_thousand_kernels(tmp_path, seed, record_property):
+    tally = fuzz(tmp_path, seed, 20, trials=8)
+    for outcome, count in tally.items():
+        record_property(outcome, count)
+    assert tally.total() > 0
 
 
 def mutate(rng, text):

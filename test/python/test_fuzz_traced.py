@@ -10,7 +10,7 @@ import numpy as np
 import pmns
 import pytest
 import trace_model as model
-from fuzzing import random_prime, random_value
+from fuzzing import interpret, random_prime, random_value
 from harness import HOST_TARGETS, build_and_load, compile_only
 from pmns import trace
 from pmns.check.code import Code
@@ -57,7 +57,7 @@ def leaks(built, name):
     return bool(analysis.findings)
 
 
-def fuzz(seed, count):
+def fuzz(seed, count, trials):
     rng, target, tally = random.Random(seed), targets.TARGETS[seed % len(targets.TARGETS)].name, Counter()
     p = next(p for p in iter(lambda: random_prime(rng), None) if 7 < p < 2**270)
     rows = [
@@ -101,18 +101,19 @@ def fuzz(seed, count):
             columns = function.batch(*map(list, zip(*rows, strict=True)))
             assert list(zip(*(column.tolist() for column in columns), strict=True)) == expected, kernel.name
         tally["run" if library else "compiled for another architecture"] += 1
-    return tally
+    return tally, interpret(built, seed, trials)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_few_traced_kernels(seed):
-    assert fuzz(seed, 8).total() >= 8
+    kernels, values = fuzz(seed, 8, trials=3)
+    assert kernels.total() >= 8 and values.total() > 0
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 250))
 def test_twenty_five_hundred_traced_kernels(seed, record_property):
-    tally = fuzz(seed, 10)
-    for outcome, count in tally.items():
+    kernels, values = fuzz(seed, 10, trials=8)
+    for outcome, count in (kernels + values).items():
         record_property(outcome, count)
-    assert tally.total() >= 10
+    assert kernels.total() >= 10 and values.total() > 0
