@@ -70,8 +70,9 @@ llvm::Error Caller::prepareModule() {
   return Lowered::of(session, *module, settings.through == "word").moveInto(lowered);
 }
 
-/// What the first op to use the memory, as other than bytes, takes it to hold.
+/// What the first op to use the memory, as other than bytes, takes it to hold. Null if no op uses it.
 static Type contentOf(Value address, Program &program) {
+  Type bytes;
   SetVector<Value> aliases;
   aliases.insert(address);
   for (size_t next = 0; next < aliases.size(); ++next) {
@@ -82,15 +83,18 @@ static Type contentOf(Value address, Program &program) {
       Operation *user = use.getOwner();
       if (Type used = contentUsed(user); used && !used.isInteger(8))
         return used;
-      if (auto call = dyn_cast<func::CallOp>(user))
+      if (auto call = dyn_cast<func::CallOp>(user)) {
         aliases.insert(program.find(call.getCallee()).getArgument(use.getOperandNumber()));
-      else if (auto loop = dyn_cast<LoopLikeOpInterface>(user))
+        continue;
+      }
+      bytes = IntegerType::get(address.getContext(), 8);
+      if (auto loop = dyn_cast<LoopLikeOpInterface>(user))
         aliases.insert(loop.getTiedLoopRegionIterArg(&use));
       else if (user->getNumResults() == 1 && isAddress(user->getResult(0).getType()))
         aliases.insert(user->getResult(0));
     }
   }
-  return IntegerType::get(address.getContext(), 8);
+  return bytes;
 }
 
 static Parameter parameterOf(func::FuncOp function, BlockArgument argument, Program &program) {
@@ -102,7 +106,7 @@ static Parameter parameterOf(func::FuncOp function, BlockArgument argument, Prog
     stated = attribute.getValues();
   if (parameter.isBuffer)
     parameter.type = contentOf(argument, program);
-  if (isa<EncodedType>(parameter.type))
+  if (isa_and_present<EncodedType>(parameter.type))
     parameter.bound = contract(parameter.type, stated);
   return parameter;
 }
@@ -120,11 +124,20 @@ llvm::Expected<Entry &> Caller::find(StringRef name) {
     return error;
   for (BlockArgument argument : entry.function.getArguments()) {
     entry.parameters.push_back(parameterOf(entry.function, argument, program));
-    if (Type type = entry.parameters.back().type; !session.canHold(type))
+    if (Type type = entry.parameters.back().type; type && !session.canHold(type))
       return fault(entry.function,
                    llvm::formatv("has the type {0}, which the interpreter cannot hold", type));
   }
   return entries.try_emplace(name, std::move(entry)).first->second;
+}
+
+/// What a buffer holds. If the function uses it only under another name, that decides.
+static Type contentAt(const Entry &entry, ArrayRef<Datum> operands, size_t k) {
+  Type type = entry.parameters[k].type;
+  for (auto [other, operand] : llvm::zip(entry.parameters, operands))
+    if (!type && other.isBuffer && operand.kind == Datum::Alias && operand.integer == static_cast<int64_t>(k))
+      type = other.type;
+  return operands[k].bytes ? IntegerType::get(entry.function->getContext(), 8) : type;
 }
 
 llvm::Expected<Outcome> Caller::invoke(const Entry &entry, Action &action, ArrayRef<Datum> operands) {
@@ -135,9 +148,7 @@ llvm::Expected<Outcome> Caller::invoke(const Entry &entry, Action &action, Array
     return fault(function.getLoc(), llvm::formatv("operand {0} of @{1}{2} {3}", k, function.getName(), when,
                                                   llvm::toString(std::move(error))));
   };
-  auto typeOf = [&](size_t k) {
-    return operands[k].bytes ? IntegerType::get(function.getContext(), 8) : entry.parameters[k].type;
-  };
+  auto typeOf = [&](size_t k) { return contentAt(entry, operands, k); };
   std::vector<std::vector<uint64_t>> in, out;
   for (auto [k, parameter] : llvm::enumerate(entry.parameters)) {
     Out words = in.emplace_back(session.wordsOf(parameter.argument.getType()));
@@ -160,15 +171,15 @@ llvm::Expected<Outcome> Caller::invoke(const Entry &entry, Action &action, Array
     out.emplace_back(session.wordsOf(type));
 
   session.tally = {/*calls=*/1};
-  memory.overrun = 0;
+  memory.overrun = {};
   int usual = std::fegetround();
   std::fesetround(roundingMode(session.settings.rounding));
   llvm::Error failed =
       action(SmallVector<In>(in.begin(), in.end()), SmallVector<Out>(out.begin(), out.end()));
   std::fesetround(usual);
   for (auto [k, parameter] : llvm::enumerate(entry.parameters))
-    if (parameter.isBuffer && Address::of(in[k]).block == memory.overrun)
-      overrun = k;
+    if (parameter.isBuffer && memory.overrun.block && Address::of(in[k]).block == memory.overrun.block)
+      overrun = {k, static_cast<size_t>(memory.overrun.offset)};
   if (failed)
     return failed.isA<Fault>() ? std::move(failed) : fault(function, llvm::toString(std::move(failed)));
 

@@ -8,7 +8,7 @@ namespace mlir::pmns::interpreter {
 /// What a function takes at one place.
 struct Parameter {
   BlockArgument argument;
-  /// Of the value, or for an address, of the values there.
+  /// Of the value, or for an address, of the values there. Null for an address that is never used.
   Type type;
   bool isBuffer;
   /// The contract, if the type is encoded and has one.
@@ -23,6 +23,12 @@ struct Entry {
   Action lowered;
 };
 
+struct Overrun {
+  size_t operand;
+  /// How many the access needed.
+  size_t bytes;
+};
+
 class Caller {
 public:
   static llvm::Expected<std::unique_ptr<Caller>> of(ModuleOp module, const Settings &settings);
@@ -33,8 +39,8 @@ public:
 
   OwningOpRef<ModuleOp> module;
   Session session;
-  /// The operand past whose end the last call went.
-  std::optional<size_t> overrun;
+  /// Set if the last call went past the end of a buffer.
+  std::optional<Overrun> overrun;
 
 private:
   llvm::Error prepareModule();

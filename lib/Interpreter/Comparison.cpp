@@ -16,17 +16,18 @@ struct Held {
 using Signature = SmallVector<Held>;
 } // namespace
 
-static Signature operandsOf(const Entry &entry) {
-  return llvm::map_to_vector(entry.parameters,
+static Signature operandsOf(ArrayRef<Parameter> parameters) {
+  return llvm::map_to_vector(parameters,
                              [](const Parameter &each) { return Held{each.type, each.isBuffer}; });
 }
 
 /// In the order of `allOf`.
-static Signature resultsOf(const Entry &entry) {
+static Signature resultsOf(const Entry &entry, ArrayRef<Parameter> parameters) {
   Signature all;
   for (Type type : func::FuncOp(entry.function).getResultTypes())
     all.push_back({isa<PtrType>(type) ? PtrType::get(type.getContext()) : type, false});
-  llvm::copy_if(operandsOf(entry), std::back_inserter(all), [](const Held &each) { return each.isBuffer; });
+  llvm::copy_if(operandsOf(parameters), std::back_inserter(all),
+                [](const Held &each) { return each.isBuffer; });
   return all;
 }
 
@@ -83,12 +84,24 @@ static Data join(const Signature &signature, ArrayRef<Datum> parts, unsigned lan
   return all;
 }
 
+Comparison::Comparison(Caller &caller, const Entry &entry, Caller &reference, Entry &model)
+    : caller(caller), entry(entry), reference(reference), model(model), ours(entry.parameters),
+      theirs(model.parameters) {
+  auto isBuffer = [](const Parameter &each) { return each.isBuffer; };
+  for (auto [a, b] :
+       llvm::zip(llvm::make_filter_range(ours, isBuffer), llvm::make_filter_range(theirs, isBuffer)))
+    if (!a.type != !b.type)
+      (a.type ? b : a).type = lifted((a.type ? a : b).type);
+  for (Parameter &each : llvm::concat<Parameter>(ours, theirs))
+    each.type = each.type ? each.type : IntegerType::get(model.function.getContext(), 8);
+}
+
 llvm::Error Comparison::checkSignatures() const {
   func::FuncOp function = entry.function;
   if (caller.session.machine.lanes != reference.session.machine.lanes)
     return fault(function, "must have as many lanes as what it is compared with");
-  if (split(operandsOf(entry)) == split(operandsOf(model)) &&
-      split(resultsOf(entry)) == split(resultsOf(model)))
+  if (split(operandsOf(ours)) == split(operandsOf(theirs)) &&
+      split(resultsOf(entry, ours)) == split(resultsOf(model, theirs)))
     return llvm::Error::success();
   return fault(function.getLoc(),
                llvm::formatv("@{0} takes or gives other values than what it is compared with, "
@@ -106,7 +119,7 @@ bool Comparison::isAbreast() const {
 Data Comparison::translate(ArrayRef<Datum> operands) const {
   Session &session = caller.session;
   Data plain(operands);
-  for (auto [parameter, datum] : llvm::zip(entry.parameters, plain)) {
+  for (auto [parameter, datum] : llvm::zip(ours, plain)) {
     if (!isa<EncodedType>(parameter.type))
       continue;
     std::vector<uint64_t> words(session.wordsOf(parameter.type));
@@ -115,7 +128,7 @@ Data Comparison::translate(ArrayRef<Datum> operands) const {
       if (!llvm::errorToBool(session.write(parameter.type, value, parameter.bound, words)))
         value = session.read(parameter.type, words);
   }
-  return join(operandsOf(model), split(operandsOf(entry), plain), session.machine.lanes);
+  return join(operandsOf(theirs), split(operandsOf(ours), plain), session.machine.lanes);
 }
 
 size_t Comparison::counterpart(size_t buffer) const {
@@ -129,7 +142,8 @@ size_t Comparison::counterpart(size_t buffer) const {
 
 llvm::Error Comparison::compare(ArrayRef<Datum> translated, const Outcome &found,
                                 const Outcome &expected) const {
-  Data given = join(resultsOf(model), split(resultsOf(entry), allOf(found)), caller.session.machine.lanes);
+  Data given = join(resultsOf(model, theirs), split(resultsOf(entry, ours), allOf(found)),
+                    caller.session.machine.lanes);
   if (given == allOf(expected))
     return llvm::Error::success();
   func::FuncOp function = entry.function;

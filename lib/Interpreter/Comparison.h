@@ -8,8 +8,7 @@ namespace mlir::pmns::interpreter {
 
 class Comparison {
 public:
-  Comparison(Caller &caller, const Entry &entry, Caller &reference, Entry &model)
-      : caller(caller), entry(entry), reference(reference), model(model) {}
+  Comparison(Caller &caller, const Entry &entry, Caller &reference, Entry &model);
 
   /// Fails unless the two take and give the same kinds of values.
   llvm::Error checkSignatures() const;
@@ -26,6 +25,8 @@ public:
   const Entry &entry;
   Caller &reference;
   Entry &model;
+  /// Those of the function and of the model. A buffer that only one of them uses has that content in both.
+  SmallVector<Parameter> ours, theirs;
 };
 
 } // namespace mlir::pmns::interpreter

@@ -30,8 +30,6 @@ bool hasEncodedOps(Operation *root) {
       .wasInterrupted();
 }
 
-static Type lifted(Type type) { return isa<EncodedType>(type) ? fieldOfType(type) : type; }
-
 using Build = function_ref<FailureOr<SmallVector<Value>>(ImplicitLocOpBuilder &, ValueRange operands)>;
 
 /// A module of one function, which takes the op's operands. One that the op takes twice is used twice.
@@ -230,7 +228,8 @@ private:
       return error ? prefixed("goes wrong in word: it ", std::move(error)) : llvm::Error::success();
     }
     for (auto [type, result, again] : llvm::zip(op->getResultTypes(), results, spare))
-      if (In(result) != In(again))
+      if (In(result) != In(again) &&
+          session.read(type, result, /*exact=*/true) != session.read(type, again, /*exact=*/true))
         return violation("gives {0} in word, but {1} in limb",
                          textOf(session.read(type, again, /*exact=*/true)),
                          textOf(session.read(type, result, /*exact=*/true)));

@@ -9,6 +9,9 @@ namespace mlir::pmns::interpreter {
 /// The field of an element, encoded or not. Null for any other type.
 modarith::ElemType fieldOfType(Type type);
 
+/// An encoded type becomes its field, and any other stays.
+inline Type lifted(Type type) { return isa<modarith::EncodedType>(type) ? fieldOfType(type) : type; }
+
 inline BigInt toUnsigned(const APInt &integer) { return BigInt(integer.zext(integer.getBitWidth() + 1)); }
 
 /// The words of a secret integer as `limb` holds them, and back. That fails if they are out of range.

@@ -29,14 +29,15 @@ llvm::Expected<Outcome> Interpreter::run(StringRef function, ArrayRef<Datum> ope
 
 /// The model says which operands are allowed: it alone may be undefined on them.
 static llvm::Expected<Outcome> callBoth(const Comparison &pair, Entry &entry, ArrayRef<Datum> operands,
-                                        std::optional<size_t> &overrun) {
+                                        std::optional<Overrun> &overrun) {
   auto becomes = [](Fault::Kind kind) {
     return [kind](Fault &found) { found.kind = found.kind == Fault::Endless ? found.kind : kind; };
   };
   Data translated = pair.translate(operands);
   llvm::Expected<Outcome> expected = pair.reference.call(pair.model, translated);
   if (!expected) {
-    overrun = pair.reference.overrun ? pair.counterpart(*pair.reference.overrun) : overrun;
+    if (std::optional<Overrun> past = pair.reference.overrun)
+      overrun = {pair.counterpart(past->operand), past->bytes};
     return amend(expected.takeError(), becomes(Fault::Undefined));
   }
   llvm::Expected<Outcome> found = pair.caller.call(entry, operands);
@@ -61,13 +62,14 @@ llvm::Expected<Tally> Interpreter::tryOut(StringRef function, const Trials &tria
     if (llvm::Error error = pair.emplace(*caller, *entry, *trials.against->caller, *model).checkSignatures())
       return error;
   }
-  Operands source(caller->session, *entry, trials.seed, pair && pair->isAbreast());
+  Operands source(caller->session, entry->function, pair ? pair->ours : entry->parameters, trials.seed,
+                  pair && pair->isAbreast());
   Tally total;
   for (unsigned count = entry->parameters.empty() ? 1 : trials.count; total.calls + total.skipped < count;) {
     llvm::Expected<Data> operands = source.draw(total.calls + total.skipped);
     if (!operands)
       return operands.takeError();
-    std::optional<size_t> overrun;
+    std::optional<Overrun> overrun;
     llvm::Expected<Outcome> outcome =
         pair ? callBoth(*pair, *entry, *operands, overrun) : caller->call(*entry, *operands);
     if (outcome) {

@@ -65,7 +65,7 @@ llvm::Error Memory::refuse(StringRef verb, Address address, size_t count, unsign
     return violation("{0} memory of a function that has returned", verb);
   std::string access = llvm::formatv("{0} {1} bytes at offset {2}", verb, count, address.offset);
   if (!find(address, count)) {
-    overrun = address.offset < 0 ? 0 : address.block;
+    overrun = address.offset < 0 ? Address() : address + count;
     return violation("{0} of a block of {1}", access, block->bytes.size());
   }
   if (alignment > block->alignment || address.offset % alignment)

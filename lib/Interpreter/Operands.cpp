@@ -13,19 +13,26 @@ using namespace modarith;
 constexpr int64_t kMaxCount = 5;
 constexpr size_t kMaxLength = size_t{1} << 14;
 
-Operands::Operands(Session &session, const Entry &entry, uint64_t seed, bool uniform)
-    : session(session), entry(entry), draws(seed), uniform(uniform), lengths(entry.parameters.size(), 1) {
-  func::FuncOp function = entry.function;
+Operands::Operands(Session &session, func::FuncOp function, SmallVector<Parameter> given, uint64_t seed,
+                   bool uniform)
+    : session(session), function(function), parameters(std::move(given)), draws(seed), uniform(uniform),
+      lengths(parameters.size(), 1) {
+
   function.getBody().walk([&](Operation *op) {
     counts |= op->getNumRegions() || isa<func::CallOp, PublicEntryOp>(op) ||
               llvm::any_of(op->getOperandTypes(), isAddress);
   });
-  for (const Parameter &parameter : entry.parameters)
+  for (const Parameter &parameter : parameters)
     corners.push_back(parameter.bound ? session.encodingOf(parameter.type)->forms->corners(*parameter.bound)
                                       : SmallVector<Form>());
 }
 
-bool Operands::lengthen(size_t operand) { return (lengths[operand] *= 2) <= kMaxLength; }
+bool Operands::lengthen(const Overrun &overrun) {
+  Type type = parameters[overrun.operand].type;
+  size_t &length = lengths[overrun.operand];
+  length = std::max(2 * length, type && type.isInteger(8) ? overrun.bytes : 0);
+  return length <= kMaxLength;
+}
 
 BigInt Operands::drawInteger(const BigInt &low, const BigInt &high, Corner corner) {
   if (!corner)
@@ -57,7 +64,7 @@ static bool isData(Value integer) {
 }
 
 Datum Operands::drawLane(size_t operand, Corner corner) {
-  const Parameter &parameter = entry.parameters[operand];
+  const Parameter &parameter = parameters[operand];
   Type type = parameter.type;
   if (parameter.bound) {
     const Encoding &encoding = *session.encodingOf(type);
@@ -99,7 +106,7 @@ Datum Operands::drawLane(size_t operand, Corner corner) {
 // The first of every four trials gives all operands the same corner, and the second a corner each. The first
 // few corners matter most, so they come first.
 Datum Operands::drawValue(size_t operand, unsigned trial) {
-  Type type = entry.parameters[operand].type;
+  Type type = parameters[operand].type;
   unsigned count = isa<EncodedType>(type) ? session.machine.lanes : session.machine.shapeOf(type).lanes;
   Data lanes;
   for (unsigned lane = 0; lane < (uniform ? 1 : count); ++lane) {
@@ -113,11 +120,11 @@ Datum Operands::drawValue(size_t operand, unsigned trial) {
 
 llvm::Expected<Data> Operands::draw(unsigned trial) {
   Data operands;
-  for (auto [k, parameter] : llvm::enumerate(entry.parameters)) {
-    if (isa<EncodedType>(parameter.type) && !parameter.bound)
-      return fault(entry.function, "states no bound to draw the wide operand " + Twine(k) + " within");
+  for (auto [k, parameter] : llvm::enumerate(parameters)) {
+    if (isa_and_present<EncodedType>(parameter.type) && !parameter.bound)
+      return fault(function, "states no bound to draw the wide operand " + Twine(k) + " within");
     Data values;
-    for (size_t i = 0; i < lengths[k]; ++i)
+    for (size_t i = 0; parameter.type && i < lengths[k]; ++i)
       values.push_back(drawValue(k, trial));
     operands.push_back(parameter.isBuffer ? Datum(Datum::Buffer, std::move(values))
                                           : std::move(values.front()));

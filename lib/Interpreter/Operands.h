@@ -8,12 +8,13 @@ namespace mlir::pmns::interpreter {
 class Operands {
 public:
   /// With `uniform`, all lanes get the same.
-  Operands(Session &session, const Entry &entry, uint64_t seed, bool uniform);
+  Operands(Session &session, func::FuncOp function, SmallVector<Parameter> parameters, uint64_t seed,
+           bool uniform);
 
   /// Fails if a value has no bound to draw within.
   llvm::Expected<Data> draw(unsigned trial);
   /// Makes a buffer longer from now on. False if it is as long as it may be.
-  bool lengthen(size_t operand);
+  bool lengthen(const Overrun &overrun);
 
 private:
   /// Which corner a value takes, if it takes one.
@@ -24,7 +25,8 @@ private:
   BigInt drawInteger(const BigInt &low, const BigInt &high, Corner corner);
 
   Session &session;
-  const Entry &entry;
+  func::FuncOp function;
+  const SmallVector<Parameter> parameters;
   Draws draws;
   const bool uniform;
   /// Whether the function's public integers may be counts or indices.

@@ -188,6 +188,8 @@ static llvm::Error eachPart(Session &session, Type type, Address address, Out va
 llvm::Expected<Address> Session::writeBuffer(Type content, const Datum &buffer, const MaybeBound &bound) {
   if (buffer.kind != Datum::Buffer)
     return violation("is an address, so it must be a buffer such as &[1, 2], but is {0}", textOf(buffer));
+  if (!content)
+    return machine.memory.allocate(Memory::Kind::Caller, 0);
   uint64_t bytes = bytesOf(content), stride = buffer.stride ? buffer.stride : bytes;
   if (stride < bytes)
     return violation("has a stride of {0} bytes, but a value takes {1}", stride, bytes);
@@ -209,6 +211,8 @@ llvm::Expected<Address> Session::writeBuffer(Type content, const Datum &buffer, 
 
 llvm::Expected<Datum> Session::readBuffer(Type content, const Datum &buffer, const MaybeBound &bound,
                                           Address start) {
+  if (!content)
+    return buffer;
   uint64_t bytes = bytesOf(content), stride = buffer.stride ? buffer.stride : bytes;
   const Encoding *encoding = encodingOf(content);
   Data items(buffer.items.size());

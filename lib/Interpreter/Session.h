@@ -29,7 +29,8 @@ public:
   /// An encoded value must keep to the bound. The error reads on from "operand 0 ".
   llvm::Error write(Type type, const Datum &datum, const MaybeBound &bound, Out value);
 
-  /// The block lasts until its mark is released.
+  /// The block lasts until its mark is released. With no type for its content, it is empty, and the buffer
+  /// stays as it is.
   llvm::Expected<Address> writeBuffer(Type content, const Datum &buffer, const MaybeBound &bound);
   /// What has become of that buffer.
   llvm::Expected<Datum> readBuffer(Type content, const Datum &buffer, const MaybeBound &bound, Address start);

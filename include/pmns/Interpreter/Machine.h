@@ -91,8 +91,8 @@ public:
   size_t mark() const { return live.size(); }
   void release(size_t mark);
 
-  /// The block past whose end the last such access went.
-  mutable uint64_t overrun = 0;
+  /// The end of the last access that went past the end of its block.
+  mutable Address overrun;
 
 private:
   struct Block {
