@@ -45,29 +45,43 @@ llvm::Expected<std::unique_ptr<Caller>> Caller::of(ModuleOp module, const Settin
     return error;
   module.getContext()->loadDialect<ModArithDialect, func::FuncDialect>();
   auto caller = std::make_unique<Caller>(module, settings);
-  if (llvm::Error error = caller->prepareModule())
+  if (llvm::Error error = caller->checkContracts())
     return error;
   return caller;
 }
 
 Caller::Caller(ModuleOp original, const Settings &settings)
-    : module(original.clone()), session(*module, settings), program(session, *module, settings.trace) {}
+    : module(original.clone()), session(*module, settings), program(session, *module, settings.trace),
+      lowSession(*module, settings) {}
 
-// Encoded ops are lowered one at a time, so that each can be checked. Any other module is lowered whole.
-llvm::Error Caller::prepareModule() {
-  const Settings &settings = session.settings;
-  if (hasEncodedOps(*module))
-    return capture(module->getLoc(), [&] {
-      auto isSound = [](const modarith::Memory &memory) { return succeeded(memory.verify(/*report=*/true)); };
-      return success(succeeded(verifyContracts(*module)) &&
-                     (!settings.proof || llvm::all_of(findMemories(*module), isSound)));
-    });
-  WalkResult inWord = module->walk([](Operation *op) {
-    return WalkResult(failure(isa_and_present<word::WordDialect>(op->getDialect())));
-  });
-  if (settings.through.empty() || inWord.wasInterrupted())
+llvm::Error Caller::checkContracts() {
+  if (!hasEncodedOps(*module))
     return llvm::Error::success();
-  return Lowered::of(session, *module, settings.through == "word").moveInto(lowered);
+  return capture(module->getLoc(), [&] {
+    auto isSound = [](const modarith::Memory &memory) { return succeeded(memory.verify(/*report=*/true)); };
+    return success(succeeded(verifyContracts(*module)) &&
+                   (!session.settings.proof || llvm::all_of(findMemories(*module), isSound)));
+  });
+}
+
+// A lowering may merge neighbouring ops, and places the buffers between functions. No op alone shows that.
+llvm::Error Caller::prepareLowered(Entry &entry) {
+  StringRef through = session.settings.through;
+  bool silent =
+      !entry.function.getNumResults() && llvm::none_of(entry.function.getArgumentTypes(), isAddress);
+  if (through.empty() || (silent && hasEncodedOps(entry.function)))
+    return llvm::Error::success();
+  if (!lowered) {
+    auto inWord = [](Operation *op) {
+      return WalkResult(failure(isa_and_present<word::WordDialect>(op->getDialect())));
+    };
+    if (module->walk(inWord).wasInterrupted())
+      return llvm::Error::success();
+    if (llvm::Error error = Lowered::of(lowSession, *module, through == "word").moveInto(lowered))
+      return error;
+    lowSession.machine.packedWords = lowered->packedWords;
+  }
+  return lowered->prepare(entry.function).moveInto(entry.lowered);
 }
 
 /// What the first op to use the memory, as other than bytes, takes it to hold. Null if no op uses it.
@@ -97,13 +111,16 @@ static Type contentOf(Value address, Program &program) {
   return bytes;
 }
 
+static Bound statedIn(Attribute attribute) {
+  auto stated = dyn_cast_if_present<IntArrayAttr>(attribute);
+  return stated ? stated.getValues() : Bound();
+}
+
 static Parameter parameterOf(func::FuncOp function, BlockArgument argument, Program &program) {
   Parameter parameter{argument, argument.getType(), isAddress(argument.getType()), std::nullopt};
-  Bound stated;
-  if (auto pointer = dyn_cast<PtrType>(parameter.type))
-    stated = pointer.getBound();
-  else if (auto attribute = function.getArgAttrOfType<IntArrayAttr>(argument.getArgNumber(), kBoundAttr))
-    stated = attribute.getValues();
+  auto pointer = dyn_cast<PtrType>(parameter.type);
+  Bound stated =
+      pointer ? pointer.getBound() : statedIn(function.getArgAttr(argument.getArgNumber(), kBoundAttr));
   if (parameter.isBuffer)
     parameter.type = contentOf(argument, program);
   if (isa_and_present<EncodedType>(parameter.type))
@@ -119,8 +136,7 @@ llvm::Expected<Entry &> Caller::find(StringRef name) {
     return fault(module->getLoc(), "there is no function @" + name);
   if (llvm::Error error = program.prepare(entry.function).moveInto(entry.direct))
     return error;
-  if (llvm::Error error =
-          lowered ? lowered->prepare(entry.function).moveInto(entry.lowered) : llvm::Error::success())
+  if (llvm::Error error = prepareLowered(entry))
     return error;
   for (BlockArgument argument : entry.function.getArguments()) {
     entry.parameters.push_back(parameterOf(entry.function, argument, program));
@@ -140,8 +156,9 @@ static Type contentAt(const Entry &entry, ArrayRef<Datum> operands, size_t k) {
   return operands[k].bytes ? IntegerType::get(entry.function->getContext(), 8) : type;
 }
 
-llvm::Expected<Outcome> Caller::invoke(const Entry &entry, Action &action, ArrayRef<Datum> operands) {
-  Memory &memory = session.machine.memory;
+llvm::Expected<Outcome> Caller::invoke(Session &runner, const Entry &entry, Action &action,
+                                       ArrayRef<Datum> operands) {
+  Memory &memory = runner.machine.memory;
   func::FuncOp function = entry.function;
   auto release = llvm::make_scope_exit([&memory, mark = memory.mark()] { memory.release(mark); });
   auto refuse = [&](size_t k, StringRef when, llvm::Error error) {
@@ -151,7 +168,7 @@ llvm::Expected<Outcome> Caller::invoke(const Entry &entry, Action &action, Array
   auto typeOf = [&](size_t k) { return contentAt(entry, operands, k); };
   std::vector<std::vector<uint64_t>> in, out;
   for (auto [k, parameter] : llvm::enumerate(entry.parameters)) {
-    Out words = in.emplace_back(session.wordsOf(parameter.argument.getType()));
+    Out words = in.emplace_back(runner.wordsOf(parameter.argument.getType()));
     if (parameter.isBuffer && operands[k].kind == Datum::Alias) {
       const BigInt &other = operands[k].integer;
       if (other < 0 || other >= static_cast<int64_t>(k) || operands[other.low()].kind != Datum::Buffer)
@@ -161,19 +178,19 @@ llvm::Expected<Outcome> Caller::invoke(const Entry &entry, Action &action, Array
     }
     Address start;
     if (llvm::Error error = parameter.isBuffer
-                                ? session.writeBuffer(typeOf(k), operands[k], parameter.bound).moveInto(start)
-                                : session.write(parameter.type, operands[k], parameter.bound, words))
+                                ? runner.writeBuffer(typeOf(k), operands[k], parameter.bound).moveInto(start)
+                                : runner.write(parameter.type, operands[k], parameter.bound, words))
       return refuse(k, "", std::move(error));
     if (parameter.isBuffer)
       start.to(words);
   }
   for (Type type : function.getResultTypes())
-    out.emplace_back(session.wordsOf(type));
+    out.emplace_back(runner.wordsOf(type));
 
-  session.tally = {/*calls=*/1};
+  runner.tally = {/*calls=*/1};
   memory.overrun = {};
   int usual = std::fegetround();
-  std::fesetround(roundingMode(session.settings.rounding));
+  std::fesetround(roundingMode(runner.settings.rounding));
   llvm::Error failed =
       action(SmallVector<In>(in.begin(), in.end()), SmallVector<Out>(out.begin(), out.end()));
   std::fesetround(usual);
@@ -183,12 +200,22 @@ llvm::Expected<Outcome> Caller::invoke(const Entry &entry, Action &action, Array
   if (failed)
     return failed.isA<Fault>() ? std::move(failed) : fault(function, llvm::toString(std::move(failed)));
 
-  Outcome outcome{{}, {}, session.tally};
-  for (auto [type, words] : llvm::zip(function.getResultTypes(), out))
-    outcome.results.push_back(session.read(type, words));
+  Outcome outcome{{}, {}, runner.tally};
+  for (auto [k, type, words] : llvm::enumerate(function.getResultTypes(), out)) {
+    // The lowered function gives only words.
+    if (const Encoding *encoding = runner.encodingOf(type); encoding && !Encoding::isKnown(words)) {
+      MaybeBound bound = runner.settings.proof && !function->hasAttr(kOutlinedAttr)
+                             ? contract(type, statedIn(function.getResultAttr(k, kBoundAttr)))
+                             : std::nullopt;
+      if (llvm::Error error = encoding->check(words, orNull(bound), runner.tally))
+        return fault(function.getLoc(), llvm::formatv("result {0} of @{1} {2}", k, function.getName(),
+                                                      llvm::toString(std::move(error))));
+    }
+    outcome.results.push_back(runner.read(type, words));
+  }
   for (auto [k, parameter] : llvm::enumerate(entry.parameters))
     if (operands[k].kind == Datum::Buffer)
-      if (llvm::Error error = session.readBuffer(typeOf(k), operands[k], parameter.bound, Address::of(in[k]))
+      if (llvm::Error error = runner.readBuffer(typeOf(k), operands[k], parameter.bound, Address::of(in[k]))
                                   .moveInto(outcome.buffers.emplace_back()))
         return refuse(k, ", after the call,", std::move(error));
   return outcome;
@@ -208,12 +235,12 @@ llvm::Expected<Outcome> Caller::call(Entry &entry, ArrayRef<Datum> operands) {
     return fault(location, llvm::formatv("@{0} takes {1} operands, but is given {2}", name,
                                          entry.parameters.size(), operands.size()));
   auto text = [&] { return textOfCall(name, operands, {}); };
-  llvm::Expected<Outcome> outcome = invoke(entry, entry.direct, operands);
+  llvm::Expected<Outcome> outcome = invoke(session, entry, entry.direct, operands);
   if (!outcome)
     return withNote(outcome.takeError(), location, "in the call " + text());
   if (!entry.lowered)
     return outcome;
-  llvm::Expected<Outcome> again = invoke(entry, entry.lowered, operands);
+  llvm::Expected<Outcome> again = invoke(lowSession, entry, entry.lowered, operands);
   if (!again)
     return amend(again.takeError(), [&](Fault &found) { // The original is defined on these operands.
       found.kind = found.kind == Fault::Undefined ? Fault::Wrong : found.kind;

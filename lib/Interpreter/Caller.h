@@ -43,10 +43,14 @@ public:
   std::optional<Overrun> overrun;
 
 private:
-  llvm::Error prepareModule();
-  llvm::Expected<Outcome> invoke(const Entry &entry, Action &action, ArrayRef<Datum> operands);
+  llvm::Error checkContracts();
+  llvm::Error prepareLowered(Entry &entry);
+  llvm::Expected<Outcome> invoke(Session &runner, const Entry &entry, Action &action,
+                                 ArrayRef<Datum> operands);
 
   Program program;
+  /// The lowered module may lay out its memory in another way.
+  Session lowSession;
   std::unique_ptr<Lowered> lowered;
   llvm::StringMap<Entry> entries;
 };

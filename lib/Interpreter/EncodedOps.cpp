@@ -20,14 +20,19 @@ bool isEncodedOp(Operation *op) {
                                       : touchesEncoded(op);
 }
 
+/// Or the address of encoded values.
+static bool holdsEncoded(Type type) {
+  auto pointer = dyn_cast<PtrType>(type);
+  return isa_and_present<EncodedType>(pointer ? pointer.getPointee() : type);
+}
+
 bool hasEncodedOps(Operation *root) {
-  return root
-      ->walk([](Operation *op) {
-        return WalkResult(failure(isEncodedOp(op) || (isa<func::FuncOp>(op) &&
-                                                      llvm::any_of(cast<func::FuncOp>(op).getArgumentTypes(),
-                                                                   llvm::IsaPred<EncodedType>))));
-      })
-      .wasInterrupted();
+  WalkResult found = root->walk([](Operation *op) {
+    auto function = dyn_cast<func::FuncOp>(op);
+    bool encoded = function ? llvm::any_of(function.getArgumentTypes(), holdsEncoded) : isEncodedOp(op);
+    return encoded ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return found.wasInterrupted();
 }
 
 using Build = function_ref<FailureOr<SmallVector<Value>>(ImplicitLocOpBuilder &, ValueRange operands)>;

@@ -14,15 +14,19 @@ using namespace modarith;
 llvm::Expected<std::unique_ptr<Lowered>> Lowered::of(Session &session, ModuleOp source, bool toWord) {
   const Settings &settings = session.settings;
   OwningOpRef<ModuleOp> module = source.clone();
-  PassManager pm(source.getContext());
-  pm.addPass(createEncodedToLimb({settings.packed}));
+  PassManager first(source.getContext()), second(source.getContext());
+  first.addPass(createEncodedToLimb({settings.packed}));
   if (toWord) {
-    pm.addPass(createPlaceBuffers());
-    pm.addPass(createLimbToWord({settings.target, settings.lanes}));
+    first.addPass(createPlaceBuffers());
+    second.addPass(createLimbToWord({settings.target, settings.lanes}));
   }
-  if (llvm::Error error = capture(source.getLoc(), [&] { return pm.run(*module); }))
+  if (llvm::Error error = capture(source.getLoc(), [&] { return first.run(*module); }))
     return error;
-  return std::make_unique<Lowered>(session, std::move(module), toWord);
+  unsigned packedWords = wordsToPack(*module);
+  if (llvm::Error error =
+          toWord ? capture(source.getLoc(), [&] { return second.run(*module); }) : llvm::Error::success())
+    return error;
+  return std::make_unique<Lowered>(session, std::move(module), toWord, packedWords);
 }
 
 namespace {

@@ -9,8 +9,9 @@ class Lowered {
 public:
   /// To `word`, or else to `limb`.
   static llvm::Expected<std::unique_ptr<Lowered>> of(Session &session, ModuleOp source, bool toWord);
-  Lowered(Session &session, OwningOpRef<ModuleOp> lowered, bool toWord)
-      : session(session), module(std::move(lowered)), program(session, *module), toWord(toWord) {}
+  Lowered(Session &session, OwningOpRef<ModuleOp> lowered, bool toWord, unsigned packedWords)
+      : packedWords(packedWords), session(session), module(std::move(lowered)), program(session, *module),
+        toWord(toWord) {}
 
   /// The action leaves the meanings of encoded results as they are.
   llvm::Expected<Action> prepare(func::FuncOp source);
@@ -18,6 +19,9 @@ public:
   bool has() const {
     return module.get().walk([](Op) { return WalkResult::interrupt(); }).wasInterrupted();
   }
+
+  /// What its memory needs as `Machine::packedWords`.
+  const unsigned packedWords;
 
 private:
   Session &session;

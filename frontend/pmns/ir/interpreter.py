@@ -1,4 +1,4 @@
-"""Runs a module's functions on values, at any level from `modarith` to `word`. docs/interpreter.md has the rules."""
+"""Runs a module's functions on values, at any level from `modarith` to `word`: see docs/interpreter.md."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -57,7 +57,7 @@ class Values:
 
 @dataclass(frozen=True)
 class Bytes:
-    """The address of bytes, whatever the function takes them for. A number gives so many that hold nothing."""
+    """The address of bytes, whatever the function takes them for. A number gives so many blank ones."""
 
     content: bytes | int
 
