@@ -235,8 +235,8 @@ def _emulate(directory, suites):
         got = got[len(answer) :]
 
 
-def interpret(built, seed, trials):
-    """Runs each function of each variant as it is planned, an op at a time and down to `word`.
+def interpret(built, seed, *, long):
+    """Runs each function of each variant as it is planned. A long run goes down to `word`.
 
     Each value must keep to its proved bound, and the results must be those of the traced function. The tally
     has the values that were checked, by representation.
@@ -247,9 +247,9 @@ def interpret(built, seed, trials):
         source = Interpreter(planned, lanes=variant.lanes)
         pipelines.run(planned, pipelines.spell(pipelines.passes(variant.pipeline_choice, through="outlined")))
         shape = {"lanes": variant.lanes, "packed": variant.packed, "target": variant.target.name}
-        interpreter = Interpreter(planned, through="word", **shape)
+        interpreter = Interpreter(planned, through="word" if long else None, **shape)
         for name in module.functions:
-            found = interpreter.try_out(f"{module.label}.{name}", trials, seed, against=source)
+            found = interpreter.try_out(f"{module.label}.{name}", 8 if long else 3, seed, against=source)
             assert not found.skipped, name
             tally[f"values checked in {variant.system.representation}"] += found.checked
     return tally

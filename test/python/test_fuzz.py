@@ -26,7 +26,7 @@ from pmns.representations import sbmm
 FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))
 
 
-def fuzz(directory, seed, kernels, trials):
+def fuzz(directory, seed, kernels, *, long=False):
     rng, target = random.Random(seed), targets.TARGETS[seed % len(targets.TARGETS)]
     emulated = target.architecture == "aarch64" != platform.machine()
     if emulated and not shutil.which("qemu-aarch64"):
@@ -47,12 +47,12 @@ def fuzz(directory, seed, kernels, trials):
         p = next(top - c for c in range(1, top, 2) if fmpz(top - c).is_probable_prime())
     print(f"p = {p}, {options}, formulas in {directory}")
     formulas = [RandomFormula.make(rng, p) for _ in range(kernels)]
-    return interpret(compare(directory, rng, p, formulas, emulated=emulated, **options), seed, trials)
+    return interpret(compare(directory, rng, p, formulas, emulated=emulated, **options), seed, long=long)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_a_few_kernels(tmp_path, seed):
-    assert fuzz(tmp_path, seed, 4, trials=3).total() > 0
+    assert fuzz(tmp_path, seed, 4).total() > 0
 
 
 @pytest.mark.parametrize("p", [2**192 - 237, 2**256 - 2**32 - 977, 2**512 - 569], ids=int.bit_length)
@@ -87,7 +87,7 @@ def test_carry_chains_leave_enough_registers(tmp_path, bits, target):
 @pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 250))
 def test_five_thousand_kernels(tmp_path, seed, record_property):
-    tally = fuzz(tmp_path, seed, 20, trials=8)
+    tally = fuzz(tmp_path, seed, 20, long=True)
     for outcome, count in tally.items():
         record_property(outcome, count)
     assert tally.total() > 0

@@ -57,7 +57,7 @@ def leaks(built, name):
     return bool(analysis.findings)
 
 
-def fuzz(seed, count, trials):
+def fuzz(seed, count, *, long=False):
     rng, target, tally = random.Random(seed), targets.TARGETS[seed % len(targets.TARGETS)].name, Counter()
     p = next(p for p in iter(lambda: random_prime(rng), None) if 7 < p < 2**270)
     rows = [
@@ -101,19 +101,19 @@ def fuzz(seed, count, trials):
             columns = function.batch(*map(list, zip(*rows, strict=True)))
             assert list(zip(*(column.tolist() for column in columns), strict=True)) == expected, kernel.name
         tally["run" if library else "compiled for another architecture"] += 1
-    return tally, interpret(built, seed, trials)
+    return tally, interpret(built, seed, long=long)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_few_traced_kernels(seed):
-    kernels, values = fuzz(seed, 8, trials=3)
+    kernels, values = fuzz(seed, 8)
     assert kernels.total() >= 8 and values.total() > 0
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 250))
 def test_twenty_five_hundred_traced_kernels(seed, record_property):
-    kernels, values = fuzz(seed, 10, trials=8)
+    kernels, values = fuzz(seed, 10, long=True)
     for outcome, count in (kernels + values).items():
         record_property(outcome, count)
     assert kernels.total() >= 10 and values.total() > 0

@@ -6,7 +6,7 @@ def Interpret : ModulePass<"interpret"> {
     It runs every level from `modarith` to `word`, on any CPU, and leaves the module as it is. An op on
     encoded values is lowered alone and run. Its result must keep to the bound that `verify-bounds` proves, and
     stand for the element that `encoded-to-modarith` says. The first op that goes wrong is reported with its
-    operands. A function that is given no operands gets drawn ones.
+    operands. A function that is given no operands gets drawn ones. See [the interpreter](../interpreter.md).
   }];
   let options = [
     Option<"function", "function", "std::string", "", "The function to run. By default, each public one">,
