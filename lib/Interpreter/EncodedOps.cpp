@@ -87,6 +87,14 @@ static llvm::Error inLowering(StringRef level, llvm::Error error) {
   return endless ? std::move(error) : prefixed("goes wrong in " + level + ": ", std::move(error));
 }
 
+/// `limb.toeplitz` leaves open how a sum is divided between its parts, `fma` the order in which it is
+/// rounded, and `mod52` its upper bits.
+static bool leavesWordsOpen(Operation *op) {
+  auto kind = op->getAttrOfType<limb::MultiplierAttr>("multiplier");
+  return isa<limb::ToeplitzOp>(op) ||
+         (kind && llvm::is_contained({limb::Multiplier::Fma, limb::Multiplier::Modulo52}, kind.getValue()));
+}
+
 /// One op in three ways: what it means, in `limb`, and perhaps in `word`.
 class EncodedOps::Alone {
 public:
@@ -102,7 +110,7 @@ public:
         });
     if (llvm::Error error = prepareLevel(*module, /*toWord=*/false, limb))
       return error;
-    mayDiffer = limb.code->has<limb::ToeplitzOp>() && isWide(op->getResult(0));
+    mayDiffer = limb.code->has(leavesWordsOpen) && isEncoded(op->getResult(0));
     // Two lowerings of a table have two addresses.
     if (session.settings.through == "word" && llvm::none_of(op->getResultTypes(), isAddress))
       if (llvm::Error error = prepareLevel(*module, /*toWord=*/true, word))
@@ -249,8 +257,7 @@ private:
   Action meaning;
   std::vector<std::vector<uint64_t>> spare;
   bool tableChecked = false;
-  /// `limb.toeplitz` leaves open how a sum is divided between its parts, so the two levels may give other
-  /// words.
+  /// Whether the two levels may give other words, so that each must be checked alone.
   bool mayDiffer = false;
 };
 

@@ -15,9 +15,8 @@ public:
 
   /// The action leaves the meanings of encoded results as they are.
   llvm::Expected<Action> prepare(func::FuncOp source);
-  template <typename Op>
-  bool has() const {
-    return module.get().walk([](Op) { return WalkResult::interrupt(); }).wasInterrupted();
+  bool has(function_ref<bool(Operation *)> wanted) const {
+    return module.get().walk([&](Operation *op) { return WalkResult(failure(wanted(op))); }).wasInterrupted();
   }
 
   /// What its memory needs as `Machine::packedWords`.
