@@ -103,7 +103,8 @@ static SplitPlan halved(const BigMatrix &powers, int64_t sign, bool shares) {
 SplitPlan SplitPlan::karatsuba(const BigMatrix &powers) {
   const BigInt &wrapped = powers[powers.front().size()][0];
   SplitPlan best = halved(powers, 0, /*shares=*/false);
-  for (int64_t sign : {int64_t{0}, wrapped < 0 ? int64_t{-1} : int64_t{1}})
+  // If E has no constant term, nothing wraps to the first column, and moving it could leave a stage empty.
+  for (int64_t sign : {0, (wrapped > 0) - (wrapped < 0)})
     if (SplitPlan other = halved(powers, sign, /*shares=*/true); other.cost() < best.cost())
       best = std::move(other);
   return best;

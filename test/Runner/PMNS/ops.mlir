@@ -568,6 +568,10 @@
 #wide_half = #modarith<ints [0xffffffffffefffffffffffff, 79228162514259833993916579839, 0x100]>
 #reduced = #modarith<ints [0x80000000800, 13784121661224, 0]>
 
+// SYSTEM: split doubles, and an E with no constant term
+#s = #pmns.system<p = 11, gamma = 10, E = [0, 1, 1], phi_bits = 40, split_bits = 40, delta = 1>
+#halved = #modarith<ints [1000000, 1000000, 0]>
+
 // FUNCTIONS
 !e = !pmns.poly<#s>
 !w = !pmns.wide<#s>
