@@ -55,6 +55,7 @@ void Planner::erase(Operation *root) {
     for (Value value : values) {
       bounds.erase(value);
       shrunk.erase(value);
+      narrowed.erase(value);
     }
   };
   root->walk([&](Operation *op) { forget(op->getResults()); });
@@ -106,16 +107,16 @@ std::optional<std::string> Planner::obstacle(BoundedOp op, ValueRange operands) 
   return std::nullopt;
 }
 
-/// Makes a wide value an element. Its users follow when their turn comes, if they can.
-static LogicalResult retype(Value value, Type element) {
+LogicalResult Planner::retype(Value value, Type element, const std::string &reason) {
   for (Operation *user : value.getUsers())
     if (!isLinear(user) && !user->hasTrait<Delayable>() && !isa<func::ReturnOp>(user))
-      return user->emitOpError("takes a wide value that may overflow");
+      return user->emitOpError("takes a wide value that may overflow: ") << reason;
   value.setType(element);
+  narrowed[value] = reason;
   return success();
 }
 
-LogicalResult Planner::narrow(Operation *op) {
+LogicalResult Planner::narrow(Operation *op, const std::string &reason) {
   for (OpOperand &use : op->getOpOperands()) {
     Value wide = use.get();
     if (!isWide(wide))
@@ -131,18 +132,22 @@ LogicalResult Planner::narrow(Operation *op) {
     b.setInsertionPointAfterValue(wide);
     Value reduced = representationOf(wide).buildReduction(b, wide);
     if (!reduced)
-      return op->emitOpError("may overflow, and no one op reduces its operands");
+      return op->emitOpError("may overflow, and no one op reduces its operands: ") << reason;
     use.set(reduced);
     if (failed(record(reduced.getDefiningOp())))
       return failure();
   }
-  return retype(op->getResult(0), op->getOperand(0).getType());
+  return retype(op->getResult(0), op->getOperand(0).getType(), reason);
 }
 
 LogicalResult Planner::planBounded(BoundedOp op) {
-  if (isLinear(op) && isWide(op->getResult(0)) &&
-      (!llvm::all_of(op->getOperands(), isWide) || obstacle(op, op->getOperands())) && failed(narrow(op)))
-    return failure();
+  if (isLinear(op) && isWide(op->getResult(0))) {
+    auto element = llvm::find_if_not(op->getOperands(), isWide);
+    std::optional<std::string> reason =
+        element == op->operand_end() ? obstacle(op, op->getOperands()) : narrowed.lookup(*element);
+    if (reason && failed(narrow(op, *reason)))
+      return failure();
+  }
   auto current = [&] { return llvm::map_to_vector(op->getOperands(), [&](Value v) { return best(v); }); };
   for (unsigned i = 0; i < kMaxShrinks * op->getNumOperands(); ++i) {
     SmallVector<Value> operands = current();
@@ -245,7 +250,7 @@ LogicalResult Planner::planReturn(func::ReturnOp op, const DenseSet<unsigned> &f
     unsigned i = use.getOperandNumber();
     if (use.get().getType() != function.getResultTypes()[i] &&
         (function.isPublic() || function.getResultAttr(i, kBoundAttr)))
-      return op.emitOpError("takes a wide value that may overflow");
+      return op.emitOpError("takes a wide value that may overflow: ") << narrowed.lookup(use.get());
     std::optional<Bound> limit = requiredBound(use, symbols);
     if (function.isPrivate() && (!limit || free.contains(i)))
       unconfined.push_back(i);
@@ -254,6 +259,7 @@ LogicalResult Planner::planReturn(func::ReturnOp op, const DenseSet<unsigned> &f
   }
   for (unsigned i : unconfined) {
     Value value = best(op.getOperand(i));
+    narrowed[value] = narrowed.lookup(op.getOperand(i)); // For the function's callers.
     op.setOperand(i, value);
     if (isWide(value) || canShrink(value))
       function.setResultAttr(i, kBoundAttr, IntArrayAttr::get(b.getContext(), bounds.at(value)));
@@ -289,10 +295,13 @@ LogicalResult Planner::planOp(Operation *op) {
     if (isEncoded(use.get()))
       if (std::optional<Bound> limit = requiredBound(use, symbols); limit && failed(confine(use, *limit)))
         return failure();
-  if (auto call = dyn_cast<func::CallOp>(op))
-    for (auto [result, type] : llvm::zip(call.getResults(), calleeOf(call, symbols).getResultTypes()))
-      if (result.getType() != type && failed(retype(result, type)))
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    func::FuncOp callee = calleeOf(call, symbols);
+    for (auto [result, type, returned] :
+         llvm::zip(call.getResults(), callee.getResultTypes(), callee.front().back().getOperands()))
+      if (result.getType() != type && failed(retype(result, type, narrowed.lookup(returned))))
         return failure();
+  }
   return failure(failed(assumeContracts(op->getResults(), op, symbols, bounds)) || failed(planRegions(op)));
 }
 

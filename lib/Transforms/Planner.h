@@ -37,8 +37,10 @@ private:
   /// What forbids `op` on these operands, if anything does.
   std::optional<std::string> obstacle(modarith::BoundedOp op, ValueRange operands);
 
-  /// Makes a linear op on wide values one on their reductions.
-  LogicalResult narrow(Operation *op);
+  /// Makes a linear op on wide values one on their reductions. `reason` is the obstacle that forces it.
+  LogicalResult narrow(Operation *op, const std::string &reason);
+  /// Makes a wide value an element. Its users follow when their turn comes, if they can.
+  LogicalResult retype(Value value, Type element, const std::string &reason);
   LogicalResult planBounded(modarith::BoundedOp op);
   FailureOr<scf::ForOp> tryLoop(scf::ForOp loop, ArrayRef<unsigned> carried, ArrayRef<Bound> invariant,
                                 SmallVectorImpl<Bound> &natural);
@@ -51,6 +53,8 @@ private:
   modarith::BoundRules &rules;
   modarith::BoundMap bounds;
   DenseMap<Value, Value> shrunk;
+  /// For each value that was wide and is no longer: the obstacle that began it.
+  DenseMap<Value, std::string> narrowed;
   DenseMap<Operation *, double> pricesOfFunctions;
 };
 

@@ -14,7 +14,7 @@ func.func @reduced_already(%a: !p) {
 func.func @user_needs_a_wide_value(%a: !mont.limbs<#s>, %bit: !modarith.secret<1>) {
   %0 = mont.square %a : !mont.limbs<#s> -> !mont.wide<#s>
   %1 = modarith.scale %0 by 4096 : !mont.wide<#s>
-  // expected-error @below {{takes a wide value that may overflow}}
+  // expected-error @below {{takes a wide value that may overflow: in modarith.scale, a limb may reach 2^65.00, but must stay below 2^63}}
   %2 = modarith.select %bit, %0, %1 : !modarith.secret<1>, !mont.wide<#s>
   return
 }
@@ -25,7 +25,7 @@ func.func private @result_is_stated_wide(%a: !mont.limbs<#s>) -> (!mont.wide<#s>
   %0 = mont.square %a : !mont.limbs<#s> -> !mont.wide<#s>
   %1 = modarith.scale %0 by 64 : !mont.wide<#s>
   %2 = modarith.scale %1 by 64 : !mont.wide<#s>
-  // expected-error @below {{takes a wide value that may overflow}}
+  // expected-error @below {{takes a wide value that may overflow: in modarith.scale, a limb may reach 2^65.00, but must stay below 2^63}}
   return %2 : !mont.wide<#s>
 }
 
@@ -35,7 +35,7 @@ func.func private @result_is_stated_wide(%a: !mont.limbs<#s>) -> (!mont.wide<#s>
 func.func @long_product(%a: !pmns.poly<#s>) {
   %0 = pmns.poly_square %a : !pmns.poly<#s> -> !pmns.long<#s>
   %1 = modarith.scale %0 by 2147483647 : !pmns.long<#s>
-  // expected-error @below {{may overflow, and no one op reduces its operands}}
+  // expected-error @below {{may overflow, and no one op reduces its operands: in modarith.scale, a wide coefficient may reach 2^67.58, but must stay below 2^63}}
   %2 = modarith.scale %1 by 2147483647 : !pmns.long<#s>
   return
 }
@@ -48,5 +48,21 @@ func.func @two_blocks() {
   ^next:
     scf.yield
   }
+  return
+}
+
+// -----
+// The cause may lie in a callee.
+#s = #mont.system<p = 1125899906842597, radix = 52, limbs = 1>
+func.func private @multiple(%a: !mont.limbs<#s>) -> !mont.wide<#s> {
+  %0 = mont.square %a : !mont.limbs<#s> -> !mont.wide<#s>
+  %1 = modarith.scale %0 by 4096 : !mont.wide<#s>
+  return %1 : !mont.wide<#s>
+}
+
+func.func @caller_needs_a_wide_value(%a: !mont.limbs<#s>, %bit: !modarith.secret<1>) {
+  %0 = call @multiple(%a) : (!mont.limbs<#s>) -> !mont.wide<#s>
+  // expected-error @below {{takes a wide value that may overflow: in modarith.scale, a limb may reach 2^65.00}}
+  %1 = modarith.select %bit, %0, %0 : !modarith.secret<1>, !mont.wide<#s>
   return
 }
