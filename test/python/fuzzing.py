@@ -256,7 +256,7 @@ def interpret(built, seed, *, long):
 
 
 def compare(directory, rng, p, formulas, *, emulated, **options):
-    """Compiles the formulas into one object, which must agree with Python and be constant-time. It gives that."""
+    """Gives the formulas in one object, which must agree with Python and be constant-time."""
     paths = [directory / f"k{index}.txt" for index in range(len(formulas))]
     for path, formula in zip(paths, formulas, strict=True):
         path.write_bytes(formula.text(rng).encode())
