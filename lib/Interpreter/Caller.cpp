@@ -123,7 +123,8 @@ static Parameter parameterOf(func::FuncOp function, BlockArgument argument, Prog
       pointer ? pointer.getBound() : statedIn(function.getArgAttr(argument.getArgNumber(), kBoundAttr));
   if (parameter.isBuffer)
     parameter.type = contentOf(argument, program);
-  if (isa_and_present<EncodedType>(parameter.type))
+  // An outlined function has the bounds of its callers.
+  if (isa_and_present<EncodedType>(parameter.type) && !function->hasAttr(kOutlinedAttr))
     parameter.bound = contract(parameter.type, stated);
   return parameter;
 }

@@ -98,8 +98,8 @@ Comparison::Comparison(Caller &caller, const Entry &entry, Caller &reference, En
 
 llvm::Error Comparison::checkSignatures() const {
   func::FuncOp function = entry.function;
-  if (caller.session.machine.lanes != reference.session.machine.lanes)
-    return fault(function, "must have as many lanes as what it is compared with");
+  if (!isAbreast() && caller.session.machine.lanes != reference.session.machine.lanes)
+    return fault(function, "can only be compared with a function of one lane, or of as many lanes");
   if (split(operandsOf(ours)) == split(operandsOf(theirs)) &&
       split(resultsOf(entry, ours)) == split(resultsOf(model, theirs)))
     return llvm::Error::success();
@@ -109,12 +109,7 @@ llvm::Error Comparison::checkSignatures() const {
                              function.getName(), model.function.getFunctionType()));
 }
 
-bool Comparison::isAbreast() const {
-  auto spreads = [](ModuleOp module) {
-    return module.walk([](SpreadLaneOp) { return WalkResult::interrupt(); }).wasInterrupted();
-  };
-  return spreads(*caller.module) && !spreads(*reference.module);
-}
+bool Comparison::isAbreast() const { return reference.session.machine.lanes == 1; }
 
 Data Comparison::translate(ArrayRef<Datum> operands) const {
   Session &session = caller.session;

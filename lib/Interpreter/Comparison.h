@@ -12,7 +12,7 @@ public:
 
   /// Fails unless the two take and give the same kinds of values.
   llvm::Error checkSignatures() const;
-  /// Whether the function spreads one input over its lanes, so that all must be given the same.
+  /// Whether the model has one lane, so that all of the function's must be given the same.
   bool isAbreast() const;
 
   /// The function's operands as the model takes them.

@@ -70,8 +70,11 @@ struct Interpret : impl::InterpretBase<Interpret> {
           return success(static_cast<bool>(module));
         }))
       return error;
+    auto isAbreast = [](ModuleOp each) {
+      return each.walk([](modarith::SpreadLaneOp) { return WalkResult::interrupt(); }).wasInterrupted();
+    };
     Settings settings;
-    settings.lanes = lanes;
+    settings.lanes = isAbreast(getOperation()) && !isAbreast(*module) ? 1 : lanes.getValue();
     settings.steps = steps;
     settings.rounding = rounding;
     return Interpreter::of(*module, settings);

@@ -51,11 +51,12 @@ static ElemType extensionHeldBy(Value secret) {
 }
 
 /// Below `limb`, data are plain integers too. They reach a `word` op, where a count reaches only an offset.
+/// A mask is no count either.
 static bool isData(Value integer) {
   SetVector<Operation *> users(integer.user_begin(), integer.user_end());
   for (size_t k = 0; k < users.size(); ++k) {
     Operation *op = users[k];
-    if (isa<word::WordDialect>(op->getDialect()) && !isa<word::OffsetOp>(op))
+    if (isa<FromMaskOp>(op) || (isa<word::WordDialect>(op->getDialect()) && !isa<word::OffsetOp>(op)))
       return true;
     if (isa<arith::ArithDialect>(op->getDialect()))
       users.insert(op->user_begin(), op->user_end());
@@ -122,7 +123,7 @@ llvm::Expected<Data> Operands::draw(unsigned trial) {
   Data operands;
   for (auto [k, parameter] : llvm::enumerate(parameters)) {
     if (isa_and_present<EncodedType>(parameter.type) && !parameter.bound)
-      return fault(function, "states no bound to draw the wide operand " + Twine(k) + " within");
+      return fault(function, "states no bound to draw operand " + Twine(k) + " within");
     Data values;
     for (size_t i = 0; parameter.type && i < lengths[k]; ++i)
       values.push_back(drawValue(k, trial));

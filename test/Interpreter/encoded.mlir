@@ -69,7 +69,11 @@ func.func @overflow(%a: !e) {
   return
 }
 
-// CHECK: error: 'func.func' op states no bound to draw the wide operand 0 within
+// CHECK: error: 'func.func' op states no bound to draw operand 0 within
 func.func private @unbounded(%a: !w) {
   return
 }
+
+// An outlined function has no contract, so it is run only from its callers.
+// RUN: not %{run} --interpret=function=twice 2>&1 | FileCheck %s --check-prefix=OUTLINED
+// OUTLINED: error: 'func.func' op states no bound to draw operand 0 within

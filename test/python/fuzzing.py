@@ -244,7 +244,7 @@ def interpret(built, seed, *, long):
     tally = Counter()
     for module in built.modules:
         variant, planned = module.variant, ir.Module.parse(module.traced, context())
-        source = Interpreter(planned, lanes=variant.lanes)
+        source = Interpreter(planned, lanes=variant.inputs)
         pipelines.run(planned, pipelines.spell(pipelines.passes(variant.pipeline_choice, through="outlined")))
         shape = {"lanes": variant.lanes, "packed": variant.packed, "target": variant.target.name}
         interpreter = Interpreter(planned, through="word" if long else None, **shape)

@@ -175,7 +175,10 @@ class Interpreter:
     def try_out(
         self, function: str, trials: int = 64, seed: int = 0, against: "Interpreter | None" = None
     ) -> Tally:
-        """Runs it on drawn operands. The function of that name in `against` must give the same."""
+        """Runs it on drawn operands. The function of that name in `against` must give the same.
+
+        If that has one lane and this one has more, they all serve one input.
+        """
         if against and against._context is not self._context:
             raise Fault("the two modules must be in one context")
         draws = _count(trials, "trials", 32), _count(seed, "seed", 64)

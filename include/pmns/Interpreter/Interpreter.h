@@ -66,7 +66,8 @@ class Caller;
 struct Trials {
   unsigned count = 64;
   uint64_t seed = 0;
-  /// Null, or the interpreter whose function of the same name must give the same.
+  /// Null, or the interpreter whose function of the same name must give the same. If it has one lane and this
+  /// one has more, they all serve one input.
   Interpreter *against = nullptr;
   /// Null, or what sees each call that went well.
   function_ref<void(ArrayRef<Datum> operands, const Outcome &)> observe;
