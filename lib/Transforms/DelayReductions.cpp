@@ -57,6 +57,20 @@ private:
     return std::nullopt;
   }
 
+  /// The type of a source's wide value. A system may have several, which cannot be added.
+  Type wideType(Value source) {
+    Operation *op = source.getDefiningOp();
+    if (isReduction(op))
+      return op->getOperand(0).getType();
+    auto fused = dyn_cast<FusedProductOp>(op);
+    if (!fused)
+      return wideType(widenable(cast<OpResult>(source)));
+    Block scratch;
+    OpBuilder aside(op->getContext());
+    aside.setInsertionPointToEnd(&scratch);
+    return fused.buildProduct(aside).getType();
+  }
+
   Value reduceAfter(Value wide) {
     b.setInsertionPointAfterValue(wide);
     return representationOf(wide).buildReduction(b, wide);
@@ -100,16 +114,21 @@ private:
   SmallVector<Operation *> choose(Block &block) {
     MinCut graph;
     llvm::MapVector<Value, unsigned> nodes;
+    DenseMap<Value, Type> types;
     for (Operation &op : block) {
-      if (isLinear(&op) && llvm::all_of(op.getOperands(), [&](Value each) { return nodes.contains(each); })) {
+      Type type = isLinear(&op) ? types.lookup(op.getOperand(0)) : nullptr;
+      if (type && llvm::all_of(op.getOperands(), [&](Value each) { return types.lookup(each) == type; })) {
+        types[op.getResult(0)] = type;
         unsigned node = graph.addNode(representationOf(op.getResult(0)).delayPrices().sum, 0);
         for (Value operand : op.getOperands())
           graph.addEdge(node, nodes[operand], MinCut::kForbidden);
         nodes[op.getResult(0)] = node;
       }
       for (Value result : op.getResults())
-        if (std::optional<int64_t> price = splitPrice(result))
+        if (std::optional<int64_t> price = splitPrice(result)) {
           nodes[result] = graph.addNode(*price, representationOf(result).delayPrices().reduction);
+          types[result] = wideType(result);
+        }
     }
     for (auto [value, node] : nodes) {
       auto staysNarrow = [&](Operation *user) {
