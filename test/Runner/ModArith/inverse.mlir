@@ -20,6 +20,14 @@ func.func private @full_limbs(%x: !modarith.secret<60>) -> !modarith.secret<60> 
   return %0 : !modarith.secret<60>
 }
 
+// 120 steps, which are whole batches, serve nearly every input, but not this one.
+// MEANS: pow(x, 2**57 - 13 - 2, 2**57 - 13)
+// ALSO: [115067399231566412]
+func.func private @slow_input(%x: !modarith.secret<57>) -> !modarith.secret<57> {
+  %0 = modarith.int_inverse %x mod 144115188075855859 : !modarith.secret<57>
+  return %0 : !modarith.secret<57>
+}
+
 // Nearly half of the inputs are above the prime.
 // MEANS: pow(x, 2**64 + 13 - 2, 2**64 + 13)
 // ALSO: [2**64 + 12], [2**64 + 14]

@@ -160,6 +160,11 @@
 #wide_half = #modarith<ints [0x3fffffffffffffff, 4611686018427387903, 3634133408242964124, 0]>
 #reduced = #modarith<ints [0x336dae, 3109287, 2811114, 0]>
 
+// SYSTEM: 32-bit words, where a coefficient plus its bound just passes a digit of the conversion
+#s = #pmns.system<p = 1125899906842597, gamma = 33554432, E = [-27, 0, 1], phi_bits = 32, delta = 2>
+!integer = !modarith.secret<50>
+#reduced = #modarith<ints [0x2b54439, 20724280, 0]>
+
 // SYSTEM: IFMA, and a binomial
 #s = #pmns.system<p = 331551530660091922436304631286673595711, gamma =
     213794307096512156163289464875838282852, E = [-2, 0, 0, 1], G = [[-6787999777563, -1420723854448,
