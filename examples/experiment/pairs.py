@@ -2,6 +2,7 @@
 
 The conversion gives each of the 16 products of quaternion.txt a reduction, and the standard plan leaves 4.
 This step leaves 8, with fewer sums of wide coefficients, which cost twice as much as others.
+docs/passes.md has the command that times it.
 """
 
 from pmns import mlir
@@ -13,7 +14,10 @@ def unreduced(value):
     reduction = mlir.producer(value)
     if not isinstance(reduction, pmns.InternalReduceOp) or len(mlir.users(value)) > 1:
         return None
-    return reduction.input if isinstance(mlir.producer(reduction.input), pmns.ToeplitzMulOp) else None
+    maker = mlir.producer(reduction.input)
+    if isinstance(maker, pmns.CarryOp):  # Some systems carry each product first.
+        maker = mlir.producer(maker.input)
+    return reduction.input if isinstance(maker, pmns.ToeplitzMulOp) else None
 
 
 def fuse(module):

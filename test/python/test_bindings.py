@@ -180,17 +180,17 @@ def test_bad_edits_are_refused():
         mlir.bound_of(product.result)
 
 
-def test_the_experiment_shares_reductions_in_pairs():
-    built = pmns.compile(
-        EXPERIMENT / "quaternion.txt",
-        field=P,
-        representation="pmns",
-        target="native",
-        only=["quaternion"],
-        pipeline=PAIRS,
-    )
-    assert built.summary.count("quaternion: 16 products, 8 product reductions") == 2
-    call = built.load().function("quaternion")
+def in_pairs(field, target):
+    options = {"field": field, "representation": "pmns", "target": target, "only": ["quaternion"]}
+    return pmns.compile(EXPERIMENT / "quaternion.txt", pipeline=PAIRS, **options)
+
+
+@pytest.mark.parametrize("target", ["avx2", "avx512-ifma"])
+def test_the_experiment_shares_reductions_in_pairs(target):
+    assert in_pairs("JubJub", target).summary.count("quaternion: 16 products, 8 product reductions") == 2
+
+
+def test_the_experiment_multiplies_quaternions():
     first, second = (-1, -2, -3, -4), (-5, -6, -7, -8)
     given = {f"{name}{i}": x for i, q in ((1, first), (2, second)) for name, x in zip("abcd", q, strict=True)}
-    assert call(**given) == (P - 60, 12, 30, 24)
+    assert in_pairs(P, "native").load().function("quaternion")(**given) == (P - 60, 12, 30, 24)

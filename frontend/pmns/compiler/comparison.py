@@ -24,7 +24,7 @@ from pmns.ir.operations import copy_of
 MODES = (Mode.RANDOM, Mode.OPPOSITE, Mode.ALIASED, Mode.EDGE, Mode.ALIKE)
 """Of a function's first calls. The others are edge and random ones, three to one."""
 MAX_CALLS = 48
-ENOUGH_STEPS = 100_000
+ENOUGH_STEPS = 500_000
 """A function gets no more than its first calls once its source has run so many ops."""
 MAX_STEPS = 20_000_000
 """And no more calls at all after so many. A longer call is given up."""
