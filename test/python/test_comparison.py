@@ -288,14 +288,8 @@ def test_a_product_of_pairings_is_tried_where_it_is_one():
     assert "count = 2\n  source:   the return value = 1" in message
 
 
-def test_explain_compares_secrets_in_every_lane(capfd):
-    Path("pick.mlir").write_text("""!f = !modarith.elem<101>
-func.func @pick(%k: !modarith.secret<8>, %x: !f, %y: !f) -> !f {
-  %bit = modarith.bits %k from 0 : !modarith.secret<8> -> !modarith.secret<1>
-  %sum = modarith.add %x, %y : !f
-  %r = modarith.select %bit, %sum, %x : !modarith.secret<1>, !f
-  return %r : !f
-}""")
-    flags = ["--repr", "pmns", "--target", "avx2", "--x8", "--pipeline", "plan,lossy.py:drop"]
-    assert cli.main(["explain", "pick.mlir", *flags]) == 2
-    assert re.search(r"input 2 of 4\n.* = 3, .* = 7, .* = 11\n.* = 18\n.* = 7\n$", capfd.readouterr().err)
+def test_explain_compares_in_lanes(capfd):
+    flags = ["--field", str(P), "--repr", "pmns", "--target", "avx2", "--x8"]
+    assert cli.main(["explain", "dot.txt", *flags, "--pipeline", "plan,lossy.py:drop"]) == 2
+    end = "input 1 of 4\n  operands: w = 2, x = 6, y = 10, z = 14\n  source:   r = 152\n  now:      r = 12\n"
+    assert capfd.readouterr().err.endswith(end)

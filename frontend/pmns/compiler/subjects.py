@@ -190,27 +190,28 @@ def _aliased(parameters: Sequence[Parameter], operands: Sequence[Operand], draw:
     return [placed(*pair) for pair in pairs]
 
 
-def of_bare_kernel(kernel: Kernel, variant: Variant) -> Subject:
-    """Its function takes and returns values. An extension that is split has one for each coefficient."""
+def bare_names(kernel: Kernel, variant: Variant) -> tuple[list[str], list[str]]:
+    """Of its inputs and its outputs. An extension that is split has one for each coefficient."""
     parts = [f"[{i}]" for i in range(variant.field.degree)] if variant.extension else [""]
+    inputs, outputs = (
+        [name + part for name, _ in side for part in parts] for side in (kernel.inputs, kernel.outputs)
+    )
+    return inputs, outputs
 
-    def named(side: Sequence[tuple[str, int | None]]) -> list[tuple[str, int | None]]:
-        return [(name + part, width) for name, width in side for part in ([""] if width else parts)]
+
+def of_bare_kernel(kernel: Kernel, variant: Variant) -> Subject:
+    """Its function takes and returns elements."""
+    inputs, outputs = bare_names(kernel, variant)
 
     def show(held: Any) -> list[str]:
         return [*map(_show_element, held.items if isinstance(held, Lanes) else [held] * variant.lanes)]
 
-    def value(width: int | None, draw: Draw) -> int | Coefficients:
-        if width:
-            return draw.integer(2**width)
-        element = draw.element(variant.system.field)
-        return element if len(element) > 1 else element[0]
+    def lanes(draw: Draw) -> Lanes:
+        elements = (draw.element(variant.system.field) for _ in range(variant.lanes))
+        return Lanes(tuple(each if len(each) > 1 else each[0] for each in elements))
 
     def call(draw: Draw) -> Call:
-        operands = [
-            Operand(name, show, Lanes(tuple(value(width, draw) for _ in range(variant.lanes))))
-            for name, width in named(kernel.inputs)
-        ]
-        return Call(operands, [Operand(name, show, is_output=True) for name, _ in named(kernel.outputs)])
+        operands = [Operand(name, show, lanes(draw)) for name in inputs]
+        return Call(operands, [Operand(name, show, is_output=True) for name in outputs])
 
     return Subject(kernel.name, kernel.name, call)

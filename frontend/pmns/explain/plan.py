@@ -7,6 +7,7 @@ from typing import Literal
 from pmns._mlir import ir
 from pmns._mlir.dialects import modarith
 from pmns.compiler.lowering import Variant
+from pmns.compiler.subjects import bare_names
 from pmns.ir import bounds, types
 from pmns.ir.bounds import Bound, Limit
 from pmns.ir.diagnostics import place_of
@@ -117,10 +118,7 @@ def of_kernel(kernel: Kernel, variant: Variant, program: Program) -> list[Node]:
     """`program` has the kernel alone, planned. Of an `.mlir` file, each function in turn."""
     functions = {symbol_of(op): _Reader(op.operation).nodes for op in program.module.body}
     entry = functions.pop(kernel.name)
-    parts = [f"[{i}]" for i in range(variant.field.degree)] if variant.extension else [""]
-    inputs, outputs = (
-        [name + part for name, _ in side for part in parts] for side in (kernel.inputs, kernel.outputs)
-    )
+    inputs, outputs = bare_names(kernel, variant)
     for node, name in zip(entry, inputs, strict=False):
         node.names = [name]
     entry[-1].names = outputs
