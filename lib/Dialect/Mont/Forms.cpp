@@ -75,6 +75,10 @@ public:
       value.low = value.high = draws.extreme(value.low, value.high);
     } else if (kind <= 3) { // Conditional steps turn at multiples of p, or of p R.
       value.low = value.high = value.drawNearMultiple(wide && kind == 3 ? p << system.rBits() : p, draws);
+    } else if (kind <= 5 && !wide && !system.isFull() &&
+               !system.solinas) { // A fold's quotient turns about halfway.
+      value.low = value.high =
+          value.nearest(value.drawNearMultiple(p, draws) + draws.uniform(p * 3 >> 3, p * 5 >> 3));
     }
     return fit(std::move(wanted), value, region);
   }

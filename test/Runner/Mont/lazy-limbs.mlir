@@ -1,6 +1,7 @@
 // RUN: %systems --past %s | pmns-opt --split-input-file --verify-bounds --verify-diagnostics -o /dev/null
 // RUN: %systems %s | pmns-opt --split-input-file -o /dev/null \
-// RUN:   --interpret='all through=word target=x86-64 packed'
+// RUN:   --interpret='all through=word target=x86-64 packed' \
+// RUN:   --interpret='function=fold trials=512'
 // RUN: %systems %s 'radix = 52' | pmns-opt --split-input-file -o /dev/null \
 // RUN:   --interpret='all through=word target=avx512-ifma lanes=8 trials=16'
 // RUN: %systems %s 'radix = [23]' | pmns-opt --split-input-file -o /dev/null \
