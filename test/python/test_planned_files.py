@@ -210,6 +210,7 @@ def test_a_modarith_file_keeps_its_system_unless_a_flag_overrides_it():
     named = pmns.compile("f.mlir", representation="mont", **options)
     assert {each.representation for each in systems(named)} == {"mont"}
     assert "--repr mont overrides its number system" in named.summary
+    assert "--repr auto overrides" in pmns.compile("f.mlir", representation="auto", **options).summary
     for option, flag in (({"target": "x86-64"}, "no FMA)"), ({"floating_point": False}, "--no-float")):
         plain = pmns.compile("f.mlir", **options | option)
         assert not any(each.uses_doubles for each in systems(plain)) and f"{flag} overrides" in plain.summary

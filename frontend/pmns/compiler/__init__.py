@@ -19,6 +19,13 @@ from pmns.trace import Field, Kernel
 __all__ = ["Build", "Module", "Variant", "compile"]
 
 
+class _Default(str):
+    """Can be told from the same word, given explicitly."""
+
+
+_UNSAID = _Default("auto")
+
+
 def _narrowed(request: Request, names: Collection[str]) -> Request:
     """With only these functions, their forms for many inputs, and the conversions that calls need."""
     known = Layout.of(request, choice.choose(request)).functions
@@ -42,7 +49,7 @@ def compile(
     curve: str | None = None,
     kernels: Sequence[Kernel] = (),
     name: str | None = None,
-    representation: str | None = None,
+    representation: str = _UNSAID,
     target: str = "auto",
     constants: Mapping[str, Constant] | None = None,
     inputs: Sequence[str] | None = None,
@@ -70,7 +77,7 @@ def compile(
         curve: A name of the catalogue, a JSON, PEM or DER file, or `FILE.json:NAME`.
         kernels: Functions marked with `pmns.trace.kernel`.
         name: The prefix of files and symbols.
-        representation: A value of `--repr`. By default an `.mlir` file's own system, or else auto.
+        representation: A value of `--repr`. If it is left out, an `.mlir` file keeps its own system.
         target: auto, native, or any other value of `--target`.
         constants: The formulas' constants, by name. One in GF(p^m) may be a list of coefficients.
         inputs: The formulas' inputs, in argument order.
@@ -92,6 +99,7 @@ def compile(
         features: More functions, as with `--with`: pairing adds G2 and the pairing of a BLS12 or BN curve.
     """
     options = {key: value for key, value in locals().items() if key != "only"}
+    options["representation"] = None if representation is _UNSAID else representation
     for key in ("formulas", "emit", "inputs", "outputs", "features"):
         if isinstance(options[key], str | PathLike):
             options[key] = [options[key]]
