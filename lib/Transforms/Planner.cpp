@@ -80,6 +80,8 @@ LogicalResult Planner::shrink(Value value, const Twine &reason) {
   result.getDefiningOp()->setAttr(kInsertedAttr, b.getUnitAttr());
   result.getDefiningOp()->setAttr(kReasonAttr, b.getStringAttr(reason));
   shrunk[value] = result;
+  if (narrowed.contains(value))
+    narrowed[result] = narrowed.lookup(value);
   return record(result.getDefiningOp());
 }
 
@@ -259,7 +261,6 @@ LogicalResult Planner::planReturn(func::ReturnOp op, const DenseSet<unsigned> &f
   }
   for (unsigned i : unconfined) {
     Value value = best(op.getOperand(i));
-    narrowed[value] = narrowed.lookup(op.getOperand(i)); // For the function's callers.
     op.setOperand(i, value);
     if (isWide(value) || canShrink(value))
       function.setResultAttr(i, kBoundAttr, IntArrayAttr::get(b.getContext(), bounds.at(value)));

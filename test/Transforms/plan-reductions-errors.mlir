@@ -56,8 +56,9 @@ func.func @two_blocks() {
 #s = #mont.system<p = 1125899906842597, radix = 52, limbs = 1>
 func.func private @multiple(%a: !mont.limbs<#s>) -> !mont.wide<#s> {
   %0 = mont.square %a : !mont.limbs<#s> -> !mont.wide<#s>
-  %1 = modarith.scale %0 by 4096 : !mont.wide<#s>
-  return %1 : !mont.wide<#s>
+  %1 = modarith.scale %0 by 64 : !mont.wide<#s>
+  %2 = modarith.scale %1 by 64 : !mont.wide<#s>
+  return %2 : !mont.wide<#s>
 }
 
 func.func @caller_needs_a_wide_value(%a: !mont.limbs<#s>, %bit: !modarith.secret<1>) {
