@@ -68,7 +68,9 @@ def _parameters(thing):
 def python():
     """Each public name, with its parameters if it is a function."""
     found = {}
-    for module in map(import_module, ("pmns", "pmns.trace", "pmns.library", "pmns.mlir")):
+    for module in map(
+        import_module, ("pmns", "pmns.trace", "pmns.library", "pmns.mlir", "pmns.mlir.interpreter")
+    ):
         found[module.__name__] = None
         for name in module.__all__:
             thing, path = getattr(module, name), f"{module.__name__}.{name}"

@@ -9,7 +9,7 @@ from harness import compile_only
 from pmns._mlir import ir
 from pmns.ir import pipelines
 from pmns.ir.attributes import context
-from pmns.ir.interpreter import Bytes, Endless, Fault, Interpreter, Lanes, Undefined, Values, Words
+from pmns.mlir.interpreter import Bytes, Endless, Fault, Interpreter, Lanes, Undefined, Values, Words
 
 MULADD = """!f = !modarith.elem<{}>
 module attributes {{modarith.representation = #mont.system<p = 101, radix = 28, limbs = 1>}} {{

@@ -13,7 +13,7 @@ from pmns._mlir import ir
 from pmns._mlir.dialects import arith, func, scf
 from pmns.ir.attributes import context
 from pmns.ir.bounds import Bound, Limit, Limits, is_exit, is_product
-from pmns.mlir import limb, modarith, mont, paff, pmns, rns, word
+from pmns.mlir import interpreter, limb, modarith, mont, paff, pmns, rns, word
 from pmns.mlir._bounds import bound_of, overflow, prove
 from pmns.mlir._editing import (
     after,
@@ -41,6 +41,7 @@ __all__ = [
     "bound_of",
     "context",
     "func",
+    "interpreter",
     "ir",
     "is_exit",
     "is_product",
