@@ -41,11 +41,11 @@ Action roundEach() {
   });
 }
 
-Action subtractOnceEach(Shape shape) {
-  return [shape](ArrayRef<In> operands, ArrayRef<Out> results) -> llvm::Error {
+Action subtractOnceEach(Shape shape, bool spareLanes) {
+  return [=](ArrayRef<In> operands, ArrayRef<Out> results) -> llvm::Error {
     for (unsigned k = 0; k < shape.entries; ++k) {
       APInt lhs = shape.get(operands[0], k), rhs = shape.get(operands[1], k);
-      if (lhs.isNegative() || rhs.isNegative())
+      if ((lhs.isNegative() || rhs.isNegative()) && !(spareLanes && rhs.isZero()))
         return precondition("needs operands that are not negative, but entry {0} has {1} and {2}", k,
                             BigInt(lhs), BigInt(rhs));
       shape.set(results[0], k, lhs.ult(rhs) ? lhs : lhs - rhs);

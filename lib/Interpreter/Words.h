@@ -77,6 +77,7 @@ std::optional<SmallVector<uint64_t>> wordsOf(Attribute constant);
 
 /// What `limb` and `word` share: `round`, and `subtract_once` on entries of this shape.
 Action roundEach();
-Action subtractOnceEach(Shape shape);
+/// With `spareLanes`, zero may be subtracted from anything.
+Action subtractOnceEach(Shape shape, bool spareLanes = false);
 
 } // namespace mlir::pmns::interpreter

@@ -92,7 +92,7 @@ Action prepareWord(Operation *op, Machine &machine) {
         });
       })
       .Case([](word::RoundOp) { return roundEach(); })
-      .Case([&](word::SubtractOnceOp) { return subtractOnceEach(shape); })
+      .Case([&](word::SubtractOnceOp) { return subtractOnceEach(shape, /*spareLanes=*/true); })
       .Case([&](word::ByteSwapOp) {
         return always([spare = 64 - shape.bits](ArrayRef<In> operands, ArrayRef<Out> results) {
           results[0][0] = llvm::byteswap(operands[0][0]) >> spare;

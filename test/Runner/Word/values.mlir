@@ -39,6 +39,15 @@ func.func @doubles() -> (f64, vector<2xf64>) {
   return %0, %1 : f64, vector<2xf64>
 }
 
+// A packed array's spare lanes may hold anything, and lose nothing.
+// CHECK: @subtract_nothing() = [1, -5]{{$}}
+func.func @subtract_nothing() -> !v {
+  %a = arith.constant dense<[8, -5]> : !v
+  %b = arith.constant dense<[7, 0]> : !v
+  %0 = word.subtract_once %a, %b : !v
+  return %0 : !v
+}
+
 // CHECK: @subtract_once() = [6, 0], 18446744073709551615{{$}}
 func.func @subtract_once() -> (!v, i128) {
   %a = arith.constant dense<[6, 0x7fffffffffffffff]> : !v

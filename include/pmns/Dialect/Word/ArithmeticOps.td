@@ -51,7 +51,7 @@ def Word_SubtractOnceOp : Word_PureOp<"subtract_once", [SameOperandsAndResultTyp
   let summary = "lhs - rhs, or lhs if that would be negative";
   let description = [{
     The lanes are `i64` or `i128`, and neither operand may be negative. For lhs < 2 rhs the result is in
-    [0, rhs).
+    [0, rhs). Where rhs is 0, as in the spare lanes of a packed array, any lhs is its own result.
   }] # FunctionExample<"%a: i64, %p: i64", ["%0 = word.subtract_once %a, %p : i64"]>.text;
   let arguments = (ins Word_Integers:$lhs, Word_Integers:$rhs);
   let results = (outs Word_Integers:$result);
