@@ -86,6 +86,14 @@ func.func private @from_coefficients(%low: !base, %high: !base) -> !pair {
   return %0 : !pair
 }
 
+// Each coefficient starts a word of the integer, and may be above p.
+// MEANS: [104, 127]
+func.func private @constant_integer() -> !pair {
+  %integer = modarith.constant 545460846696 : !modarith.secret<39>
+  %0 = modarith.encode %integer : !modarith.secret<39> -> !pair
+  return %0 : !pair
+}
+
 // MEANS: [a, b][bit], [b, a][bit], [5, 7][bit]
 func.func private @memory(%a: !f, %b: !f, %bit: !bit) -> (!f, !f, !f) {
   %one = arith.constant 1 : i64
