@@ -258,7 +258,9 @@ def secp256k1(job: Job) -> None:
     inputs = f"-I{source}", SOURCES / "c/secp256k1.c", source / "precomputed_ecmult_gen.c"
     for kind, compiler in _c_compilers().items():
         job.say(f"building with {compiler}")
-        job.run(compiler, *job.flags, *SHARED, *options, *inputs, "-o", job.home / f"{kind}.so")
+        # With AVX-512, GCC 12 leaves too few registers for that assembly.
+        held = replace(job, held=job.held or (kind == "gcc" and platform.machine() == "x86_64"))
+        job.run(compiler, *held.flags, *SHARED, *options, *inputs, "-o", job.home / f"{kind}.so")
 
 
 def blst(job: Job) -> None:
