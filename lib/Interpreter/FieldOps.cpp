@@ -8,7 +8,7 @@ using namespace modarith;
 
 /// Calls `each` with the words of each coefficient of the result, and of the first and last operands.
 template <typename Each>
-static Action byCoefficient(const Field &field, Each each) {
+static Action byCoefficient(const Field &field, const Each &each) {
   return always([size = field.size, each](ArrayRef<In> in, ArrayRef<Out> out) {
     for (size_t k = 0; k < out[0].size(); k += size)
       each(&out[0][k], &in.front()[k], &in.back()[k]);
