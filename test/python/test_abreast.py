@@ -40,7 +40,9 @@ def test_a_kernel_takes_and_gives_the_elements_of_one_lane(monkeypatch, name):
     monkeypatch.setattr(abreast, "MARGIN", 1000)
     p, rng = parse_modulus(name), Random(1)
     only = {"wide", "from_bytes", "to_bytes"}
-    built, library = build_and_load(only, (), "native", field=p, kernels=[wide])
+    # With IFMA, one input of the other two is packed, and so has no words to spread.
+    target = "avx2" if "avx512-ifma" in NATIVE and name != "2^255 - 19" else "native"
+    built, library = build_and_load(only, (), target, field=p, kernels=[wide])
     (path,) = built.manifest["paths"]
     assert path["abreast"]["functions"] == ["wide"]
     storage, f = Storage(files.from_json(path["x1"]["parameters"], p), 1, 1, False), Lanes(library, 1)

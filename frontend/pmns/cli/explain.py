@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from pmns.base.errors import InputError
-from pmns.base.numbers import abridge
 from pmns.base.tables import FORMATS
 from pmns.cli.options import add_feature_option, add_kernel_options, comma_list, kernel_options
 
@@ -69,6 +68,7 @@ def _tables(arguments: Namespace) -> list[str]:
 
 
 def main(arguments: Namespace) -> int:
+    from pmns.base.numbers import abridge
     from pmns.compiler.request import make_request
     from pmns.explain import table
     from pmns.explain.explanation import Explanation
