@@ -78,5 +78,12 @@ def test_only_independent_products_go_side_by_side():
 @needs_x86
 @pytest.mark.parametrize(("target", "served"), [("avx2", False), ("avx512-ifma", True)])
 def test_a_ladder_goes_side_by_side_only_with_ifma(target, served):
-    (path,) = compile_only({"compress"}, curve="X25519", target=target).manifest["paths"]
-    assert bool(path["abreast"] and "x25519" in path["abreast"]["functions"]) == served
+    (path,) = compile_only({"compress"}, curve="X448", target=target).manifest["paths"]
+    assert bool(path["abreast"] and "x448" in path["abreast"]["functions"]) == served
+
+
+@needs_x86
+@pytest.mark.parametrize("curve", ["X25519", "Ed25519", "P-256", "secp256k1"])
+def test_short_scalar_products_beat_rounds_of_vector_ones(curve):
+    (path,) = compile_only({"compress"}, curve=curve, target="avx512-ifma").manifest["paths"]
+    assert path["abreast"] is None

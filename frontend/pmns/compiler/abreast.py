@@ -22,6 +22,11 @@ LANES = 4
 """Few formulas have more independent products, and IFMA is twice as quick on half a register."""
 MARGIN = 0.95
 """A further variant takes time to compile and space in the object, so it must cost at most this share."""
+LEAST_ROUND = 130
+"""With IFMA, the fewest modelled cycles for products that run together, however short their elements.
+
+Each round waits for the last. At 256 bits on Zen 5, one measures 143 to 192 of scalar code's modelled cycles.
+"""
 TABLE_GAIN = 1.8
 """About how many times as quick a multiple of a generator is with one of a pairing object's small tables."""
 TABLE_WORTH = 1.25
@@ -82,6 +87,13 @@ def _kernel_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[
             yield _Job([function], workload, price.cycles(single, kernel.name))
 
 
+def _cycles(pricer: Pricer, variant: Variant, workload: Kernel) -> float:
+    price = pricer.price(variant, [workload])
+    rounds = sum((price.products if variant.abreast else price.rounds).values())
+    busy, waiting = price.cycles(variant), LEAST_ROUND * rounds * variant.target.has_multiplier52
+    return max(busy, waiting + 0.1 * busy)  # The tenth keeps the order of variants that wait alike.
+
+
 def is_offered(request: Request) -> bool:
     """Not to one who has asked for a certain system or plan, or a representation other than limbs."""
     if request.pinned or request.pipeline is not None or request.random_bits:
@@ -106,9 +118,7 @@ def choose(request: Request, pricer: Pricer, single: Variant, rivals: Sequence[V
     best, most = None, 0.0
     for each in variants:
         variant = pricer.cheapest(replace(each, karatsuba=KARATSUBA), [dearest])
-        gains = [
-            (job, MARGIN * job.cycles - pricer.price(variant, [job.workload]).cycles(variant)) for job in jobs
-        ]
+        gains = [(job, MARGIN * job.cycles - _cycles(pricer, variant, job.workload)) for job in jobs]
         if (saved := sum(gain for _, gain in gains if gain > 0)) > most:
             served = {each.name: each for job, gain in gains if gain > 0 for each in job.functions}
             best, most = Abreast(variant, served), saved
