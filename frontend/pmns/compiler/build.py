@@ -115,7 +115,8 @@ def _lower(layout: Layout, variant: Variant, label: str, functions: Sequence[CFu
     compared = plan.run(program.module, [abi.subject(each, f"{label}.{each.name}") for each in own_first])
     if plan.has_python:
         module = replace(module, _planned=str(program.module))
-    counts = counted(program.module, variant, label, [each for each in functions if each.group == "kernel"])
+    kernels = [each for each in functions if each.group == "kernel"]
+    counts = counted(program.module, variant, label, kernels) if plan.is_custom else {}
     for stage in ("limb", "llvm"):  # In stages, for each run starts by verifying the ops.
         run_passes(program, variant.stages()[stage])
     return _Lowered(program, module, leaks, counts, compared)

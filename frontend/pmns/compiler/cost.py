@@ -13,7 +13,7 @@ from pmns.compiler.planned import plan_of
 from pmns.compiler.request import Request
 from pmns.compiler.workloads import workloads
 from pmns.ir import pipelines
-from pmns.ir.operations import make_private, symbol_of
+from pmns.ir.operations import copy_of, make_private, symbol_of
 from pmns.ir.targets import AVX512, Target
 from pmns.representations.binomials import prime_factors
 from pmns.trace import Kernel
@@ -179,7 +179,7 @@ def counted(
     wanted = {f"{label}.{function.name}": function for function in functions}
     if not wanted:
         return {}
-    copy = planned.operation.clone(ip=False).operation
+    copy = copy_of(planned.operation)
     for function in copy.regions[0].blocks[0]:
         if symbol_of(function) not in wanted:
             make_private(function)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pmns._mlir import ir
 from pmns.base.fields import Field
 from pmns.ir import pipelines
-from pmns.ir.attributes import attribute, layout
+from pmns.ir.attributes import REPRESENTATION, attribute, layout
 from pmns.ir.pipelines import PipelineChoice
 from pmns.ir.targets import Target
 from pmns.library.field import program_over
@@ -80,7 +80,7 @@ class Variant:
         program = program_over(self.field, self.inputs, {each.field for each in self.systems}.__contains__)
         systems = [attribute(system.attribute) for system in self.systems]
         stated = ir.ArrayAttr.get(systems, program.context) if self.others else systems[0]
-        program.module.operation.attributes["modarith.representation"] = stated
+        program.module.operation.attributes[REPRESENTATION] = stated
         program.karatsuba = self.karatsuba
         if self.packed or self.abreast:  # Vectors speed up the products, but not the inverse.
             program.inversion_cost *= 5

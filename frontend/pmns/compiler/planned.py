@@ -4,7 +4,7 @@ Such a kernel is traced as what it means in `modarith`, like any other. Once the
 own functions take the place of those stand-ins.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from pmns._mlir import ir
@@ -16,11 +16,8 @@ from pmns.ir import pipelines
 from pmns.ir.attributes import attribute
 from pmns.ir.listings import Listing
 from pmns.ir.operations import symbol_of
+from pmns.representations.system import System
 from pmns.trace import Kernel
-
-
-def _listings(kernels: Sequence[Kernel]) -> list[Listing]:
-    return [kernel.listing for kernel in kernels if kernel.listing and kernel.listing.is_planned]
 
 
 def _substitute(listing: Listing, module: ir.Module) -> None:
@@ -36,15 +33,12 @@ def _substitute(listing: Listing, module: ir.Module) -> None:
     pipelines.run(module, "symbol-dce")  # What the stand-ins alone called.
 
 
-def steps(kernels: Sequence[Kernel], variant: Variant) -> tuple[list[Step], list[Step]]:
-    """Those that put the files' functions in, and those that spell out their `System.shorthand`.
-
-    A path that cannot run a file's systems keeps its stand-in.
-    """
-    held = {attribute(system.attribute): system for system in variant.systems}
-    listings = [each for each in _listings(kernels) if set(each.systems) <= held.keys()]
+def _expansions(
+    listings: Sequence[Listing], held: Mapping[ir.Attribute, System], variant: Variant
+) -> list[Step]:
+    """The passes that spell out the files' `System.shorthand`."""
     unfinished = (held[s] for each in listings for s in each.systems if held[s].shorthand & each.ops)
-    return [PythonStep(partial(_substitute, each), each.name, "", 0, trusted=True) for each in listings], [
+    return [
         expansion
         for dialect in dict.fromkeys(system.dialect for system in unfinished)
         for expansion in pipelines.stages(variant.pipeline_choice._replace(dialects=(dialect,)))["planned"]
@@ -53,9 +47,15 @@ def steps(kernels: Sequence[Kernel], variant: Variant) -> tuple[list[Step], list
 
 def plan_of(kernels: Sequence[Kernel], pipeline: Pipeline | None, variant: Variant) -> Plan | None:
     """None stands for the standard one. With a planned file, a custom pipeline starts from planned IR."""
-    if not _listings(kernels):
+    planned = [kernel.listing for kernel in kernels if kernel.listing and kernel.listing.is_planned]
+    if not planned:
         return Plan.of(pipeline, variant) if pipeline else None
-    substitutions, expansions = steps(kernels, variant)
+    held = {attribute(system.attribute): system for system in variant.systems}
+    # A path that cannot run a file's systems keeps its stand-in.
+    listings = [each for each in planned if set(each.systems) <= held.keys()]
+    substitutions = [
+        PythonStep(partial(_substitute, each), each.name, "", 0, trusted=True) for each in listings
+    ]
     own = Plan.of(pipeline, variant, converts=False).steps if pipeline else ()
-    every = (*Plan.standard(variant).steps, *substitutions, *own, *expansions)
+    every = (*Plan.standard(variant).steps, *substitutions, *own, *_expansions(listings, held, variant))
     return Plan(variant, every, is_custom=pipeline is not None)

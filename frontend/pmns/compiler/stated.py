@@ -111,9 +111,10 @@ def _merged(found: Sequence[Stated]) -> Stated | str:
     return Stated(found[0].file, own, tuple(others))
 
 
-def _notes(listings: Sequence[Listing], stated: Stated | None, cause: str | None) -> Iterator[str]:
-    for listing in listings:
-        own = _of(listing)
+def _notes(
+    own_systems: Mapping[Listing, Stated | None], stated: Stated | None, cause: str | None
+) -> Iterator[str]:
+    for listing, own in own_systems.items():
         if listing.is_planned:
             yield f"{listing.name}: planned, so its ops and its number system stand as they are written"
         elif own and stated and own.own.attribute == stated.own.attribute:
@@ -126,9 +127,10 @@ def _notes(listings: Sequence[Listing], stated: Stated | None, cause: str | None
 
 def settle(listings: Sequence[Listing], flags: Flags) -> tuple[Stated | None, list[str]]:
     """Also what the summary is to say of it."""
+    own_systems = {each: _of(each) for each in listings}
     planned = [each for each in listings if each.is_planned]
     cause = None if planned else flags.overriding
-    found = [] if cause else list(filter(None, map(_of, planned or listings)))
+    found = [] if cause else list(filter(None, map(own_systems.get, planned or listings)))
     stated = _merged(found) if found else None
     if isinstance(stated, str):
         if planned:
@@ -145,4 +147,4 @@ def settle(listings: Sequence[Listing], flags: Flags) -> tuple[Stated | None, li
     apart = (
         f"the {name} path has no FMA, so it has a number system and a plan of its own" for name in lacking
     )
-    return stated, [*_notes(listings, stated, cause), *apart]
+    return stated, [*_notes(own_systems, stated, cause), *apart]

@@ -3,19 +3,17 @@
 docs/passes.md states the same.
 """
 
-from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from pmns._mlir import ir
 from pmns.base.textfile import printable
 from pmns.compiler.lowering import Variant
 from pmns.ir import pipelines, types
-from pmns.ir.attributes import attribute
+from pmns.ir.attributes import REPRESENTATION, attribute
 from pmns.ir.diagnostics import place_of
-from pmns.ir.operations import is_public, symbol_of, walk
+from pmns.ir.operations import is_public, recursive_function, symbol_of, walk
 
 VARIABLE_TIME = "modarith.variable_time"
-_SYSTEMS = "modarith.representation"
 _CONTROL = frozenset({"func.call", "func.return", "scf.for", "scf.if", "scf.yield"})
 _MIXES_LANES = frozenset({"modarith.merge_lanes", "modarith.spread_lane"})
 
@@ -42,7 +40,7 @@ def interface(module: ir.Module) -> Interface:
     pipelines.run(module, "analyse-secrecy")
     stated, functions = module.operation.attributes, _public(module)
     return Interface(
-        stated[_SYSTEMS] if _SYSTEMS in stated else None,  # noqa: SIM401
+        stated[REPRESENTATION] if REPRESENTATION in stated else None,  # noqa: SIM401
         {symbol_of(each): each.attributes["function_type"].value for each in functions},
         {
             symbol_of(each): each.attributes[VARIABLE_TIME].value
@@ -83,20 +81,16 @@ def _at(op: ir.Operation, fault: str) -> str:
 
 def _content_fault(module: ir.Module, variant: Variant, encoded: bool) -> str | None:
     dialects = frozenset({"modarith", "arith", *variant.pipeline_choice.dialects})
-    callees: dict[str, list[str]] = {}
     seen: set[ir.Type] = set()
     for function in (each.operation for each in module.body):
         if function.name != "func.func":
             return f"leaves {function.name} outside every function: build ops inside `with mlir.before(op):`"
         if len(function.regions[0].blocks) != 1:
             return f"leaves @{printable(symbol_of(function))} without a body of one block"
-        callees[symbol_of(function)] = calls = []
         kinds = list(function.regions[0].blocks[0].arguments.types)
         for op in walk(function):
             if fault := _op_fault(op, dialects):
                 return _at(op, fault)
-            if op.name == "func.call":
-                calls.append(op.attributes["callee"].value)
             kinds += op.results.types
             if "element" in op.attributes and isinstance(op.attributes["element"], ir.TypeAttr):
                 kinds.append(op.attributes["element"].value)
@@ -105,10 +99,8 @@ def _content_fault(module: ir.Module, variant: Variant, encoded: bool) -> str | 
                     return _at(op, fault)
             seen.update(kinds)
             kinds.clear()
-    try:
-        TopologicalSorter(callees).prepare()
-    except CycleError as cycle:
-        return f"makes @{printable(cycle.args[1][0])} recursive, so its stack has no bound"
+    if (recursive := recursive_function(module)) is not None:
+        return f"makes @{printable(recursive)} recursive, so its stack has no bound"
     return None
 
 
@@ -118,7 +110,7 @@ def fault(module: ir.Module, before: Interface, variant: Variant, *, encoded: bo
         return found
     after = interface(module)
     if after.systems != before.systems:
-        return f"changes {_SYSTEMS}: give another number system with --params"
+        return f"changes {REPRESENTATION}: give another number system with --params"
     for name, signature in before.signatures.items():
         if name not in after.signatures:
             return f"removes the public function @{name}"

@@ -9,6 +9,9 @@ from pmns._mlir._mlir_libs import _pmns
 from pmns.base.fields import Field
 from pmns.ir.diagnostics import explain
 
+REPRESENTATION = "modarith.representation"
+"""On a module: its number system, or a list with one for each field."""
+
 
 @cache
 def context() -> ir.Context:

@@ -2,10 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from pmns._mlir import ir
@@ -13,13 +12,12 @@ from pmns.base.errors import InputError
 from pmns.base.fields import Field
 from pmns.base.textfile import printable, read_text
 from pmns.ir import pipelines, types
-from pmns.ir.attributes import field_held_by
+from pmns.ir.attributes import REPRESENTATION, field_held_by
 from pmns.ir.diagnostics import place_of
 from pmns.ir.interpreter import Endless, Interpreter
-from pmns.ir.operations import is_public, make_private, symbol_of, types_in, walk
+from pmns.ir.operations import is_public, make_private, recursive_function, symbol_of, types_in, walk
 from pmns.ir.parsing import drop_foreign_attributes, parse
 
-REPRESENTATION = "modarith.representation"
 EXTENSION = "modarith.extension"
 INPUTS, OUTPUTS = "modarith.inputs", "modarith.outputs"
 LOWER_DIALECTS = ("limb", "word", "llvm")
@@ -120,10 +118,6 @@ def _at(op: ir.Operation, problem: object) -> InputError:
     return InputError(f"{place.file}:{place.line}: {problem}" if place else str(problem))
 
 
-def _callees(function: ir.Operation) -> Iterator[str]:
-    return (op.attributes["callee"].value for op in walk(function) if op.name == "func.call")
-
-
 def _entry(name: str, stem: str, module: ir.Module) -> str:
     """The only public function, or the one named as the file is."""
     for op in walk(module.operation):
@@ -139,12 +133,8 @@ def _entry(name: str, stem: str, module: ir.Module) -> str:
             raise InputError(
                 f"{name}: only functions with a body may stand at the top level, not {function.name}"
             )
-    try:
-        TopologicalSorter({symbol_of(f): list(_callees(f)) for f in functions}).prepare()
-    except CycleError as cycle:
-        raise InputError(
-            f"{name}: @{printable(cycle.args[1][0])} is recursive, so its stack has no bound"
-        ) from None
+    if (recursive := recursive_function(module)) is not None:
+        raise InputError(f"{name}: @{printable(recursive)} is recursive, so its stack has no bound")
     public = [symbol_of(f) for f in functions if is_public(f)]
     if len(public) != 1 and stem not in public:
         raise InputError(f"{name}: needs one public function, or one named @{printable(stem)}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
 
 from pmns._mlir import ir
 
@@ -55,6 +56,21 @@ def is_public(function: ir.Operation) -> bool:
 
 def make_private(function: ir.Operation) -> None:
     function.attributes["sym_visibility"] = ir.StringAttr.get("private", function.context)
+
+
+def recursive_function(module: ir.Module) -> str | None:
+    """The name of one that can reach itself, if there is one."""
+    callees = {
+        symbol_of(function): [
+            op.attributes["callee"].value for op in walk(function) if op.name == "func.call"
+        ]
+        for function in module.body
+    }
+    try:
+        TopologicalSorter(callees).prepare()
+    except CycleError as cycle:
+        return str(cycle.args[1][0])
+    return None
 
 
 def types_in(parent: ir.Operation) -> dict[ir.Type, ir.Operation]:
