@@ -141,8 +141,8 @@ LogicalResult Prover::prove(Operation *op) {
   bool touches = touchesEncoded(op);
   if (auto bounded = dyn_cast<BoundedOp>(op); bounded && touches)
     return proveRule(bounded, op->getLoc());
-  if ((touches || op->getNumRegions()) &&
-      !isa<LoadOp, StoreOp, LookupOp, func::CallOp, func::ReturnOp, scf::IfOp, scf::YieldOp>(op))
+  if ((touches || op->getNumRegions()) && !isLoad(op) && !isStore(op) &&
+      !isa<func::CallOp, func::ReturnOp, scf::IfOp, scf::YieldOp>(op))
     return op->emitOpError("has no rule for bounds");
   for (Region &region : op->getRegions())
     for (Operation &inner : region.getOps())

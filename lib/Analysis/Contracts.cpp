@@ -68,7 +68,7 @@ static std::optional<Bound> promisedBound(Value value, SymbolTableCollection &sy
   auto result = cast<OpResult>(value);
   if (auto call = dyn_cast<func::CallOp>(result.getOwner()))
     return statedBy(value, calleeOf(call, symbols).getResultAttr(result.getResultNumber(), kBoundAttr));
-  if (isa<LoadOp, LookupOp>(result.getOwner()))
+  if (isLoad(result.getOwner()))
     return behind(value, result.getOwner()->getOperand(0));
   return contract(value.getType());
 }
@@ -90,8 +90,8 @@ std::optional<Bound> modarith::requiredBound(OpOperand &use, SymbolTableCollecti
     return statedBy(value, calleeOf(call, symbols).getArgAttr(use.getOperandNumber(), kBoundAttr));
   if (auto end = dyn_cast<func::ReturnOp>(use.getOwner()))
     return statedBy(value, end.getParentOp().getResultAttr(use.getOperandNumber(), kBoundAttr));
-  if (auto store = dyn_cast<StoreOp>(use.getOwner()))
-    return behind(value, store.getAddress());
+  if (isStore(use.getOwner()))
+    return behind(value, use.getOwner()->getOperand(1));
   return contract(value.getType());
 }
 

@@ -20,7 +20,7 @@ Type Memory::content() const {
 
 LogicalResult Memory::verify(bool report) const {
   auto hasMeaning = [](Operation *op) {
-    return isa<LoadOp, LookupOp>(op) && isa<ElemType, EncodedType, SecretType>(contentUsed(op));
+    return isLoad(op) && isa<ElemType, EncodedType, SecretType>(contentUsed(op));
   };
   if (llvm::none_of(ops, hasMeaning))
     return success();

@@ -71,7 +71,8 @@ LogicalResult LimbLowering::lowerShared(Operation *op) {
         return set(constant, arrays.constant(convert(type).front(), words));
       })
       .Case([&](TableOp table) { return lowerTable(table); })
-      .Case<AllocaOp, AdvanceOp, LoadOp, StoreOp, LookupOp>([&](auto) { return lowerAccess(op); })
+      .Case<AllocaOp, AdvanceOp, LoadOp, StoreOp, LookupOp, LoadRowsOp, StoreRowsOp>(
+          [&](auto) { return lowerAccess(op); })
       .Case([&](AddOp sum) {
         return setEach(sum, [&](unsigned k) {
           return rulesOf(sum.getType()).add(sum.getType(), all(sum.getLhs())[k], all(sum.getRhs())[k]);
@@ -91,7 +92,7 @@ LogicalResult LimbLowering::lowerShared(Operation *op) {
         return failure(failed(select(swap.getFirst(), swap.getBit(), swap.getRhs(), swap.getLhs())) ||
                        failed(select(swap.getSecond(), swap.getBit(), swap.getLhs(), swap.getRhs())));
       })
-      .Case<MergeLanesOp, SpreadLaneOp>([&](auto) {
+      .Case<MergeLanesOp, SpreadLaneOp, ShuffleOp>([&](auto) {
         return setEach(op->getResult(0), [&](unsigned k) {
           Operation *part = b.clone(*op);
           part->setOperands(llvm::map_to_vector(op->getOperands(), [&](Value v) { return all(v)[k]; }));

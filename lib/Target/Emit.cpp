@@ -139,11 +139,15 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
       return createStringError("a module is not in the LLVM dialect");
     translated->setDataLayout(linked.getDataLayout());
     for (auto function : module.getOps<SymbolOpInterface>())
-      if (Function *found = translated->getFunction(function.getName()); found && function.isPrivate())
+      if (Function *found = translated->getFunction(function.getName());
+          found && function.isPrivate() && !found->isDeclaration())
         found->setLinkage(GlobalValue::InternalLinkage);
     if (Linker::linkModules(linked, std::move(translated)))
       return createStringError(listener.errors);
   }
+  for (Function &function : linked)
+    if (function.isDeclaration() && !function.isIntrinsic())
+      return createStringError("no module defines '" + function.getName() + "'");
   if (Error error = defineExports(linked, options))
     return error;
   for (Function &function : linked)

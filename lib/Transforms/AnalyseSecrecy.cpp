@@ -1,4 +1,4 @@
-// Types keep secrets from branches and addresses, but for two ops that declassify. This follows their
+// Types keep secrets from branches and addresses, but for three ops that declassify. This follows their
 // results, and finds the lookups that make an address of their index.
 #include "pmns/Dialect/ModArith/ModArith.h"
 #include "pmns/Transforms/Passes.h"
@@ -78,8 +78,8 @@ private:
     summary.oneLane |= needsOneLane(op);
     if (isa<LookupOp>(op) && op->hasAttr("modarith.direct") && !summary.leak)
       summary.leak = op;
-    if (isa<DeclassifyOp, ToMaskOp>(op))
-      return mark(op->getResults());
+    if (isa<DeclassifyOp, ToMaskOp, LoadPublicOp>(op))
+      mark(op->getResults());
     if (auto call = dyn_cast<func::CallOp>(op)) {
       std::vector<bool> arguments;
       for (Value operand : op->getOperands())
@@ -104,7 +104,7 @@ private:
         mark({loop.getRegionIterArg(position - controls), loop.getResult(position - controls)});
       } else if (owner != op) {
         mark(owner->getResults());
-      } else if (takesConstantTime(op)) {
+      } else if (takesConstantTime(op) || (isa<StorePublicOp>(op) && position == 0)) {
         mark(op->getResults());
         if (isa<func::ReturnOp>(op))
           summary.results[position] = true;

@@ -41,7 +41,7 @@ struct Plan {
 
 /// If nothing but calls, returns and stores needed the reduction that gives `value`, what it reduced.
 Value beforeForcedReduction(Value value) {
-  if (!llvm::all_of(value.getUsers(), llvm::IsaPred<func::CallOp, func::ReturnOp, StoreOp>))
+  if (!llvm::all_of(value.getUsers(), llvm::IsaPred<func::CallOp, func::ReturnOp, StoreOp, StoreRowsOp>))
     return {};
   for (Operation *op = value.getDefiningOp(); op && op->hasAttr(kInsertedAttr);
        op = op->getOperand(0).getDefiningOp()) {
@@ -84,7 +84,7 @@ void noteForcedReductions(Plan &plan, Planner &planner, SymbolTable &original) {
     if (memory.external || !type.getPointee() || !type.getBound().empty())
       continue;
     for (Operation *op : memory.ops)
-      if (Value natural = isa<StoreOp>(op) ? beforeForcedReduction(op->getOperand(0)) : Value())
+      if (Value natural = isStore(op) ? beforeForcedReduction(op->getOperand(0)) : Value())
         loosen(plan.forArrays.arrays[number], natural, planner);
   }
 }

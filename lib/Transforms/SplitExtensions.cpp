@@ -159,7 +159,23 @@ private:
                    return read(advance(address, word(i)));
                  }));
     };
+    auto rowsOf = [&](ValueRange indices, int64_t i) {
+      return llvm::map_to_vector(indices, [&](Value index) -> Value {
+        return b.create<arith::AddIOp>(b.create<arith::MulIOp>(one(index), word(m)), word(i));
+      });
+    };
     return TypeSwitch<Operation *, LogicalResult>(op)
+        .Case([&](LoadRowsOp load) {
+          return set(load, llvm::map_to_vector(llvm::seq(m), [&](int64_t i) -> Value {
+                       return b.create<LoadRowsOp>(base, one(load.getBase()), rowsOf(load.getIndices(), i));
+                     }));
+        })
+        .Case([&](StoreRowsOp store) {
+          for (auto [i, part] : llvm::enumerate(all(store.getValue())))
+            b.create<StoreRowsOp>(part, one(store.getBase()),
+                                  rowsOf(store.getIndices(), static_cast<int64_t>(i)));
+          return success();
+        })
         .Case([&](AllocaOp space) {
           return set(
               space,
@@ -224,7 +240,7 @@ private:
       return give(llvm::map_to_vector(llvm::seq(field.getDegree()), part));
     };
     return TypeSwitch<Operation *, LogicalResult>(op)
-        .Case<AddOp, SubOp, NegOp, ScaleOp, SelectOp, SwapOp, MergeLanesOp, SpreadLaneOp>(
+        .Case<AddOp, SubOp, NegOp, ScaleOp, SelectOp, SwapOp, MergeLanesOp, SpreadLaneOp, ShuffleOp>(
             [&](auto) { return repeat(op, field); })
         .Case<MulOp, SquareOp>(
             [&](auto) { return give(ring.multiply(operand(0), all(op->getOperands().back()))); })

@@ -50,8 +50,9 @@ struct TypePointers : impl::TypePointersBase<TypePointers> {
       bool untyped = !cast<PtrType>(memory.pointers.front().getType()).getPointee();
       // Only what is loaded has been shown to have one type.
       if (untyped && isa_and_present<ElemType, EncodedType, SecretType>(content) &&
-          llvm::none_of(memory.ops, llvm::IsaPred<ReadOp, WriteOp, ReadDigitsOp>) &&
-          llvm::any_of(memory.ops, llvm::IsaPred<LoadOp, LookupOp>))
+          llvm::none_of(memory.ops,
+                        llvm::IsaPred<ReadOp, WriteOp, ReadDigitsOp, LoadPublicOp, ForeignCallOp>) &&
+          llvm::any_of(memory.ops, isLoad))
         memory.setType(PtrType::get(&getContext(), content));
     }
   }

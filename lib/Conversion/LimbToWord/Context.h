@@ -50,6 +50,8 @@ public:
   const unsigned lanes;
   /// The words in each register of a packed array.
   const int64_t packedWords;
+  /// The functions of other modules that have been called.
+  SetVector<StringAttr> foreign;
 
 private:
   DenseSet<Value> narrow;

@@ -52,6 +52,15 @@ Values lower(Context &c, modarith::SpreadLaneOp op) {
                              [&](Value word) { return c.lanes == 1 ? word : c.w.shuffle(word, word, mask); });
 }
 
+Values lower(Context &c, modarith::ShuffleOp op) {
+  if (c.lanes == 1)
+    return c.all(op->getOperand(op.getIndices().front()));
+  Values words;
+  for (auto [lhs, rhs] : llvm::zip(c.all(op.getLhs()), c.all(op.getRhs())))
+    words.push_back(c.w.shuffle(lhs, rhs, op.getIndices()));
+  return words;
+}
+
 static Value laneNumbers(Context &c) {
   if (c.lanes == 1)
     return c.w.index(0);

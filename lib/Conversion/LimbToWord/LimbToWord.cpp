@@ -33,6 +33,14 @@ static LogicalResult checkTarget(Operation *op, const Target &target, unsigned l
                            limb::AddWrapOp, limb::ScaleWordsOp, limb::SolinasReduceOp, limb::MulWordsOp,
                            limb::SquareWordsOp, limb::MontReduceOp, limb::MontMulOp, limb::MontSquareOp>(op)))
     return op->emitOpError() << "works on one lane, not " << lanes;
+  size_t indices = TypeSwitch<Operation *, size_t>(op)
+                       .Case([](modarith::ShuffleOp shuffle) { return shuffle.getIndices().size(); })
+                       .Case<modarith::LoadRowsOp, modarith::StoreRowsOp>([&](auto access) {
+                         return access.getIndices().size() == 1 ? lanes : access.getIndices().size();
+                       })
+                       .Default(lanes);
+  if (indices != lanes)
+    return op->emitOpError() << "has " << indices << " indices, but there are " << lanes << " lanes";
   auto spread = dyn_cast<modarith::SpreadLaneOp>(op);
   int64_t needed = spread                            ? spread.getLane() + int64_t{1}
                    : isa<modarith::MergeLanesOp>(op) ? op->getNumOperands()
@@ -47,6 +55,14 @@ class Lowering : public to_word::Context {
 public:
   Lowering(ModuleOp module, const Target &row, unsigned lanes)
       : Context(module, row.capabilities, lanes), row(row) {}
+
+  void declareForeignFunctions() {
+    Type address = b.getType<word::PtrType>();
+    b.setInsertionPointToEnd(module.getBody());
+    for (StringAttr name : foreign)
+      if (!module.lookupSymbol(name))
+        b.create<func::FuncOp>(name, b.getFunctionType({address, address, b.getI64Type()}, {})).setPrivate();
+  }
 
 private:
   LogicalResult lower(Operation *op) override {
@@ -101,6 +117,8 @@ private:
         .Case<SplitMacOp, LostSumOp, StepsOp>(itsOwn)
         .Case<MergeLanesOp, SpreadLaneOp, FromMaskOp, ToMaskOp, SelectOp, LookupOp, AllocaOp, PublicEntryOp,
               AdvanceOp, LoadOp, StoreOp, ReadOp, WriteOp>(itsOwn)
+        .Case<modarith::ShuffleOp, LoadRowsOp, StoreRowsOp, LoadPublicOp, StorePublicOp, ForeignCallOp>(
+            itsOwn)
         .Default([](Operation *) { return std::nullopt; });
   }
 
@@ -134,11 +152,13 @@ struct LimbToWord : impl::LimbToWordBase<LimbToWord> {
                      << lanes.getValue();
       return signalPassFailure();
     }
-    if (failed(Lowering(getOperation(), *found, lanes).run()))
+    Lowering lowering(getOperation(), *found, lanes);
+    if (failed(lowering.run()))
       return signalPassFailure();
     to_word::shortenLives(getOperation());
     to_word::scheduleInterleaved(getOperation());
     to_word::poolConstants(getOperation());
+    lowering.declareForeignFunctions();
   }
 };
 } // namespace

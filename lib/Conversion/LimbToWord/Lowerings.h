@@ -10,6 +10,7 @@ namespace mlir::pmns::to_word {
 Values lower(Context &c, limb::GatherOp op);
 Values lower(Context &c, modarith::MergeLanesOp op);
 Values lower(Context &c, modarith::SpreadLaneOp op);
+Values lower(Context &c, modarith::ShuffleOp op);
 Values lower(Context &c, modarith::FromMaskOp op);
 Values lower(Context &c, modarith::ToMaskOp op);
 
@@ -82,5 +83,12 @@ Values lookUpDirectly(Context &c, modarith::LookupOp op);
 Values lower(Context &c, modarith::StoreOp op);
 Values lower(Context &c, modarith::ReadOp op);
 Values lower(Context &c, modarith::WriteOp op);
+Values lower(Context &c, modarith::LoadPublicOp op);
+Values lower(Context &c, modarith::StorePublicOp op);
+Values lower(Context &c, modarith::ForeignCallOp op);
+
+// Rows.cpp
+Values lower(Context &c, modarith::LoadRowsOp op);
+Values lower(Context &c, modarith::StoreRowsOp op);
 
 } // namespace mlir::pmns::to_word

@@ -1,6 +1,7 @@
 // Arrays in memory, and byte strings.
 #include "Lowerings.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 namespace mlir::pmns::to_word {
@@ -71,6 +72,22 @@ Values lower(Context &c, modarith::StoreOp op) {
   return {};
 }
 
+Values lower(Context &c, modarith::LoadPublicOp op) {
+  return {c.w.resize(c.w.load(c.b.getIntegerType(8 * op.getBytes()), c.one(op.getAddress()), 1), 64)};
+}
+
+Values lower(Context &c, modarith::StorePublicOp op) {
+  c.w.store(c.w.resize(c.one(op.getValue()), 8 * op.getBytes()), c.one(op.getAddress()), 1);
+  return {};
+}
+
+Values lower(Context &c, modarith::ForeignCallOp op) {
+  Values operands = llvm::map_to_vector(op->getOperands(), [&](Value each) { return c.one(each); });
+  c.b.create<func::CallOp>(op.getCallee(), TypeRange(), operands);
+  c.foreign.insert(op.getCalleeAttr());
+  return {};
+}
+
 namespace {
 /// A whole word of a secret integer, or one byte of its last, partial word.
 struct Piece {
@@ -89,32 +106,35 @@ static SmallVector<Piece> piecesOf(int64_t length, bool little) {
 }
 
 namespace {
-/// The strings of a read or a write, if every lane has one and they are little-endian words of 64 bits.
-/// Those are transposed in registers.
+/// The strings of a read or a write, if every lane has one and they are little-endian words of 64 bits, or
+/// one of 32. Those are transposed in registers.
 class WholeWords {
 public:
   template <typename Access>
   static std::optional<WholeWords> of(Context &c, Access op) {
     std::optional<int64_t> last = getConstantIntValue(op.getLast()),
                            stride = getConstantIntValue(op.getStride());
-    if (!op.getLittle() || op.getBytes() % kBytes || !stride || last != c.lanes - 1)
+    int64_t bytes = op.getBytes() == kSecretBytes ? kSecretBytes : 2 * kSecretBytes;
+    if (!op.getLittle() || op.getBytes() % bytes || !stride || last != c.lanes - 1)
       return std::nullopt;
-    return WholeWords(c, c.one(op.getBase()), *stride);
+    return WholeWords(c, c.one(op.getBase()), *stride, bytes);
   }
 
   /// Word k of each lane's string.
   Value load(int64_t k) {
-    Type word = c.b.getI64Type(), type = c.laneType(word);
+    Type word = c.b.getIntegerType(8 * bytes), type = c.laneType(word);
     if (isOneRegister())
-      return c.w.load(type, address(0, k), 1);
+      return c.w.resize(c.w.load(type, address(0, k), 1), 64);
     Value result = c.w.zero(type);
     for (int64_t lane = 0; lane < c.lanes; ++lane)
       result = c.b.create<word::InsertOp>(result, c.w.load(word, address(lane, k), 1), c.w.index(lane));
-    return result;
+    return c.w.resize(result, 64);
   }
 
   /// Lane by lane, so that a later string replaces one that it overlaps.
-  void store(ValueRange words) {
+  void store(Values words) {
+    for (Value &word : words)
+      word = c.w.resize(word, 8 * bytes);
     if (isOneRegister() && words.size() == 1)
       return c.w.store(words.front(), base, 1);
     for (int64_t lane = 0; lane < c.lanes; ++lane)
@@ -122,23 +142,24 @@ public:
         c.w.store(c.lanes == 1 ? word : c.w.extract(word, lane), address(lane, static_cast<int64_t>(k)), 1);
   }
 
-  static constexpr int64_t kBytes = 8;
-
 private:
-  WholeWords(Context &c, Value base, int64_t stride) : c(c), base(base), stride(stride) {}
+  WholeWords(Context &c, Value base, int64_t stride, int64_t bytes)
+      : c(c), base(base), stride(stride), bytes(bytes) {}
 
-  bool isOneRegister() const { return c.lanes == 1 || stride == kBytes; }
-  Value address(int64_t lane, int64_t k) { return c.w.offset(base, lane * stride + k * kBytes); }
+  bool isOneRegister() const { return c.lanes == 1 || stride == bytes; }
+  Value address(int64_t lane, int64_t k) { return c.w.offset(base, lane * stride + k * bytes); }
 
   Context &c;
   Value base;
-  int64_t stride;
+  int64_t stride, bytes;
 };
 } // namespace
 
 // Other reads and writes go through the stack a lane at a time, which keeps the code short.
 Values lower(Context &c, modarith::ReadOp op) {
   if (std::optional<WholeWords> strings = WholeWords::of(c, op)) {
+    if (limb::sizeOf(op) == 1)
+      return {strings->load(0)};
     Values halves;
     for (int64_t k = 0; k < limb::sizeOf(op) / 2; ++k) {
       Value word = strings->load(k);
@@ -170,7 +191,8 @@ Values lower(Context &c, modarith::WriteOp op) {
   if (std::optional<WholeWords> strings = WholeWords::of(c, op)) {
     Values halves = c.all(op.getValue()), words;
     for (size_t k = 0; k < halves.size(); k += 2)
-      words.push_back(c.w.bitOr(halves[k], c.w.shift(halves[k + 1], kSecretRadix)));
+      words.push_back(halves.size() == 1 ? halves[k]
+                                         : c.w.bitOr(halves[k], c.w.shift(halves[k + 1], kSecretRadix)));
     strings->store(words);
     return {};
   }

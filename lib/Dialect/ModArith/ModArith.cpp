@@ -145,6 +145,30 @@ LogicalResult LoadOp::verify() { return verifyContent(*this, getAddress().getTyp
 
 LogicalResult StoreOp::verify() { return verifyContent(*this, getAddress().getType(), getValue().getType()); }
 
+static LogicalResult verifyRows(Operation *op, PtrType pointer, Type used, size_t indices) {
+  if (!llvm::isPowerOf2_64(indices))
+    return op->emitOpError() << "needs one index, or one for each lane, not " << indices;
+  return verifyContent(op, pointer, used);
+}
+
+LogicalResult LoadRowsOp::verify() {
+  return verifyRows(*this, getBase().getType(), getType(), getIndices().size());
+}
+
+LogicalResult StoreRowsOp::verify() {
+  return verifyRows(*this, getBase().getType(), getValue().getType(), getIndices().size());
+}
+
+LogicalResult ShuffleOp::verify() {
+  auto lanes = static_cast<int64_t>(getIndices().size());
+  if (!llvm::isPowerOf2_64(lanes))
+    return emitOpError() << "needs an index for each lane, not " << lanes;
+  for (int32_t index : getIndices())
+    if (index < 0 || index >= 2 * lanes)
+      return emitOpError() << "has the index " << index << ", which is outside [0, " << 2 * lanes << ")";
+  return success();
+}
+
 LogicalResult TableOp::verify() {
   if (getValues().getValues().empty())
     return emitOpError("needs at least one value");

@@ -44,9 +44,9 @@ LogicalResult PtrType::verify(function_ref<InFlightDiagnostic()> emitError, Type
 Type modarith::contentUsed(Operation *op) {
   return llvm::TypeSwitch<Operation *, Type>(op)
       .Case<AllocaOp, TableOp, AdvanceOp>([](auto typed) { return typed.getElement(); })
-      .Case<LoadOp, LookupOp>([](auto load) { return load.getType(); })
-      .Case([](StoreOp store) { return store.getValue().getType(); })
-      .Case([&](WriteOp) { return IntegerType::get(op->getContext(), 8); })
+      .Case<LoadOp, LookupOp, LoadRowsOp>([](auto load) { return load.getType(); })
+      .Case<StoreOp, StoreRowsOp>([](auto store) { return store.getValue().getType(); })
+      .Case<WriteOp, StorePublicOp>([&](auto) { return IntegerType::get(op->getContext(), 8); })
       .Default([](Operation *) { return Type(); });
 }
 

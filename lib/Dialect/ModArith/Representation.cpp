@@ -77,6 +77,10 @@ llvm::Expected<Bound> MergeLanesOp::inferBound(ArrayRef<Bound> operands) {
   return std::accumulate(operands.begin() + 1, operands.end(), operands.front(), join);
 }
 
+llvm::Expected<Bound> ShuffleOp::inferBound(ArrayRef<Bound> operands) {
+  return join(operands[0], operands[1]);
+}
+
 llvm::Expected<Bound> SpreadLaneOp::inferBound(ArrayRef<Bound> operands) { return operands.front(); }
 
 } // namespace mlir::modarith

@@ -26,4 +26,17 @@ def ModArith_SpreadLaneOp : ModArith_Op<"spread_lane", [Pure, Bounded, SameOpera
   let assemblyFormat = "$input `[` $lane `]` attr-dict `:` type($result)";
 }
 
+def ModArith_ShuffleOp : ModArith_Op<"shuffle", [Pure, Bounded, SameOperandsAndResultType]> {
+  let summary = "In each lane, what one of two values has in any lane";
+  let description = [{
+    For n lanes there are n indices, each in [0, 2n). They count through the lanes of `lhs` and then those of
+    `rhs`. The bound is the larger of theirs.
+  }] # FieldExample<"%a: !f, %b: !f", [
+      "%r = modarith.shuffle %a, %b [0, 4, 2, 6] : !f"]>.text;
+  let arguments = (ins ModArith_Data:$lhs, ModArith_Data:$rhs, DenseI32ArrayAttr:$indices);
+  let results = (outs ModArith_Data:$result);
+  let assemblyFormat = "$lhs `,` $rhs $indices attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
 #endif

@@ -78,6 +78,11 @@ inline const Representation &representationOf(Value value) {
 
 inline bool isLinear(Operation *op) { return isa<AddOp, SubOp, NegOp, ScaleOp>(op); }
 
+/// Whether the op gives a value from the memory behind its first operand.
+inline bool isLoad(Operation *op) { return isa<LoadOp, LookupOp, LoadRowsOp>(op); }
+/// Whether the op puts its first operand in the memory behind its second.
+inline bool isStore(Operation *op) { return isa<StoreOp, StoreRowsOp>(op); }
+
 /// The type that the op takes its memory to hold: i8 for bytes, and null if it does not matter.
 Type contentUsed(Operation *op);
 /// "the array holds elements, not secrets of 8 bits", at the op.

@@ -1,6 +1,7 @@
 #ifndef PMNS_MODARITH_TD
 #define PMNS_MODARITH_TD
 
+include "pmns/Dialect/ModArith/ArrayOps.td"
 include "pmns/Dialect/ModArith/ExtensionOps.td"
 include "pmns/Dialect/ModArith/FieldOps.td"
 include "pmns/Dialect/ModArith/LaneOps.td"
