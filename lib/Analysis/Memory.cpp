@@ -91,6 +91,7 @@ std::vector<Memory> modarith::findMemories(ModuleOp module) {
     for (Value pointer : llvm::make_filter_range(op->getResults(), isPointer)) {
       memoryOf(pointer).ops.insert(op);
       memoryOf(pointer).pointers.push_back(pointer);
+      memoryOf(pointer).external |= isa<CarveOp>(op);
     }
     for (Region &region : op->getRegions())
       for (Block &block : region)

@@ -12,8 +12,8 @@ using namespace modarith;
 namespace {
 
 Value rootOf(Value address) {
-  while (auto step = address.getDefiningOp<AdvanceOp>())
-    address = step.getBase();
+  while (isa_and_present<AdvanceOp, CarveOp>(address.getDefiningOp()))
+    address = address.getDefiningOp()->getOperand(0);
   return address;
 }
 
@@ -58,7 +58,7 @@ bool mayUse(Operation *root, Place place, bool countReads) {
       return mayOverlap({store.getAddress(), store.getValue().getType()}, place);
     if (auto load = dyn_cast<LoadOp>(op))
       return countReads && mayOverlap({load.getAddress(), load.getType()}, place);
-    if (isa<AdvanceOp>(op) || (!countReads && isa<LookupOp, ReadOp, LoadRowsOp, LoadPublicOp>(op)))
+    if (isa<AdvanceOp, CarveOp>(op) || (!countReads && isa<LookupOp, ReadOp, LoadRowsOp, LoadPublicOp>(op)))
       return false;
     return llvm::any_of(op->getOperands(), [&](Value each) {
       return isa<PtrType>(each.getType()) && mayShareRoot(each, place.address);

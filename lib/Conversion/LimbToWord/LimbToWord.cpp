@@ -38,7 +38,7 @@ static LogicalResult checkTarget(Operation *op, const Target &target, unsigned l
                        .Case<modarith::LoadRowsOp, modarith::StoreRowsOp>([&](auto access) {
                          return access.getIndices().size() == 1 ? lanes : access.getIndices().size();
                        })
-                       .Default(lanes);
+                       .Default(size_t{lanes});
   if (indices != lanes)
     return op->emitOpError() << "has " << indices << " indices, but there are " << lanes << " lanes";
   auto spread = dyn_cast<modarith::SpreadLaneOp>(op);
@@ -105,6 +105,7 @@ private:
             return std::nullopt;
           return constant(values.getShapedType(), llvm::to_vector(values.getValues<Attribute>()));
         })
+        .Case([&](CarveOp part) { return Values{w.offset(one(part.getBase()), one(part.getOffset()))}; })
         .Case([&](DeclassifyOp reveal) {
           Value word = one(reveal.getInput());
           return Values{lanes == 1 ? word : w.extract(word, 0)};

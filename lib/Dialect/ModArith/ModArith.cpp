@@ -145,6 +145,11 @@ LogicalResult LoadOp::verify() { return verifyContent(*this, getAddress().getTyp
 
 LogicalResult StoreOp::verify() { return verifyContent(*this, getAddress().getType(), getValue().getType()); }
 
+LogicalResult CarveOp::verify() {
+  return getType().getBound().empty() ? success()
+                                      : emitOpError("is a C caller's memory, so it can state no bound");
+}
+
 static LogicalResult verifyRows(Operation *op, PtrType pointer, Type used, size_t indices) {
   if (!llvm::isPowerOf2_64(indices))
     return op->emitOpError() << "needs one index, or one for each lane, not " << indices;

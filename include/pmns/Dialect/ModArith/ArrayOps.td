@@ -5,6 +5,19 @@ include "pmns/Dialect/ModArith/Types.td"
 
 // What code over arrays needs, beside loads and stores of whole values.
 
+def ModArith_CarveOp : ModArith_Op<"carve", [Pure]> {
+  let summary = "The address `offset` bytes further on, as the start of an array of its own";
+  let description = [{
+    This divides a C caller's scratch space into arrays of different types. It promises that they do not
+    overlap, which nothing checks. Elements there are reduced, as in all the caller's memory.
+  }] # FieldExample<"%scratch: !modarith.ptr, %offset: i64", [
+      "%array = modarith.carve %scratch at %offset in !modarith.ptr<!f>"]>.text;
+  let arguments = (ins ModArith_BytePtr:$base, I64:$offset);
+  let results = (outs ModArith_PtrType:$result);
+  let assemblyFormat = "$base `at` $offset attr-dict `` custom<Pointer>(type($result))";
+  let hasVerifier = 1;
+}
+
 def ModArith_LoadRowsOp : ModArith_Op<"load_rows", [MemoryEffects<[MemRead]>]> {
   let summary = "In each lane, the row with that lane's index";
   let description = [{
