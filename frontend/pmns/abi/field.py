@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pmns.abi.function import CFunction, Parameter
 from pmns.library import field
 from pmns.trace import Bytes, Element, Pointer, Public, Secret, select
-from pmns.trace.program import current
 
 R, A, B = Parameter("r", "element", output=True), Parameter("a", "element"), Parameter("b", "element")
 EXPONENT = Parameter("e", "bytes", "len", holds="integer"), Parameter("len", "size")
@@ -33,7 +32,7 @@ def _sqrt(r: Pointer, a: Pointer) -> Secret:
 
 def _batch_inv(stride: int) -> CFunction:
     def body(r: Pointer, a: Pointer, count: Public) -> None:
-        field.invert_all(r, a, count, stride, current().lanes)
+        field.invert_all(r, a, count, Public.of(stride))
 
     doc = "r[i] = 1/a[i] for i < count, with shared inversions. Zeros stay zero."
     return CFunction("batch_inv", (R, A, Parameter("count", "size")), doc, body)

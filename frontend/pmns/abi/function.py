@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 from pmns._mlir import ir
 from pmns.abi.foreign import FullWords
-from pmns.abi.manifest import Kind, Opaque, Returns
+from pmns.abi.manifest import ON_ARRAYS, Kind, Opaque, Returns
 from pmns.base.fields import Field
 from pmns.ir.types import pointer
 from pmns.trace import Bytes, Pointer, Public, Secret, repeat
 from pmns.trace.program import Program, call, create
 
-Holds = Literal["point", "g2_point", "gt", "signature", "integer", "status", "string"]
-Group = Literal["field", "scalar", "curve", "group", "ecdsa", "g2", "pairing", "lanes", "kernel", "words"]
+Holds = Literal["point", "g2_point", "gt", "signature", "integer", "status", "string", "u32", "u64"]
+Group = Literal["field", "scalar", "curve", "group", "ecdsa", "g2", "pairing", "lanes", "kernel", "words", "vec", "ntt", "msm", "array_kernel"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,9 @@ class Parameter:
     buffer    a Pointer, the same for all lanes
     size      a Public
     mask      a secret bit for each lane
+    vector    a Pointer to an N_vec
+    elements  a Pointer to a row of N_fe
+    space     a Pointer to a table or scratch space, whose size another function gives
     """
 
     name: str
@@ -34,7 +37,7 @@ class Parameter:
     holds: Holds | None = None
     """What its bytes are. A point is x || y, and in a g2_point each of those is c0 || c1. A gt is the twelve
     coefficients of a pairing's value. A signature is r || s. An integer is big-endian, and a string is any
-    other encoding."""
+    other encoding. A u32 or a u64 is that C type."""
     item_bytes: int | None = None
     shared: bool | None = None
     """In a batch: the size of one item, and whether one item serves them all."""
@@ -58,7 +61,12 @@ class Parameter:
         qualifier = "" if self.output else "const "
         if self.apart:
             return f"{qualifier}{prefix}_{self.type} {self.name}[{lanes}]"
-        pointee = f"{prefix}{'_x8' * (lanes == 8)}_{self.type}" if self.kind == "element" else "uint8_t"
+        pointee = {
+            "element": f"{prefix}{'_x8' * (lanes == 8)}_{self.type}",
+            "elements": f"{prefix}_{self.type}",
+            "vector": f"{prefix}_vec",
+            "space": "void",
+        }.get(self.kind) or {"u32": "uint32_t", "u64": "uint64_t"}.get(str(self.holds), "uint8_t")
         return f"{qualifier}{pointee} *{self.name}"
 
 
@@ -76,6 +84,10 @@ class CFunction:
     """The function that this one repeats on eight lanes."""
     batch_of: str | None = None
     """The function that this one repeats for each item of its arrays, over the eight-lane variant's lanes."""
+    vec_of: str | None = None
+    """The function that this one repeats for each element of an N_vec."""
+    reaches_singles: bool = False
+    """Whether it is of the variant for arrays, yet takes an N_fe. Its body then gets a `Singles` first."""
     abreast: bool = False
     """Whether it is a long run of products from bytes to bytes, which may get a variant of its own."""
     without_table: Callable[..., Public] | None = None
@@ -97,7 +109,7 @@ class CFunction:
     @property
     def width(self) -> int:
         """Which of a path's variants serves it."""
-        return 8 if self.batch_of else self.count
+        return 8 if self.batch_of or self.group in ON_ARRAYS else self.count
 
     def for_eight(self) -> "CFunction":
         return replace(self, name=f"x8_{self.name}", eight_of=self.name)

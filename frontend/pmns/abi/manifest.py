@@ -23,13 +23,15 @@ from pmns.representations import recorded
 FORMAT = 1
 MAX_MANIFEST_BYTES = 1 << 26
 
-Kind = Literal["element", "bytes", "buffer", "size", "mask"]
+Kind = Literal["element", "bytes", "buffer", "size", "mask", "vector", "elements", "space"]
 Opaque = Literal["fe", "sc", "ge"]
 """The C type of an element of the field, of an integer modulo the order, and of a point."""
 FieldType = Literal["fe", "sc"]
 Returns = Literal["void", "int", "size_t"]
 Value = TypeVar("Value")
 
+ON_ARRAYS = ("vec", "ntt", "msm", "array_kernel")
+"""The groups of functions that take whole arrays, and have no form for one value or for eight."""
 TYPES = ("fe", "x8_fe", "sc", "x8_sc", "ge")
 ROOT_FLAGS = {"fe": "--primitive-root", "sc": "--scalar-primitive-root"}
 """What gives the `primitive_root` of each word form."""
@@ -68,7 +70,8 @@ class FunctionEntry(Record, kw_only=True):
     """None if it was not analysed."""
     eight_of: str | None = None
     batch_of: str | None = None
-    """The function that this one repeats on eight lanes, or for each item of its arrays."""
+    vec_of: str | None = None
+    """The function that this one repeats on eight lanes, for each item of its arrays, or over an N_vec."""
 
     @property
     def arity(self) -> int:
@@ -77,7 +80,8 @@ class FunctionEntry(Record, kw_only=True):
     @property
     def is_verdict(self) -> bool:
         """Whether it gives one answer for all the items of its arrays, as `pairing_check` does."""
-        return self.returns == "int" and any(parameter.item_bytes for parameter in self.parameters)
+        takes_items = any(parameter.item_bytes for parameter in self.parameters)
+        return self.returns == "int" and takes_items and self.group not in ON_ARRAYS
 
 
 class FormulaEntry(Record, kw_only=True):
@@ -171,6 +175,13 @@ class PairingEntry(Record, kw_only=True):
                 b=pair(g2.b_coefficients), cofactor=Big(g2.cofactor), generator=(x, y), encoding=g2.encoding
             ),
         )
+
+
+class NttEntry(Record, kw_only=True):
+    generator: Big
+    """The root of unity of order n is this to the (p - 1)/n."""
+    largest: int
+    """The count of a cyclic transform. A negacyclic one can have half as many."""
 
 
 class WordFormEntry(Record, kw_only=True):
@@ -284,6 +295,7 @@ class Manifest(Record, kw_only=True):
     powers: dict[str, Any] | None
     curve: CurveEntry | None
     pairing: PairingEntry | None = None
+    ntt: NttEntry | None = None
     word_forms: list[WordFormEntry] | None = None
     options: Options
     tuning: dict[str, Any] | None
@@ -319,8 +331,10 @@ class Manifest(Record, kw_only=True):
         lengths += ["sc", "x8_sc", "ge"] * ("group" in self.options.features)
         lengths += ["nonce_bytes"] * ("ecdsa" in self.options.features)
         yield from (f"sizes.{key}" for key in lengths if getattr(self.sizes, key) is None)
-        if (self.pairing or self.options.features) and not self.curve:
+        if (self.pairing or {*self.options.features} - {"ntt"}) and not self.curve:
             yield "curve"
+        if self.group("ntt") and not self.ntt:
+            yield "ntt"
         if self.curve and getattr(self.curve, key := "d" if self.curve.form == "edwards" else "b") is None:
             yield f"curve.{key}"
         for name, entry in self.functions.items():
@@ -337,6 +351,7 @@ class Manifest(Record, kw_only=True):
                 entry.eight_of = name.removeprefix("x8_")
             if (
                 entry.batch_of is None
+                and entry.group not in ON_ARRAYS
                 and not entry.is_verdict
                 and any(p.item_bytes for p in entry.parameters)
             ):
@@ -344,7 +359,7 @@ class Manifest(Record, kw_only=True):
 
     def on_lanes(self, lanes: int) -> dict[str, str]:
         """The functions for one lane or for eight, each by the name of its form for one."""
-        own = {name: each for name, each in self.functions.items() if each.group != "lanes"}
+        own = {name: each for name, each in self.functions.items() if each.group not in ("lanes", *ON_ARRAYS)}
         return {each.eight_of or name: name for name, each in own.items() if each.lanes == lanes}
 
     def batch_form(self, function: str) -> str | None:
@@ -353,6 +368,10 @@ class Manifest(Record, kw_only=True):
             if entry.batch_of == function and not any(each.shared for each in entry.parameters):
                 return name
         return None
+
+    def vec_form(self, function: str) -> str | None:
+        """The function that repeats this one over an N_vec."""
+        return next((name for name, entry in self.functions.items() if entry.vec_of == function), None)
 
     @property
     def data(self) -> dict[str, bytes]:

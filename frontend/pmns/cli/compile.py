@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="LIST",
         help="also so, asm, llvm, mlir, rust",
     )
-    add("--primitive-root", metavar="G", help="Rust: ff's generator of GF(P)*; by default the least")
+    add("--primitive-root", metavar="G", help="a generator of GF(P)*, for Rust and ntt; by default the least")
     add("--scalar-primitive-root", metavar="G", help="likewise modulo the curve's order")
     add(
         "--randomize",

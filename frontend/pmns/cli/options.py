@@ -77,8 +77,9 @@ def add_kernel_options(parser: ArgumentParser, target: str) -> None:
 
 def add_feature_option(
     parser: ArgumentParser,
-    meaning: str = "more functions for a curve: group adds scalars and opaque points; ecdsa adds those and "
-    "signatures; pairing adds G2 and the pairing of a BLS12 or BN curve",
+    meaning: str = "more functions: group adds a curve's scalars and opaque points; ecdsa adds those and "
+    "signatures; pairing adds G2 and the pairing of a BLS12 or BN curve; msm adds sums of many multiples; "
+    "ntt adds number-theoretic transforms, and needs no curve",
 ) -> None:
     parser.add_argument(
         "--with",

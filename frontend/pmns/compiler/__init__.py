@@ -100,8 +100,8 @@ def compile(
             of functions that change an MLIR module, or a function from a Variant to either.
             They must end in the representation's dialect. The bounds are then verified as always.
         other_fields: For any other field that the kernels work in, its representation. The default is auto.
-        features: More functions, as with `--with`: group, ecdsa or pairing.
-        primitive_root: For the Rust crate, a generator of GF(p)*. By default the least, if that is found.
+        features: More functions, as with `--with`: group, ecdsa, pairing, msm or ntt.
+        primitive_root: For the Rust crate and for ntt, a generator of GF(p)*. By default the least.
         scalar_primitive_root: Likewise modulo the curve's order.
     """
     options = {key: value for key, value in locals().items() if key != "only"}

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from pmns._mlir._mlir_libs import _pmns
 from pmns.abi import data
 from pmns.abi.function import CFunction, define
+from pmns.abi.manifest import ON_ARRAYS
+from pmns.abi.singles import Converter, Reaching
 from pmns.base.errors import InputError
 from pmns.base.inputs import Input
 from pmns.base.textfile import quote
@@ -115,6 +117,7 @@ def _lower(layout: Layout, variant: Variant, label: str, functions: Sequence[CFu
         return _Lowered(program, module, leaks, {})
     abi = Abi(variant, layout.types, request.curve, request.pairing)
     own_first = sorted(functions, key=lambda each: each.group != "kernel")  # A message shows only one.
+    own_first = [each for each in own_first if each.group not in ON_ARRAYS]
     compared = plan.run(program.module, [abi.subject(each, f"{label}.{each.name}") for each in own_first])
     if plan.has_python:
         module = replace(module, _planned=str(program.module))
@@ -129,7 +132,7 @@ class _Links:
     """What each variant must define, and how the exports reach it."""
 
     def __init__(self, layout: Layout, labels: Mapping[Variant, str]) -> None:
-        self._labels = labels
+        self._labels, self._stride = labels, layout.sizes[1]
         self.served: dict[Variant, dict[str, CFunction]] = {variant: {} for variant in labels}
         self.relays: dict[str, tuple[str, str, int]] = {}
         self.exports = [
@@ -142,13 +145,17 @@ class _Links:
         ]
 
     def _define(self, variant: Variant, function: CFunction) -> str:
-        """Paths that share a variant may need different halves of one gather from it."""
-        while function.group == "lanes" and self.served[variant].get(function.name, function) != function:
+        """Paths that share a variant may need different ways to reach an N_fe from it."""
+        varies = function.group == "lanes" or isinstance(function.body, Reaching | Converter)
+        while varies and self.served[variant].get(function.name, function) != function:
             function = replace(function, name=f"{function.name}.other")
         self.served[variant][function.name] = function
         return f"{self._labels[variant]}.{function.name}"
 
     def _serve(self, path: PathChoice, function: CFunction) -> str:
+        if function.reaches_singles:
+            singles = routes.to_singles(path, self._stride, self._define)
+            function = replace(function, body=Reaching(function.body, singles))
         steps = routes.steps(path, function)
         first, *rest = (self._define(*step) for step in steps)
         if not rest:

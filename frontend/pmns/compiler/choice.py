@@ -42,9 +42,14 @@ class PathChoice:
     abreast: Abreast | None = None
 
     @property
+    def vec(self) -> Variant:
+        """The one that holds an N_vec."""
+        return self.choices[8].variant
+
+    @property
     def variants(self) -> list[Variant]:
         chosen: list[Choice | Abreast | None] = [*self.choices.values(), self.abreast]
-        return [each.variant for each in chosen if each]
+        return [*(each.variant for each in chosen if each), self.vec]
 
     def serving(self, function: CFunction) -> tuple[Variant, CFunction]:
         """The variant that has the function, and its definition there."""
@@ -53,6 +58,8 @@ class PathChoice:
             return Variant(system, self.target.scalar, for_words=True), function
         if self.abreast and function.name in self.abreast.functions:
             return self.abreast.variant, self.abreast.functions[function.name]
+        if function.group in ("vec", "ntt", "array_kernel"):
+            return self.vec, function
         return self.choices[function.width].variant, function
 
 

@@ -31,6 +31,8 @@ def words(request: Request) -> list[str] | None:
     if request.pipeline and steps is None:
         return None
     extended = request.degree > 1
+    roots = {ROOT_FLAGS["fe"]: request.transforms.given_root} if request.transforms else {}
+    roots |= {ROOT_FLAGS[each.type]: each.given_root for each in request.word_forms}
     options = [
         ("--curve", _file(origin.curve)) if origin.curve else ("--field", hex(p)),
         ("--degree", str(request.degree) if extended else None),
@@ -48,7 +50,7 @@ def words(request: Request) -> list[str] | None:
         ("--pow", None if request.pow_method == "auto" else request.pow_method),
         ("--randomize", str(request.random_bits) if request.random_bits else None),
         ("--emit", "rust" if request.word_forms else None),
-        *((ROOT_FLAGS[each.type], str(each.given_root)) for each in request.word_forms if each.given_root),
+        *((flag, str(root)) for flag, root in roots.items() if root),
     ]
     flags = [word for flag, value in options if value is not None for word in (flag, value)]
     no_float = [] if request.floating_point else ["--no-float"]

@@ -1,10 +1,10 @@
 """What an object holds: its paths, its C types and its functions."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
-from pmns.abi import ecdsa, group, kernels
+from pmns.abi import ecdsa, group, kernels, vec
 from pmns.abi.function import CFunction
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
@@ -58,6 +58,11 @@ class Layout:
                     if not re.fullmatch("[A-Za-z0-9_]+", word):
                         raise InputError(f"{quote(word)} cannot be part of a C name")
                 functions.append(function)
+        taken = {function.name for function in functions}
+        if standard.has_arrays(request):
+            singles = (each for each in functions if each.group == "kernel" and each.eight_of)
+            forms = [vec.of_kernel(replace(each, name=str(each.eight_of))) for each in singles]
+            functions += (each for each in forms if each.name not in taken)
         functions += (function for form in request.word_forms for function in form.functions)
         if request.only is not None:
             functions = [function for function in functions if function.name in request.only]

@@ -1,6 +1,7 @@
 """A way to hold elements, and the passes that lower a module which holds them so."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 
 from pmns._mlir import ir
 from pmns.base.fields import Field
@@ -53,14 +54,10 @@ class Variant:
 
     def size(self, count: int, field: Field | None = None) -> int:
         """The bytes that `count` elements take, of the field being compiled unless another is given."""
-        for system in self.others:
-            if system.field == field:
-                return count * layout(system.attribute, self.packed).size
-        return (
-            count
-            * (self.extension.degree if self.extension else 1)
-            * layout(self.system.attribute, self.packed).size
-        )
+        field = field or self.field
+        held = {system.field: system for system in reversed(self.systems)}
+        system = held.get(field) or held[field.base]
+        return count * (field.degree // system.degree) * layout(system.attribute, self.packed).size
 
     @property
     def shape(self) -> str:
@@ -90,6 +87,7 @@ class Variant:
         stated = ir.ArrayAttr.get(systems, program.context) if self.others else systems[0]
         program.module.operation.attributes[REPRESENTATION] = stated
         program.karatsuba, program.table_copies = self.karatsuba, self.lanes
+        program.element_size = cache(partial(self.size, 1))
         if self.packed or self.abreast:  # Vectors speed up the products, but not the inverse.
             program.inversion_cost *= 5
         if self.karatsuba != KARATSUBA:

@@ -14,6 +14,7 @@ from pmns.abi.manifest import (
     FormulaEntry,
     FunctionEntry,
     Manifest,
+    NttEntry,
     Options,
     PairingEntry,
     ParameterEntry,
@@ -31,6 +32,7 @@ from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
 from pmns.compiler.word_forms import WordForm
 from pmns.formula import Formula
+from pmns.library.ntt import largest_log
 
 
 def _variant(choice: Choice, plans: Mapping[str, KernelPlan]) -> VariantEntry:
@@ -88,6 +90,7 @@ def _function(prefix: str, function: CFunction, facts: Facts) -> FunctionEntry:
         variable_time=function.name in facts.variable_time,
         eight_of=function.eight_of,
         batch_of=function.batch_of,
+        vec_of=function.vec_of,
     )
 
 
@@ -107,6 +110,8 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
         powers=power_costs.to_json(request) if request.degree > 1 else None,
         curve=CurveEntry.of(request.curve) if request.curve else None,
         pairing=PairingEntry.of(request.pairing) if request.pairing else None,
+        ntt=request.transforms
+        and NttEntry(generator=Big(request.transforms.generator), largest=1 << largest_log(request.p)),
         word_forms=[*map(_word_form, request.word_forms)] or None,
         options=Options(
             repr=request.representation,

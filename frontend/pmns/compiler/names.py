@@ -12,6 +12,7 @@ from pmns.abi import data
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, quote
 from pmns.compiler import c_names
+from pmns.compiler.standard import has_arrays
 from pmns.compiler.standard import names as standard_names
 
 if TYPE_CHECKING:
@@ -77,6 +78,7 @@ def settle(request: "Request", *, chosen: bool) -> "Request":
     """The request with names that can be used. `chosen` says whether the user gave its prefix."""
     standard, displaced = standard_names(request)
     standard.update(GROUP_NAMES if request.scalars else ())
+    standard.update(["vec"] if has_arrays(request) else ())
     standard.update(["NONCE_BYTES"] if "ecdsa" in request.features else ())
     standard.update(PAIRING_CONSTANTS if request.pairing else ())
     notes = list(request.notes)

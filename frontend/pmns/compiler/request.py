@@ -15,6 +15,7 @@ from pmns.base.textfile import quote
 from pmns.compiler import holders, names, sources, stated, word_forms
 from pmns.compiler.stated import Stated
 from pmns.compiler.steps import Given, Pipeline
+from pmns.compiler.transforms import Transforms
 from pmns.compiler.tuning_record import Tuning
 from pmns.compiler.vetting import vetted
 from pmns.compiler.word_forms import WordForm
@@ -28,7 +29,7 @@ from pmns.trace import Kernel
 
 REPRESENTATIONS = ("auto", *representations.NAMES)
 EXTRAS = ("so", "asm", "llvm", "mlir", "rust")
-FEATURES = ("group", "ecdsa", "pairing")
+FEATURES = ("group", "ecdsa", "pairing", "ntt")
 """The families of functions that `--with` adds."""
 
 File = str | PathLike[str]
@@ -77,6 +78,8 @@ class Request:
     """Those of FEATURES that were asked for or are needed, in its order."""
     word_forms: tuple[WordForm, ...] = ()
     """The fields of its Rust crate, if it has one."""
+    transforms: Transforms | None = None
+    """If `features` has ntt."""
     stated: Stated | None = None
     """The systems of its `.mlir` files, if it takes them. `pinned` is then the first."""
     tuning: Tuning | None = None
@@ -197,11 +200,11 @@ def _features(wanted: Sequence[str], curve: curves.Curve | None) -> tuple[str, .
     for feature in wanted:
         if feature not in FEATURES:
             raise InputError(f"--with cannot add {quote(str(feature))}: it takes {', '.join(FEATURES)}")
-    if not wanted:
-        return ()
     if curve is None:
-        example = "BLS12-381" if "pairing" in wanted else "P-256"
-        raise InputError(f"--with {wanted[0]} needs --curve, such as --curve {example}")
+        for feature in (each for each in wanted if each != "ntt"):
+            example = "BLS12-381" if "pairing" in wanted else "P-256"
+            raise InputError(f"--with {feature} needs --curve, such as --curve {example}")
+        return ("ntt",) * bool(wanted)
     if "pairing" in wanted:
         pairing_of(curve)  # Refuses a curve of another family.
     if "ecdsa" in wanted:
@@ -384,6 +387,7 @@ def make_request(
         other_fields=_other_fields(every, scalars, other_fields or {}, taken),
         stated=taken,
         features=added,
+        transforms=Transforms.of(p, primitive_root) if "ntt" in added else None,
         origin=origin,
         read=(*of_files(named), *of_files(custom.files if custom else ()), *of_specs([field, curve])),
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from pmns.abi import curve, ecdsa, extension, field, group, moves, pairing, scalars
+from pmns.abi import curve, ecdsa, extension, field, group, moves, ntt, pairing, scalars, vec
 from pmns.abi.function import CFunction
 from pmns.library.comb import SMALL_TABLE_ELEMENTS, TABLE_ELEMENTS
 
@@ -38,13 +38,20 @@ def _computing(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFun
     return found + on_curve(request) + (field.randomizers(random_bytes) if request.random_bits else [])
 
 
+def has_arrays(request: "Request") -> bool:
+    """Unless they are needed, they give way to a kernel that has the name of their type."""
+    return bool(request.transforms) or all(kernel.name != "vec" for kernel in request.kernels)
+
+
 def _offered(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFunction]:
     found = _computing(request, sizes, random_bytes) + moves.functions(sizes["fe"])
-    return found + (moves.functions(sizes["sc"], request.scalars) if request.scalars else [])
+    found += moves.functions(sizes["sc"], request.scalars) if request.scalars else []
+    found += vec.functions(request.field, found) if has_arrays(request) else []
+    return found + (ntt.functions(request.p, request.transforms.generator) if request.transforms else [])
 
 
 def _is_displaced(request: "Request", function: CFunction) -> bool:
-    taken = {prefix + kernel.name for kernel in request.kernels for prefix in ("", "x8_")}
+    taken = {prefix + kernel.name for kernel in request.kernels for prefix in ("", "x8_", "vec_")}
     return function.yields and not taken.isdisjoint((function.name, function.eight_of))
 
 

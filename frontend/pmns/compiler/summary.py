@@ -78,6 +78,7 @@ def render(layout: Layout, facts: Facts) -> str:
         f"{request.name}: {subject} {request.p.bit_length()}-bit prime, {len(layout.functions)} functions"
     ]
     lines += [*request.notes, *(note for form in request.word_forms for note in form.notes())]
+    lines += request.transforms.notes(request.curve) if request.transforms else ()
     if request.pairing:
         entry = PairingEntry.of(request.pairing)
         lines.append(

@@ -54,7 +54,7 @@ def _stem(request: "Request") -> str:
     return next(stem for stem in stems if not any(each.name.startswith(stem) for each in request.kernels))
 
 
-def _root(given: int | str, p: int, flag: str) -> int:
+def checked_root(given: int | str, p: int, flag: str) -> int:
     if not (isinstance(given, str) or hasattr(given, "__index__")):
         raise InputError(f"{flag} must be an int or a string, not {type(given).__name__}")
     root = parse_residue(given, p, flag) if isinstance(given, str) else int(given) % p
@@ -65,13 +65,13 @@ def _root(given: int | str, p: int, flag: str) -> int:
 def of(request: "Request", roots: Mapping[FieldType, int | str | None]) -> tuple[WordForm, ...]:
     """`roots` has the values of ROOT_FLAGS."""
     fields: dict[FieldType, Field | None] = {"fe": request.field, "sc": request.scalars}
-    needs = {"fe": "a prime field", "sc": "--with group"}
+    needs = {"fe": "a prime field, or --with ntt", "sc": "--with group"}
     forms, stem = [], _stem(request)
     for type, field in fields.items():
         given, flag = roots[type], ROOT_FLAGS[type]
         if "rust" in request.extras and field and field.degree == 1:
-            root = None if given is None else _root(given, field.p, flag)
+            root = None if given is None else checked_root(given, field.p, flag)
             forms.append(WordForm(type, field, stem + "sc_" * (type == "sc"), root))
-        elif given is not None:
+        elif given is not None and not (type == "fe" and "ntt" in request.features):
             raise InputError(f"{flag} needs --emit rust and {needs[type]}")
     return tuple(forms)

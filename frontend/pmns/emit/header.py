@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from pmns.abi import data
-from pmns.abi.manifest import FunctionEntry, Manifest
+from pmns.abi.manifest import ON_ARRAYS, FunctionEntry, Manifest
 from pmns.emit import pairings
 from pmns.library.points import INFINITY, INVALID, OK
 
@@ -26,6 +26,10 @@ VARIABLE_TIME = (
 )
 
 EIGHT = """Eight at once. Byte strings come eight in a row; an int has bit i for lane i."""
+
+ARRAYS = """Arrays. A vec is opaque: give it vec_bytes(count) bytes, aligned as malloc does.
+Elements from count on keep their values. An output may be the same array as an input of its type, and may not
+otherwise overlap one."""
 
 POINTS = """Points are affine x || y, each big-endian. Scalars are big-endian, and every value is allowed.
 A function that returns a status zeroes out unless the status is OK.
@@ -92,6 +96,8 @@ def _documentation(prefix: str, function: FunctionEntry) -> str:
     sizes = []
     for parameter in function.parameters:
         if parameter.shared is not None:  # It is a batch's array.
+            if parameter.holds in ("u32", "u64"):
+                continue
             item = parameter.item_bytes or parameter.size
             sizes.append(f"{parameter.name}[{'' if parameter.shared else 'count]['}{item}]")
         elif parameter.size:
@@ -119,8 +125,10 @@ def render(manifest: Manifest) -> str:
     name, upper = manifest.name, manifest.name.upper()
     must_use = f"PMNS_{name}_MUST_USE"
 
-    def declared(lanes: int) -> Iterator[str]:
-        for function in (function for function in manifest.functions.values() if function.lanes == lanes):
+    def declared(lanes: int, on_arrays: bool = False) -> Iterator[str]:
+        for function in manifest.functions.values():
+            if (function.lanes, function.group in ON_ARRAYS) != (lanes, on_arrays):
+                continue
             yield from ("", _comment(_documentation(name, function)))
             yield from [must_use] * (function.returns != "void")
             yield f"{function.prototype};"
@@ -150,6 +158,9 @@ def render(manifest: Manifest) -> str:
     if manifest.pairing:
         lines += ["", _comment(f"{pairings.g2(manifest.pairing)}\n{pairings.gt(manifest.pairing)}")]
     lines += ["", *_warning(must_use), *declared(1), "", _comment(EIGHT), *declared(8)]
+    if any(each.kind == "vector" for entry in manifest.functions.values() for each in entry.parameters):
+        lines += ["", _comment(ARRAYS), f"typedef struct {name}_vec {name}_vec;"]
+    lines += declared(1, on_arrays=True)
     lines += ["", f"#undef {must_use}"]
     if len(manifest.paths) > 1:
         lines += ["", _comment(PATHS), f"int {name}_path(void);"]

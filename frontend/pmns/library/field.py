@@ -165,10 +165,11 @@ class SharedInversion:
         return self._values
 
 
-def invert_all(results: Pointer, values: Pointer, count: Public, stride: int, lanes: int) -> None:
+@function
+def invert_all(results: Pointer, values: Pointer, count: Public, stride: Public) -> None:
     """Inverts elements that lie `stride` bytes apart, in as large chunks as the stack should hold."""
     footprint = max(32, current().field.degree * element_bytes(modulus()))
-    capacity = 1 << max(4, (BATCH_STACK_BYTES // (lanes * footprint)).bit_length() - 1)
+    capacity = 1 << max(4, (BATCH_STACK_BYTES // (current().lanes * footprint)).bit_length() - 1)
     shared, zeros = SharedInversion(capacity), Array.secrets(capacity, 1)
 
     def chunk(number: Public) -> None:

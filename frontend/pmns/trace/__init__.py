@@ -4,6 +4,7 @@ docs/tracing.md is the guide.
 """
 
 from pmns.base.fields import Field
+from pmns.trace.arrays import Integers, Rows, Scratch, Vector
 from pmns.trace.control import each, function, repeat, select, swap, when
 from pmns.trace.elements import Element, prime_field
 from pmns.trace.kernel import Kernel, kernel
@@ -18,12 +19,16 @@ __all__ = [
     "Bytes",
     "Element",
     "Field",
+    "Integers",
     "Kernel",
     "Pointer",
     "Public",
+    "Rows",
+    "Scratch",
     "Secret",
     "Tower",
     "TowerElement",
+    "Vector",
     "each",
     "function",
     "kernel",

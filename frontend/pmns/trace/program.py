@@ -24,6 +24,7 @@ MAX_NESTING = 90
 """Of loops and calls together, which keeps tracing within Python's limit on recursion."""
 INVERSION_COST = 100
 """In scalar code and in lanes."""
+SHORT_BYTES = 8
 KARATSUBA = 2
 """What `split-extensions` takes if a module states nothing."""
 
@@ -63,6 +64,8 @@ class Program:
         """About how many products of GF(p) take as long as an inverse."""
         self.table_copies = 1
         """How many lanes repeat each entry of a constant table."""
+        self.element_size: Callable[[Field], int] = lambda each: -(-each.integer_bits // 64) * 8
+        """The bytes that an element takes in one lane. A variant puts its own in the place of this guess."""
         self.module = ir.Module.create(ir.Location.unknown(self.context))
         self.element = types.element(field)
         self.word = ir.IntegerType.get_signless(64, self.context)
@@ -78,6 +81,11 @@ class Program:
     def __del__(self) -> None:
         # The bindings know ops by address: a wrapper that outlived the module would pass for a new op.
         self.context._clear_live_operations_inside(self.module.operation)
+
+    @property
+    def is_short(self) -> bool:
+        """Whether an element of the default field is one word, so that a call costs as much as a product."""
+        return self.element_size(self.field) <= SHORT_BYTES
 
     @contextmanager
     def building(self) -> Iterator[None]:

@@ -9,9 +9,13 @@ from pmns._mlir import ir
 from pmns.base.errors import InputError
 from pmns.trace.memory import Array
 from pmns.trace.towers import TowerElement
-from pmns.trace.values import Traced
+from pmns.trace.values import Bundle, Traced
 
 Tree = TypeVar("Tree")
+
+
+def _members(bundle: Any) -> tuple[Any, ...]:
+    return tuple(getattr(bundle, field.name) for field in dataclasses.fields(bundle))
 
 
 def _map(change: Callable[[Traced], Traced], tree: Any) -> Any:
@@ -21,6 +25,8 @@ def _map(change: Callable[[Traced], Traced], tree: Any) -> Any:
         return tree.moved(_map(change, tree.base))
     if isinstance(tree, TowerElement):
         return tree.field.from_leaves(map(change, tree.leaves()))
+    if isinstance(tree, Bundle):
+        return type(tree)(*_map(change, _members(tree)))
     if not isinstance(tree, tuple):
         return tree
     parts = [_map(change, part) for part in tree]
@@ -31,6 +37,8 @@ def leaves(tree: Any) -> Iterator[Traced]:
     if isinstance(tree, tuple):
         for part in tree:
             yield from leaves(part)
+    elif isinstance(tree, Bundle):
+        yield from leaves(_members(tree))
     elif isinstance(tree, TowerElement):
         yield from tree.leaves()
     elif isinstance(tree, Traced | Array):
@@ -74,7 +82,7 @@ def _snapshot(thing: Any, holder: str | None, seen: dict[int, object]) -> Hashab
     traced values that the code does not use.
     """
     kind = type(thing)
-    if isinstance(thing, Traced | Array | TowerElement):
+    if isinstance(thing, Traced | Array | TowerElement | Bundle):
         if holder:
             raise InputError(f"traced values cannot be passed in a {holder}: use a tuple or a NamedTuple")
         return _Identity(thing)
@@ -115,6 +123,8 @@ def key(tree: Any) -> Hashable:
         return Array, tree.count, tree.kind, tree.base.kind
     if isinstance(tree, TowerElement):
         return TowerElement, tree.field
+    if isinstance(tree, Bundle):
+        return type(tree), key(_members(tree))
     if isinstance(tree, tuple):
         return type(tree), *map(key, tree)
     return _snapshot(tree, type(tree).__name__, {})

@@ -10,6 +10,10 @@ from pmns.ir import types
 from pmns.trace.program import create, current, word_attribute
 
 
+_EQUAL, _BELOW = 0, 6
+"""The predicates `eq` and `ult` of `arith.cmpi`."""
+
+
 def integer(value: Any, expected: str = "an int") -> int:
     """Also takes NumPy's integers."""
     if isinstance(value, Traced) or not hasattr(value, "__index__") or getattr(value, "shape", ()) != ():
@@ -58,7 +62,7 @@ class Traced:
         raise InputError("traced values cannot be compared with == or !=: use equals() or is_zero()")
 
     def __lt__(self, other: object) -> NoReturn:
-        raise InputError("traced values cannot be ordered with < or >: a Secret has is_below()")
+        raise InputError("traced values cannot be ordered with < or >: a Secret and a Public have is_below()")
 
     __le__ = __gt__ = __ge__ = __lt__
 
@@ -69,6 +73,10 @@ class Traced:
 def constant(value: int, kind: ir.Type) -> ir.Value:
     """An element or a secret integer."""
     return create("modarith.constant", kind, value=types.integer(value))
+
+
+class Bundle:
+    """A frozen dataclass whose fields may be traced. It can be part of a state, as a tuple can."""
 
 
 class Public(Traced):
@@ -127,6 +135,44 @@ class Public(Traced):
 
     def at_most(self, limit: "Public | int") -> Self:
         return self._apply("arith.minui", Public.of(limit))
+
+    def _divisor(self, other: "Public | int") -> "Public":
+        if isinstance(other, Public):
+            return other | other.is_zero()
+        if (other := integer(other, "a Public or an int")) <= 0:
+            raise InputError(f"a Public is divided only by a positive int, not {other}")
+        return Public.of(other)
+
+    def __floordiv__(self, other: "Public | int") -> Self:
+        """Unsigned. A Public divisor of 0 counts as 1."""
+        if isinstance(other, int) and other > 0 and other.bit_count() == 1:
+            return self >> other.bit_length() - 1
+        return self._apply("arith.divui", self._divisor(other))
+
+    def __mod__(self, other: "Public | int") -> Self:
+        if isinstance(other, int) and other > 0 and other.bit_count() == 1:
+            return self & other - 1
+        return self._apply("arith.remui", self._divisor(other))
+
+    def _compare(self, predicate: int, other: "Public | int") -> "Public":
+        operands, flag = (self.value, Public.of(other).value), ir.IntegerType.get_signless(1)
+        bit = create("arith.cmpi", flag, *operands, predicate=word_attribute(predicate))
+        return Public(create("arith.extui", current().word, bit))
+
+    def equals(self, other: "Public | int") -> "Public":
+        """1 or 0, as for the other tests."""
+        return self._compare(_EQUAL, other)
+
+    def is_zero(self) -> "Public":
+        return self.equals(0)
+
+    def is_below(self, other: "Public | int") -> "Public":
+        """Unsigned."""
+        return self._compare(_BELOW, other)
+
+    def choose(self, if_set: "Public | int", if_clear: "Public | int") -> "Public":
+        """`if_set if self != 0 else if_clear`, with no branch."""
+        return Public.of(if_set) ^ (Public.of(if_set) ^ if_clear) & -self.is_zero()
 
     def groups_of(self, size: int) -> Self:
         """The quotient by a power of two, rounded up."""

@@ -1,0 +1,229 @@
+"""Arrays in a C caller's memory, whose length is known only at run time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+from pmns.base.errors import InputError
+from pmns.base.fields import Field
+from pmns.ir import types
+from pmns.trace.control import select, when
+from pmns.trace.elements import Element, field_or_default
+from pmns.trace.lanes import first_lanes, lanes
+from pmns.trace.memory import Array, Pointer
+from pmns.trace.program import create, current, operation, word_attribute
+from pmns.trace.secrets import Secret
+from pmns.trace.values import Bundle, Public
+
+Result = TypeVar("Result")
+Index = Public | int
+
+ALIGNMENT = 64
+"""Of each array within scratch space: a line of the cache."""
+
+
+def load_public(address: Pointer, size: int) -> Public:
+    """An unsigned little-endian integer of 1, 2, 4 or 8 bytes. A branch or an index on it is variable-time."""
+    return Public(create("modarith.load_public", current().word, address.value, bytes=word_attribute(size)))
+
+
+def store_public(address: Pointer, value: Index, size: int) -> None:
+    operands = [Public.of(value).value, address.value]
+    operation("modarith.store_public", [], operands, {"bytes": word_attribute(size)})
+
+
+@dataclass(frozen=True, eq=False)
+class _Entries(Bundle):
+    base: Pointer
+    count: Public
+    fault: Pointer | None = None
+    """If not None, each access is checked. One that is outside touches nothing, and sets the byte here."""
+
+    def unchecked(self) -> Self:
+        """The same array, in which an index that is outside reaches other memory."""
+        return replace(self, fault=None)
+
+    def _access(
+        self, indices: Sequence[Public], limit: Public, body: Callable[[], Result], other: Callable[[], Result]
+    ) -> Result:
+        if (fault := self.fault) is None:
+            return body()
+        inside = indices[0].is_below(limit)
+        for index in indices[1:]:
+            inside &= index.is_below(limit)
+        when(inside ^ 1, lambda _: store_public(fault, 1, 1), None)
+        return when(inside, lambda _: body(), other())
+
+    def _zero(self) -> Element:
+        return Element.of(0, types.field_of(self.base.element))
+
+    def _own(self, value: Element | int) -> Element:
+        return Element.of(value, types.field_of(self.base.element))
+
+    def __iter__(self) -> None:
+        raise InputError("the length of this array is not known while tracing: use repeat or each")
+
+
+@dataclass(frozen=True, eq=False)
+class Integers(_Entries):
+    """Unsigned public integers of `size` bytes. A branch or an index on one is variable-time."""
+
+    size: int = 4
+
+    def __getitem__(self, index: Index) -> Public:
+        at = Public.of(index)
+        return self._access(
+            [at], self.count, lambda: load_public(self.base + at * self.size, self.size), lambda: Public.of(0)
+        )
+
+    def __setitem__(self, index: Index, value: Index) -> None:
+        at = Public.of(index)
+        self._access(
+            [at], self.count, lambda: store_public(self.base + at * self.size, value, self.size), lambda: None
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(_Entries):
+    """Elements that lie one after another, so that each lane can reach any of them quickly."""
+
+    @classmethod
+    def on_stack(cls, count: int, field: Field | None = None) -> "Rows":
+        return cls(Array.elements(-(-count // lanes()), field).base, Public.of(count))
+
+    @staticmethod
+    def _indices(indices: Sequence[Index]) -> list[Public]:
+        if len(indices) not in (1, lanes()):
+            raise InputError(f"expected one index, or one for each of {lanes()} lanes, not {len(indices)}")
+        return [Public.of(each) for each in indices]
+
+    def load(self, indices: Sequence[Index]) -> Element:
+        """In each lane, the element with that lane's index."""
+        at = self._indices(indices)
+
+        def read() -> Element:
+            operands = self.base.value, *(each.value for each in at)
+            return Element(create("modarith.load_rows", self.base.element, *operands))
+
+        return self._access(at, self.count, read, self._zero)
+
+    def store(self, indices: Sequence[Index], value: Element | int) -> None:
+        """Of lanes with the same index, the last is kept."""
+        at, own = self._indices(indices), self._own(value)
+
+        def write() -> None:
+            operation("modarith.store_rows", [], [own.value, self.base.value, *(each.value for each in at)])
+
+        self._access(at, self.count, write, lambda: None)
+
+    def __getitem__(self, index: Index) -> Element:
+        """In every lane."""
+        return self.load([index])
+
+    def __setitem__(self, index: Index, value: Element | int) -> None:
+        """From the first lane."""
+        self.store([index], value)
+
+
+@dataclass(frozen=True, eq=False)
+class Vector(_Entries):
+    """An `N_vec`. It is a row of *groups*, each of which has an element for each lane."""
+
+    @classmethod
+    def at(cls, base: Pointer, count: Index) -> "Vector":
+        """From a C function's argument. Its pointer gets the type of any other array of elements."""
+        return cls(Scratch(base).bytes(0, current().field), Public.of(count))
+
+    @property
+    def groups(self) -> Public:
+        """The last one may be partly filled."""
+        return self.count.groups_of(lanes())
+
+    def address(self, group: Index) -> Pointer:
+        return self.base.advance(group, self.base.element)
+
+    def filled(self, group: Index) -> Secret:
+        """A bit that is set in the lanes of a group that hold elements."""
+        return first_lanes(self.count - Public.of(group) * lanes())
+
+    def load(self, group: Index) -> Element:
+        """If the array is checked, lanes past its end hold 0."""
+
+        def read() -> Element:
+            value = self.address(group).load()
+            return value if self.fault is None else select(self.filled(group), value, value.like(0))
+
+        return self._access([Public.of(group)], self.groups, read, self._zero)
+
+    def store(self, group: Index, value: Element | int) -> None:
+        """If the array is checked, lanes past its end are left as they are."""
+        own = self._own(value)
+
+        def write() -> None:
+            if self.fault is None:
+                self.address(group).store(own)
+            else:
+                self.merge(group, self.filled(group), own)
+
+        self._access([Public.of(group)], self.groups, write, lambda: None)
+
+    def merge(self, group: Index, chosen: Secret, value: Element) -> None:
+        """Stores the chosen lanes alone, with no check."""
+        self.address(group).store(select(chosen, value, self.address(group).load()))
+
+    def __getitem__(self, index: Index) -> Element:
+        """One element, in every lane."""
+        at = Public.of(index)
+
+        def read() -> Element:
+            apart = Rows.on_stack(lanes(), types.field_of(self.base.element))
+            apart.store(range(lanes()), self.address(at // lanes()).load())
+            return apart[at % lanes()]
+
+        return self._access([at], self.count, read, self._zero)
+
+    def __setitem__(self, index: Index, value: Element | int) -> None:
+        """One element, from the lane that it has in its group. Most values are the same in every lane."""
+        at, own = Public.of(index), self._own(value)
+        self._access(
+            [at],
+            self.count,
+            lambda: self.merge(at // lanes(), Secret.from_mask(1 << at % lanes()), own),
+            lambda: None,
+        )
+
+
+def vector_bytes(count: Index, field: Field | None = None) -> Public:
+    """What a Vector or Rows of so many elements takes."""
+    size = current().element_size(field_or_default(field))
+    return Public.of(count).groups_of(lanes()) * (lanes() * size)
+
+
+class Scratch:
+    """Divides a C caller's space into arrays. Each holds nothing until it is stored to."""
+
+    def __init__(self, base: Pointer | None = None, fault: Pointer | None = None) -> None:
+        """With no `base`, it only measures."""
+        self._base, self._fault = Array.secrets(1, 8).base if base is None else base, fault
+        self.used = Public.of(0)
+        """In bytes."""
+
+    def bytes(self, count: Index, field: Field | None = None) -> Pointer:
+        """With a `field`, they are for its elements."""
+        kind = types.pointer(types.element(field)) if field else types.pointer()
+        start = Pointer(create("modarith.carve", kind, self._base.value, self.used.value))
+        self.used += Public.of(count).groups_of(ALIGNMENT) * ALIGNMENT
+        return start
+
+    def vector(self, count: Index, field: Field | None = None) -> Vector:
+        own = field_or_default(field)
+        return Vector(self.bytes(vector_bytes(count, own), own), Public.of(count), self._fault)
+
+    def rows(self, count: Index, field: Field | None = None) -> Rows:
+        own = field_or_default(field)
+        return Rows(self.bytes(vector_bytes(count, own), own), Public.of(count), self._fault)
+
+    def integers(self, count: Index, size: int = 4) -> Integers:
+        if size not in (1, 2, 4, 8):
+            raise InputError(f"a public integer has 1, 2, 4 or 8 bytes, not {size}")
+        return Integers(self.bytes(Public.of(count) * size), Public.of(count), self._fault, size)
