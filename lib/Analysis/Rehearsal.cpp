@@ -116,6 +116,9 @@ private:
         .Case([&](scf::IfOp typed) { return choice(typed); })
         .Case([&](DeclassifyOp typed) { return integer(0, largestLowWord(typed.getInput())); })
         .Case([&](ToMaskOp) { return integer(0, 1); }) // A kernel that uses it otherwise has one lane.
+        .Case([&](LoadPublicOp typed) {
+          return Values{{ConstantRange::getFull(8 * typed.getBytes()).zextOrTrunc(64), {}}};
+        })
         .Case([&](PublicEntryOp typed) { return entry(typed); })
         .Default([&](Operation *) {
           if (isPublicArithmetic(op))
@@ -164,7 +167,7 @@ private:
       result.places = {arrays.create(space.getElement(), space.getCount(), false)};
       (*frame)[op] = result.places[0].array;
       steps += space.getCount() / 1024;
-    } else if (!isa<FromMaskOp>(op)) {
+    } else if (isa<AdvanceOp, LoadOp, StoreOp, LookupOp>(op)) {
       Known address = known.lookup(op->getOperand(isa<StoreOp>(op)));
       for (const Place &place : address.places)
         if (failed(accessAt(op, place, address.places.size() == 1, result)))
@@ -275,7 +278,8 @@ private:
       results = mark ? join(results, state) : state;
       mark = mark.value_or(arrays.mark());
     };
-    for (uint64_t limit = patience(loop); regular && !alike && index.slt(stop) && steps < limit;
+    bool endless = !fixed && stop.sgt(UINT32_MAX); // Its end is a C caller's count.
+    for (uint64_t limit = endless ? 0 : patience(loop); regular && !alike && index.slt(stop) && steps < limit;
          index += stride.getSignedMin()) {
       if (index.sge(end.getSignedMin()))
         mayEndHere();
@@ -320,12 +324,12 @@ private:
 } // namespace
 
 FailureOr<Rehearsal> modarith::rehearse(func::FuncOp kernel, bool memory) {
-  // A kernel's C function takes pointers, whose places matter only with `memory`.
-  auto isUnknown = [&](Type type) { return isa<PtrType>(type) ? memory : isPublic(type); };
-  if (llvm::any_of(kernel.getArgumentTypes(), isUnknown))
-    return emitError(kernel.getLoc()) << "a kernel takes only elements and secret integers";
+  // A pointer to a C caller's memory has no place.
+  Values arguments = llvm::map_to_vector(kernel.getArgumentTypes(), [](Type type) {
+    return type.isIntOrIndex() ? Known{ConstantRange::getFull(publicWidth(type)), {}} : Known();
+  });
   Actor actor(memory);
-  if (failed(actor.call(kernel, Values(kernel.getNumArguments()), kernel.getLoc())))
+  if (failed(actor.call(kernel, arguments, kernel.getLoc())))
     return failure();
   return std::move(actor.report);
 }

@@ -18,14 +18,14 @@ constexpr unsigned kMaxNesting = 64;
 /// Ops on secrets are unrolled, so the time to compile them grows faster than their width.
 constexpr unsigned kMaxSecretBits = 16384;
 
-bool isAllowed(Operation *op) {
+bool isAllowed(Operation *op, bool arrays) {
   if (auto lookup = dyn_cast<LookupOp>(op))
     return lookup.getStride() == 1;
   if (isa<IntInverseOp, DeclassifyOp>(op)) // It would take every lane to hold the same.
     return !op->hasAttr("modarith.uniform");
   if (isa_and_present<ModArithDialect>(op->getDialect())) // The rest reach C arguments, or mix lanes.
-    return !isa<ReadOp, WriteOp, ReadDigitsOp, MergeLanesOp, SpreadLaneOp, ShuffleOp, CarveOp, LoadRowsOp,
-                StoreRowsOp, LoadPublicOp, StorePublicOp, ForeignCallOp>(op);
+    return arrays || !isa<ReadOp, WriteOp, ReadDigitsOp, MergeLanesOp, SpreadLaneOp, ShuffleOp, CarveOp,
+                          LoadRowsOp, StoreRowsOp, LoadPublicOp, StorePublicOp, ForeignCallOp>(op);
   return isPublicArithmetic(op) ||
          isa<BoundedOp, func::CallOp, func::ReturnOp, scf::ForOp, scf::IfOp, scf::YieldOp>(op);
 }
@@ -42,8 +42,8 @@ LogicalResult verifyType(Operation *op, Type type) {
   return success();
 }
 
-LogicalResult verifyOp(Operation *op, unsigned nesting) {
-  if (!isAllowed(op) && !(isa<func::FuncOp>(op) && nesting == 0))
+LogicalResult verifyOp(Operation *op, unsigned nesting, bool arrays) {
+  if (!isAllowed(op, arrays) && !(isa<func::FuncOp>(op) && nesting == 0))
     return emitError(op->getLoc()) << op->getName().getStringRef() << " is not allowed in a formula";
   if (nesting > kMaxNesting + 1)
     return emitError(op->getLoc()) << "loops and branches are nested more than " << kMaxNesting << " deep";
@@ -60,19 +60,28 @@ LogicalResult verifyOp(Operation *op, unsigned nesting) {
       return emitError(op->getLoc()) << op->getName().getStringRef() << " must have a body of one block";
     llvm::append_range(types, region.getArgumentTypes());
     for (Operation &inner : region.getOps())
-      if (failed(verifyOp(&inner, nesting + 1)))
+      if (failed(verifyOp(&inner, nesting + 1, arrays)))
         return failure();
   }
   return success(llvm::all_of(types, [&](Type type) { return succeeded(verifyType(op, type)); }));
 }
 
 struct VerifyKernel : impl::VerifyKernelBase<VerifyKernel> {
+  using VerifyKernelBase::VerifyKernelBase;
+
+  LogicalResult verifyPublic(func::FuncOp kernel) {
+    for (Type type : kernel.getArgumentTypes())
+      if (isa<PtrType>(type) ? !arrays : type.isIntOrIndex() && !publics)
+        return emitError(kernel.getLoc()) << "a kernel takes only elements and secret integers";
+    return rehearse(kernel, /*memory=*/true);
+  }
+
   void runOnOperation() override {
     for (Operation &op : getOperation().getOps())
-      if (failed(verifyOp(&op, 0)))
+      if (failed(verifyOp(&op, 0, arrays)))
         return signalPassFailure();
     for (auto function : getOperation().getOps<func::FuncOp>())
-      if (function.isPublic() && failed(rehearse(function, /*memory=*/true)))
+      if (function.isPublic() && failed(verifyPublic(function)))
         return signalPassFailure();
     markAllAnalysesPreserved();
   }

@@ -1,6 +1,6 @@
 // Runs the public part of a kernel at compile time: its loops, indices and addresses.
 //
-// A kernel's inputs are all secret, so that part is the same on every call, but for what is declassified.
+// That part is the same on every call, but for public arguments and what is declassified.
 // Where a value is not known, or a loop is too long to follow, a range of values stands in.
 #pragma once
 

@@ -9,7 +9,14 @@ def VerifyKernel : ModulePass<"verify-kernel"> {
     It runs the loops, indices and addresses of each public function. Every access must stay inside a
     live array of its type, read only what was written, and leave constants alone. No shift, division
     or loop step may be undefined. The kernel may be in `modarith` or planned; `verify-bounds` proves its bounds.
+
+    With `arrays`, a C caller's memory and what is carved from any other are left to the checks that the kernel
+    makes as it runs.
   }];
+  let options = [
+    Option<"publics", "publics", "bool", "false", "Allow public integers as arguments, with any value">,
+    Option<"arrays", "arrays", "bool", "false", "Allow pointers as arguments, and the ops that mix lanes or reach bytes">
+  ];
 }
 
 def AnalyseSecrecy : ModulePass<"analyse-secrecy"> {
