@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pmns.abi.function import CFunction, Parameter
-from pmns.trace import Array, Bytes, Pointer, Public, Secret, each, function, repeat, select, when
-from pmns.trace.arrays import Vector, load_public, store_public
+from pmns.trace import Bytes, Pointer, Public, Secret, each, function, repeat, select, when
+from pmns.trace.arrays import Vector, group_bytes, load_public, on_stack, store_public
 from pmns.trace.lanes import first_lanes, lanes
 from pmns.trace.program import call, current
 
@@ -82,11 +82,11 @@ def in_groups(parameters: Sequence[Parameter], loop: Loop, *given: Any) -> Publi
 
     def stand_in(parameter: Parameter, place: Any) -> Any:
         if parameter.kind == "vector":
-            copy = Array.elements(1).base
+            copy = on_stack(group_bytes())
             if not parameter.output:
                 _take_elements(copy, place, rest)
         elif size := parameter.item_bytes:
-            copy = Array.secrets(-(-size // 8), 32).base  # Each takes a word in every lane.
+            copy = on_stack(lanes() * size)
             if not parameter.output:
                 _copy_bytes(copy, place, rest * size, Public.of(lanes() * size))
         else:

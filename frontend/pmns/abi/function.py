@@ -13,7 +13,22 @@ from pmns.trace import Bytes, Pointer, Public, Secret, repeat
 from pmns.trace.program import Program, call, create
 
 Holds = Literal["point", "g2_point", "gt", "signature", "integer", "status", "string", "u32", "u64"]
-Group = Literal["field", "scalar", "curve", "group", "ecdsa", "g2", "pairing", "lanes", "kernel", "words", "vec", "ntt", "msm", "array_kernel"]
+Group = Literal[
+    "field",
+    "scalar",
+    "curve",
+    "group",
+    "ecdsa",
+    "g2",
+    "pairing",
+    "lanes",
+    "kernel",
+    "words",
+    "vec",
+    "ntt",
+    "msm",
+    "array_kernel",
+]
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,9 @@ def _prepare(generator: int, negacyclic: Public, table: Pointer, count: Public) 
 
 
 @function
-def _transform(inverse: bool, negacyclic: Public, r: Pointer, a: Pointer, table: Pointer, count: Public) -> Public:
+def _transform(
+    inverse: bool, negacyclic: Public, r: Pointer, a: Pointer, table: Pointer, count: Public
+) -> Public:
     def run() -> None:
         own = ntt.tables(Scratch(table), count)[inverse]
         ntt.transform(Vector.at(r, count), Vector.at(a, count), own, negacyclic=negacyclic, inverse=inverse)
@@ -58,7 +60,11 @@ def functions(p: int, generator: int) -> list[CFunction]:
         declared("ntt_table_bytes", (COUNT,), "The size of a table, on the path in use.", _table_bytes),
     ]
     for negacyclic, suffix in ((False, ""), (True, "_negacyclic")):
-        point = "z^(2k + 1), where z = g^((p - 1)/(2 count))" if negacyclic else "w^k, where w = g^((p - 1)/count)"
+        point = (
+            "z^(2k + 1), where z = g^((p - 1)/(2 count))"
+            if negacyclic
+            else "w^k, where w = g^((p - 1)/count)"
+        )
         rule = (
             "Returns 0 if count is 0 or a power of two up to "
             f"2^{ntt.largest_log(p) - negacyclic}. Otherwise it writes nothing, and returns that limit."

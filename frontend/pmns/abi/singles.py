@@ -7,7 +7,8 @@ from typing import Any, Protocol
 from pmns._mlir import ir
 from pmns.abi.function import CFunction, Parameter
 from pmns.abi.moves import Integers
-from pmns.trace import Array, Bytes, Element, Pointer, Public, each
+from pmns.trace import Bytes, Element, Pointer, Public, each
+from pmns.trace.arrays import on_stack
 from pmns.trace.program import current, operation
 
 
@@ -103,7 +104,7 @@ class ByCalls:
     inwards: str
 
     def _buffer(self) -> Pointer:
-        return Array.secrets(-(-self.plain.stride // 8), 32).base  # Each takes a word in every lane.
+        return on_stack(current().lanes * self.plain.stride)
 
     @staticmethod
     def _call(symbol: str, target: Pointer, source: Pointer, last: Public | int) -> None:

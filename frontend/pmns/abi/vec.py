@@ -12,9 +12,8 @@ from pmns.base.fields import Field
 from pmns.library import vectors, words
 from pmns.library.field import invert_all
 from pmns.trace import Pointer, Public, each
-from pmns.trace.arrays import Vector, vector_bytes
+from pmns.trace.arrays import Vector, group_bytes, vector_bytes
 from pmns.trace.lanes import lanes
-from pmns.trace.program import current
 
 MAX_COUNT = 1 << 44
 """No memory holds so many elements. Below this, no size overflows."""
@@ -50,7 +49,9 @@ def _words(field: Field, size: int) -> Iterator[CFunction]:
     many = f" Each element has {field.degree} words, lowest degree first." * (field.degree > 1)
     fits = field.p.bit_length() <= 8 * size
     if fits or size == 8:
-        single = CFunction(f"from_{holds}", (R, source), "", lambda r, place: r.store(words.read(place, size)))
+        single = CFunction(
+            f"from_{holds}", (R, source), "", lambda r, place: r.store(words.read(place, size))
+        )
         yield replace(over_arrays(single, f"r[i] = in[i] modulo p.{many}"), vec_of=None)
     if fits:
         target = replace(source, name="out", output=True)
@@ -60,8 +61,8 @@ def _words(field: Field, size: int) -> Iterator[CFunction]:
 
 def _invert(r: Pointer, a: Pointer, count: Public) -> None:
     def loop(arguments: Any, groups: Public, _: Public) -> None:
-        stride = lanes() * current().element_size(current().field)
-        invert_all(*arguments, groups, Public.of(stride))
+        results, values = arguments
+        invert_all(results, values, groups, Public.of(group_bytes()))
 
     in_groups((_R, _A), loop, r, a, count)
 
@@ -78,12 +79,16 @@ def _each_group(vector: Vector, singles: Singles, base: Pointer, body: Callable[
 
 def _gather(singles: Singles, r: Pointer, a: Pointer, count: Public) -> None:
     out = Vector(r, count)
-    _each_group(out, singles, a, lambda g, place, last: out.merge(g, out.filled(g), singles.load(place, last)))
+    _each_group(
+        out, singles, a, lambda g, place, last: out.merge(g, out.filled(g), singles.load(place, last))
+    )
 
 
 def _scatter(singles: Singles, r: Pointer, a: Pointer, count: Public) -> None:
     source = Vector(a, count)
-    _each_group(source, singles, r, lambda g, place, last: singles.store(place, last, vectors.group(source, g)))
+    _each_group(
+        source, singles, r, lambda g, place, last: singles.store(place, last, vectors.group(source, g))
+    )
 
 
 def _fill(singles: Singles, r: Pointer, a: Pointer, count: Public) -> None:
@@ -118,7 +123,13 @@ def functions(field: Field, offered: Sequence[CFunction]) -> list[CFunction]:
         *_words(field, 4),
         *_words(field, 8),
         declared("gather", (_R, many), "r[i] = a[i]", _gather, reaches_singles=True),
-        declared("scatter", (replace(many, name="r", output=True), _A), "r[i] = a[i]", _scatter, reaches_singles=True),
+        declared(
+            "scatter",
+            (replace(many, name="r", output=True), _A),
+            "r[i] = a[i]",
+            _scatter,
+            reaches_singles=True,
+        ),
         declared("fill", (_R, A), "r[i] = a", _fill, reaches_singles=True),
         declared("dot", (R, _A, _B), "r = the sum of a[i] b[i].", _dot, reaches_singles=True),
     ]

@@ -15,7 +15,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pmns.library.chains import squarings
-from pmns.trace import Array, Element, Pointer, Public, Rows, Scratch, Vector, each, function, repeat, when
+from pmns.trace import Element, Public, Rows, Scratch, Vector, each, function, repeat, when
+from pmns.trace.arrays import group_bytes
 from pmns.trace.lanes import lanes, transpose
 from pmns.trace.program import current
 
@@ -109,7 +110,9 @@ def _fill(table: Table, top: Element, negacyclic: Public, inverse: Public) -> No
     twists, one = table.twists, Element.of(1)
     count, log = twists.count, _log(twists.count)
     _fill_twiddles(table.twiddles, top, _height(count) >> 1 - negacyclic)
-    shift, turn = (when(negacyclic & flag, lambda _: _root(top, log + 1), one) for flag in (inverse ^ 1, inverse))
+    shift, turn = (
+        when(negacyclic & flag, lambda _: _root(top, log + 1), one) for flag in (inverse ^ 1, inverse)
+    )
     scale = repeat(inverse * log, lambda _, value: value / 2, one)
     (factors, factor_step), (points, point_step) = _powers(scale, turn), _powers(shift, _root(top, log))
     width = _is_small(count).choose(1, lanes())
@@ -201,7 +204,6 @@ def _descend(r: Vector, a: Vector, twiddles: Rows, blocks: _Blocks, layers: int)
 def _each_lane(r: Vector, a: Vector, twiddles: Rows, log: Public, root: Public) -> None:
     """Step 1, on 2^log groups, depth first. If that is one group, r must be a."""
     stride = 2 if current().is_short else 3  # Short elements stay in registers. Long ones gain by laziness.
-    group_bytes = lanes() * current().element_size(current().field)
     zero, single = Public.of(0), (1 + (log - 1) % stride).at_most(log)
 
     def single_layer(source: Vector, level: Public) -> None:
@@ -210,7 +212,7 @@ def _each_lane(r: Vector, a: Vector, twiddles: Rows, log: Public, root: Public) 
     each(single.at_most(1), lambda level: single_layer(a, level))
     each(single - single.at_most(1), lambda level: single_layer(r, level + 1))
     rest = log - single
-    cached = rest.at_most(max(stride, (CACHED_BYTES // group_bytes).bit_length() - 1))
+    cached = rest.at_most(max(stride, (CACHED_BYTES // group_bytes()).bit_length() - 1))
 
     def leaf(number: Public) -> None:
         start = number << cached
@@ -218,7 +220,9 @@ def _each_lane(r: Vector, a: Vector, twiddles: Rows, log: Public, root: Public) 
         def level(done: Public) -> None:
             size = rest - done * stride
             blocks = _Blocks(start, 1 << cached - size.at_most(cached), size, (root << log) + start >> size)
-            when((start & (1 << size) - 1).is_zero(), lambda _: _descend(r, r, twiddles, blocks, stride), None)
+            when(
+                (start & (1 << size) - 1).is_zero(), lambda _: _descend(r, r, twiddles, blocks, stride), None
+            )
 
         each(rest // stride, level)
 
@@ -261,14 +265,13 @@ def _across_lanes(r: _Column, a: _Column, table: Table, inverse: Public, turned:
     each(turned * (lanes() - 1), turn)
 
 
-def _on_stack(groups: int) -> Vector:
-    return Vector(Array.elements(groups).base, Public.of(groups * lanes()))
-
-
 def _large(r: Vector, a: Vector, table: Table, negacyclic: Public, inverse: Public) -> None:
     log = _log(r.groups)
     _each_lane(r, a, table.twiddles, log, negacyclic & (inverse ^ 1))
-    bits, copy = log - (lanes().bit_length() - 1), _Column(_on_stack(lanes()), Public.of(0), Public.of(1))
+    bits, copy = (
+        log - (lanes().bit_length() - 1),
+        _Column(Vector.on_stack(lanes() ** 2), Public.of(0), Public.of(1)),
+    )
 
     def exchange(number: Public) -> None:
         """A column's results come from the column with the reversed number."""
@@ -288,10 +291,13 @@ def _large(r: Vector, a: Vector, table: Table, negacyclic: Public, inverse: Publ
 
 
 def _small(r: Vector, a: Vector, table: Table, root: Public) -> None:
-    spread, log = _on_stack(max(1, lanes() ** 2 // 2)), _log(r.count)
+    spread, log = Vector.on_stack(max(1, lanes() ** 3 // 2)), _log(r.count)
     each(r.count, lambda i: spread.store(i, a[i]))
     _each_lane(spread, spread, table.twiddles, log, root)
-    each(r.count, lambda k: r.__setitem__(k, _times(spread.load(_reversed(k, log)), table.twists.load(k // lanes()))))
+    each(
+        r.count,
+        lambda k: r.__setitem__(k, _times(spread.load(_reversed(k, log)), table.twists.load(k // lanes()))),
+    )
 
 
 @function
@@ -301,6 +307,8 @@ def _transform(r: Vector, a: Vector, table: Table, negacyclic: Public, inverse: 
     when(small ^ 1, lambda _: _large(r, a, table, negacyclic, inverse), None)
 
 
-def transform(r: Vector, a: Vector, table: Table, *, negacyclic: Public | int = 0, inverse: bool = False) -> None:
+def transform(
+    r: Vector, a: Vector, table: Table, *, negacyclic: Public | int = 0, inverse: bool = False
+) -> None:
     """The table must have been prepared for the same count and the same flags. r may be a."""
     _transform(r, a, table, Public.of(negacyclic), Public.of(inverse))

@@ -32,6 +32,17 @@ def store_public(address: Pointer, value: Index, size: int) -> None:
     operation("modarith.store_public", [], operands, {"bytes": word_attribute(size)})
 
 
+def on_stack(size: int) -> Pointer:
+    """So many bytes until the function returns, to be used as a C caller's are."""
+    words = Array.secrets(-(-size // (8 * lanes())), 32)  # Each takes a word in every lane.
+    return Pointer(create("modarith.carve", types.pointer(), words.base.value, Public.of(0).value))
+
+
+def group_bytes(field: Field | None = None) -> int:
+    """What an element in each lane takes."""
+    return lanes() * current().element_size(field_or_default(field))
+
+
 @dataclass(frozen=True, eq=False)
 class _Entries(Bundle):
     base: Pointer
@@ -44,7 +55,11 @@ class _Entries(Bundle):
         return replace(self, fault=None)
 
     def _access(
-        self, indices: Sequence[Public], limit: Public, body: Callable[[], Result], other: Callable[[], Result]
+        self,
+        indices: Sequence[Public],
+        limit: Public,
+        body: Callable[[], Result],
+        other: Callable[[], Result],
     ) -> Result:
         if (fault := self.fault) is None:
             return body()
@@ -89,7 +104,7 @@ class Rows(_Entries):
 
     @classmethod
     def on_stack(cls, count: int, field: Field | None = None) -> "Rows":
-        return cls(Array.elements(-(-count // lanes()), field).base, Public.of(count))
+        return Scratch(on_stack(-(-count // lanes()) * group_bytes(field))).rows(count, field)
 
     @staticmethod
     def _indices(indices: Sequence[Index]) -> list[Public]:
@@ -133,6 +148,10 @@ class Vector(_Entries):
     def at(cls, base: Pointer, count: Index) -> "Vector":
         """From a C function's argument. Its pointer gets the type of any other array of elements."""
         return cls(Scratch(base).bytes(0, current().field), Public.of(count))
+
+    @classmethod
+    def on_stack(cls, count: int, field: Field | None = None) -> "Vector":
+        return Scratch(on_stack(-(-count // lanes()) * group_bytes(field))).vector(count, field)
 
     @property
     def groups(self) -> Public:
@@ -195,8 +214,7 @@ class Vector(_Entries):
 
 def vector_bytes(count: Index, field: Field | None = None) -> Public:
     """What a Vector or Rows of so many elements takes."""
-    size = current().element_size(field_or_default(field))
-    return Public.of(count).groups_of(lanes()) * (lanes() * size)
+    return Public.of(count).groups_of(lanes()) * group_bytes(field)
 
 
 class Scratch:
@@ -204,7 +222,7 @@ class Scratch:
 
     def __init__(self, base: Pointer | None = None, fault: Pointer | None = None) -> None:
         """With no `base`, it only measures."""
-        self._base, self._fault = Array.secrets(1, 8).base if base is None else base, fault
+        self._base, self._fault = on_stack(1) if base is None else base, fault
         self.used = Public.of(0)
         """In bytes."""
 

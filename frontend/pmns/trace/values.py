@@ -9,7 +9,6 @@ from pmns.base.errors import InputError
 from pmns.ir import types
 from pmns.trace.program import create, current, word_attribute
 
-
 _EQUAL, _BELOW = 0, 6
 """The predicates `eq` and `ult` of `arith.cmpi`."""
 
@@ -138,7 +137,7 @@ class Public(Traced):
 
     def _divisor(self, other: "Public | int") -> "Public":
         if isinstance(other, Public):
-            return other | other.is_zero()
+            return other._apply("arith.maxui", Public.of(1))
         if (other := integer(other, "a Public or an int")) <= 0:
             raise InputError(f"a Public is divided only by a positive int, not {other}")
         return Public.of(other)
