@@ -29,7 +29,7 @@ from pmns.trace import Kernel
 
 REPRESENTATIONS = ("auto", *representations.NAMES)
 EXTRAS = ("so", "asm", "llvm", "mlir", "rust")
-FEATURES = ("group", "ecdsa", "pairing", "ntt")
+FEATURES = ("group", "ecdsa", "pairing", "msm", "ntt")
 """The families of functions that `--with` adds."""
 
 File = str | PathLike[str]

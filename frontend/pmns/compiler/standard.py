@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from pmns.abi import curve, ecdsa, extension, field, group, moves, ntt, pairing, scalars, vec
+from pmns.abi import curve, ecdsa, extension, field, group, moves, msm, ntt, pairing, scalars, vec
 from pmns.abi.function import CFunction
 from pmns.library.comb import SMALL_TABLE_ELEMENTS, TABLE_ELEMENTS
 
@@ -47,6 +47,8 @@ def _offered(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFunct
     found = _computing(request, sizes, random_bytes) + moves.functions(sizes["fe"])
     found += moves.functions(sizes["sc"], request.scalars) if request.scalars else []
     found += vec.functions(request.field, found) if has_arrays(request) else []
+    if request.curve and "msm" in request.features:
+        found += msm.functions(request.curve) + (msm.functions(request.pairing.g2) if request.pairing else [])
     return found + (ntt.functions(request.p, request.transforms.generator) if request.transforms else [])
 
 
