@@ -73,6 +73,8 @@ public:
   }
 
   Rehearsal report;
+  /// A kernel that uses the bits of a mask has one lane, unless it takes arrays.
+  uint64_t largestMask = 1;
 
 private:
   Values get(ValueRange values) {
@@ -115,7 +117,7 @@ private:
         .Case([&](scf::ForOp typed) { return follow(typed); })
         .Case([&](scf::IfOp typed) { return choice(typed); })
         .Case([&](DeclassifyOp typed) { return integer(0, largestLowWord(typed.getInput())); })
-        .Case([&](ToMaskOp) { return integer(0, 1); }) // A kernel that uses it otherwise has one lane.
+        .Case([&](ToMaskOp) { return integer(0, largestMask); })
         .Case([&](LoadPublicOp typed) {
           return Values{{ConstantRange::getFull(8 * typed.getBytes()).zextOrTrunc(64), {}}};
         })
@@ -329,6 +331,8 @@ FailureOr<Rehearsal> modarith::rehearse(func::FuncOp kernel, bool memory) {
     return type.isIntOrIndex() ? Known{ConstantRange::getFull(publicWidth(type)), {}} : Known();
   });
   Actor actor(memory);
+  if (llvm::any_of(kernel.getArgumentTypes(), llvm::IsaPred<PtrType>))
+    actor.largestMask = UINT16_MAX;
   if (failed(actor.call(kernel, arguments, kernel.getLoc())))
     return failure();
   return std::move(actor.report);

@@ -29,7 +29,7 @@ def vector(name: str, *, output: bool = False) -> Parameter:
 
 def _plural(parameter: Parameter) -> Parameter:
     if parameter.kind == "element":
-        return vector(parameter.name, output=parameter.output)
+        return replace(parameter, kind="vector")
     if parameter.kind == "mask":
         return replace(STATUS, name=parameter.name, output=False)
     if parameter.kind == "size":
@@ -60,7 +60,7 @@ def _moved(
     parameters: Sequence[Parameter], arguments: Sequence[Pointer | Public], groups: Public
 ) -> list[Any]:
     """The arguments, so many groups further on."""
-    named = {each.name: value for each, value in zip(parameters, arguments, strict=True)}
+    named: dict[str, Any] = {each.name: value for each, value in zip(parameters, arguments, strict=True)}
 
     def move(parameter: Parameter, value: Any) -> Any:
         if parameter.kind == "size":
@@ -124,7 +124,9 @@ class Elementwise:
     def _group(self, named: dict[str, Any], last: Public) -> Secret | Public | None:
         program, own = current(), self.single.parameters
         shared = program.traced.get((self.single.body, program.field))
-        plain = all(each.kind in ("element", "bytes") for each in own) and self.single.returns == "void"
+        plain = self.single.returns == "void" and not any(
+            each.kind == "mask" or isinstance(each.size, str) for each in own
+        )
         if shared is not None and plain and not program.is_short:  # The eight-lane form has the code already.
             call(shared, [named[each.name].value for each in own])
             return None

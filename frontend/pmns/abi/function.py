@@ -59,6 +59,10 @@ class Parameter:
     type: Opaque = "fe"
     apart: bool | None = None
     """In a function of eight lanes: whether it is eight values in a row, each of the type for one."""
+    length: str | None = None
+    """The parameter that counts an array, if that is not `count`."""
+    member: tuple[str, ...] | None = None
+    """In a kernel that takes a named tuple: that parameter's name, and the members that lead to this one."""
 
     def __post_init__(self) -> None:
         if (self.holds is None) == (self.kind in ("bytes", "buffer")):
@@ -101,6 +105,8 @@ class CFunction:
     """The function that this one repeats for each item of its arrays, over the eight-lane variant's lanes."""
     vec_of: str | None = None
     """The function that this one repeats for each element of an N_vec."""
+    needs: tuple[str, ...] = ()
+    """The functions without which it cannot be called, such as one that sizes its scratch space."""
     reaches_singles: bool = False
     """Whether it is of the variant for arrays, yet takes an N_fe. Its body then gets a `Singles` first."""
     abreast: bool = False

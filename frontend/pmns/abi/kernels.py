@@ -10,20 +10,34 @@ from pmns._mlir import ir
 from pmns.abi.foreign import FullWords
 from pmns.abi.function import CFunction, Parameter
 from pmns.base.errors import InputError
-from pmns.trace import Element, Kernel, Secret, places
+from pmns.trace import Element, Kernel, Public, Secret, places
+from pmns.trace.annotations import Leaf
+from pmns.trace.kernel import PUBLIC
 from pmns.trace.program import Program, current
 
 
-def _parameter(prefix: str, name: str, width: int | None) -> Parameter:
+def parameter(prefix: str, name: str, width: int | None) -> Parameter:
     # The prefix keeps a name from being a C keyword, and an input's from being an output's.
     name, output = f"{prefix}_{name}", prefix == "out"
+    if width == PUBLIC:
+        return Parameter(name, "size")
     if width:
         return Parameter(name, "bytes", width // 8, output, holds="integer")
     return Parameter(name, "element", output=output)
 
 
-def _results(kernel: Kernel, inputs: list[Element | Secret]) -> list[Element | Secret]:
-    returned = kernel(*inputs)
+def member(leaf: Leaf) -> tuple[str, ...] | None:
+    return leaf.path if len(leaf.path) > 1 else None
+
+
+def parameter_of(leaf: Leaf) -> Parameter:
+    return replace(
+        parameter("in", leaf.name, PUBLIC if leaf.kind is Public else leaf.width), member=member(leaf)
+    )
+
+
+def _results(kernel: Kernel, inputs: Sequence[Any]) -> list[Element | Secret]:
+    returned = kernel.body(*inputs)
     results = returned if isinstance(returned, tuple) else (returned,)
     if len(results) != len(kernel.outputs):
         raise InputError(
@@ -36,7 +50,7 @@ def _results(kernel: Kernel, inputs: list[Element | Secret]) -> list[Element | S
     return [type(result)(result.value) for result in checked]
 
 
-def run(kernel: Kernel, inputs: list[Element | Secret]) -> list[Element | Secret]:
+def run(kernel: Kernel, inputs: Sequence[Any]) -> list[Element | Secret]:
     """The kernel's results, checked against its signature. An InputError gains the user's file and line."""
     program = current()
     outer, program.kernel_frame = program.kernel_frame, sys._getframe()
@@ -55,33 +69,36 @@ def define_bare(program: Program, kernel: Kernel, symbol: str) -> None:
 
     def body(values: Sequence[ir.Value]) -> list[ir.Value]:
         pairs = zip(values, kernel.inputs, strict=True)
-        inputs = [Secret(value) if width else Element(value) for value, (_, width) in pairs]
+        inputs = [{None: Element, PUBLIC: Public}.get(width, Secret)(value) for value, (_, width) in pairs]
         return [result.value for result in run(kernel, inputs)]
 
-    types = [Secret.type(width) if width else program.element for _, width in kernel.inputs]
+    plain = {None: program.element, PUBLIC: program.word}
+    types = [plain[width] if width in plain else Secret.type(width or 0) for _, width in kernel.inputs]
     program.define(symbol, types, body, public=True)
 
 
 def _function(kernel: Kernel, little: Sequence[bool] = ()) -> CFunction:
     """`little` says of each output and input whether its bytes are little-endian."""
-    outputs = [_parameter("out", *output) for output in kernel.outputs]
-    inputs = [_parameter("in", *entry) for entry in kernel.inputs]
+    outputs = [parameter("out", *output) for output in kernel.outputs]
+    inputs = [parameter("in", *entry) for entry in kernel.inputs]
+    for i, leaf in enumerate(kernel.leaves):
+        inputs[i] = replace(inputs[i], member=member(leaf))
     parameters = (*outputs, *inputs)
 
     def body(*pointers: Any) -> None:
         each = list(zip(parameters, pointers, little or [False] * len(parameters), strict=True))
         # Every input is read before any output is written, so they may alias.
         values = [
-            place.read(parameter.size, little=order) if parameter.size else place.load()
-            for parameter, place, order in each[len(outputs) :]
+            place.read(own.size, little=order) if own.size else place if own.kind == "size" else place.load()
+            for own, place, order in each[len(outputs) :]
         ]
-        for (parameter, place, order), result in zip(each, run(kernel, values), strict=False):
-            if parameter.size:
-                place.write(result, parameter.size, little=order)
+        for (own, place, order), result in zip(each, run(kernel, values), strict=False):
+            if own.size:
+                place.write(result, own.size, little=order)
             else:
                 place.store(result)
 
-    takes_scalar = any(parameter.size for parameter in inputs)
+    takes_scalar = any(each.size for each in inputs)
     return CFunction(kernel.name, parameters, kernel.doc, body, group="kernel", wipe=takes_scalar)
 
 

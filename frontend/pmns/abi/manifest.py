@@ -50,6 +50,8 @@ class ParameterEntry(Record, kw_only=True):
     shared: bool | None = None
     type: Opaque = "fe"
     apart: bool | None = None
+    length: str | None = None
+    member: tuple[str, ...] | None = None
 
     @property
     def is_table(self) -> bool:

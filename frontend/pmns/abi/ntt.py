@@ -6,7 +6,6 @@ from typing import Any
 
 from pmns.abi.elementwise import COUNT, vector
 from pmns.abi.function import CFunction, Parameter
-from pmns.abi.vec import size_or_most
 from pmns.library import ntt
 from pmns.trace import Pointer, Public, Scratch, Vector, function, modulus, when
 
@@ -23,7 +22,7 @@ def _if_allowed(count: Public, negacyclic: Public, body: Callable[[], None]) -> 
 
 def _table_bytes(count: Public) -> Public:
     ntt.tables(space := Scratch(), count)
-    return size_or_most(space.used, count)
+    return space.size
 
 
 @function
@@ -70,6 +69,7 @@ def functions(p: int, generator: int) -> list[CFunction]:
             f"2^{ntt.largest_log(p) - negacyclic}. Otherwise it writes nothing, and returns that limit."
         )
         operands = vector("r", output=True), vector("a"), TABLE, COUNT
+        needs = "ntt_table_bytes", f"ntt{suffix}_prepare"
         found += [
             declared(
                 f"ntt{suffix}_prepare",
@@ -80,14 +80,16 @@ def functions(p: int, generator: int) -> list[CFunction]:
             declared(
                 f"ntt{suffix}",
                 operands,
-                f"r[k] = the value of the polynomial with the coefficients a at {point} and g = {generator}.\n{rule}",
+                f"r[k] = the sum of a[j] x^j at x = {point} and g = {generator}.\n{rule}",
                 with_flag(partial(_transform, False), negacyclic),
+                needs=needs,
             ),
             declared(
                 f"intt{suffix}",
                 operands,
                 f"The inverse of ntt{suffix}.",
                 with_flag(partial(_transform, True), negacyclic),
+                needs=needs,
             ),
         ]
     return found

@@ -12,11 +12,8 @@ from pmns.base.fields import Field
 from pmns.library import vectors, words
 from pmns.library.field import invert_all
 from pmns.trace import Pointer, Public, each
-from pmns.trace.arrays import Vector, group_bytes, vector_bytes
+from pmns.trace.arrays import MAX_COUNT, Vector, group_bytes, vector_bytes
 from pmns.trace.lanes import lanes
-
-MAX_COUNT = 1 << 44
-"""No memory holds so many elements. Below this, no size overflows."""
 
 _VERDICTS: dict[str, tuple[Verdicts | None, str]] = {
     "from_bytes": ("count", "Reads count encodings. Returns how many are not below p; those give 0."),
@@ -34,6 +31,11 @@ _VERDICTS: dict[str, tuple[Verdicts | None, str]] = {
     "select": (None, "r[i] = take_b[i] ? b[i] : a[i]"),
 }
 """The functions that come again for arrays."""
+
+CONVERSIONS = {
+    "vec_bytes",
+    *(f"vec_{way}_{form}" for way in ("from", "to") for form in ("bytes", "u32", "u64")),
+}
 
 _R, _A, _B = vector("r", output=True), vector("a"), vector("b")
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 
+from pmns.abi import vec
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.calls.opaque import conversions
@@ -38,10 +39,16 @@ def _narrowed(request: Request, names: Collection[str]) -> Request:
     forms = {
         function.name
         for function in known
-        if (function.eight_of or function.batch_of) in wanted
+        if (function.eight_of or function.batch_of or function.vec_of) in wanted
         and not any(parameter.shared for parameter in function.parameters)
     }
-    return replace(request, only=frozenset(wanted | forms))
+    wanted |= forms
+    wanted.update(*(function.needs for function in known if function.name in wanted))
+    if any(
+        each.kind == "vector" for function in known if function.name in wanted for each in function.parameters
+    ):
+        wanted |= vec.CONVERSIONS
+    return replace(request, only=frozenset(wanted))
 
 
 def compile(

@@ -95,7 +95,7 @@ def _kernel_jobs(request: Request, pricer: Pricer, single: Variant) -> Iterator[
     price = pricer.price(single)
     for kernel in request.kernels:
         if (
-            not (kernel.one_lane or (kernel.other_fields and single.others))
+            not (kernel.one_lane or kernel.takes_public or (kernel.other_fields and single.others))
             and price.plans[kernel.name].products >= MIN_PRODUCTS
         ):
             function, workload = kernels.on_words(kernel, held, request.degree)

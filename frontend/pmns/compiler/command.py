@@ -24,7 +24,7 @@ def _constant(coefficients: tuple[int, ...], p: int) -> str:
 def words(request: Request) -> list[str] | None:
     """None if the request holds something that only Python can give."""
     origin, p = request.origin, request.p
-    traced = len(request.kernels) != len(origin.formulas)
+    traced = len(request.all_kernels) != len(origin.formulas)
     if traced or request.only is not None or (request.pinned and not (origin.params or request.stated)):
         return None
     steps = request.pipeline.text if request.pipeline else None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Self
 
-from pmns.abi import ecdsa, group, kernels, vec
+from pmns.abi import array_kernels, ecdsa, group, kernels, vec
 from pmns.abi.function import CFunction
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
@@ -48,8 +48,13 @@ class Layout:
         types = _types(request, paths)
         functions = standard.functions(request, types, _random_bytes(paths))
         side_by_side = any(path.choices[8].variant.lanes > 1 for path in paths)
-        for kernel in request.kernels:
-            for function in kernels.functions(kernel, side_by_side):
+        for kernel in request.all_kernels:
+            own = (
+                array_kernels.functions(kernel)
+                if kernel.on_arrays
+                else kernels.functions(kernel, side_by_side)
+            )
+            for function in own:
                 if function.name in RESERVED | {other.name for other in functions}:
                     raise InputError(
                         f"{request.name}_{function.name} would be defined twice: rename {kernel.name}"

@@ -47,9 +47,9 @@ def _prefix_faults(request: "Request", standard: set[str]) -> Iterator[str]:
     for symbol in [f"{name}_{each}" for each in sorted(standard)] + constants:
         if owner := c_names.owner(symbol):
             yield f"{symbol} is {owner}"
-    for kernel in request.kernels:
+    for kernel in request.all_kernels:
         for word, _ in {"in": kernel.inputs, "out": kernel.outputs}.get(name, ()):
-            if word in TYPES:
+            if word in (*TYPES, "vec"):
                 yield f"the parameter {name}_{word} would hide the type {name}_{word}"
 
 
@@ -87,7 +87,7 @@ def settle(request: "Request", *, chosen: bool) -> "Request":
             raise InputError(f"--name {request.name} cannot be used, because {fault}")
         request = replace(request, name=f"f{request.name}")
         notes.append(f"the prefix is {request.name}, because {fault}")
-    kernels, files = list(request.kernels), request.origin.formulas
+    kernels, files = list(request.all_kernels), request.origin.formulas
     for index, kernel in enumerate(kernels):
         if fault := _function_fault(request.name, kernel.name, standard):
             if index >= len(files):
@@ -101,4 +101,6 @@ def settle(request: "Request", *, chosen: bool) -> "Request":
             )
     notes += [f"the built-in {request.name}_{each} is left out, for a formula's sake" for each in displaced]
     warnings = () if chosen else tuple(_warnings(request.name))
-    return replace(request, kernels=tuple(kernels), notes=tuple(notes), warnings=warnings)
+    return replace(
+        request, kernels=tuple(kernels[: len(request.kernels)]), notes=tuple(notes), warnings=warnings
+    )

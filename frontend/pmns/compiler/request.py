@@ -80,6 +80,8 @@ class Request:
     """The fields of its Rust crate, if it has one."""
     transforms: Transforms | None = None
     """If `features` has ntt."""
+    array_kernels: tuple[Kernel, ...] = ()
+    """Those that take arrays. They are not among `kernels`, and have no say in the choice of systems."""
     stated: Stated | None = None
     """The systems of its `.mlir` files, if it takes them. `pinned` is then the first."""
     tuning: Tuning | None = None
@@ -112,6 +114,10 @@ class Request:
     def other_holders(self) -> tuple[tuple[Field, str], ...]:
         """The other fields that need a number system, each with its value of `--repr`."""
         return holders.of_others(self.field, self._own_representation, self.other_fields)
+
+    @property
+    def all_kernels(self) -> tuple[Kernel, ...]:
+        return *self.kernels, *self.array_kernels
 
     @property
     def paths(self) -> list[targets.Target]:
@@ -372,7 +378,8 @@ def make_request(
         name=names.prefix(name, loaded.name if loaded else every[0].name if every else "fp"),
         p=p,
         curve=loaded,
-        kernels=every,
+        kernels=tuple(each for each in every if not each.on_arrays),
+        array_kernels=tuple(each for each in every if each.on_arrays),
         notes=(*(loaded.notes if loaded else ()), *(note for _, notes in read for note in notes), *remarks),
         representation=representation,
         target=target,

@@ -40,7 +40,8 @@ def _computing(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFun
 
 def has_arrays(request: "Request") -> bool:
     """Unless they are needed, they give way to a kernel that has the name of their type."""
-    return bool(request.transforms) or all(kernel.name != "vec" for kernel in request.kernels)
+    needed = request.transforms or request.array_kernels
+    return bool(needed) or all(kernel.name != "vec" for kernel in request.kernels)
 
 
 def _offered(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFunction]:
@@ -54,6 +55,7 @@ def _offered(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFunct
 
 def _is_displaced(request: "Request", function: CFunction) -> bool:
     taken = {prefix + kernel.name for kernel in request.kernels for prefix in ("", "x8_", "vec_")}
+    taken.update(kernel.name for kernel in request.array_kernels)
     return function.yields and not taken.isdisjoint((function.name, function.eight_of))
 
 

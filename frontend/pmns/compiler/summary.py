@@ -51,6 +51,15 @@ def _describe(request: Request, target: str, count: int, choice: Choice, facts: 
         )
 
 
+def _leaks(name: str, facts: Facts) -> Iterator[str]:
+    if name in facts.variable_time:
+        place = printable(facts.variable_time[name])
+        where = f" at {place}" if place else ""
+        yield f"  variable-time: a declassified value reaches a branch or an address{where}"
+        if not name.endswith("_vartime"):
+            yield "  `pmns check` will fail it, unless its name ends in _vartime"
+
+
 def _kernels(layout: Layout, facts: Facts) -> Iterator[str]:
     prefix, built = layout.request.name, {function.name for function in layout.functions}
     for kernel in layout.request.kernels:
@@ -59,14 +68,12 @@ def _kernels(layout: Layout, facts: Facts) -> Iterator[str]:
         terms = (f"{count}{' ' * (len(label) > 1)}{label}" for label, count in plan.operations.items())
         cost = (" + ".join(terms) or "no operation") if plan.exact else "a number of operations that varies"
         yield f"{prefix}_{kernel.name}: ({outputs}) from ({inputs}) in {cost}"
-        if kernel.name in facts.variable_time:
-            place = printable(facts.variable_time[kernel.name])
-            where = f" at {place}" if place else ""
-            yield f"  variable-time: a declassified value reaches a branch or an address{where}"
-            if not kernel.name.endswith("_vartime"):
-                yield "  `pmns check` will fail it, unless its name ends in _vartime"
+        yield from _leaks(kernel.name, facts)
         if kernel.name in built - {function.eight_of for function in layout.functions}:
             yield "  no eight-lane form: what it declassifies could differ between lanes"
+    for kernel in layout.request.array_kernels:
+        yield f"{prefix}_{kernel.name}: over arrays"
+        yield from _leaks(kernel.name, facts)
 
 
 def render(layout: Layout, facts: Facts) -> str:
@@ -86,7 +93,7 @@ def render(layout: Layout, facts: Facts) -> str:
             f"G2 on the {entry.twist} twist"
         )
     lines += _kernels(layout, facts)
-    kernels = {function.name for function in layout.functions if function.group == "kernel"}
+    kernels = {function.name for function in layout.functions if function.group.endswith("kernel")}
     lines += [f"{request.name}_{name}: variable-time" for name in facts.variable_time if name not in kernels]
     lines += facts.compared.lines()
     for path in layout.paths:

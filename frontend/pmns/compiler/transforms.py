@@ -22,6 +22,7 @@ class Transforms(NamedTuple):
         return self.given_root or primitive_roots.factors(self.p).least_candidate
 
     def notes(self, curve: Curve | None) -> Iterator[str]:
-        yield f"ntt: up to 2^{largest_log(self.p)} elements of the field, with powers of {self.generator} as roots"
-        if curve and largest_log(curve.order) > largest_log(self.p):
-            yield f"  the curve's scalars allow 2^{largest_log(curve.order)}: compile them apart, with --field NAME.order"
+        log = largest_log(self.p)
+        yield f"ntt: up to 2^{log} elements of the field, with powers of {self.generator} as roots"
+        if curve and (more := largest_log(curve.order)) > log:
+            yield f"  the curve's scalars allow 2^{more}: compile them apart, with --field NAME.order"

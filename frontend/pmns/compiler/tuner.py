@@ -92,7 +92,9 @@ def _trial(request: Request, count: int) -> _Trial:
         out, status = ctypes.create_string_buffer(len(points)), ctypes.create_string_buffer(items)
         arguments = (out, scalars, points) if count == 1 else (out, status, scalars, points, items)
         return _Trial(partial(library[name], *arguments), items)
-    workload = [kernel for kernel in request.kernels if count == 1 or not kernel.one_lane]
+    workload = [
+        kernel for kernel in request.kernels if not (kernel.takes_public or (count > 1 and kernel.one_lane))
+    ]
     prefix, chain = "x8_" * (count == 8), _chain(workload or [_FIELD])
     only = frozenset({f"{prefix}from_bytes", f"{prefix}{chain.name}"})
     library = build(replace(request, kernels=(chain,), only=only)).load()

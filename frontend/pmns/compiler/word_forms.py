@@ -51,7 +51,7 @@ class WordForm(NamedTuple):
 def _stem(request: "Request") -> str:
     """A formula keeps its name, and the crate cannot do without these functions, so they move aside."""
     stems = (f"words{number if number > 1 else ''}_" for number in itertools.count(1))
-    return next(stem for stem in stems if not any(each.name.startswith(stem) for each in request.kernels))
+    return next(stem for stem in stems if not any(each.name.startswith(stem) for each in request.all_kernels))
 
 
 def checked_root(given: int | str, p: int, flag: str) -> int:

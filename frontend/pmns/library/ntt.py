@@ -2,13 +2,13 @@
 
 For n = m L elements in m groups of L lanes, a transform has three steps:
 
-1. Each lane transforms its own m elements. All lanes share a twiddle, and the results are in bit-reversed order.
+1. Each lane transforms its own m elements. All lanes share a twiddle. The results are in bit-reversed order.
 2. L groups at a time are transposed, and each element is multiplied by a *twist*.
 3. Those L values go through a transform of size L, and are stored in natural order.
 
-Step 1 walks down a binary tree. Node b holds a polynomial modulo Z^2h - w[b]^2, and gives its remainders modulo
-Z^h - w[b] and Z^h + w[b] to the nodes 2b and 2b + 1. A cyclic transform starts at node 0, whose w is 1, and a
-negacyclic one at node 1. An inverse is a cyclic transform with the inverse root, and other twists.
+Step 1 walks down a binary tree. Node b holds a polynomial modulo Z^2h - w[b]^2, and gives its remainders
+modulo Z^h - w[b] and Z^h + w[b] to the nodes 2b and 2b + 1. A cyclic transform starts at node 0, whose w is
+1, and a negacyclic one at node 1. An inverse is a cyclic transform with the inverse root, and other twists.
 """
 
 from collections.abc import Callable, Sequence
@@ -142,7 +142,7 @@ Twiddle = Callable[[int, int], Element | None]
 
 
 def _butterflies(values: Sequence[Element], twiddle: Twiddle) -> list[Element]:
-    """All the layers of a subtree. Nothing is stored in between, so sums stay unreduced while they have room."""
+    """All the layers of a subtree. Nothing is stored between them, so sums stay unreduced."""
     result = list(values)
     for level in range(len(result).bit_length() - 1):
         half = len(result) >> level + 1
@@ -168,7 +168,7 @@ class _Blocks(NamedTuple):
 
     start: Public
     """The first group of the first."""
-    count: Public
+    many: Public
     log: Public
     """Of the groups in each."""
     node: Public
@@ -189,14 +189,14 @@ def _split(r: Vector, a: Vector, twiddles: Rows, blocks: _Blocks, layers: int, f
 
         each(span, step)
 
-    each(blocks.count, block)
+    each(blocks.many, block)
 
 
 def _descend(r: Vector, a: Vector, twiddles: Rows, blocks: _Blocks, layers: int) -> None:
     """Takes the blocks so many layers down. Node 0 has code of its own, with fewer products."""
     zero = blocks.node.is_zero()
-    _split(r, a, twiddles, blocks._replace(count=zero), layers, True)
-    rest = _Blocks(blocks.start + (zero << blocks.log), blocks.count - zero, blocks.log, blocks.node + zero)
+    _split(r, a, twiddles, blocks._replace(many=zero), layers, True)
+    rest = _Blocks(blocks.start + (zero << blocks.log), blocks.many - zero, blocks.log, blocks.node + zero)
     _split(r, a, twiddles, rest, layers, False)
 
 

@@ -4,7 +4,8 @@ docs/tracing.md is the guide.
 """
 
 from pmns.base.fields import Field
-from pmns.trace.arrays import Integers, Rows, Scratch, Vector
+from pmns.trace.annotations import Out
+from pmns.trace.arrays import Integers, Rows, Scratch, Secrets, Vector
 from pmns.trace.control import each, function, repeat, select, swap, when
 from pmns.trace.elements import Element, prime_field
 from pmns.trace.kernel import Kernel, kernel
@@ -21,11 +22,13 @@ __all__ = [
     "Field",
     "Integers",
     "Kernel",
+    "Out",
     "Pointer",
     "Public",
     "Rows",
     "Scratch",
     "Secret",
+    "Secrets",
     "Tower",
     "TowerElement",
     "Vector",

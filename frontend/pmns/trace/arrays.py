@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import NoReturn, Self, TypeVar
 
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
@@ -10,7 +10,7 @@ from pmns.ir import types
 from pmns.trace.control import select, when
 from pmns.trace.elements import Element, field_or_default
 from pmns.trace.lanes import first_lanes, lanes
-from pmns.trace.memory import Array, Pointer
+from pmns.trace.memory import Array, Bytes, Pointer
 from pmns.trace.program import create, current, operation, word_attribute
 from pmns.trace.secrets import Secret
 from pmns.trace.values import Bundle, Public
@@ -18,12 +18,14 @@ from pmns.trace.values import Bundle, Public
 Result = TypeVar("Result")
 Index = Public | int
 
+MAX_COUNT = 1 << 44
+"""No memory holds so many elements. Below this, no size overflows."""
 ALIGNMENT = 64
 """Of each array within scratch space: a line of the cache."""
 
 
 def load_public(address: Pointer, size: int) -> Public:
-    """An unsigned little-endian integer of 1, 2, 4 or 8 bytes. A branch or an index on it is variable-time."""
+    """An unsigned little-endian integer of 1, 2, 4 or 8 bytes. To branch on it is variable-time."""
     return Public(create("modarith.load_public", current().word, address.value, bytes=word_attribute(size)))
 
 
@@ -49,6 +51,7 @@ class _Entries(Bundle):
     count: Public
     fault: Pointer | None = None
     """If not None, each access is checked. One that is outside touches nothing, and sets the byte here."""
+    writable: bool = True
 
     def unchecked(self) -> Self:
         """The same array, in which an index that is outside reaches other memory."""
@@ -69,13 +72,18 @@ class _Entries(Bundle):
         when(inside ^ 1, lambda _: store_public(fault, 1, 1), None)
         return when(inside, lambda _: body(), other())
 
+    def _write(self, indices: Sequence[Public], limit: Public, body: Callable[[], None]) -> None:
+        if not self.writable:
+            raise InputError("this array is an input: annotate it Out[...] to write to it")
+        self._access(indices, limit, body, lambda: None)
+
     def _zero(self) -> Element:
         return Element.of(0, types.field_of(self.base.element))
 
     def _own(self, value: Element | int) -> Element:
         return Element.of(value, types.field_of(self.base.element))
 
-    def __iter__(self) -> None:
+    def __iter__(self) -> NoReturn:
         raise InputError("the length of this array is not known while tracing: use repeat or each")
 
 
@@ -93,9 +101,50 @@ class Integers(_Entries):
 
     def __setitem__(self, index: Index, value: Index) -> None:
         at = Public.of(index)
-        self._access(
-            [at], self.count, lambda: store_public(self.base + at * self.size, value, self.size), lambda: None
-        )
+        self._write([at], self.count, lambda: store_public(self.base + at * self.size, value, self.size))
+
+
+@dataclass(frozen=True, eq=False)
+class Secrets(_Entries):
+    """Big-endian secret integers of `width` bits, which is whole bytes. They go in groups, as in a Vector."""
+
+    width: int = 8
+
+    @property
+    def groups(self) -> Public:
+        return self.count.groups_of(lanes())
+
+    def _from(self, first: Public, last: Index) -> Bytes:
+        return Bytes(self.base + first * (self.width // 8), self.width // 8, last)
+
+    def _group(self, group: Public) -> Bytes:
+        return self._from(group * lanes(), self.count - 1 - group * lanes())
+
+    def _blank(self) -> Secret:
+        return Secret.constant(0, self.width)
+
+    def load(self, group: Index) -> Secret:
+        """Lanes past the end repeat the last."""
+        at = Public.of(group)
+        return self._access([at], self.groups, lambda: self._group(at).read(self.width // 8), self._blank)
+
+    def store(self, group: Index, value: Secret | int) -> None:
+        at, own = Public.of(group), self._blank().like(value)
+        self._write([at], self.groups, lambda: self._group(at).write(own, self.width // 8))
+
+    def __getitem__(self, index: Index) -> Secret:
+        """In every lane."""
+        at = Public.of(index)
+        return self._access([at], self.count, lambda: self._from(at, 0).read(self.width // 8), self._blank)
+
+    def __setitem__(self, index: Index, value: Secret | int) -> None:
+        """From the first lane."""
+        at, own = Public.of(index), self._blank().like(value)
+        self._write([at], self.count, lambda: self._from(at, 0).write(own, self.width // 8))
+
+    def public(self) -> Integers:
+        """The same memory, a byte at a time. This declassifies it."""
+        return Integers(self.base, self.count * (self.width // 8), self.fault, self.writable, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +178,7 @@ class Rows(_Entries):
         def write() -> None:
             operation("modarith.store_rows", [], [own.value, self.base.value, *(each.value for each in at)])
 
-        self._access(at, self.count, write, lambda: None)
+        self._write(at, self.count, write)
 
     def __getitem__(self, index: Index) -> Element:
         """In every lane."""
@@ -184,7 +233,7 @@ class Vector(_Entries):
             else:
                 self.merge(group, self.filled(group), own)
 
-        self._access([Public.of(group)], self.groups, write, lambda: None)
+        self._write([Public.of(group)], self.groups, write)
 
     def merge(self, group: Index, chosen: Secret, value: Element) -> None:
         """Stores the chosen lanes alone, with no check."""
@@ -204,12 +253,8 @@ class Vector(_Entries):
     def __setitem__(self, index: Index, value: Element | int) -> None:
         """One element, from the lane that it has in its group. Most values are the same in every lane."""
         at, own = Public.of(index), self._own(value)
-        self._access(
-            [at],
-            self.count,
-            lambda: self.merge(at // lanes(), Secret.from_mask(1 << at % lanes()), own),
-            lambda: None,
-        )
+        chosen = Secret.from_mask(1 << at % lanes())
+        self._write([at], self.count, lambda: self.merge(at // lanes(), chosen, own))
 
 
 def vector_bytes(count: Index, field: Field | None = None) -> Public:
@@ -225,6 +270,16 @@ class Scratch:
         self._base, self._fault = on_stack(1) if base is None else base, fault
         self.used = Public.of(0)
         """In bytes."""
+        self._fits = Public.of(1)
+
+    @property
+    def size(self) -> Public:
+        """What is used, or SIZE_MAX, which no allocator grants, if that may have overflowed."""
+        return self.used | self._fits - 1
+
+    def _count(self, count: Index) -> Public:
+        self._fits &= Public.of(count).is_below(MAX_COUNT)
+        return Public.of(count)
 
     def bytes(self, count: Index, field: Field | None = None) -> Pointer:
         """With a `field`, they are for its elements."""
@@ -235,13 +290,13 @@ class Scratch:
 
     def vector(self, count: Index, field: Field | None = None) -> Vector:
         own = field_or_default(field)
-        return Vector(self.bytes(vector_bytes(count, own), own), Public.of(count), self._fault)
+        return Vector(self.bytes(vector_bytes(count, own), own), self._count(count), self._fault)
 
     def rows(self, count: Index, field: Field | None = None) -> Rows:
         own = field_or_default(field)
-        return Rows(self.bytes(vector_bytes(count, own), own), Public.of(count), self._fault)
+        return Rows(self.bytes(vector_bytes(count, own), own), self._count(count), self._fault)
 
     def integers(self, count: Index, size: int = 4) -> Integers:
         if size not in (1, 2, 4, 8):
             raise InputError(f"a public integer has 1, 2, 4 or 8 bytes, not {size}")
-        return Integers(self.bytes(Public.of(count) * size), Public.of(count), self._fault, size)
+        return Integers(self.bytes(Public.of(count) * size), self._count(count), self._fault, size=size)

@@ -99,7 +99,7 @@ def function(body: Callable[Arguments, State]) -> Callable[Arguments, State]:
         program, given = current(), (arguments, tuple(keywords.values()))
 
         def identity() -> Hashable:
-            return program.field, trees.key((body, given, tuple(keywords)))
+            return program.field, program.masks_shifts, trees.key((body, given, tuple(keywords)))
 
         key = identity()
         operands = trees.values(given)

@@ -75,6 +75,8 @@ class Program:
         """The bodies being traced, the innermost last."""
         self.kernel_frame: FrameType | None = None
         """While a kernel runs, the frame that called it. Its ops get the user's lines as locations."""
+        self.masks_shifts = False
+        """Whether a Public is shifted by a count modulo 64, which spares the proof that it is below that."""
         self._end = ir.InsertionPoint(self.module.body)
         self._symbols = ir.SymbolTable(self.module.operation)
 
@@ -105,6 +107,14 @@ class Program:
             yield
         finally:
             self.field, self.element = outer
+
+    @contextmanager
+    def masking_shifts(self) -> Iterator[None]:
+        outer, self.masks_shifts = self.masks_shifts, True
+        try:
+            yield
+        finally:
+            self.masks_shifts = outer
 
     @contextmanager
     def inside(self, block: ir.Block, *, sees_outside: bool) -> Iterator[None]:

@@ -78,6 +78,10 @@ class Bundle:
     """A frozen dataclass whose fields may be traced. It can be part of a state, as a tuple can."""
 
 
+def _distance(count: "Public | int") -> "Public":
+    return count & 63 if isinstance(count, Public) and current().masks_shifts else Public.of(count)
+
+
 class Public(Traced):
     """A 64-bit integer that loops and addresses may depend on."""
 
@@ -118,7 +122,7 @@ class Public(Traced):
         return 0 - self
 
     def __lshift__(self, count: "Public | int") -> Self:
-        return self._apply("arith.shli", Public.of(count))
+        return self._apply("arith.shli", _distance(count))
 
     def __rlshift__(self, other: int) -> "Public":
         return Public.of(other) << self
@@ -130,7 +134,7 @@ class Public(Traced):
 
     def __rshift__(self, count: "Public | int") -> Self:
         """Logical."""
-        return self._apply("arith.shrui", Public.of(count))
+        return self._apply("arith.shrui", _distance(count))
 
     def at_most(self, limit: "Public | int") -> Self:
         return self._apply("arith.minui", Public.of(limit))
