@@ -39,8 +39,8 @@ def largest_log(p: int) -> int:
 
 
 def _log(count: Public) -> Public:
-    """Of a power of two."""
-    return repeat(MAX_LOG, lambda k, total: total + ((count - 1) >> k & 1), Public.of(0))
+    """Rounded up."""
+    return repeat(MAX_LOG, lambda k, total: total + (1 << k).is_below(count), Public.of(0))
 
 
 def _reversed(index: Public, bits: Public) -> Public:
@@ -101,7 +101,7 @@ def _fill_twiddles(twiddles: Rows, top: Element, nodes: Public) -> None:
         each(known.groups_of(lanes()), extend)
 
     twiddles[0] = 1
-    each(_log(nodes | nodes.is_zero()), double)
+    each(_log(nodes), double)
 
 
 @function
@@ -270,7 +270,7 @@ def _large(r: Vector, a: Vector, table: Table, negacyclic: Public, inverse: Publ
     _each_lane(r, a, table.twiddles, log, negacyclic & (inverse ^ 1))
     bits, copy = (
         log - (lanes().bit_length() - 1),
-        _Column(Vector.on_stack(lanes() ** 2), Public.of(0), Public.of(1)),
+        _Column(r.spare(lanes() ** 2), Public.of(0), Public.of(1)),
     )
 
     def exchange(number: Public) -> None:
@@ -291,7 +291,7 @@ def _large(r: Vector, a: Vector, table: Table, negacyclic: Public, inverse: Publ
 
 
 def _small(r: Vector, a: Vector, table: Table, root: Public) -> None:
-    spread, log = Vector.on_stack(max(1, lanes() ** 3 // 2)), _log(r.count)
+    spread, log = r.spare(max(1, lanes() ** 3 // 2)), _log(r.count)
     each(r.count, lambda i: spread.store(i, a[i]))
     _each_lane(spread, spread, table.twiddles, log, root)
     each(

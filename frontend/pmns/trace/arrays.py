@@ -198,9 +198,10 @@ class Vector(_Entries):
         """From a C function's argument. Its pointer gets the type of any other array of elements."""
         return cls(Scratch(base).bytes(0, current().field), Public.of(count))
 
-    @classmethod
-    def on_stack(cls, count: int, field: Field | None = None) -> "Vector":
-        return Scratch(on_stack(-(-count // lanes()) * group_bytes(field))).vector(count, field)
+    def spare(self, count: int) -> "Vector":
+        """Another, on the stack until the function returns. It is checked if this one is."""
+        field = types.field_of(self.base.element)
+        return Scratch(on_stack(-(-count // lanes()) * group_bytes(field)), self.fault).vector(count, field)
 
     @property
     def groups(self) -> Public:
