@@ -24,11 +24,19 @@ def _c_type(entry: FunctionEntry, parameter: ParameterEntry) -> str:
     if parameter.kind in ("size", "mask"):
         return "usize" if parameter.kind == "size" else "i32"
     eight = entry.lanes == 8 and not parameter.apart
-    pointee = parameter.type.capitalize() + "8" * eight if parameter.kind == "element" else "u8"
+    pointee = {
+        "element": parameter.type.capitalize() + "8" * eight,
+        "elements": parameter.type.capitalize(),
+        "vector": "Vec",
+        "space": "core::ffi::c_void",
+    }.get(parameter.kind) or (parameter.holds if parameter.holds in ("u32", "u64") else "u8")
     return f"*{'mut' if parameter.output else 'const'} {pointee}"
 
 
 def _opaque_types(manifest: Manifest) -> Iterator[str]:
+    if manifest.group("vec"):
+        yield from ("", f"/// `{manifest.name}_vec`, whose size is not fixed.", "#[repr(C)]")
+        yield "pub struct Vec([u64; 0]);"
     for key, size in manifest.sizes.types.items():
         if name := OPAQUE.get(key):
             yield from ("", f"/// `{manifest.name}_{key}`.", "#[derive(Clone, Copy)]", "#[repr(C)]")
@@ -93,7 +101,11 @@ def _single(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
     """Inputs are borrowed, and outputs are returned."""
     names = _names(entry)
     outputs = [each for each in entry.parameters if each.output]
-    inputs = (f"{names[p.name]}: &{_value(entry, p)[0]}" for p in entry.parameters if not p.output)
+    inputs = (
+        f"{names[each.name]}: {'usize' if each.kind == 'size' else '&' + _value(entry, each)[0]}"
+        for each in entry.parameters
+        if not each.output
+    )
     kind = tuple_of([_value(entry, each)[0] for each in outputs])
     value = tuple_of([names[each.name] for each in outputs])
     if entry.group == "kernel":
@@ -148,7 +160,7 @@ def wrappers(functions: Mapping[str, FunctionEntry]) -> Iterator[str]:
     """A function with a parameter of unknown size is left to `ffi`."""
     for (name, entry), public in zip(functions.items(), identifiers(functions).values(), strict=True):
         sized = all(
-            each.kind == "element" or (each.kind == "bytes" and isinstance(each.size, int))
+            each.kind in ("element", "size") or (each.kind == "bytes" and isinstance(each.size, int))
             for each in entry.parameters
         )
         if sized or entry.batch_of or entry.is_verdict:

@@ -11,6 +11,8 @@ from pmns.emit.rust.bindings import public_name, tuple_of
 from pmns.emit.rust.text import identifiers
 
 EXPONENT = bytes([0x01, 0xD3, 0x00, 0x5F])
+PUBLIC = 3
+"""The value of a kernel's public integers."""
 _POINT_OF_ITEM = {
     "point": "answers::POINTS[item % 2 * 7]",
     "g2_point": "g2_answers::POINTS[item % 3 / 2 * 7]",
@@ -107,7 +109,12 @@ def kernels(manifest: Manifest) -> Iterator[str]:
         ]
         yield from ("", "#[test]", f"fn kernel_{kernel}() {{")
         narrow, wide = [], []
+        kinds = [each.kind for each in entry.parameters if not each.output]
         for i, (width, values) in enumerate(zip(given, inputs, strict=True)):
+            if kinds[i] == "size":
+                narrow.append(str(PUBLIC))
+                wide.append(str(PUBLIC))
+                continue
             encodings = _strings(values if width else map(field.encode, values))
             yield f"    let x{i} = {encodings}.map(super::{'hex' if width else 'element'});"
             narrow.append(f"&x{i}[lane]")
