@@ -8,7 +8,7 @@ from pmns.check.effects import Architecture
 from pmns.check.state import Span
 from pmns.check.taint import Analysis, Finding
 
-PUBLIC_KINDS = ("element", "bytes", "buffer", "size")
+PUBLIC_KINDS = ("element", "bytes", "buffer", "vector", "elements", "space", "size")
 """A pointer is public, whatever it points to. Any other kind of parameter is secret."""
 EXEMPT_SUFFIX = "_vartime"
 
