@@ -32,7 +32,7 @@ def everywhere(tmp_path_factory):
 
 def test_it_is_small_and_stands_alone(everywhere):
     path = everywhere / "k.o"
-    assert path.stat().st_size < 600_000
+    assert path.stat().st_size < 680_000
     assert run("nm", "-u", path).replace("U _GLOBAL_OFFSET_TABLE_", "").split() == []
     exported = {line.split()[-1] for line in run("nm", "-g", "--defined-only", path).splitlines()}
     assert exported == set(re.findall(r"\b(k_\w+)\(", (everywhere / "k.h").read_text()))

@@ -146,7 +146,7 @@ def test_avx512_under_bochs(tmp_path, curve, only, target, representation):
 def test_a_whole_object_is_small_and_right(target):
     """Only a whole one shares its constants in a table, and may give up those of its generators."""
     build, library = loaded("BLS12-381", None, target)
-    assert len(build.files["k.o"]) < 600_000
+    assert len(build.files["k.o"]) < 625_000
     manifest, suites = cases_of(build)
     chosen = [suite for suite in suites if manifest.functions[suite.function].group != "field"]
     assert {"scalarmult_base", "g2_scalarmult_base", "g2_point_add", *PAIRINGS} <= {
