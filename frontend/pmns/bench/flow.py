@@ -39,6 +39,7 @@ _OPERATIONS = (
         "high",
         "bt",
     ),
+    *("bswap", "tzcnt", "lzcnt", "popcnt"),
 )
 """As in c/flow.c, and so are the next."""
 _REGISTER_BYTES, _CARRY, _OTHER_FLAGS = 64, 1 << 56, 1 << 57
@@ -91,6 +92,11 @@ def buffer(number: int) -> int:
     return _BUFFERS + (number << 18)
 
 
+def region(number: int) -> int:
+    """Likewise, for one of four that are long enough for whole arrays."""
+    return _BUFFERS + (number << 24)
+
+
 def _meaning(mnemonic: str, operands: Sequence[str], text: str) -> _Meaning:
     first, last = operands[0], operands[-1]
     if _ZEROING.fullmatch(text):
@@ -123,6 +129,10 @@ def _meaning(mnemonic: str, operands: Sequence[str], text: str) -> _Meaning:
     if (found := re.fullmatch("(cmov|set|j)(.*)", mnemonic)) and found[2] in _CONDITIONS:
         given = {"cmov": (first, first, last), "set": (first, "", ""), "j": ("", "", "")}[found[1]]
         return _Meaning("jump" if found[1] == "j" else "choose", *given, _CONDITIONS.index(found[2]))
+    if mnemonic in ("bswap", "tzcnt", "lzcnt", "popcnt"):
+        return _Meaning(mnemonic, first, last, last)
+    if mnemonic == "rep":  # It has no one cost, so it counts as a jump to nowhere.
+        return _Meaning("jump")
     if mnemonic in _UNARY:
         operation, constant = _UNARY[mnemonic]
         return _Meaning(operation, first, *((constant, first) if mnemonic == "neg" else (first, constant)))
@@ -204,7 +214,9 @@ class _Template:
             uses = defs = []
         free = zeroes or bool(_RENAMED.fullmatch(text)) or "defs" not in record
         # The tables price a call as if it were not followed.
-        priced = "nop" if free else "jmp next" if mnemonic in ("call", "ret") else _representative(text)
+        priced = (
+            "nop" if free else "jmp next" if mnemonic in ("call", "ret", "rep") else _representative(text)
+        )
         self.cost = forms.setdefault(Form(priced, loaded, stored, free), len(forms))
         read, written = _flags(mnemonic, meaning.condition)
         registers = _set_of(uses, read), _set_of(names, 0) * accesses, _set_of(defs, written)

@@ -9,7 +9,7 @@ from pmns.abi.manifest import Manifest
 from pmns.bench import recipes, rows
 from pmns.bench.cores import Core
 from pmns.bench.drivers import BATCH, CHAINS, CHECKED_PAIRS
-from pmns.bench.flow import Flow, Lost, buffer
+from pmns.bench.flow import Flow, Lost, buffer, region
 from pmns.bench.limits import PRODUCT
 from pmns.bench.peers import Peer
 from pmns.bench.race import Contender
@@ -22,8 +22,10 @@ SHORT, REPEATS = 100_000, 16
 SMALL_BATCH = 16
 """Enough to stand for a whole batch where its items share next to nothing."""
 _SIZES = {rows.PAIRING_BATCH: SMALL_BATCH, rows.PAIRING_CHECK: CHECKED_PAIRS}
-_NOT_FOLLOWED = (rows.LATENCY, rows.CALL, rows.POWER_VARTIME, *rows.VERIFYING)
-"""The model gives throughputs, of code whose branches do not depend on its operands."""
+_NOT_FOLLOWED = (rows.LATENCY, rows.CALL, rows.POWER_VARTIME, *rows.VERIFYING, *rows.FROM_NUMPY, rows.MSM)
+"""The model gives throughputs, of code whose branches do not depend on its operands, and without Python."""
+LONGEST_NTT = 1 << 16
+"""A longer one waits for memory, of which the model knows nothing."""
 _PEERS_FUNCTIONS = {
     **dict.fromkeys((rows.SINGLE, rows.SUBGROUP), ("scalarmults", 1, 1)),
     **dict.fromkeys((rows.BATCH, rows.SUBGROUP_BATCH), ("batch", SMALL_BATCH, SMALL_BATCH)),
@@ -72,12 +74,36 @@ def of_function(flow: Flow, manifest: Manifest, row: Row, core: Core) -> float:
     return taken / (size if entry.batch_of else row.width)
 
 
+def _require_short(count: int, most: int) -> None:
+    if count > most:
+        raise Lost(f"it has over 2^{most.bit_length() - 1} items")
+
+
+def _of_ntt(flow: Flow, prefix: str, count: int, row: Row, core: Core) -> float:
+    _require_short(count, LONGEST_NTT)
+    values, table = region(0), region(1)
+    cycles = flow.run(core, f"{prefix}_ntt", [[values, values, table, count]]).cycles
+    if row == rows.NTT_COLD:
+        cycles += flow.run(core, f"{prefix}_ntt_prepare", [[table, count]]).cycles
+    return float(cycles)
+
+
 def add_ours(
-    own: Contender, code: bytes, manifest: Manifest, served: Sequence[Row], cores: Sequence[Core]
+    own: Contender,
+    code: bytes,
+    manifest: Manifest,
+    served: Sequence[Row],
+    cores: Sequence[Core],
+    count: int = 0,
 ) -> None:
+    """`count` is the length of the arrays, for the rows that take any."""
     followed = [row for row in served if row not in _NOT_FOLLOWED]
-    if cores:
-        _enter(own, followed, cores, partial(of_function, Flow(code), manifest))
+    if cores and followed:
+        flow = Flow(code)
+        cycles = (
+            partial(_of_ntt, flow, manifest.name, count) if count else partial(of_function, flow, manifest)
+        )
+        _enter(own, followed, cores, cycles)
 
 
 def estimates(request: Request, served: Iterable[Row]) -> dict[Row, dict[str, float]]:
@@ -100,3 +126,17 @@ def add_peer(contender: Contender, peer: Peer, served: Iterable[Row], cores: Seq
         return flow.run(core, f"time_{function}", [[*map(buffer, range(3)), last]]).cycles / results
 
     _enter(contender, followed, cores, count)
+
+
+def add_wide_peer(contender: Contender, peer: Peer, count: int, cores: Sequence[Core]) -> None:
+    """Its transform in AVX-512, if its recipe left that code to be read. The cores must have AVX-512."""
+    if not (cores and peer.recipe and (path := peer.home / recipes.MODELLED_AVX512).is_file()):
+        return
+    flow = Flow(path.read_bytes())
+
+    def cycles(_: Row, core: Core) -> float:
+        _require_short(count, LONGEST_NTT)
+        return float(flow.run(core, "modelled_ntt", [[region(0), region(1), count.bit_length() - 1]]).cycles)
+
+    contender.widens = True
+    _enter(contender, [rows.NTT], cores, cycles)

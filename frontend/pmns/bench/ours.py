@@ -8,6 +8,7 @@ from typing import Any
 from pmns.abi.manifest import Manifest, PathEntry
 from pmns.base.errors import InputError
 from pmns.bench import cores, drivers, limits, model, rows, stamps
+from pmns.bench.array_problems import MsmProblem, NttProblem
 from pmns.bench.cores import Core
 from pmns.bench.drivers import BATCH, CHAINS, CHECKED_PAIRS, SIGNATURES
 from pmns.bench.ecdsa_problems import EcdsaProblems
@@ -217,6 +218,27 @@ def formula_trial(problems: FormulaProblems, source: int, library: Library, row:
     return _Calls(library, row, calls[: LANES // row.width]).timer(row.width), right
 
 
+def ntt_trial(problem: NttProblem, library: Library, row: Row) -> tuple[Timer, bool]:
+    """In place, so each round transforms what the last one left."""
+    count, out = problem.count, _buffer(len(problem.values))
+    values, table = (_buffer(library[name](count)) for name in ("vec_bytes", "ntt_table_bytes"))
+    prepare = _Calls(library, replace(row, function="ntt_prepare"), [(table, count)]).timer(1)
+    transform = _Calls(library, row, [(values, values, table, count)]).timer(1)
+    library["vec_from_bytes"](values, problem.coefficients, count)
+    both = Timer(lambda rounds: prepare.run(rounds) + transform.run(rounds), 1)
+    both.run(1)
+    library["vec_to_bytes"](out, values, count)
+    return transform if row == rows.NTT else both, out.raw == problem.values
+
+
+def msm_trial(problem: MsmProblem, library: Library, row: Row) -> tuple[Timer, bool]:
+    out, scratch = _buffer(b"\xff" * len(problem.sum)), _buffer(library["msm_scratch_bytes"](problem.count))
+    call = out, _buffer(problem.scalars), _buffer(problem.points), problem.count, scratch
+    timer = _Calls(library, row, [call]).timer(1)
+    timer.run(1)
+    return timer, out.raw == problem.sum
+
+
 def _describe(path: PathEntry, served: Sequence[Row]) -> str:
     def one(row: Row) -> str:
         use = "abreast" if path.abreast and row.function in path.abreast.functions else f"x{row.width}"
@@ -227,7 +249,12 @@ def _describe(path: PathEntry, served: Sequence[Row]) -> str:
 
 
 def contender(
-    entrant: Entrant, wanted: Sequence[Row], trial: Trial, units: limits.Units, here: Sequence[Core]
+    entrant: Entrant,
+    wanted: Sequence[Row],
+    trial: Trial,
+    units: limits.Units,
+    here: Sequence[Core],
+    count: int = 0,
 ) -> Contender:
     """For the rows whose functions the object has.
 
@@ -241,7 +268,7 @@ def contender(
     wanted = [row for row in wanted if entrant.width in (None, row.width)]
     names = frozenset(row.function for row in wanted)
     try:
-        built = build(replace(request, only=names | HELPERS))
+        built = build(replace(request, only=names.union(HELPERS, *(row.helpers for row in wanted))))
     except InputError as error:
         if entrant.required:
             raise InputError(f"{found.name}: {error}") from None
@@ -253,7 +280,7 @@ def contender(
     path = next(path for path in manifest.paths if path.target == target.name)
     found.note = entrant.note or _describe(path, served)
     modelled_on = here if runnable else cores.for_target(target.name)
-    model.add_ours(found, built.files[f"{request.name}.o"], manifest, served, modelled_on)
+    model.add_ours(found, built.files[f"{request.name}.o"], manifest, served, modelled_on, count)
     counted = [] if request.pipeline else served  # The compiler counts the work of the standard plan.
     if not runnable:
         found.note = f"this CPU lacks {target.name}; {found.note}"

@@ -1,6 +1,7 @@
 """The libraries that we race, and where they are kept."""
 
 import ctypes
+import importlib
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -97,6 +98,21 @@ class Peer:
             raise InputError(f"cannot install {self.name}: {error}") from None
 
 
+class Module(Peer):
+    """A package of Python's, which needs no driver."""
+
+    def drivers(self) -> list[Driver]:
+        return []
+
+    def describe(self) -> str | None:
+        return f"{self.package} {importlib.import_module(self.package).__version__}"
+
+
+def _transforms(name: str, package: str, version: str, recipe: Callable[[recipes.Job], None]) -> Peer:
+    source = f"rust/{name.lower()}.rs"
+    return Peer(name, source, package, ("ntt",), False, version, recipe, more_sources=("rust/ntt.rs",))
+
+
 _BOTH = ("product", "scalarmult")
 _ECDSA = (*_BOTH, "ecdsa")
 _PAIRING = (*_BOTH, "pairing")
@@ -120,12 +136,25 @@ PEERS = (
     Peer("OpenSSL", "c/openssl.c", "libssl-dev", (*_ECDSA, "x25519"), True, link="-lcrypto"),
     Peer("GMP", "c/gmp.c", "libgmp-dev", ("product", "modular power"), False, link="-lgmp"),
     Peer("Botan", "c/botan.cpp", "botan-src", _ECDSA, True, "0.31300.1", recipes.botan),
-    Peer("blst", "c/blst.c", "blst", _PAIRING, True, "0.3.17", recipes.blst, answers=_BLST_ANSWERS),
+    Peer(
+        "blst",
+        "c/blst.c",
+        "blst",
+        (*_PAIRING, "msm"),
+        True,
+        "0.3.17",
+        recipes.blst,
+        answers=_BLST_ANSWERS,
+        more_sources=("c/blst-msm.c",),
+    ),
     # Even its mulCT indexes a table by the scalar's digits.
     Peer("mcl", "c/mcl.cpp", "mcl_rust", _PAIRING, False, "1.2.0", recipes.mcl),
     Peer("ark-ff", "rust/ark-ff.rs", "ark-ff", _PAIRING, False, "0.6.0", recipes.ark_ff),
     Peer("jubjub", "rust/jubjub.rs", "jubjub", _BOTH, True, "0.11.1", recipes.jubjub),
     Peer("FLINT", "c/flint.c", "libflint", ("product", "extension"), False, "3.5.0", recipes.flint),
+    _transforms("ark-poly", "ark-poly", "0.6.0", recipes.ark_poly),
+    _transforms("Plonky3", "p3-dft", "0.9.0-rc.2", recipes.plonky3),
+    Module("NumPy", "", "numpy", ("batch",), False),
 )
 _DIVIDING = {
     "OpenSSL": {"BN_mod_mul": "c/openssl-plain.c"},

@@ -12,6 +12,8 @@ from pmns.representations.system import System
 BATCH_SECONDS = 4e-4
 WARM_UP_SECONDS = 1.5e-3
 """Each turn starts with this much of its own work, so that the clock has settled to suit it."""
+LONG_SECONDS = 0.1
+"""No run takes this long for being cold."""
 LEAST_TURNS = 3
 
 
@@ -23,6 +25,8 @@ class Timer:
     """Of one round."""
     best: float = math.inf
     """The least seconds for one result."""
+    method: str = ""
+    """Its name, if a peer has several that a reader would tell apart."""
 
 
 def rotating(run: Callable[[int, int], float], count: int) -> Timer:
@@ -73,6 +77,8 @@ class Contender:
     constant_time: bool = True
     uses_avx512: bool = False
     """Whether it is free to."""
+    widens: bool = False
+    """Whether it has other code for AVX-512, so that its time on this CPU says nothing of that."""
     compiled: bool = True
     note: str = ""
     timers: dict[Row, list[Timer]] = field(default_factory=dict)
@@ -100,6 +106,10 @@ class Contender:
         """For one result. A contender with any wrong result has no time."""
         best = min((timer.best for timer in self.timers.get(row, ())), default=math.inf)
         return None if self.wrong or best == math.inf else best
+
+    def method(self, row: Row) -> str:
+        """The name of its fastest, if that has one."""
+        return min(self.timers[row], key=lambda timer: timer.best).method
 
     def gain(self, row: Row) -> float | None:
         """The baseline's time over its own, if they do the same work."""
@@ -200,7 +210,9 @@ def ratio(over: Contender | None, under: Contender | None, row: Row) -> float | 
 def _rounds(timer: Timer) -> int:
     """About as many as make a batch. The second run guards against a first that was slow for being cold."""
     rounds = 1
-    while rounds < 1 << 24 and (timer.run(rounds) < BATCH_SECONDS or timer.run(rounds) < BATCH_SECONDS):
+    while rounds < 1 << 24 and (first := timer.run(rounds)) < LONG_SECONDS:
+        if first >= BATCH_SECONDS and timer.run(rounds) >= BATCH_SECONDS:
+            break
         rounds *= 2
     return rounds
 

@@ -39,6 +39,9 @@ SHARED = ("-shared", "-Wl,-Bsymbolic")
 CLANG = ("clang++", *(f"clang++-{version}" for version in range(25, 16, -1)))
 MODELLED = "driver.o"
 """A recipe that leaves this object, which holds a driver and its library, has its cycles modelled too."""
+MODELLED_AVX512 = "avx512.o"
+"""Likewise, for a library that has other code for AVX-512."""
+RUST_X86 = "x86_64-unknown-linux-gnu"
 S2N_BIGNUM = "third_party/s2n-bignum/s2n-bignum-imported"
 
 RUST_MANIFEST = """\
@@ -194,6 +197,30 @@ def ark_ff(job: Job) -> None:
     _build_rust(job, "ark-ff.rs")
 
 
+def ark_poly(job: Job) -> None:
+    with_assembly = ("ark-ff", "ark-bls12-381")
+    crates = dict.fromkeys((*with_assembly, "ark-poly"), job.version)
+    _package(job, crates, {name: ["asm"] for name in with_assembly})
+    shutil.copy(SOURCES / "rust/ntt.rs", job.scratch)
+    _build_rust(job, "ark-poly.rs")
+
+
+def plonky3(job: Job) -> None:
+    """It picks its vectors when it is compiled, so the model needs a build of its own for AVX-512."""
+    crates = "p3-baby-bear", "p3-dft", "p3-field", "p3-monty-31", "p3-util"
+    _package(job, dict.fromkeys(crates, job.version), {})
+    shutil.copy(SOURCES / "rust/ntt.rs", job.scratch)
+    _build_rust(job, "plonky3.rs")
+    if platform.machine() == "x86_64":
+        job.say("building for the model")
+        # With a target named, build scripts do not get the flags, and can still run here.
+        options = "--release", "--jobs=1", f"--target={RUST_X86}", f"--target-dir={job.store}/cargo"
+        emit = f"--emit=obj={job.scratch}/whole.o"
+        job.run("cargo", "rustc", *options, "--", emit, CARGO_ENCODED_RUSTFLAGS="-Ctarget-cpu=x86-64-v4")
+        pruned = "-r", "-nostdlib", "-Wl,--gc-sections,--strip-debug,--entry=modelled_ntt"
+        job.run("cc", *pruned, "whole.o", "-o", job.home / MODELLED_AVX512)
+
+
 def jubjub(job: Job) -> None:
     _package(job, {"jubjub": job.version, "bls12_381": "0.9.2"}, {})
     _build_rust(job, "jubjub.rs")
@@ -269,7 +296,12 @@ def blst(job: Job) -> None:
     job.say("building")
     # As its own build does. It takes the ADX assembly if the compiler defines __ADX__.
     flags = ["-fno-builtin", *(["-mno-avx"] if platform.machine() == "x86_64" else [])]
-    inputs = SOURCES / "c/blst.c", source / "src/server.c", source / "build/assembly.S"
+    inputs = (
+        SOURCES / "c/blst.c",
+        SOURCES / "c/blst-msm.c",
+        source / "src/server.c",
+        source / "build/assembly.S",
+    )
     # The model reads the same machine code that is timed.
     code = job.home / MODELLED
     job.run("cc", *job.flags, "-r", "-nostdlib", *flags, f"-I{source}/bindings", *inputs, "-o", code)

@@ -81,8 +81,9 @@ class Report:
         return [Sheet("setting", "What was raced", ["", "version"], setting), *sheets.summary(self.races)]
 
     def screen(self, format: str, modelled: bool) -> str:
-        """The tables of curves, of ECDSA, of pairings or of the paper alone, or with the modelled cycles."""
-        keys = ["curves", "ecdsa", "pairings", "model-errors", *["modelled", "modelled-ratios"] * modelled]
+        """The tables of curves, ECDSA, pairings, arrays or the paper alone, or with the modelled cycles."""
+        keys = ["curves", "ecdsa", "pairings", "arrays", "model-errors"]
+        keys += ["modelled", "modelled-ratios", "modelled-arrays"] * modelled
         if any(race.empty_call for race in self.races):
             keys = ["setting", "parameters", "paper", *["modelled"] * modelled]
         return "".join(

@@ -11,6 +11,8 @@ class Row:
     """Ours, without its prefix."""
     width: int = 1
     """Whether it runs in the representation for one input, or in that for eight."""
+    helpers: tuple[str, ...] = ()
+    """Further functions that its trial calls."""
 
 
 PRODUCT = Row("product", "product, one lane", "mul")
@@ -49,6 +51,12 @@ PAIRING_CHECK = Row("pairing-check", "checked product of four pairings", "pairin
 SIGN = Row("sign", "ECDSA, signing", "ecdsa_sign")
 VERIFY = Row("verify", "ECDSA, verifying", "ecdsa_verify_vartime")
 VERIFY_BATCH = Row("verify-batch", "ECDSA, verifying in a batch", "ecdsa_verify_batch_vartime", 8)
+NUMPY_PRODUCT = Row("numpy-product", "products from NumPy", "mul", 8)
+NUMPY_POWER = Row("numpy-power", "(x + y)^7 from NumPy", "seventh_power", 8)
+_FOR_NTT = ("vec_bytes", "vec_from_bytes", "vec_to_bytes", "ntt_table_bytes", "ntt_prepare")
+NTT = Row("ntt", "NTT", "ntt", 8, _FOR_NTT)
+NTT_COLD = Row("ntt-cold", "NTT, making its roots", "ntt", 8, _FOR_NTT)
+MSM = Row("msm", "MSM", "msm_vartime", 8, ("msm_scratch_bytes",))
 
 PRODUCTS = (PRODUCT, PRODUCT_X8, LATENCY)
 PAPER = (CALL, LATENCY, PRODUCT)
@@ -69,8 +77,19 @@ PAIRINGS = (PAIRING, PAIRING_BATCH, PAIRING_CHECK)
 WITH_PAIRING = (*FP2_PRODUCTS, *FP2_SQUARES, *FP12_PRODUCTS, *ON_G2, *PAIRINGS)
 VERIFYING = (VERIFY, VERIFY_BATCH)
 WITH_ECDSA = (SIGN, *VERIFYING)
-ALL = (*PRODUCTS, CALL, *SUMS, *ON_CURVES, INVERSE, *POWERS, *FORMULAS, *WITH_ECDSA, *WITH_PAIRING)
-FEATURES = {"ecdsa": WITH_ECDSA, "pairing": WITH_PAIRING}
+FROM_NUMPY = (NUMPY_PRODUCT, NUMPY_POWER)
+WITH_NTT = (NTT, NTT_COLD)
+WITH_ARRAYS = (*FROM_NUMPY, *WITH_NTT, MSM)
+"""Their result is that of a whole array."""
+_OPTIONAL = (*WITH_ECDSA, *WITH_PAIRING, *WITH_ARRAYS)
+ALL = (*PRODUCTS, CALL, *SUMS, *ON_CURVES, INVERSE, *POWERS, *FORMULAS, *_OPTIONAL)
+FEATURES = {
+    "ecdsa": WITH_ECDSA,
+    "pairing": WITH_PAIRING,
+    "ntt": WITH_NTT,
+    "msm": (MSM,),
+    "arrays": WITH_ARRAYS,
+}
 """The rows that each value of `--with` adds."""
 GROUPS = {f"with-{feature}": added for feature, added in FEATURES.items()}
 """Further keys of `--row`."""

@@ -1,5 +1,6 @@
 """What to race. Every name and number is checked here, before any time is spent."""
 
+import importlib.util
 import itertools
 import random
 import re
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpz
 
+from pmns import curves
 from pmns.base.errors import InputError
 from pmns.base.numbers import MAX_MODULUS_BITS
 from pmns.base.textfile import printable
@@ -26,6 +28,7 @@ from pmns.compiler.request import REPRESENTATIONS, Request, make_request, prime_
 from pmns.compiler.sources import kernel_name
 from pmns.curves.pairings import Pairing
 from pmns.ir import listings, targets
+from pmns.trace import Element, Kernel
 
 CURVES = {
     "P-256": "P-256",
@@ -43,6 +46,9 @@ CURVES = {
 """The default subjects, with their headings."""
 ECDSA_CURVES = ("P-256", "P-384", "P-521", "secp256k1", *(f"brainpoolP{bits}r1" for bits in (256, 384, 512)))
 PAIRING_CURVES = ("BLS12-381", "BN254")
+BABY_BEAR = 15 * 2**27 + 1
+ARRAY_CURVE = "BLS12-381"
+NUMPY_LOG_SIZES, NTT_LOG_SIZES, MSM_LOG_SIZES, MAX_LOG_SIZE = (20,), (16,), (14, 18), 24
 SIZES = (401, 807, 1214, 1621, 2029, 2436, 2844, 3251)
 """Those of Didier, Robert, Dosso and El Mrabet, "A software comparison of RNS and PMNS"."""
 
@@ -64,6 +70,7 @@ class Subject(NamedTuple):
     sources: Sequence[Source]
     screen: Screen | None = None
     pairing: Pairing | None = None
+    count: int = 0
 
 
 def _products(subject: str, group: str, make: Make) -> Subject:
@@ -122,6 +129,49 @@ def _with_pairing(text: str, make: Make) -> Iterator[Subject]:
     yield subject("GF(p^2)", (*rows.FP2_PRODUCTS, *rows.FP2_SQUARES), [quadratic])
     yield subject("GF(p^12)", rows.FP12_PRODUCTS, [tower])
     yield subject("G2 and the pairing", (*rows.ON_G2, *rows.PAIRINGS), [whole])
+
+
+def _seventh_power(x: Element, y: Element) -> tuple[Element]:
+    s = x + y
+    cube = s * s * s
+    return (cube * cube * s,)
+
+
+def _at_sizes(name: str, what: str, served: Sequence[Row], make: Make, logs: Sequence[int]) -> list[Subject]:
+    sources = [Source.of(make)]
+    return [Subject(f"{name}, 2^{log}", "arrays", what, served, sources, count=1 << log) for log in logs]
+
+
+def _from_numpy(name: str, p: int, make: Make, settings: Settings) -> list[Subject]:
+    if importlib.util.find_spec("numpy") is None:
+        raise InputError("the rows numpy-product and numpy-power need NumPy: pip install 'pmns[numpy]'")
+    inputs, outputs = (("x", None), ("y", None)), (("r", None),)
+    kernel = Kernel(rows.NUMPY_POWER.function, inputs, outputs, _seventh_power, "r = (x + y)^7.")
+    make = partial(make, field=p, kernels=[kernel])
+    return _at_sizes(name, "NumPy's arrays", rows.FROM_NUMPY, make, settings.log_sizes or NUMPY_LOG_SIZES)
+
+
+def _with_ntt(name: str, p: int, make: Make, settings: Settings) -> list[Subject]:
+    logs, most = settings.log_sizes or NTT_LOG_SIZES, ((p - 1) & (1 - p)).bit_length() - 1
+    if max(logs) > most:
+        raise InputError(f"{name} allows no NTT of 2^{max(logs)}: give a --log-size of {most} or less")
+    return _at_sizes(name, "NTT", rows.WITH_NTT, partial(make, field=p, features=["ntt"]), logs)
+
+
+def _arrays(settings: Settings, make: Make) -> Iterator[Subject]:
+    """A curve's transforms are over its scalars. NumPy's products must fit a word."""
+    texts = [ARRAY_CURVE] if settings.is_full else settings.curves
+    named = [(printable((curve := curves.load(text)).name), text, curve) for text in texts]
+    fields = [(_shortened(text), prime_of(text)) for text in settings.fields if not settings.degrees]
+    fields += [("BabyBear", BABY_BEAR)] * settings.is_full
+    for name, p in fields if any(map(settings.wants, rows.FROM_NUMPY)) else ():
+        yield from _from_numpy(name, p, make, settings) if p < 1 << 32 else ()
+    scalars = [(f"{name}'s scalars", curve.order) for name, _, curve in named]
+    for name, p in (*scalars, *fields) if any(map(settings.wants, rows.WITH_NTT)) else ():
+        yield from _with_ntt(name, p, make, settings)
+    for name, text, _ in named if settings.wants(rows.MSM) else ():
+        summing = partial(make, curve=text, features=["msm"])
+        yield from _at_sizes(name, "MSM", [rows.MSM], summing, settings.log_sizes or MSM_LOG_SIZES)
 
 
 def _formula_request(make: Make, path: str, **more: Any) -> Request:
@@ -199,6 +249,8 @@ def _subjects(settings: Settings, sets: Sets) -> Iterator[Subject]:
     if any(map(settings.wants, rows.WITH_PAIRING)) and not settings.formulas:
         for text in PAIRING_CURVES if settings.is_full else settings.curves:
             yield from _with_pairing(text, make)
+    if any(map(settings.wants, rows.WITH_ARRAYS)) and not settings.formulas:
+        yield from _arrays(settings, make)
     for bits in settings.sizes:
         yield _products(f"{bits} bits", "sizes", partial(make, field=prime_of_size(bits)))
 
@@ -220,10 +272,18 @@ def _check(settings: Settings) -> None:
         raise InputError(f"--sizes must be from 8 to {MAX_MODULUS_BITS} bits")
     if settings.candidates is not None and settings.candidates < 1:
         raise InputError("--candidates must be 1 or more")
-    if settings.features and (settings.formulas or not (settings.is_full or settings.curves)):
-        raise InputError(
-            f"--with {settings.features[0]} goes with --curve or with no subject, and not with a formula"
-        )
+    for feature in settings.features:
+        takes_fields = feature in ("ntt", "arrays")
+        fields = takes_fields and settings.fields and not settings.degrees
+        if settings.formulas or not (settings.is_full or settings.curves or fields):
+            subjects = "--curve" + ", a prime --field" * takes_fields
+            raise InputError(
+                f"--with {feature} goes with {subjects} or with no subject, and not with a formula"
+            )
+    if not all(0 <= log <= MAX_LOG_SIZE for log in settings.log_sizes):
+        raise InputError(f"--log-size must be from 0 to {MAX_LOG_SIZE}")
+    if settings.log_sizes and not any(map(settings.wants, rows.WITH_ARRAYS)):
+        raise InputError("--log-size is for the rows on arrays, such as those of --row with-arrays")
     has_field = settings.fields or settings.params or _listings(settings)
     if settings.degrees and (settings.curves or settings.sizes or not has_field):
         raise InputError("--degree goes with --field alone")
@@ -240,7 +300,7 @@ def heats(settings: Settings) -> list[Heat]:
     found: dict[tuple[object, ...], Heat] = {}
     offered: set[Row] = set()
     lineups = Lineups(settings)
-    for subject, group, what, served, sources, screen, pairing in _subjects(settings, lineups.sets):
+    for subject, group, what, served, sources, screen, pairing, count in _subjects(settings, lineups.sets):
         offered.update(served)
         if settings.rows is None and not (settings.thorough or group in rows.FEATURES):
             served = screen.rows if screen else []
@@ -248,7 +308,7 @@ def heats(settings: Settings) -> list[Heat]:
             lineup, request = lineups.of(sources, group), sources[0].request
             found.setdefault(
                 (subject, what, request.field, pairing or (request.curve, *map(id, request.kernels))),
-                Heat(subject, group, what, wanted, sources, lineup, screen, pairing),
+                Heat(subject, group, what, wanted, sources, lineup, screen, pairing, count),
             )
     if not found:
         keys = ", ".join(row.key for row in rows.ALL if row in offered)

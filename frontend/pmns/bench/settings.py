@@ -37,6 +37,8 @@ class Settings:
     """How many of the compiler's best candidates enter, for one input and for eight."""
     paper: bool = False
     """Whether the default rows are those of the paper's table."""
+    log_sizes: Sequence[int] = ()
+    """For the rows on arrays, in place of their usual lengths."""
 
     @property
     def is_full(self) -> bool:
@@ -48,5 +50,5 @@ class Settings:
             return any(key == row.key or row in rows.GROUPS.get(key, ()) for key in self.rows)
         if self.paper:
             return row in rows.PAPER
-        unasked = (added for feature, added in rows.FEATURES.items() if feature not in self.features)
-        return row != rows.CALL and not any(row in added for added in unasked)
+        adders = {feature for feature, added in rows.FEATURES.items() if row in added}
+        return not adders.isdisjoint(self.features) if adders else row != rows.CALL

@@ -34,6 +34,8 @@ def figure(value: float) -> str:
 
 
 def unit(row: Row) -> tuple[str, float]:
+    if row in rows.WITH_ARRAYS:
+        return ("ms", 1e3) if row == rows.MSM else ("µs", 1e6)
     is_long = row in (*rows.ON_CURVES, *rows.POWERS, *rows.WITH_ECDSA, *rows.ON_G2, *rows.PAIRINGS)
     return ("µs", 1e6) if is_long else ("ns", 1e9)
 
@@ -47,6 +49,10 @@ def remark(race: Race, contender: Contender) -> str:
         return f"{NOT_MEASURED}: {contender.note}"
     if contender.is_peer and race.group == "extension" and rows.PRODUCT not in contender.timers:
         return "variable time, modulo an integer of the same size"
+    if contender.is_peer and race.group == "arrays":
+        return ", ".join(
+            dict.fromkeys(filter(None, [*map(contender.method, contender.timers), contender.note]))
+        )
     secret = any(row not in (*rows.PRODUCTS, rows.CALL, *rows.SUMS) for row in race.rows)
     return "variable time" if secret and not contender.constant_time else contender.note
 
@@ -182,6 +188,25 @@ def _each_peer(key: str, races: Sequence[Race]) -> Iterator[Sheet]:
         body = [list(line(own, peers, race, row)) for own, race in entered for row in race.rows]
         title = f"Our time for one result, and each peer's time over ours, with {_options(each)}"
         yield Sheet(key, title, ["", "", "ours", *peers.values()], body)
+
+
+def _arrays(races: Sequence[Race]) -> Iterator[Sheet]:
+    def line(own: Contender, race: Race, row: Row) -> list[Cell]:
+        rival, (name, scale) = race.rival(row), unit(row)
+        times = (each and each.seconds(row) for each in (own, rival))
+        return [
+            race.subject,
+            f"{row.label}, {name}",
+            *(seconds * scale if seconds else None for seconds in times),
+            _speed(own.name, Race.rival, race, row),
+            rival and ", ".join(filter(None, [rival.name, rival.method(row)])),
+        ]
+
+    for each in _measured(races):
+        entered = [(own, race.seen_by(own)) for race in races if (own := _named(race, each.name))]
+        body = [line(own, race, row) for own, race in entered for row in race.rows]
+        title = f"The time for a whole array on one thread, and the peer's over ours, with {_options(each)}"
+        yield Sheet("arrays", title, ["", "", "ours", "peer", "ratio", "fastest peer"], body)
 
 
 def _headline(races: Sequence[Race]) -> Iterator[Sheet]:
@@ -343,6 +368,38 @@ def _modelled_ratios(races: Sequence[Race]) -> Iterator[Sheet]:
     return _across("modelled-ratios", title, ["", "ours", "peer", "model"], races, lines)
 
 
+def _modelled_arrays(races: Sequence[Race]) -> Iterator[Sheet]:
+    """A peer that cannot be followed gets the cycles of our code that runs, times its measured ratio to that.
+
+    So it is taken to need as many cycles on the modelled core as on this one, and the model to err alike on
+    both codes of ours.
+    """
+
+    def theirs(race: Race, row: Row, peer: Contender, model: str) -> tuple[float | None, str]:
+        if peer.widens:
+            return peer.modelled.get(row, {}).get(model), "modelled in AVX-512"
+        for own in race.ours:
+            if (cycles := own.modelled.get(row, {}).get(race.own_model)) and (gain := ratio(peer, own, row)):
+                return cycles * gain, f"measured as {gain:.2f} times {own.name}"
+        return None, ""
+
+    body: list[list[Cell]] = [
+        [race.subject, row.label, own.name, model, cycles, peer.name, found, found / cycles, source]
+        for race in races
+        for row in race.rows
+        for own in race.ours
+        if not own.timers and (peer := race.rival(row))
+        for model, cycles in own.modelled.get(row, {}).items()
+        for found, source in [theirs(race, row, peer, model)]
+        if found
+    ]
+    if body:
+        header = ["", "", "ours", "model", "cycles", "peer", "cycles", "ratio", "the peer's cycles are"]
+        yield Sheet(
+            "modelled-arrays", "Modelled cycles for a whole array, and the peer's over ours", header, body
+        )
+
+
 def _model_errors(races: Sequence[Race]) -> Iterator[Sheet]:
     body: list[list[Cell]] = [
         [race.subject, row.key, each.name, modelled, measured, f"{modelled / measured - 1:+.0%}"]
@@ -354,9 +411,8 @@ def _model_errors(races: Sequence[Race]) -> Iterator[Sheet]:
     ]
     if body:
         header = ["", "row", "code", "modelled", "measured", "error"]
-        yield Sheet(
-            "model-errors", f"Cycles on this CPU, and by its model, {races[0].own_model}", header, body
-        )
+        model = next(race.own_model for race in races if race.own_model)
+        yield Sheet("model-errors", f"Cycles on this CPU, and by its model, {model}", header, body)
 
 
 def _modelled(races: Sequence[Race]) -> Iterator[Sheet]:
@@ -420,7 +476,7 @@ def summary(races: Sequence[Race]) -> list[Sheet]:
     return [
         *_limits(races),
         *_modelled(races),
-        *_modelled_ratios(races),
+        *_modelled_ratios([race for race in races if race.group != "arrays"]),
         *_model_errors(races),
         *_choices(surveys),
         *_lanes(surveys),
@@ -434,6 +490,8 @@ def summary(races: Sequence[Race]) -> list[Sheet]:
         *_curves(main),
         *_each_peer("ecdsa", [race for race in surveys if race.group == "ecdsa"]),
         *_each_peer("pairings", [race for race in surveys if race.group == "pairing"]),
+        *_arrays([race for race in surveys if race.group == "arrays"]),
+        *_modelled_arrays([race for race in races if race.group == "arrays"]),
         *_headline(main),
         *_parameters(races),
         *_paper(races),

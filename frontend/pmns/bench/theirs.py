@@ -1,13 +1,15 @@
 """The peers as contenders: every method of every build, each checked before it is timed."""
 
 import ctypes
+import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from pmns import curves
 from pmns.bench import rows, stamps
+from pmns.bench.array_problems import MsmProblem, NttProblem
 from pmns.bench.drivers import BATCH, CHAINS, SIGNATURES, Driver
 from pmns.bench.ecdsa_problems import SAMPLE, EcdsaProblems
 from pmns.bench.pairing_problems import PairingProblems
@@ -41,7 +43,7 @@ def contenders(peers: Sequence[Peer], job: str, entries: Callable[[Driver], Entr
                 yield contender
 
 
-def _timer(driver: Driver, prepare: Prepare, function: str, results: int, *arguments: int) -> Timer:
+def _timer(driver: Driver, prepare: Prepare, function: str, results: int, *arguments: object) -> Timer:
     def run(rounds: int) -> float:
         prepare()
         return driver.time(function, rounds, *arguments)
@@ -269,13 +271,13 @@ def _chained(
 
 def fp2(curve: curves.Curve, field: Operands, driver: Driver) -> Entries:
     operands = field.encode(field.xs[:CHAINS]), field.encode([field.y])
-    for prepare in islice(_pairing_settings(curve, driver), 1):
+    for prepare in itertools.islice(_pairing_settings(curve, driver), 1):
         for function, want in ("fp2_products", field.products), ("fp2_squares", field.squares):
             yield rows.TOWERS[function], *_chained(driver, prepare, function, *operands, want(CHAINS))
 
 
 def fp12(problems: PairingProblems, driver: Driver) -> Entries:
-    for prepare in islice(_pairing_settings(problems.curve, driver), 1):
+    for prepare in itertools.islice(_pairing_settings(problems.curve, driver), 1):
         yield rows.FP12_PRODUCTS, *_chained(driver, prepare, "fp12_products", *problems.fp12_chains(1))
 
 
@@ -293,3 +295,24 @@ def pairings(problems: PairingProblems, wanted: Sequence[Row], driver: Driver) -
                     driver, prepare, function, problems.of(served[0]), problems.others(served[0])
                 )
                 yield served, _whole(run) if function == "g2_batch" else rotating(run, BATCH), right
+
+
+def transforms(problem: NttProblem, wanted: Sequence[Row], driver: Driver) -> Entries:
+    p, out = problem.p.to_bytes(problem.length, "big"), ctypes.create_string_buffer(len(problem.values))
+    prepare = driver.setting("ntt", p, problem.coefficients, problem.length, problem.count)
+    for method in itertools.count() if prepare() else ():
+        if not (name := driver.call("ntt_method", method, returns=ctypes.c_char_p)):
+            return
+        driver.call("ntt_result", out, problem.length, method, returns=None)
+        for row in wanted:
+            timer = _timer(driver, prepare, "ntt" if row == rows.NTT else "cold_ntt", 1, method)
+            yield (row,), replace(timer, method=name.decode()), out.raw == problem.values
+
+
+def msm(problem: MsmProblem, driver: Driver) -> Entries:
+    known, out = _catalogued(problem.curve), ctypes.create_string_buffer(len(problem.sum))
+    name = known.name if known else ""
+    if (prepare := driver.setting("msm", name.encode(), problem.scalars, problem.points, problem.count))():
+        timer = _timer(driver, prepare, "msm", 1, out)
+        timer.run(1)
+        yield (rows.MSM,), timer, out.raw == problem.sum

@@ -14,6 +14,7 @@ from pmns.cli.streams import warn
 
 HELP = "time kernels beside their peers"
 EXAMPLE = """pmns bench --curve brainpoolP256r1 --row product,batch
+pmns bench --install --row with-arrays
 pmns bench edited.mlir original.mlir
 pmns bench double.txt --field JubJub --repr pmns --pipeline 'plan{fuse=false}'
 pmns bench --field JubJub --params one.json --params other.mlir --candidates 3
@@ -45,7 +46,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--row", type=comma_list, metavar="LIST", help="only these, such as product,product-x8,single,batch")
     add_feature_option(
-        parser, "more rows: ecdsa for signing and verifying, pairing for Fp2, Fp12, G2 and the pairing"
+        parser,
+        "more rows: ecdsa for signing and verifying; pairing for Fp2, Fp12, G2 and the pairing; ntt; msm; "
+        "arrays for those two and batches from NumPy",
+    )
+    add(
+        "--log-size",
+        type=integers,
+        default=[],
+        metavar="LIST",
+        help="arrays of 2^K items for each K; default 20 from NumPy, 16 for ntt, and 14,18 for msm",
     )
     add("--repr", type=comma_list, metavar="LIST", help="default: auto; in long tables, all that apply")
     add(
@@ -122,6 +132,7 @@ def main(arguments: Namespace) -> int:
         pipelines=arguments.pipeline,
         candidates=arguments.candidates,
         paper=arguments.paper,
+        log_sizes=arguments.log_size,
     )
     heats = bench.heats(settings)
     settings = replace(settings, peers=peers.for_targets(settings.peers, arguments.target or ["native"]))

@@ -34,7 +34,11 @@ enum {
   ROR,
   IMUL,
   HIGH,
-  BT
+  BT,
+  BSWAP,
+  TZCNT,
+  LZCNT,
+  POPCNT
 };
 
 typedef struct {
@@ -167,6 +171,18 @@ static void compute(Machine *m, const Step *step) {
   case HIGH: /* Compilers divide by a constant in this way. The low word is not followed. */
     r = (unsigned __int128)a * b >> bits;
     forget(m, step);
+    break;
+  case BSWAP:
+    r = __builtin_bswap64(a) >> (64 - bits);
+    break;
+  case TZCNT:
+    r = a ? __builtin_ctzll(a) : bits, carry = !a;
+    break;
+  case LZCNT:
+    r = a ? __builtin_clzll(a) - (64 - bits) : bits, carry = !a;
+    break;
+  case POPCNT:
+    r = __builtin_popcountll(a);
     break;
   default: /* BT */
     carry = a >> count & 1;
