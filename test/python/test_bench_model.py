@@ -110,6 +110,28 @@ def test_a_count_is_followed_through_a_division_by_a_constant(multiply, tmp_path
     assert Flow(assembled(tmp_path, f=body)).run(ICE_LAKE, "f", [[3002]]).instructions == 5 + 2 * 1000
 
 
+@pytest.mark.parametrize(
+    ("body", "given", "rounds"),
+    [
+        ("tzcnt rdx, rdi", 96, 5),
+        ("tzcnt edx, edi", 1 << 40, 32),
+        ("lzcnt edx, edi", 96, 25),
+        ("popcnt rdx, rdi", 96, 2),
+        ("bswap edx", 7 << 24, 7),
+    ],
+)
+def test_a_count_is_followed_through_an_operation_on_bits(body, given, rounds, tmp_path):
+    flow = Flow(assembled(tmp_path, f=f"{body}; 1: dec rdx; jne 1b"))
+    assert flow.run(ICE_LAKE, "f", [[given, 0, given]]).instructions == 2 + 2 * rounds
+
+
+def test_a_string_instruction_stops_the_model_only_where_it_runs(tmp_path):
+    flow = Flow(assembled(tmp_path, f="test edi, edi; je 1f; rep movsb; 1:"))
+    assert flow.run(ICE_LAKE, "f", [[0]]).instructions == 3
+    with pytest.raises(Lost, match="cannot follow `rep movsb"):
+        flow.run(ICE_LAKE, "f", [[1]])
+
+
 def test_a_branch_on_data_is_named_unless_its_answer_is_given(tmp_path):
     code = assembled(tmp_path, f="call is_zero; test eax, eax; jne 1f; nop; 1:", is_zero="mov eax, [rdi]")
     with pytest.raises(Lost, match=r"cannot follow `jne .*` in f"):

@@ -33,7 +33,8 @@ def _product(x: Words, y: Words, p: int) -> Words:
 def _seventh_power(x: Words, y: Words, p: int) -> Words:
     s = x + y if p < 1 << 31 else (x + y) % p  # Its square must fit a word.
     cube = s * s % p * s % p
-    return cube * cube % p * s % p
+    power: Words = cube * cube % p * s % p
+    return power
 
 
 class Batches:

@@ -70,7 +70,7 @@ class Subject(NamedTuple):
     sources: Sequence[Source]
     screen: Screen | None = None
     pairing: Pairing | None = None
-    count: int = 0
+    length: int = 0
 
 
 def _products(subject: str, group: str, make: Make) -> Subject:
@@ -139,7 +139,7 @@ def _seventh_power(x: Element, y: Element) -> tuple[Element]:
 
 def _at_sizes(name: str, what: str, served: Sequence[Row], make: Make, logs: Sequence[int]) -> list[Subject]:
     sources = [Source.of(make)]
-    return [Subject(f"{name}, 2^{log}", "arrays", what, served, sources, count=1 << log) for log in logs]
+    return [Subject(f"{name}, 2^{log}", "arrays", what, served, sources, length=1 << log) for log in logs]
 
 
 def _from_numpy(name: str, p: int, make: Make, settings: Settings) -> list[Subject]:
@@ -300,7 +300,7 @@ def heats(settings: Settings) -> list[Heat]:
     found: dict[tuple[object, ...], Heat] = {}
     offered: set[Row] = set()
     lineups = Lineups(settings)
-    for subject, group, what, served, sources, screen, pairing, count in _subjects(settings, lineups.sets):
+    for subject, group, what, served, sources, screen, pairing, length in _subjects(settings, lineups.sets):
         offered.update(served)
         if settings.rows is None and not (settings.thorough or group in rows.FEATURES):
             served = screen.rows if screen else []
@@ -308,7 +308,7 @@ def heats(settings: Settings) -> list[Heat]:
             lineup, request = lineups.of(sources, group), sources[0].request
             found.setdefault(
                 (subject, what, request.field, pairing or (request.curve, *map(id, request.kernels))),
-                Heat(subject, group, what, wanted, sources, lineup, screen, pairing, count),
+                Heat(subject, group, what, wanted, sources, lineup, screen, pairing, length),
             )
     if not found:
         keys = ", ".join(row.key for row in rows.ALL if row in offered)

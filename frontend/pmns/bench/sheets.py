@@ -199,7 +199,7 @@ def _arrays(races: Sequence[Race]) -> Iterator[Sheet]:
             f"{row.label}, {name}",
             *(seconds * scale if seconds else None for seconds in times),
             _speed(own.name, Race.rival, race, row),
-            rival and ", ".join(filter(None, [rival.name, rival.method(row)])),
+            ", ".join(filter(None, [rival.name, rival.method(row)])) if rival else None,
         ]
 
     for each in _measured(races):
