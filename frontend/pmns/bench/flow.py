@@ -39,7 +39,7 @@ _OPERATIONS = (
         "high",
         "bt",
     ),
-    *("bswap", "tzcnt", "lzcnt", "popcnt"),
+    *("bzhi", "bswap", "tzcnt", "lzcnt", "popcnt", "div"),
 )
 """As in c/flow.c, and so are the next."""
 _REGISTER_BYTES, _CARRY, _OTHER_FLAGS = 64, 1 << 56, 1 << 57
@@ -77,6 +77,8 @@ class Lost(Exception):
 class Outcome(NamedTuple):
     instructions: int
     cycles: int
+    returned: int | None
+    """The `int` that the last call returned, if that was followed."""
 
 
 class _Meaning(NamedTuple):
@@ -112,7 +114,7 @@ def _meaning(mnemonic: str, operands: Sequence[str], text: str) -> _Meaning:
     if mnemonic in ("movsx", "movsxd", "cdqe"):
         return _Meaning("extend", first or "rax", "", last or "eax")
     # Compilers write two pointers at once in this way.
-    if mnemonic in ("movq", "vmovq"):
+    if mnemonic in ("movq", "vmovq") or (mnemonic in ("movd", "vmovd") and last.startswith("xmm")):
         return _Meaning("copy", first, "", last + ".low" * last.startswith("xmm"))
     if mnemonic == "punpcklqdq" and last in _REGISTERS:
         return _Meaning("copy", f"{first}.high", "", f"{last}.low")
@@ -120,6 +122,10 @@ def _meaning(mnemonic: str, operands: Sequence[str], text: str) -> _Meaning:
         return _Meaning("copy", f"{first}.high", "", operands[1])
     if mnemonic in ("mul", "mulx") and _REGISTERS.get(last, (0, 8 * ("qword" in last)))[1] == 8:
         return _Meaning("high", *((first, "rdx") if mnemonic == "mulx" else ("rdx", "rax")), last)
+    if mnemonic == "div":
+        size = _REGISTERS[last][1] if last in _REGISTERS else _BYTES[last.split()[0]]
+        dividend = {4: "eax", 8: "rax"}.get(size)
+        return _Meaning("div", dividend, dividend, last) if dividend else _Meaning("other")
     if mnemonic == "cqo":
         return _Meaning("sar", "rdx", "rax", "63")
     if mnemonic in ("push", "pop"):
@@ -273,8 +279,14 @@ class Flow:
         number = self._numbers.get((target[0], target[1]), -1) if isinstance(target, list) else -1
         self._steps.extend([*head, offset, number, template.cost, length, *template.effects, 0])
 
-    def run(self, core: Core, function: str, calls: Sequence[Sequence[int]]) -> Outcome:
-        """Calls it with each list of arguments in turn. Those past the sixth are unknown."""
+    def run(
+        self, core: Core, function: str, calls: Sequence[Sequence[int]], typical: bool = False
+    ) -> Outcome:
+        """Calls it with each list of arguments in turn. Those past the sixth are unknown.
+
+        `typical` is for code in variable time. What scalar code reads of a buffer, if unknown, is then random.
+        What it takes from a vector is 0, as is the mask of lanes that meet a special case.
+        """
         if core not in self._costs:
             self._costs[core] = cores.costs(core, list(self._forms))
         if (costs := self._costs[core]) is None:
@@ -283,14 +295,14 @@ class Flow:
         for arguments in calls:
             values = {"rsp": _STACK - 8, **dict(zip(_ARGUMENTS, arguments, strict=False))}
             given += [self._entries[function], *(values.get(names[0], -1) for names in _GENERAL)]
-        outcome, shape = (ctypes.c_int64 * 3)(), [core.width, core.window, *core.queues, core.decoded]
+        outcome, shape = (ctypes.c_int64 * 4)(), [core.width, core.window, *core.queues, core.decoded]
         inputs = (array("q", words).tobytes() for words in (shape, costs))
         steps = ctypes.create_string_buffer(self._steps.tobytes())
         image = bytes(self._image.content), _IMAGE, len(self._image.content), _SIZE
-        rest = array("q", given).tobytes(), len(calls), MAX_INSTRUCTIONS
+        rest = array("q", given).tobytes(), len(calls), MAX_INSTRUCTIONS, _BUFFERS * typical
         drivers.own("flow").call("run", outcome, *inputs, steps, *image, *rest, returns=None)
-        instructions, cycles, lost_at = outcome
+        instructions, cycles, lost_at, returned = outcome
         if lost_at >= 0:
             template, _, inside = self._origins[lost_at]
             raise Lost(f"cannot follow `{template.text}` in {inside}")
-        return Outcome(instructions, cycles)
+        return Outcome(instructions, cycles, None if returned < 0 else returned)

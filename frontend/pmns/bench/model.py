@@ -22,10 +22,12 @@ SHORT, REPEATS = 100_000, 16
 SMALL_BATCH = 16
 """Enough to stand for a whole batch where its items share next to nothing."""
 _SIZES = {rows.PAIRING_BATCH: SMALL_BATCH, rows.PAIRING_CHECK: CHECKED_PAIRS}
-_NOT_FOLLOWED = (rows.LATENCY, rows.CALL, rows.POWER_VARTIME, *rows.VERIFYING, *rows.FROM_NUMPY, rows.MSM)
-"""The model gives throughputs, of code whose branches do not depend on its operands, and without Python."""
+_NOT_FOLLOWED = (rows.LATENCY, rows.CALL, rows.POWER_VARTIME, *rows.VERIFYING, *rows.FROM_NUMPY)
+"""The model gives throughputs, of machine code whose branches it can foresee."""
 LONGEST_NTT = 1 << 16
 """A longer one waits for memory, of which the model knows nothing."""
+LONGEST_MSM = 1 << 14
+"""A longer one has billions of instructions."""
 _PEERS_FUNCTIONS = {
     **dict.fromkeys((rows.SINGLE, rows.SUBGROUP), ("scalarmults", 1, 1)),
     **dict.fromkeys((rows.BATCH, rows.SUBGROUP_BATCH), ("batch", SMALL_BATCH, SMALL_BATCH)),
@@ -50,13 +52,13 @@ def name(core: Core) -> str:
 def _enter(
     contender: Contender, served: Iterable[Row], cores: Sequence[Core], count: Callable[[Row, Core], float]
 ) -> None:
-    failures = {}
+    failures: dict[Row, str] = {}
     for row, core in itertools.product(served, cores):
         try:
             contender.modelled[row] = contender.modelled.get(row, {}) | {name(core): count(row, core)}
         except Lost as error:
-            failures[str(error)] = row
-    notes = (f"{row.key} is not modelled: {reason}" for reason, row in failures.items())
+            failures.setdefault(row, str(error))
+    notes = (f"{row.key} is not modelled: {reason}" for row, reason in failures.items())
     contender.note = "; ".join(filter(None, [contender.note, *notes]))
 
 
@@ -88,6 +90,15 @@ def _of_ntt(flow: Flow, prefix: str, count: int, row: Row, core: Core) -> float:
     return float(cycles)
 
 
+def _of_msm(flow: Flow, prefix: str, count: int, row: Row, core: Core) -> float:
+    _require_short(count, LONGEST_MSM)
+    call = buffer(0), buffer(1), buffer(16), count, region(1)
+    outcome = flow.run(core, f"{prefix}_{row.function}", [call], typical=True)
+    if outcome.returned != 0:
+        raise Lost("it did not take the way of valid points")
+    return float(outcome.cycles)
+
+
 def add_ours(
     own: Contender,
     code: bytes,
@@ -99,9 +110,9 @@ def add_ours(
     """`count` is the length of the arrays, for the rows that take any."""
     followed = [row for row in served if row not in _NOT_FOLLOWED]
     if cores and followed:
-        flow = Flow(code)
+        flow, of_array = Flow(code), _of_msm if rows.MSM in followed else _of_ntt
         cycles = (
-            partial(_of_ntt, flow, manifest.name, count) if count else partial(of_function, flow, manifest)
+            partial(of_array, flow, manifest.name, count) if count else partial(of_function, flow, manifest)
         )
         _enter(own, followed, cores, cycles)
 

@@ -368,36 +368,39 @@ def _modelled_ratios(races: Sequence[Race]) -> Iterator[Sheet]:
     return _across("modelled-ratios", title, ["", "ours", "peer", "model"], races, lines)
 
 
-def _modelled_arrays(races: Sequence[Race]) -> Iterator[Sheet]:
-    """A peer that cannot be followed gets the cycles of our code that runs, times its measured ratio to that.
+def _array_model(race: Race, base: Race, row: Row, peer: Contender) -> Iterator[list[Cell]]:
+    """`base` has the modelled cycles. If it is a shorter race, they grow as our measured time does.
 
-    So it is taken to need as many cycles on the modelled core as on this one, and the model to err alike on
-    both codes of ours.
+    A peer that is not followed gets the cycles of our code that runs, times its measured ratio to that code.
+    So it is taken to need as many cycles there as here, and the model to err alike on both codes of ours.
     """
+    ran = next((each for each in race.ours if each.timers), None)
+    here = _cycles(ran.name, race.own_model, base, row) if ran else None
+    scale = 1.0 if base is race else ran and ratio(ran, _named(base, ran.name), row)
+    for own in base.ours:
+        for model, cycles in () if own.timers else own.modelled.get(row, {}).items():
+            theirs, source = _cycles(peer.name, model, base, row), "modelled in AVX-512"
+            if not peer.widens and ran and here and (gain := ratio(peer, ran, row)):
+                theirs, source = here * gain, f"measured as {gain:.2f} times {ran.name}"
+            if theirs and scale:
+                source += f"; both scaled from {base.subject}" * (base is not race)
+                figures = cycles * scale, peer.name, theirs * scale, theirs / cycles
+                yield [race.subject, row.label, own.name, model, *figures, source]
 
-    def theirs(race: Race, row: Row, peer: Contender, model: str) -> tuple[float | None, str]:
-        if peer.widens:
-            return peer.modelled.get(row, {}).get(model), "modelled in AVX-512"
-        for own in race.ours:
-            if (cycles := own.modelled.get(row, {}).get(race.own_model)) and (gain := ratio(peer, own, row)):
-                return cycles * gain, f"measured as {gain:.2f} times {own.name}"
-        return None, ""
 
-    body: list[list[Cell]] = [
-        [race.subject, row.label, own.name, model, cycles, peer.name, found, found / cycles, source]
-        for race in races
-        for row in race.rows
-        for own in race.ours
-        if not own.timers and (peer := race.rival(row))
-        for model, cycles in own.modelled.get(row, {}).items()
-        for found, source in [theirs(race, row, peer, model)]
-        if found
-    ]
+def _modelled_arrays(races: Sequence[Race]) -> Iterator[Sheet]:
+    """A sum that is too long to follow is scaled from the last one on its curve that is not."""
+    body: list[list[Cell]] = []
+    for race, row in ((race, row) for race in races for row in race.rows):
+        curve = race.subject.rpartition(",")[0]
+        kin = [each for each in races if row == rows.MSM and each.subject.rpartition(",")[0] == curve]
+        followed = [each for each in (*kin, race) if any(row in own.modelled for own in each.ours)]
+        if followed and (peer := race.rival(row)):
+            body += _array_model(race, followed[-1], row, peer)
     if body:
         header = ["", "", "ours", "model", "cycles", "peer", "cycles", "ratio", "the peer's cycles are"]
-        yield Sheet(
-            "modelled-arrays", "Modelled cycles for a whole array, and the peer's over ours", header, body
-        )
+        title = "Modelled cycles for a whole array, and the peer's over ours"
+        yield Sheet("modelled-arrays", title, header, body)
 
 
 def _model_errors(races: Sequence[Race]) -> Iterator[Sheet]:

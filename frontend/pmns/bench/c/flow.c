@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REGISTER_BYTES = 64, RAX = 0, RSP = 4 * REGISTER_BYTES, FLAGS = 56, MAX_DEPTH = 256 };
+enum { REGISTER_BYTES = 64, FLAGS = 56, MAX_DEPTH = 256 };
+enum { RAX = 0, RDX = 2 * REGISTER_BYTES, RSP = 4 * REGISTER_BYTES, VECTORS = 16 * REGISTER_BYTES };
 enum { NOWHERE = -1, MEMORY = -2, IMMEDIATE = -3 };
 /* As in flow.py. */
 enum {
@@ -35,10 +36,12 @@ enum {
   IMUL,
   HIGH,
   BT,
+  BZHI,
   BSWAP,
   TZCNT,
   LZCNT,
-  POPCNT
+  POPCNT,
+  DIV
 };
 
 typedef struct {
@@ -60,6 +63,7 @@ typedef struct {
 typedef struct {
   uint8_t *bytes, *known;
   int64_t size, address, readings, first_reading, last_reading;
+  int64_t typical; /* If not 0, the operands are typical ones, and the buffers start there. */
   Cell *cells;
   struct {
     int known, zero, sign, carry, overflow;
@@ -77,6 +81,13 @@ static int64_t place(const Machine *m, Operand operand) {
   return operand.place == MEMORY ? m->address : operand.place;
 }
 
+/* A word that looks random, and is the same whenever that address is read. */
+static uint64_t scrambled(uint64_t bits) {
+  for (int i = 0; i < 3; i++)
+    bits *= 0x9e3779b97f4a7c15, bits ^= bits >> 32;
+  return bits;
+}
+
 static Value get(const Machine *m, const Step *step, Operand operand) {
   int64_t at = place(m, operand);
   if (at < 0)
@@ -84,6 +95,8 @@ static Value get(const Machine *m, const Step *step, Operand operand) {
   uint64_t bits, known, wanted = mask(operand.bytes);
   memcpy(&bits, m->bytes + at, 8);
   memcpy(&known, m->known + at, 8);
+  if (m->typical && at >= m->typical && operand.bytes <= 8)
+    bits = (bits & known) | (scrambled(at) & ~known), known = wanted;
   return (Value){bits & wanted, (known & wanted) == wanted};
 }
 
@@ -125,8 +138,11 @@ static void forget(Machine *m, const Step *step) {
 }
 
 static void compute(Machine *m, const Step *step) {
-  Value left = get(m, step, step->left), right = get(m, step, step->right);
   int64_t bytes = step->left.bytes, bits = 8 * bytes, operation = step->operation;
+  /* A count is one byte, and the rest of its register may be unknown. */
+  int counts = operation == SHL || operation == SHR || operation == SAR || operation == BZHI;
+  Value left = get(m, step, step->left);
+  Value right = get(m, step, (Operand){step->right.place, counts ? 1 : step->right.bytes});
   uint64_t a = left.bits & mask(bytes), b = right.bits & mask(bytes), count = b % (bytes == 8 ? 64 : 32),
            r = 0;
   int chained = operation == ADC || operation == SBB, in = chained && m->flags.carry, carry = 0, overflow = 0;
@@ -172,6 +188,15 @@ static void compute(Machine *m, const Step *step) {
     r = (unsigned __int128)a * b >> bits;
     forget(m, step);
     break;
+  case BZHI:
+    r = b % 256 < (uint64_t)bits ? a & ((1ull << b % 256) - 1) : a, carry = b % 256 >= (uint64_t)bits;
+    break;
+  case DIV: { /* Of one word. */
+    Value high = get(m, step, (Operand){RDX, bytes});
+    known = known && b && high.known && !high.bits, r = known ? a / b : 0;
+    put(m, (Operand){RDX, bytes}, (Value){a - r * b, known});
+    break;
+  }
   case BSWAP:
     r = __builtin_bswap64(a) >> (64 - bits);
     break;
@@ -205,7 +230,9 @@ static void copy(Machine *m, const Step *step) {
       memset(m->known + to + bytes, 0xff, REGISTER_BYTES - bytes);
     }
   } else {
-    put(m, step->to, get(m, step, step->right));
+    Value value = get(m, step, step->right);
+    int is_mask = m->typical && to >= 0 && to < VECTORS && step->right.place >= VECTORS;
+    put(m, step->to, is_mask && !value.known ? (Value){0, 1} : value);
   }
 }
 
@@ -293,20 +320,21 @@ static int64_t follow(Machine *m, Step *steps, const Cost *costs, int64_t next, 
 }
 
 typedef struct {
-  int64_t instructions, cycles, lost_at;
+  int64_t instructions, cycles, lost_at, returned;
 } Outcome;
 
 /* Makes `count` calls, each given as its first step and then the values of the sixteen general registers. The
  * image, which is all known, starts at `base`. If the code reads the clock, that is what it is timed by. */
 void run(Outcome *outcome, const Shape *shape, const Cost *costs, Step *steps, const uint8_t *image,
-         size_t base, size_t length, size_t size, const int64_t *calls, size_t count, size_t most) {
+         size_t base, size_t length, size_t size, const int64_t *calls, size_t count, size_t most,
+         size_t typical) {
   Machine *m = calloc(1, sizeof(Machine));
   uint8_t *bytes = calloc(2, size);
   Cell *cells = calloc(size / CELL, sizeof(Cell));
   if (!m || !bytes || !cells)
     abort();
   m->bytes = bytes, m->cells = cells;
-  m->known = m->bytes + size, m->size = size, m->core.shape = *shape;
+  m->known = m->bytes + size, m->size = size, m->typical = typical, m->core.shape = *shape;
   memcpy(m->bytes + base, image, length);
   memset(m->known + base, 0xff, length);
   outcome->lost_at = -1;
@@ -315,6 +343,8 @@ void run(Outcome *outcome, const Shape *shape, const Cost *costs, Step *steps, c
       put(m, (Operand){i * REGISTER_BYTES, 8}, (Value){calls[1 + i], calls[1 + i] >= 0});
     outcome->lost_at = follow(m, steps, costs, calls[0], most);
   }
+  Value returned = get(m, NULL, (Operand){RAX, 4});
+  outcome->returned = returned.known ? (int64_t)returned.bits : -1;
   outcome->instructions = m->core.issued;
   outcome->cycles = m->readings ? m->last_reading - m->first_reading : m->core.retired;
   free(m->cells), free(m->bytes), free(m);
