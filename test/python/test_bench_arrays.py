@@ -133,6 +133,23 @@ def test_a_modelled_ratio_takes_the_peers_model_or_else_scales_its_measured_time
     assert (model, own, peer, gain) == ("there", 250, cycles, cycles / 250)
 
 
+def test_a_long_sum_is_scaled_from_a_modelled_one_as_its_measured_time_grows():
+    def race(log, peer, own, **cycles):
+        def modelled(model):
+            return {rows.MSM: {model: cycles[model]}} if cycles else {}
+
+        field = [
+            Contender("peer", timers={rows.MSM: [Timer(None, 1, peer)]}),
+            Contender("a", "auto", timers={rows.MSM: [Timer(None, 1, own)]}, modelled=modelled("here")),
+            Contender("b", "auto", modelled=modelled("there")),
+        ]
+        return Race(f"c, 2^{log}", "arrays", "c", [rows.MSM], field, own_model="here")
+
+    summary = sheets.summary([race(14, 2.0, 1.0, here=100, there=50), race(18, 30.0, 10.0)])
+    ((_, long),) = (sheet.rows for sheet in summary if sheet.key == "modelled-arrays")
+    assert long[4:8] == [500, "peer", 3000, 6] and long[8].endswith("scaled from c, 2^14")
+
+
 def installed(name):
     (peer,) = peers.named([name])
     return peer.drivers() or pytest.skip(f"needs the peer {name}: {peer.remedy}")

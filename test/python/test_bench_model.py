@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from harness import run_cli
+from harness import run_cli, swept
 from pmns.abi.manifest import Manifest
 from pmns.bench import cores, model, peers, recipes, rows
 from pmns.bench.flow import Flow, Lost, buffer
@@ -118,11 +118,14 @@ def test_a_count_is_followed_through_a_division_by_a_constant(multiply, tmp_path
         ("lzcnt edx, edi", 96, 25),
         ("popcnt rdx, rdi", 96, 2),
         ("bswap edx", 7 << 24, 7),
+        ("mov cl, 6; bzhi rdx, rdi, rcx", 96, 32),
+        ("mov eax, 1000; xor edx, edx; div edi", 96, 40),
+        ("mov eax, 1000; xor edx, edx; div rdi; mov edx, eax", 96, 10),
     ],
 )
 def test_a_count_is_followed_through_an_operation_on_bits(body, given, rounds, tmp_path):
     flow = Flow(assembled(tmp_path, f=f"{body}; 1: dec rdx; jne 1b"))
-    assert flow.run(ICE_LAKE, "f", [[given, 0, given]]).instructions == 2 + 2 * rounds
+    assert flow.run(ICE_LAKE, "f", [[given, 0, given]]).instructions == 2 + body.count(";") + 2 * rounds
 
 
 def test_a_string_instruction_stops_the_model_only_where_it_runs(tmp_path):
@@ -130,6 +133,27 @@ def test_a_string_instruction_stops_the_model_only_where_it_runs(tmp_path):
     assert flow.run(ICE_LAKE, "f", [[0]]).instructions == 3
     with pytest.raises(Lost, match="cannot follow `rep movsb"):
         flow.run(ICE_LAKE, "f", [[1]])
+
+
+def test_typical_operands_have_random_bits_and_empty_masks(tmp_path):
+    count = "xor eax, eax; 1: mov edx, [rdi + 4 * rsi]; and edx, 1; add eax, edx; dec rsi; jne 1b"
+    flow = Flow(assembled(tmp_path, count=count, mask="vmovdqu xmm0, [rdi]; vmovq rax, xmm0"))
+
+    def returned(typical):
+        return [flow.run(ICE_LAKE, f, [[buffer(0), 1000]], typical).returned for f in ("count", "mask")]
+
+    assert returned(False) == [None, None] and returned(True) == [pytest.approx(500, abs=50), 0]
+
+
+@pytest.mark.parametrize(("row", "least"), [(rows.NTT, 4), *swept((rows.MSM, 120))])
+def test_a_function_on_arrays_is_modelled(row, least):
+    """1,024 items take 5 products each in a transform, and 6 for each of about 22 windows in a sum."""
+    subject = {"curve": "bp160"} if row == rows.MSM else {"field": "JubJub"}
+    code, manifest = compiled_for_ifma({row.function, "x8_mul"}, features=[row.key], **subject)
+    model.add_ours(own := Contender("own"), code, manifest, [row], [ICE_LAKE], 1024)
+    (cycles,) = own.modelled[row].values()
+    products = cycles / 1024 / model.of_function(Flow(code), manifest, rows.PRODUCT_X8, ICE_LAKE)
+    assert least < products < 5 * least
 
 
 def test_a_branch_on_data_is_named_unless_its_answer_is_given(tmp_path):
