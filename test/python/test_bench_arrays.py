@@ -102,7 +102,7 @@ def test_the_rows_come_only_when_they_are_asked_for():
 @pytest.mark.parametrize(
     ("subject", "keys"),
     [
-        ("--field=12289", ["numpy-product", "numpy-power", "ntt", "ntt-cold"]),
+        ("--field=18446744069414584321", ["ntt", "ntt-cold"]),
         *swept(("--curve=BN254", ["ntt", "ntt-cold", "msm"])),
     ],
 )
