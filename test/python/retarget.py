@@ -43,7 +43,7 @@ def for_avx2(build):
     text = _OPAQUE.sub(r"freeze \1", text.replace("@llvm.x86.avx512.", "@"))
     text = re.sub(r",\+(avx512\w+|evex512)", "", text)
     text = re.sub(r"(?<=vzeroall)\\0A[^\"]*", "", text)  # AVX2 has no other vector registers to wipe.
-    command = ["llc-19", "-O1", "-filetype=obj", "-relocation-model=pic"]
+    command = ["llc-19", "-O0", "-filetype=obj", "-relocation-model=pic"]
     code = subprocess.run(command, input=text.encode(), capture_output=True)
     assert code.returncode == 0, code.stderr.decode()
     manifest = json.loads(build.files[f"{build.name}.json"])

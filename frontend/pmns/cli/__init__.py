@@ -4,6 +4,8 @@ Each command is a module with `HELP`, `EXAMPLE`, `add_arguments` and `main`. The
 compiler inside `main`, so that help and usage errors need not wait for MLIR.
 """
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -80,6 +82,8 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        atexit.register(gc.freeze)  # Spares Python's last collections, a tenth of a short run.
     with streams.guarded():
         try:
             return _run(sys.argv[1:] if argv is None else argv)

@@ -12,8 +12,7 @@ from pmns.formula import names, tokens
 from pmns.formula.source import Source
 from pmns.formula.tokens import ENDS_VALUE
 
-_SUBSCRIPT = re.compile(names.SUBSCRIPT)
-_SUBSCRIPTED = re.compile(rf".{names.SUBSCRIPT}$")
+_SUBSCRIPTED = rf".{names.SUBSCRIPT}$"
 _POWER_LAST = "Put a subscript on a name, before the power: X_1^2."
 
 
@@ -65,7 +64,7 @@ class _Joiner:
                 caret = self._pending.popleft()
                 power = [caret, *self._exponent(caret)]
             elif self._is_subscript():
-                if _SUBSCRIPTED.search(spelling):
+                if re.search(_SUBSCRIPTED, spelling):
                     cause = f"{quote(spelling)} has a subscript already"
                     raise self._source.error(self._pending[0].offset, cause, "Write both in one: X_{1,2}.")
                 spelling += self._subscript()
@@ -79,7 +78,7 @@ class _Joiner:
 
     def _is_subscript(self) -> bool:
         token = self._pending[0]
-        if token.kind != "name" or not _SUBSCRIPT.match(token.spelling):
+        if token.kind != "name" or not re.match(names.SUBSCRIPT, token.spelling):
             return False
         if not token.spelling.startswith("_"):
             return True
@@ -90,9 +89,9 @@ class _Joiner:
     def _subscript(self) -> str:
         """Takes a subscript. In `X^2_1Y_1` the scanner has run the next factor into it."""
         token = self._pending.popleft()
-        rest = _SUBSCRIPT.sub("", token.spelling, count=1)
+        rest = re.sub(names.SUBSCRIPT, "", token.spelling, count=1)
         script = token.spelling.removesuffix(rest)
-        if rest and script[-1].isalpha() and not _SUBSCRIPTED.match(rest):
+        if rest and script[-1].isalpha() and not re.match(_SUBSCRIPTED, rest):
             advice = "Put the whole subscript in braces, or write * after it."
             raise self._source.error(token.offset, "it is ambiguous where this subscript ends", advice)
         if rest:

@@ -33,8 +33,7 @@ _SYNONYMS = {
     for spelling in spellings.split()
 }
 _OPERATORS = {*"+-*/^%=(){}[],:.", "//", "<<", ">>", "==", "!=", *UPDATES}
-_TOKEN = re.compile(
-    rf"""
+_TOKEN = rf"""
       \\left\[ | \\right\]
     | (?P<space> [ \t$]+ | \\[ \t]*\n | \\[,;:!\ ()] | \\(?:left|right)\.
         | \\(?:left|right|[bB]igg?[lr]?|q?quad|nonumber)(?![A-Za-z]) )
@@ -46,9 +45,8 @@ _TOKEN = re.compile(
     | (?P<superscript> {names.raised_or_lowered("<super>")} )
     | (?P<fraction> \\[dt]?frac[ ]*[0-9][ ]*[0-9] )
     | \\[A-Za-z]+ | \\. | \*\*=? | // | << | >> | <- | [-+*/:%=!]= | .
-    """,
-    re.VERBOSE,
-)
+    """
+"""Left for `re` to compile on first use, for that is slow, and many commands read no formula."""
 _GAP = re.compile(r"[ $]{2}|\t|quad")
 NO_SQUARE_ROOT = "A formula has no square root. Write it as a power, or give its value with --const."
 _ADVICE = {
@@ -63,7 +61,7 @@ _ADVICE = {
 def scan(source: Source, text: str) -> list[Token]:
     """The tokens of the normalised text, still with each `newline` and `prime`, closed by `end`."""
     tokens, counted, apart = [], 0, False
-    for match in _TOKEN.finditer(text):
+    for match in re.finditer(_TOKEN, text, re.VERBOSE):
         if match.lastgroup == "space":
             apart = apart or bool(_GAP.search(match[0]))
             continue

@@ -17,7 +17,6 @@ FUNCTIONS = {
     "is_square": "is_square",
 }
 _KEYWORDS = ("and", "or", "not", "if", "else", "AND", "OR", "NOT")
-_ATOM = re.compile(names.ATOM)
 # Typed as `Y_1`, `Y₁`, `Y_n` or `y_P`. In `x1n` or `Y1Z1` a digit is no sign that a name ends.
 _INDEXED = re.compile(r"_\{?[0-9]|[₀-₉]|[XYZT]_[a-z]|[xyzt]_[A-Z]")
 
@@ -42,7 +41,9 @@ def resolve(
     """The tokens, in which every `name` is one variable or the keyword that begins a statement."""
     variables = declared(tokens, outside)
     uncalled = {token.text for token, after in pairwise(tokens) if after.kind != "("}
-    alone = {token.text for token in tokens if token.kind == "name" and _ATOM.fullmatch(token.spelling)}
+    alone = {
+        token.text for token in tokens if token.kind == "name" and re.fullmatch(names.ATOM, token.spelling)
+    }
     splitter = _Splitter(source, variables | alone, is_latex, choices)
     resolved = []
     for before, token, after in zip([tokens[-1], *tokens], tokens, [*tokens[1:], tokens[-1]], strict=False):
@@ -80,7 +81,7 @@ class _Splitter:
 
     def _split(self, token: Token) -> list[str]:
         word = token.spelling
-        atoms = [match[0] for match in _ATOM.finditer(word)]
+        atoms = [match[0] for match in re.finditer(names.ATOM, word)]
         is_typeset = self._is_latex or _INDEXED.search(word) or not (word.isascii() and word.isidentifier())
         if not is_typeset or "".join(atoms) != word or len(atoms) == 1:
             return [word]

@@ -20,7 +20,7 @@ class _Kind:
         if name:
             find = _pmns.id_of_type if issubclass(cls, ir.Type) else _pmns.id_of_attribute
             cls.NAME, cls.static_typeid = name, find(attributes.context(), name)
-            ir.register_type_caster(cls.static_typeid)(cls)
+            ir.register_type_caster(cls.static_typeid)(cache(cls))  # The tracer casts each value's type.
 
     @classmethod
     def isinstance(cls, other: ir.Type | ir.Attribute) -> bool:
