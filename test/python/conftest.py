@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from harness import execution_levels
 
@@ -13,6 +15,10 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--sweep"):
         items[:] = [item for item in items if "sweep" not in item.keywords]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # All that has been loaded stays, so no collection need look at it again.
 
 
 @pytest.hookimpl(trylast=True)

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import io
+import itertools
 import mmap
 import platform
 import subprocess
@@ -26,11 +27,19 @@ TRAPPED = NATIVE[-1] == "avx512" and TRAP.exists()
 RETARGETED = "avx2" in NATIVE and not TRAPPED
 HOST_TARGETS = [target.name for target in targets.TARGETS if target.architecture == platform.machine()]
 RING = frozenset({"from_bytes", "to_bytes", "add", "sub", "neg", "mul", "sqr"})
+FIELD = RING | {"inv", "sqrt", "pow", "equal", "is_zero", "select"}
+BASELINE = HOST_TARGETS[0]
+"""For tests of an algorithm on one input: it has the fewest systems to price, and no third variant."""
 
 
 def swept(*rows):
     """Cases of `parametrize` that run only with --sweep."""
     return [pytest.param(*row if type(row) is tuple else [row], marks=pytest.mark.sweep) for row in rows]
+
+
+def grid(*axes, sweep):
+    """Every combination, as cases of `parametrize`. Those for which `sweep` is true run only with --sweep."""
+    return [swept(row)[0] if sweep(*row) else row for row in itertools.product(*axes)]
 
 
 MAIN_TARGETS = [swept(name)[0] if name == "avx512" else name for name in HOST_TARGETS]

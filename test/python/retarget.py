@@ -43,8 +43,11 @@ def for_avx2(build):
     text = _OPAQUE.sub(r"freeze \1", text.replace("@llvm.x86.avx512.", "@"))
     text = re.sub(r",\+(avx512\w+|evex512)", "", text)
     text = re.sub(r"(?<=vzeroall)\\0A[^\"]*", "", text)  # AVX2 has no other vector registers to wipe.
-    command = ["llc-19", "-O0", "-filetype=obj", "-relocation-model=pic"]
-    code = subprocess.run(command, input=text.encode(), capture_output=True)
+    for level in ("-O0", "-O1"):  # The first takes half as long, but may run out of registers for assembly.
+        command = ["llc-19", level, "-filetype=obj", "-relocation-model=pic"]
+        code = subprocess.run(command, input=text.encode(), capture_output=True)
+        if b"more registers than available" not in code.stderr:
+            break
     assert code.returncode == 0, code.stderr.decode()
     manifest = json.loads(build.files[f"{build.name}.json"])
     manifest["paths"][0]["target"] = "avx2"

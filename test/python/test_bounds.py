@@ -10,7 +10,7 @@ from functools import cached_property
 
 import pytest
 from flint import fmpz, fmpz_mat
-from harness import HOST_TARGETS, NATIVE, RING, both, load
+from harness import HOST_TARGETS, NATIVE, RING, both, grid, load
 from pmns.curves import parse_modulus
 from pmns.representations import mont
 from pmns.representations.pmns import PMNS, search
@@ -90,10 +90,10 @@ def extremes(system, rng):
     return [[value >> (radix * j) & (2**radix - 1) for j in range(system.n)] for value in values]
 
 
-def stress(a, b, k):
+def stress(a, b, k, doublings):
     """Spends the whole budget k, and then more."""
     grown = a
-    for _ in range(70):
+    for _ in range(doublings):
         grown = grown + grown + b
     return (k * a) * (k * b), (k * a - b) ** 2, a * b - 7 * b**2 + k * a**2, grown, (-a - b) * grown
 
@@ -102,10 +102,17 @@ def budget(system):
     return system.delta + 1 if isinstance(system, PMNS) else 2
 
 
+def overflowing(system):
+    """How many doublings would overflow a word, with some to spare."""
+    if isinstance(system, PMNS):
+        return (53 if system.uses_doubles else 64) - max(system.bounds).bit_length() + 6
+    return 64 - system.radix + 6
+
+
 def stress_library(system, target):
     @kernel
     def formula(a: Element, b: Element) -> tuple[Element, Element, Element, Element, Element]:
-        return stress(a, b, budget(system))
+        return stress(a, b, budget(system), overflowing(system))
 
     return load(RING | {"formula"}, field=system.p, kernels=[formula], pinned=system, target=target)
 
@@ -115,7 +122,7 @@ def check_extremes(system, target):
 
 
 def check_library(library, system):
-    rows, k = extremes(system, random.Random(1)), budget(system)
+    rows, k, doublings = extremes(system, random.Random(1)), budget(system), overflowing(system)
     for f in both(library):
         words = Words(f, system)
         for pairs in f.chunks(itertools.product(rows, repeat=2)):
@@ -130,13 +137,17 @@ def check_library(library, system):
             values = [(words.value(a), words.value(b)) for a, b in pairs]
             for (a, b), lane in zip(values, got, strict=True):
                 assert list(lane) == [
-                    v % system.p for v in (*stress(a, b, k), a + b, a - b, a * b, a * a, -a)
+                    v % system.p for v in (*stress(a, b, k, doublings), a + b, a - b, a * b, a * a, -a)
                 ]
             assert f.get(x) == [a for a, _ in values]
 
 
-@pytest.mark.parametrize("target", HOST_TARGETS)
-@pytest.mark.parametrize("phi", [64, 52, 50, 32, 0])
+def is_repeat(multiplier, target):
+    """Whether the target adds no instruction that such a system uses."""
+    return (target == "avx512-ifma" and multiplier != 52) or (target == "avx512" and multiplier == 64)
+
+
+@pytest.mark.parametrize(("phi", "target"), grid([64, 52, 50, 32, 0], HOST_TARGETS, sweep=is_repeat))
 def test_pmns(phi, target):
     if phi in (0, 50, 52) and target == "x86-64":
         pytest.skip("the baseline has no FMA")
@@ -171,8 +182,7 @@ def test_the_matrix_of_one_polynomial_is_a_basis():
     check_extremes(PMNS.derived(s.p, s.gamma, s.e, basis, 64, None), "native")
 
 
-@pytest.mark.parametrize("target", HOST_TARGETS)
-@pytest.mark.parametrize("multiplier", [64, 52, 32])
+@pytest.mark.parametrize(("multiplier", "target"), grid([64, 52, 32], HOST_TARGETS, sweep=is_repeat))
 @pytest.mark.parametrize("p", [2**256 - 2**32 - 977, 2**258 - 87, 5], ids=int.bit_length)
 def test_montgomery(p, multiplier, target):
     check_extremes(mont.candidates(p, multiplier)[0], target)

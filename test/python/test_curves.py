@@ -10,7 +10,7 @@ from typing import Annotated
 import pytest
 from curve_oracle import INFINITY, INVALID, OK, Api, Oracle, write_curve
 from flint import fmpz
-from harness import HOST_TARGETS, MAIN_TARGETS, load, swept
+from harness import HOST_TARGETS, MAIN_TARGETS, grid, load, swept
 from pmns import curves
 from pmns.base.errors import InputError
 from pmns.compiler import abreast
@@ -136,28 +136,38 @@ def tiny_curve(directory, form, p, a, b, **changes):
     return write_curve(directory, curve, **changes), points
 
 
-@pytest.mark.parametrize("way", [*swept("pmns"), "mont", *["abreast"] * HAS_IFMA_TARGET])
+TINY = [
+    ("Weierstrass", 43, 0, 7, 1),
+    ("Weierstrass", 127, 1, 7, 1),  # Large enough for some incomplete additions.
+    ("Weierstrass", 43, 0, 6, 3),  # These two take the projective formulas.
+    ("Weierstrass", 67, 0, 6, 9),
+    ("Weierstrass", 67, 0, 1, 12),  # These two must not.
+    ("Weierstrass", 41, 0, 1, 6),
+    ("Weierstrass", 47, 44, 0, 16),
+    ("Weierstrass", 47, 44, 8, 3),
+    ("Weierstrass", 47, 44, 3, 4),
+    ("Montgomery", 59, 1, 2, 8),
+    ("TwistedEdwards", 61, 60, 6, 4),
+    ("TwistedEdwards", 59, 4, 6, 8),
+    ("TwistedEdwards", 59, 1, 3, 8),  # These three have points at infinity.
+    ("TwistedEdwards", 59, 2, 8, 8),
+    ("TwistedEdwards", 59, 6, 5, 4),
+]
+ABREAST = [TINY[i] for i in (1, 2, 6, 9, 10, 12)]
+"""One for each set of formulas, since the third variant changes only how products are made."""
+
+
 @pytest.mark.parametrize(
-    ("form", "p", "a", "b", "cofactor"),
-    [
-        ("Weierstrass", 43, 0, 7, 1),
-        ("Weierstrass", 127, 1, 7, 1),  # Large enough for some incomplete additions.
-        ("Weierstrass", 43, 0, 6, 3),  # These two take the projective formulas.
-        ("Weierstrass", 67, 0, 6, 9),
-        ("Weierstrass", 67, 0, 1, 12),  # These two must not.
-        ("Weierstrass", 41, 0, 1, 6),
-        ("Weierstrass", 47, 44, 0, 16),
-        ("Weierstrass", 47, 44, 8, 3),
-        ("Weierstrass", 47, 44, 3, 4),
-        ("Montgomery", 59, 1, 2, 8),
-        ("TwistedEdwards", 61, 60, 6, 4),
-        ("TwistedEdwards", 59, 4, 6, 8),
-        ("TwistedEdwards", 59, 1, 3, 8),  # These three have points at infinity.
-        ("TwistedEdwards", 59, 2, 8, 8),
-        ("TwistedEdwards", 59, 6, 5, 4),
-    ],
+    ("tiny", "way"),
+    grid(
+        TINY,
+        ["pmns", "mont", *["abreast"] * HAS_IFMA_TARGET],
+        sweep=lambda tiny, way: way == "pmns" or (way == "abreast" and tiny not in ABREAST),
+    ),
+    ids=lambda value: "-".join(map(str, value)) if isinstance(value, tuple) else None,
 )
-def test_tiny_curve_exhaustively(tmp_path, monkeypatch, form, p, a, b, cofactor, way):
+def test_tiny_curve_exhaustively(tmp_path, monkeypatch, tiny, way):
+    form, p, a, b, cofactor = tiny
     spec, points = tiny_curve(tmp_path, form, p, a, b)
     curve = curves.load(spec)
     assert curve.cofactor == cofactor

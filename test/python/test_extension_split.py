@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import extension_oracle as oracle
 import flint
-import pmns
 import pytest
 from extension_oracle import BABY_BEAR, GOLDILOCKS, PRODUCTS, both
 from harness import HOST_TARGETS, NATIVE, build_and_load, compile_only, load, run_cli
 from pmns.compiler import abreast
+from pmns.compiler.cost import Pricer
 from pmns.curves import parse_modulus
 from pmns.library import power, power_plans
 from pmns.representations import binomials
@@ -65,8 +65,7 @@ def products(p, m, representation, karatsuba, large, target, marks=()):
 )
 def test_products(p, m, representation, karatsuba, large, target, rng, monkeypatch, tmp_path):
     """`pmns check` adds operands whose stored words are extreme."""
-    program = pmns.Variant.program
-    monkeypatch.setattr(pmns.Variant, "program", lambda self: program(replace(self, karatsuba=karatsuba)))
+    monkeypatch.setattr(Pricer, "cheapest", lambda _, variant, *rest: replace(variant, karatsuba=karatsuba))
     options = {"representation": representation, "nonresidue": large_nonresidue(p, m) if large else None}
     built, library = build_and_load(PRODUCTS, (), target, field=p, degree=m, **options)
     for f in both(library):

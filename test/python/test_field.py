@@ -5,7 +5,7 @@ import itertools
 import random
 
 import pytest
-from harness import HOST_TARGETS, RING, both, fenced, load, mask, samples
+from harness import FIELD, HOST_TARGETS, RING, both, fenced, load, mask, samples
 from pmns.curves import parse_modulus
 from pmns.representations import mont
 from pmns.representations.pmns import search
@@ -67,7 +67,7 @@ def check_field(library, rounds=3):
 
 @pytest.mark.parametrize(("representation", "target"), CONFIGURATIONS)
 def test_every_target(representation, target):
-    library = load(field=BP256, representation=representation, target=target)
+    library = load(FIELD, field=BP256, representation=representation, target=target)
     check_ring(library)
     check_field(library)
 
@@ -75,7 +75,7 @@ def test_every_target(representation, target):
 @pytest.mark.parametrize(("representation", "target"), CONFIGURATIONS)
 def test_small_field_exhaustively(representation, target):
     p = 41
-    for f in both(load(field=p, representation=representation, target=target)):
+    for f in both(load(FIELD, field=p, representation=representation, target=target)):
         for pairs in f.chunks(itertools.product(range(p), repeat=2)):
             a, b = zip(*pairs, strict=True)
             assert f.apply("add", a, b) == [(x + y) % p for x, y in pairs]
@@ -97,7 +97,7 @@ def test_small_field_exhaustively(representation, target):
 )
 def test_awkward_primes(p, representation):
     """They fill their top word, or need Tonelli-Shanks, or are tiny."""
-    library = load(field=p, representation=representation)
+    library = load(FIELD, field=p, representation=representation)
     check_ring(library)
     check_field(library)
 

@@ -10,7 +10,7 @@ import pytest
 from curve_oracle import INFINITY, INVALID, OK, Api, Oracle
 from flint import fmpz
 from g2_oracle import G2Api, TwistOracle
-from harness import HOST_TARGETS, load, swept
+from harness import BASELINE, HOST_TARGETS, load, swept
 from pmns import curves
 from pmns.curves import samples
 from pmns.curves.pairings import pairing_of
@@ -131,9 +131,7 @@ def test_every_target(tiny, representation, target, tmp_path):
     check_g2(tiny.write(tmp_path), representation=representation, target=target)
 
 
-@pytest.mark.parametrize(
-    "name", ["BN254", *(pytest.param(n, marks=pytest.mark.sweep) for n in STANDARD if n != "BN254")]
-)
+@pytest.mark.parametrize("name", ["BN254", *swept("BLS12-381", "BLS12-377", "BN-462")])
 def test_the_catalogue(name):
     check_g2(name)
 
@@ -159,7 +157,7 @@ def test_every_point_of_a_twist(tmp_path):
 
 @pytest.mark.parametrize("tiny", [MINUTE[0], MINUTE[3]], ids=named)
 def test_membership_of_every_point(tiny, tmp_path):
-    g2 = G2(tiny.write(tmp_path), {"is_in_subgroup"}, representation="mont")
+    g2 = G2(tiny.write(tmp_path), {"is_in_subgroup"}, representation="mont", target=BASELINE)
     assert subgroup.relation_of(g2.twist)
     members = set(itertools.accumulate([g2.generator] * (g2.order - 1), g2.oracle.add))
     assert set(filter(g2.is_member, g2.oracle.points())) == members
@@ -187,7 +185,7 @@ def test_g1_refuses_each_small_order(name):
 
 
 def test_points_of_order_13_are_refused(tmp_path):
-    g2 = G2(AWKWARD.write(tmp_path), {"is_in_subgroup"}, representation="mont")
+    g2 = G2(AWKWARD.write(tmp_path), {"is_in_subgroup"}, representation="mont", target=BASELINE)
     assert subgroup.relation_of(g2.twist).factors == (82,) and g2.twist.cofactor % 13 == 0
     for _ in range(20):
         point = next(outsiders(g2.oracle.multiply, g2.stray, g2.order, g2.twist.cofactor))
@@ -209,7 +207,7 @@ def test_the_catalogue_gets_the_quickest_methods(name):
 )
 def test_exactly_the_compressed_forms_are_read(tiny, encoding, tmp_path):
     (path := tmp_path / "curve.json").write_text(json.dumps(tiny.record() | {"encoding": encoding}))
-    g2 = G2(str(path), {"compress", "decompress"}, representation="mont")
+    g2 = G2(str(path), {"compress", "decompress"}, representation="mont", target=BASELINE)
     api, forms = g2.api, {g2.oracle.compress(encoding, point): point for point in [None, *g2.oracle.points()]}
     for packed, point in forms.items():
         want = (OK, packed) if packed else (INFINITY, bytes(api.packed))
@@ -222,7 +220,7 @@ def test_exactly_the_compressed_forms_are_read(tiny, encoding, tmp_path):
 
 
 def test_the_generator_compresses_as_zcash_has_it():
-    g2 = G2("BLS12-381", {"compress"}, representation="mont")
+    g2 = G2("BLS12-381", {"compress"}, representation="mont", target=BASELINE)
     packed = g2.api("compress", g2.api.encode(g2.generator), size=96)[1].hex()
     assert packed.startswith("93e02b6052719f60") and packed[96:].startswith("024aa2b2f08f0a91")
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import pmns
 import pytest
 from curve_oracle import Oracle
-from harness import HOST_TARGETS, NATIVE, ROOT, compile_only, require, run, run_cli, swept
+from harness import FIELD, HOST_TARGETS, NATIVE, ROOT, compile_only, require, run, run_cli, swept
 from pmns import curves
 
 SOURCES = Path(__file__).parent / "c"
@@ -124,6 +124,10 @@ def test_threads_may_race_to_the_first_call(everywhere):
             assert list(pool.map(work, range(1, 5))) == [{point} for point in expected]
 
 
+FREESTANDING = FIELD | {"scalarmult", "scalarmult_base", "scalarmult_batch"}
+"""Enough for c/freestanding.c."""
+
+
 def run_emulated(directory, architecture, emulator, *flags):
     """Checks c/freestanding.c under qemu-user, and returns the path that ran."""
     program, curve, rng = directory / "emulated", curves.load("brainpoolP256r1"), random.Random(1)
@@ -169,9 +173,8 @@ def test_older_cpus_under_qemu(everywhere, cpu, path):
 
 @pytest.mark.parametrize("representation", ["pmns", "mont"])
 def test_the_baseline_under_qemu(tmp_path, representation):
-    pmns.compile(curve="brainpoolP256r1", name="k", representation=representation, target="x86-64").write(
-        tmp_path
-    )
+    options = {"curve": "brainpoolP256r1", "name": "k", "representation": representation, "target": "x86-64"}
+    compile_only(FREESTANDING, **options).write(tmp_path)
     run_emulated(tmp_path, "x86_64", ["qemu-x86_64", "-cpu", "qemu64"])
 
 
@@ -183,7 +186,8 @@ def test_aarch64_under_qemu(tmp_path, search):
     params = search and tmp_path / "set.json"
     if search:
         params.write_text(run_cli("search", "--field", "brainpoolP256r1", "--json", *search.split()))
-    pmns.compile(curve="brainpoolP256r1", name="k", target="aarch64", params=params).write(tmp_path)
+    only = search and FREESTANDING
+    compile_only(only, curve="brainpoolP256r1", name="k", target="aarch64", params=params).write(tmp_path)
     run_emulated(tmp_path, "aarch64", ["qemu-aarch64"])
 
 
@@ -240,10 +244,14 @@ def test_floating_point_can_be_forbidden(target):
     [
         (
             "brainpool-ecdh",
-            "--curve brainpoolP256r1 --with group --name bp",
+            "--curve brainpoolP256r1 --with group --target native --name bp",
             "Both sides have the same 32 bytes",
         ),
-        ("jubjub-batch", "--curve JubJub --name jubjub", "Point 42 is not on the curve.\n99 of 100"),
+        (
+            "jubjub-batch",
+            "--curve JubJub --target native --name jubjub",
+            "Point 42 is not on the curve.\n99 of 100",
+        ),
         (
             "jubjub-doubling",
             "double.txt --field JubJub --repr pmns --target native --name jubjub",

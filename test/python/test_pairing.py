@@ -9,7 +9,7 @@ import bochs
 import pmns
 import pytest
 import qemu
-from harness import HOST_TARGETS
+from harness import BASELINE, HOST_TARGETS, grid, swept
 from pairing_builds import PAIRINGS, cases_of, compiled, generators, loaded, name_of, spec
 from pairing_oracle import Oracle
 from pmns import curves
@@ -29,22 +29,16 @@ BLS, BN = TINY[0], TINY[4]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
 
 
-def quick_or_sweep(rows, quick):
-    return [pytest.param(*row, marks=() if row in quick else pytest.mark.sweep) for row in rows]
-
-
 def multiples(library, oracle, a, b):
     first, second = generators(library)
     curve = Manifest.from_json(library.manifest).curve.over(oracle.p)
     return curve.multiply(a, first), oracle.g2_multiple(b, second)
 
 
-@pytest.mark.parametrize(
-    "tiny", quick_or_sweep([(tiny,) for tiny in TINY], [(TINY[i],) for i in (0, 1, 6, 7)]), ids=name_of
-)
+@pytest.mark.parametrize("tiny", [*TINY[:2], *swept(*TINY[2:6]), *TINY[6:]], ids=name_of)
 def test_a_tiny_curve_against_the_oracle(tiny):
     """The default four have, in each family, both signs of seed and both twists."""
-    library, oracle, rng = loaded(tiny, SINGLE, representation="mont")[1], Oracle(tiny), Random(0)
+    library, oracle, rng = loaded(tiny, SINGLE, BASELINE, "mont")[1], Oracle(tiny), Random(0)
     entry = library.manifest["pairing"]
     assert (entry["family"], entry["seed"], entry["twist"]) == (tiny.family, str(tiny.seed), tiny.twist)
     assert (entry["beta"], entry["xi"]) == (str(tiny.beta), [str(tiny.xi), "1"])
@@ -53,9 +47,9 @@ def test_a_tiny_curve_against_the_oracle(tiny):
         assert library.function("pairing")(*pair) == oracle.pairing(*pair) != ONE
 
 
-@pytest.mark.parametrize("tiny", quick_or_sweep([(tiny,) for tiny in MINUTE], [(MINUTE[2],)]), ids=name_of)
+@pytest.mark.parametrize("tiny", [MINUTE[2], *swept(*MINUTE[:2], MINUTE[3])], ids=name_of)
 def test_every_pair_of_a_minute_curve(tiny):
-    library, oracle, r = loaded(tiny, SINGLE, representation="mont")[1], Oracle(tiny), tiny.order
+    library, oracle, r = loaded(tiny, SINGLE, BASELINE, "mont")[1], Oracle(tiny), tiny.order
     ps, qs = zip(*(multiples(library, oracle, k, k) for k in range(r)), strict=True)
     base, pairing = oracle.nested(oracle.pairing(ps[1], qs[1])), library.function("pairing")
     powers = [oracle.flat(oracle.power(base, k)) for k in range(r)]
@@ -71,11 +65,11 @@ def test_the_reference_of_pmns_check_agrees_with_the_oracle(tiny):
     assert tuple(reference.coefficients(reference(*pair))) == Oracle(tiny).pairing(*pair)
 
 
-MATRIX = [(tiny, target, name) for tiny in (BLS, BN) for target in HOST_TARGETS for name in REPRESENTATIONS]
 QUICK = [(BLS, "avx2", "pmns"), (BN, "x86-64", "rns"), (BN, "avx512-ifma", "mont"), (BN, "aarch64", "mont")]
+MATRIX = grid((BLS, BN), HOST_TARGETS, REPRESENTATIONS, sweep=lambda *row: row not in QUICK)
 
 
-@pytest.mark.parametrize(("tiny", "target", "representation"), quick_or_sweep(MATRIX, QUICK), ids=name_of)
+@pytest.mark.parametrize(("tiny", "target", "representation"), MATRIX, ids=name_of)
 def test_bilinearity(tiny, target, representation):
     library, oracle, rng = loaded(tiny, BOTH_FORMS, target, representation)[1], Oracle(tiny), Random(1)
     pairing = library.function("pairing_subgroup")
@@ -106,8 +100,7 @@ def few(suites, largest):
     ("curve", "only", "representation"),
     [
         (BN, BOTH_FORMS, "auto"),
-        *(pytest.param(BLS, PAIRINGS, name, marks=pytest.mark.sweep) for name in REPRESENTATIONS),
-        pytest.param("BLS12-381", None, "auto", marks=pytest.mark.sweep),
+        *swept(*((BLS, PAIRINGS, name) for name in REPRESENTATIONS), ("BLS12-381", None, "auto")),
     ],
     ids=name_of,
 )
@@ -122,13 +115,8 @@ def test_aarch64_under_qemu(tmp_path, curve, only, representation):
     ("curve", "only", "target", "representation"),
     [
         (BN, BOTH_FORMS, "avx512-ifma", "auto"),
-        *(
-            pytest.param(*row, marks=pytest.mark.sweep)
-            for row in [
-                *((BLS, PAIRINGS, target, name) for target in bochs.CPUS for name in REPRESENTATIONS[:3]),
-                ("BLS12-381", BOTH_FORMS, "avx512-ifma", "auto"),
-            ]
-        ),
+        *swept(*((BLS, PAIRINGS, target, name) for target in bochs.CPUS for name in REPRESENTATIONS[:3])),
+        *swept(("BLS12-381", BOTH_FORMS, "avx512-ifma", "auto")),
     ],
     ids=name_of,
 )
@@ -139,10 +127,7 @@ def test_avx512_under_bochs(tmp_path, curve, only, target, representation):
 
 
 @on_x86
-@pytest.mark.parametrize(
-    "target",
-    ["avx512-ifma", *(pytest.param(name, marks=pytest.mark.sweep) for name in ("x86-64", "avx2", "avx512"))],
-)
+@pytest.mark.parametrize("target", ["avx512-ifma", *swept("x86-64", "avx2", "avx512")])
 def test_a_whole_object_is_small_and_right(target):
     """Only a whole one shares its constants in a table, and may give up those of its generators."""
     build, library = loaded("BLS12-381", None, target)
@@ -174,14 +159,14 @@ def agrees_with_the_textbook(build, library):
 )
 def test_the_cases_catch_a_mutant_of_pairing_check(monkeypatch, name, mutant, wrongly):
     monkeypatch.setattr(f"pmns.abi.pairing.{name}", mutant)
-    build = compiled(BN, {"pairing_check"}, target="native", representation="mont")
+    build = compiled(BN, {"pairing_check"}, target=BASELINE, representation="mont")
     with pytest.raises(Mismatch, match=wrongly):
         agrees_with_the_textbook(build, build.load())
 
 
 def test_bls12_377():
     """It has the other tower, with u^2 = -5 and v^3 = u, a positive seed and a D twist."""
-    agrees_with_the_textbook(*loaded("BLS12-377", SINGLE, representation="mont"))
+    agrees_with_the_textbook(*loaded("BLS12-377", SINGLE, BASELINE, "mont"))
 
 
 @pytest.mark.sweep

@@ -13,7 +13,19 @@ import pmns
 import pytest
 from curve_oracle import write_record
 from flint import fmpz
-from harness import MAIN_TARGETS, RING, ROOT, both, compile_only, load, run, run_cli, swept
+from harness import (
+    FIELD,
+    HOST_TARGETS,
+    MAIN_TARGETS,
+    RING,
+    ROOT,
+    both,
+    compile_only,
+    grid,
+    load,
+    run,
+    run_cli,
+)
 from pmns._mlir import ir
 from pmns._mlir.passmanager import PassManager
 from pmns.base.errors import InputError
@@ -83,10 +95,12 @@ class Residues:
         )
 
 
-def check_edges(system, target):
+def check_edges(system, target, doublings):
+    """The doublings should be enough to make the planner reduce their sum."""
+
     @kernel
     def formula(a: Element, b: Element) -> tuple[Element, Element, Element, Element, Element]:
-        return stress(a, b, 5)
+        return stress(a, b, 5, doublings)
 
     p = system.p
     for f in both(load(RING | {"formula"}, field=p, kernels=[formula], pinned=system, target=target)):
@@ -110,14 +124,14 @@ def check_edges(system, target):
             values = [tuple(map(words.value, pair)) for pair in chunk]
             for lane, (a, b) in enumerate(values):
                 assert [words.get(r, lane) for r in results] == [
-                    v % p for v in (*stress(a, b, 5), a + b, a - b, a * b)
+                    v % p for v in (*stress(a, b, 5, doublings), a + b, a - b, a * b)
                 ]
             assert f.get(x) == [a for a, _ in values]
 
 
 @pytest.mark.parametrize("target", MAIN_TARGETS)
 def test_the_field_on_every_target(target):
-    library = load(field=BP256, representation="rns", target=target)
+    library = load(FIELD, field=BP256, representation="rns", target=target)
     check_ring(library, rounds=3)
     check_field(library, rounds=1)
 
@@ -144,7 +158,8 @@ def tightest(width, extensions):
 def test_each_extension_at_the_edge_of_its_condition(extensions, width):
     system = tightest(width, extensions)
     assert system.n == 3
-    check_edges(system, "native")
+    has_little_room = extensions[0] == "bajard_imbert" or extensions[1] == "shenoy_kumaresan"
+    check_edges(system, "native", 8 if has_little_room else width)
 
 
 @pytest.mark.parametrize(
@@ -160,14 +175,18 @@ def test_an_extension_that_cannot_be_exact_is_refused(extensions, message):
         rns.candidates(BP256, 64, tuple(extensions.split(",")))
 
 
-@pytest.mark.parametrize("target", MAIN_TARGETS)
-@pytest.mark.parametrize("width", [*swept(16, 32), 52, 64])
+QUICK = {(64, "x86-64"), (52, "avx2"), (52, "avx512-ifma"), (52, "aarch64"), (64, "aarch64")}
+
+
+@pytest.mark.parametrize(
+    ("width", "target"), grid([16, 32, 52, 64], HOST_TARGETS, sweep=lambda *row: row not in QUICK)
+)
 def test_split_and_compress(width, target):
-    check_edges(sbmm.find_prime(208, 52) if width == 52 else single_base(width), target)
+    check_edges(sbmm.find_prime(208, 52) if width == 52 else single_base(width), target, 70)
 
 
 def test_sbmm_has_the_whole_interface():
-    library = load(field=single_base(32).p, representation="sbmm")
+    library = load(FIELD, field=single_base(32).p, representation="sbmm")
     check_ring(library)
     check_field(library)
     for f in both(library):

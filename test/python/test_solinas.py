@@ -134,8 +134,10 @@ def test_the_largest_c(bits, radix):
 
 @pytest.mark.parametrize("target", [name for name in HOST_TARGETS if name != NATIVE[-1]])
 def test_each_target(target):
+    """Each kind of AVX-512 takes the limbs that suit its multiplier."""
     for system in (*systems(parse_modulus("secp256k1")), *systems(parse_modulus("P-256"))):
-        check(system, target)
+        if not target.startswith("avx512") or (system.radix == 52) == ("ifma" in target):
+            check(system, target)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from pmns._mlir import ir
 from pmns._mlir.dialects import modarith
@@ -172,6 +173,10 @@ def _price(workload: Sequence[Kernel], variant: Variant, as_written: bool) -> Pr
     return Price(parts, plans, products, rounds, frozenset(program.tower_degrees))
 
 
+_price_typical = lru_cache(1024)(_price)
+"""For the workloads that stand in for kernels, which are the same in each compilation."""
+
+
 def counted(
     planned: ir.Module, variant: Variant, label: str, functions: Sequence[CFunction]
 ) -> dict[str, KernelPlan]:
@@ -218,7 +223,7 @@ class Pricer:
         priced = self._workload if workload is None else workload
         key = shape, tuple(kernel.body for kernel in priced)
         if key not in self._known:
-            found = _price(priced, shape, self._as_written)
+            found = (_price if self._users else _price_typical)(tuple(priced), shape, self._as_written)
             plans = {name: plan for name, plan in found.plans.items() if name in self._users}
             self._known[key] = replace(found, plans=plans if workload is None else {})
         return self._known[key]
