@@ -43,13 +43,15 @@ def for_avx2(build):
     text = _OPAQUE.sub(r"freeze \1", text.replace("@llvm.x86.avx512.", "@"))
     text = re.sub(r",\+(avx512\w+|evex512)", "", text)
     text = re.sub(r"(?<=vzeroall)\\0A[^\"]*", "", text)  # AVX2 has no other vector registers to wipe.
-    for level in ("-O0", "-O1"):  # The first takes half as long, but may run out of registers for assembly.
+    manifest = json.loads(build.files[f"{build.name}.json"])
+    # -O0 takes half as long, but runs out of registers for the assembly of long products.
+    is_long = "adox" in text and int(manifest["p"]) > 2**256
+    for level in ["-O1"] if is_long else ["-O0", "-O1"]:
         command = ["llc-19", level, "-filetype=obj", "-relocation-model=pic"]
         code = subprocess.run(command, input=text.encode(), capture_output=True)
         if b"more registers than available" not in code.stderr:
             break
     assert code.returncode == 0, code.stderr.decode()
-    manifest = json.loads(build.files[f"{build.name}.json"])
     manifest["paths"][0]["target"] = "avx2"
     changed = {f"{build.name}.o": code.stdout, f"{build.name}.json": json.dumps(manifest).encode()}
     return replace(build, files={**build.files, **changed})
