@@ -115,6 +115,14 @@ X86_LEAKS = {
     "carry past inc": (BRANCH, "add {rcx|rsi}, 1; inc rdx; >jc 1f; 1:"),
     "carry chains": (BRANCH, "xor eax, eax; adcx rax, [rsi]; adox rdx, rdx; >{jc|jo} 1f; 1:"),
     "flags past a shift": (BRANCH, "cmp ecx, 0; mov ecx, edx; shl rdx, {cl|1}; >je 1f; 1:"),
+    "count in a low byte": (
+        ADDRESS,
+        "mov r8, rcx; mov r8b, {cl|63}; bzhi rax, rdx, r8; >mov al, [rdi + rax]",
+    ),
+    "count that is also shifted": (
+        ADDRESS,
+        "mov r8, rcx; mov r8b, 3; shrx rax, {r8|rdx}, r8; >mov al, [rdi + rax]",
+    ),
     "borrow": (ADDRESS, "cmp {ecx|edx}, 1; sbb rax, rax; >mov al, [rdi + rax]"),
     "upper bytes": (ADDRESS, "mov rax, [rsi]; mov al, dl; {nop|movzx eax, al}; >mov al, [rdi + rax]"),
     "upper lanes": (

@@ -12,7 +12,7 @@ from harness import both, build_and_load, compile_only, fenced, samples
 from pmns import mlir
 from pmns.abi.manifest import Manifest
 from pmns.check import moves
-from pmns.check.calls import Mismatch
+from pmns.check.cases import Mismatch
 from pmns.check.directory import check_object
 from pmns.trace import Element, kernel
 

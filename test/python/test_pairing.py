@@ -15,8 +15,8 @@ from pairing_oracle import Oracle
 from pmns import curves
 from pmns.abi.manifest import Manifest, PairingEntry
 from pmns.abi.textbook import AtePairing
-from pmns.check.calls import Caller, Mismatch
-from pmns.check.cases import Suite
+from pmns.check.calls import Caller
+from pmns.check.cases import Mismatch, Suite
 from pmns.curves.pairings import pairing_of
 from pmns.trace import Secret
 from tiny_pairings import MINUTE, TINY

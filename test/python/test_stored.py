@@ -8,8 +8,8 @@ from harness import NATIVE, RING, ROOT, compile_only
 from pmns.abi.manifest import Manifest
 from pmns.base.reference import ReferenceField
 from pmns.check import stored_cases
-from pmns.check.calls import Caller, Mismatch
-from pmns.check.cases import Case, Suite
+from pmns.check.calls import Caller
+from pmns.check.cases import Case, Mismatch, Suite
 from pmns.check.directory import check_object
 from pmns.check.storage import Storage
 from pmns.representations import mont, paff, rns, sbmm

@@ -13,17 +13,13 @@ from pmns.base.textfile import quote
 from pmns.calls.foreign import is_callable
 from pmns.calls.loader import Library
 from pmns.calls.opaque import named
-from pmns.check.cases import Argument, Case, Computed, Recipe, Stored, Suite
+from pmns.check.cases import Argument, Case, Mismatch, Recipe, Stored, Suite, shown
 from pmns.check.storage import Storage
 
 SEQUENCE_LENGTH = 400
 _OF_MIXED_LENGTHS = ("group", "ecdsa", "pairing")
 """The groups of functions in which an output may have no input of its own size to share memory with."""
 _GUARD = b"\xa5" * 64
-
-
-class Mismatch(Exception):
-    pass
 
 
 class _Buffer:
@@ -45,19 +41,6 @@ class _Buffer:
         if not (whole.startswith(_GUARD) and whole.endswith(_GUARD)):
             raise Mismatch("a write went outside its buffer")
         return whole[len(_GUARD) :][: self.size]
-
-
-def _show(value: Argument) -> str:
-    text = value.hex() if isinstance(value, bytes) else str(int(value))
-    if isinstance(value, Stored):
-        text += f" stored as [{' '.join(map(hex, value.words))}]"
-    if isinstance(value, Computed) and len(value.recipes) == 1:
-        text = f"{text[:-2]} from {value.recipes[0].function}"
-    return text if len(text) <= 1100 else f"{text[:64]}..."
-
-
-def _shown(values: Sequence[Argument]) -> str:
-    return f"({', '.join(map(_show, values))})"
 
 
 class Caller:
@@ -230,13 +213,13 @@ class Caller:
             try:
                 results = self.call(suite.function, chunk, alias)
             except Mismatch as mismatch:
-                given = _shown(chunk[0].inputs) if self._lanes == 1 else "(...)"
+                given = shown(chunk[0].inputs) if self._lanes == 1 else "(...)"
                 raise Mismatch(f"{self.names[suite.function]}{given}: {mismatch}") from None
             for case, got in zip(chunk, results, strict=True):
                 if got.returns != case.returns or got.outputs not in (case.outputs, case.also_right):
                     raise Mismatch(
-                        f"{self.names[suite.function]}{_shown(case.inputs)}{' in place' * (turn % 2)} gave "
-                        f"{_shown([*got.outputs, got.returns])}, not {_shown([*case.outputs, case.returns])}"
+                        f"{self.names[suite.function]}{shown(case.inputs)}{' in place' * (turn % 2)} gave "
+                        f"{shown([*got.outputs, got.returns])}, not {shown([*case.outputs, case.returns])}"
                     )
 
     def run_sequence(self, field: ReferenceField, rng: Random, type: Opaque = "fe") -> None:

@@ -1,10 +1,14 @@
 """Test cases."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 Argument = bytes | int
 """For an element parameter, the encodings of one or more elements in a row. For points, a `Computed`."""
+
+
+class Mismatch(Exception):
+    pass
 
 
 class Stored(bytes):
@@ -12,6 +16,30 @@ class Stored(bytes):
 
     words: tuple[int, ...]
     element: Any
+
+
+class StoredRow(bytes):
+    """Such encodings in a row, for an `N_vec`."""
+
+    items: Sequence[Stored]
+
+    @classmethod
+    def of(cls, items: Sequence[Stored]) -> Self:
+        row = cls(b"".join(items))
+        row.items = items
+        return row
+
+
+class Room(bytes):
+    """A table or scratch space for so many items, of the size that the object asks for."""
+
+    items: int
+
+    @classmethod
+    def of(cls, items: int) -> Self:
+        room = cls()
+        room.items = items
+        return room
 
 
 class Recipe(NamedTuple):
@@ -39,3 +67,18 @@ class Suite(NamedTuple):
 
     function: str
     cases: Sequence[Case]
+
+
+def _show(value: Argument) -> str:
+    if isinstance(value, Room):
+        return "..."
+    text = value.hex() if isinstance(value, bytes) else str(int(value))
+    if isinstance(value, Stored):
+        text += f" stored as [{' '.join(map(hex, value.words))}]"
+    if isinstance(value, Computed) and len(value.recipes) == 1:
+        text = f"{text[:-2]} from {value.recipes[0].function}"
+    return text if len(text) <= 1100 else f"{text[:64]}..."
+
+
+def shown(values: Sequence[Argument]) -> str:
+    return f"({', '.join(map(_show, values))})"

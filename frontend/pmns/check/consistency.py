@@ -3,7 +3,7 @@
 import re
 from typing import get_args
 
-from pmns.abi.manifest import FormulaEntry, Manifest, ParameterEntry, PathEntry
+from pmns.abi.manifest import ON_ARRAYS, FormulaEntry, Manifest, ParameterEntry, PathEntry
 from pmns.base.errors import InputError
 from pmns.base.fields import MAX_SPLIT_DEGREE
 from pmns.base.numbers import require_prime
@@ -85,6 +85,26 @@ def _features(manifest: Manifest) -> None:
         _require(length < (sizes.nonce_bytes or 0) <= MAX_SIZE, "`nonce_bytes`")
 
 
+def _arrays(manifest: Manifest) -> None:
+    for name, entry in manifest.functions.items():
+        sizes = [each.name for each in entry.parameters if each.kind == "size"]
+        for each in entry.parameters:
+            _require(each.length in (None, *sizes), f"`length` of a parameter of {quote(name)}")
+            _size(each.item_bytes or 0)
+            on_arrays = each.kind in ("vector", "elements", "space")
+            _require(entry.group in ON_ARRAYS or not on_arrays, f"`group` of {quote(name)}")
+        if entry.vec_of is not None:
+            counted = sizes[-1:] == ["count"] == [each.name for each in entry.parameters[-1:]]
+            sound = entry.group == "vec" and counted and name == f"vec_{entry.vec_of}"
+            _require(sound, f"`vec_of` of {quote(name)}")
+    _require(manifest.curve or not manifest.group("msm"), "`curve`, which a sum of multiples needs,")
+    if ntt := manifest.ntt:
+        p, largest = int(manifest.p), ntt.largest
+        is_nonsquare = 0 < ntt.generator < p and pow(ntt.generator, p // 2, p) == p - 1
+        _require(is_nonsquare, "`ntt.generator`, which must be no square,")
+        _require(largest > 1 and largest.bit_count() == 1 and (p - 1) % largest == 0, "`ntt.largest`")
+
+
 def require_consistent(manifest: Manifest) -> None:
     _field(manifest)
     sizes = manifest.sizes
@@ -100,6 +120,7 @@ def require_consistent(manifest: Manifest) -> None:
         _require(entry.lanes == (8 if entry.eight_of or entry.group == "lanes" else 1), "number of lanes")
         for parameter in entry.parameters:
             _size(parameter.size)
+    _arrays(manifest)
     _require(not manifest.curve or manifest.curve.encoding in get_args(Encoding), "curve encoding")
     _require(not manifest.pairing or manifest.pairing.g2.encoding in g2_compression.NAMES, "encoding of G2")
     for path in manifest.paths:

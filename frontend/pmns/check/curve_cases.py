@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from pmns.calls.opaque import INFINITY, OK
-from pmns.check import compression
+from pmns.check import compression, msm_cases
 from pmns.check.cases import Case, Suite
 from pmns.check.group_cases import RANDOM_CASES, GroupCases, batch
 from pmns.curves import Curve, Point, samples
@@ -75,6 +75,7 @@ class CurveCases(GroupCases[Affine]):
 def suites(curve: Curve, rng: Random, functions: set[str]) -> Iterator[Suite]:
     cases = CurveCases(curve, rng)
     yield from cases.suites(functions)
+    yield from msm_cases.suites(cases) if "msm_vartime" in functions else ()
     for name in _RFC7748:
         if name in functions and curve.form == "montgomery":
             yield from cases.ladders(name)

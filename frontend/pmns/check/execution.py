@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from random import Random
 from typing import NamedTuple
 
-from pmns.abi.manifest import Manifest, Opaque
+from pmns.abi.manifest import ON_ARRAYS, Manifest, Opaque, VariantEntry
 from pmns.abi.textbook import AtePairing
 from pmns.base import schema
 from pmns.base.errors import InputError
@@ -19,19 +19,23 @@ from pmns.calls.foreign import is_callable
 from pmns.calls.loader import Library
 from pmns.calls.opaque import named
 from pmns.check import (
+    array_calls,
     curve_cases,
     ecdsa_cases,
     field_cases,
     g2_cases,
     moves,
+    ntt_cases,
     opaque_cases,
     oracles,
     pairing_cases,
     stored_cases,
+    vec_cases,
     word_cases,
 )
-from pmns.check.calls import SEQUENCE_LENGTH, Caller, Mismatch
-from pmns.check.cases import Case, Suite
+from pmns.check.array_calls import ArrayCaller, Groups
+from pmns.check.calls import SEQUENCE_LENGTH, Caller
+from pmns.check.cases import Case, Mismatch, Suite
 from pmns.check.storage import Storage
 from pmns.representations import files
 from pmns.representations.system import System
@@ -61,6 +65,15 @@ def _require_data(library: Library, manifest: Manifest) -> None:
                 raise Mismatch(f"{manifest.name}_{name} holds {value}, not {expected[name]}")
 
 
+def _attempt(caller: Caller | ArrayCaller, suite: Suite, wrong: set[str], pipe: Connection) -> None:
+    try:
+        caller.run(suite)
+        pipe.send(len(suite.cases))
+    except Mismatch as mismatch:
+        wrong.add(suite.function)
+        pipe.send(mismatch)
+
+
 class Tests:
     """The cases are the same for every path, but for those that are made for a number system."""
 
@@ -73,7 +86,8 @@ class Tests:
             suites += curve_cases.suites(manifest.curve.over(field.p), rng, set(functions))
         if manifest.curve and manifest.pairing:
             pairing = AtePairing(manifest.curve.over(field.p), manifest.pairing)
-            suites += g2_cases.suites(pairing.g2, rng, set(functions)) if manifest.group("g2") else ()
+            has_g2 = manifest.group("g2") or "g2_msm_vartime" in manifest.group("msm")
+            suites += g2_cases.suites(pairing.g2, rng, set(functions)) if has_g2 else ()
             suites += pairing_cases.suites(pairing, rng) if manifest.group("pairing") else ()
         suites += word_cases.suites(manifest, rng)
         self._fields: dict[Opaque, ReferenceField] = {"fe": field}
@@ -88,12 +102,20 @@ class Tests:
         suites = self._built_in(suites)
         suites += (field_cases.formula_suite(field, rng, each) for each in self._oracles.values())
         self.interpreted = [name for name in manifest.programs or () if name in self._oracles]
-        self.suites = [suite for suite in suites if suite.function in functions]
+        on_arrays = {name for group in ON_ARRAYS for name in manifest.group(group)}
+        self.suites = [
+            each for each in suites if each.function in functions and each.function not in on_arrays
+        ]
         names = {suite.function for suite in self.suites}
         names |= {"pow_prepare"} if "pow_fixed" in names else set()
         self.compared = [name for name in functions if name not in names and self._is_plain(name)]
         """Functions whose meaning the manifest does not give. Their lanes and paths must agree."""
         names.update(self.compared, manifest.group("lanes"))
+        self._on_arrays = array_calls.callable_functions(manifest)
+        self._array_suites = self._over_arrays(suites, rng)
+        tested = {suite.function for suite in self._array_suites}
+        forms = {manifest.vec_form(name) or "" for name in self.compared} & self._on_arrays
+        names.update(tested, forms, *(array_calls.helpers(manifest, name) for name in tested))
         self.untested = [
             name for name, each in manifest.functions.items() if (each.eight_of or name) not in names
         ]
@@ -101,12 +123,25 @@ class Tests:
 
     def _built_in(self, suites: Iterable[Suite]) -> list[Suite]:
         """A user's function may have the name of a built-in one that the object lacks."""
-        own = {*self._oracles, *self._manifest.group("kernel")}
+        own = {*self._oracles, *self._manifest.group("kernel"), *self._manifest.group("array_kernel")}
         return [suite for suite in suites if suite.function not in own and suite.cases]
 
-    def _storage(self, path: int, count: int, type: Opaque) -> Storage | None:
+    def _over_arrays(self, suites: list[Suite], rng: Random) -> list[Suite]:
+        """`suites` has those for single values, and for sums of multiples."""
+        manifest = self._manifest
+        own = [suite for suite in suites if suite.function in manifest.group("msm")]
+        if manifest.group("vec"):
+            own += vec_cases.suites(self._field, rng)
+        if manifest.ntt and manifest.group("ntt"):
+            own += ntt_cases.suites(self._field, manifest.ntt, rng)
+        own = [each for each in own if each.function in self._on_arrays]
+        found = [*vec_cases.repeated(manifest, suites, awkward=True)]
+        found += (each for each in own if not manifest.functions[each.function].vec_of)
+        return [suite for suite in found if suite.function in self._on_arrays]
+
+    def _storage(self, variant: VariantEntry, count: int, type: Opaque) -> Storage | None:
         """None if the number system is absent or refused, which the check of bounds reports."""
-        field, variant = self._fields[type], self._manifest.paths[path].serving(count)
+        field = self._fields[type]
         with suppress(InputError):
             system = files.from_json([variant.parameters, *variant.other_fields], field.p)
             storage = Storage(system, count, variant.lanes, variant.packed, field.degree // system.degree)
@@ -146,7 +181,7 @@ class Tests:
         library = Library(self._content, schema.to_json(manifest))
         if several:
             library._foreign("force_path", "void", ["mask"])(0)
-        suites = [*self.suites, *self._comparisons(Caller(library, manifest, 1), rng)]
+        compared = [*self._comparisons(Caller(library, manifest, 1), rng)]
         if several:
             library._foreign("force_path", "void", ["mask"])(path)
             if library._foreign("path", "int", [])() != path:
@@ -154,18 +189,14 @@ class Tests:
         pipe.send("reading the data")
         _require_data(library, manifest)
         for count, typed in storages.items():
-            caller, wrong = Caller(library, manifest, count, typed["fe"], typed.get("sc")), set()
+            caller = Caller(library, manifest, count, typed["fe"], typed.get("sc"))
+            wrong: set[str] = set()
             stored = (self._stored[type, each.system] for type, each in typed.items() if each)
-            for suite in chain(suites, *stored):
+            for suite in chain(self.suites, compared, *stored):
                 if suite.function in wrong or not caller.has(suite.function):
                     continue
                 pipe.send(caller.names[suite.function])
-                try:
-                    caller.run(suite)
-                    pipe.send(len(suite.cases))
-                except Mismatch as mismatch:
-                    wrong.add(suite.function)
-                    pipe.send(mismatch)
+                _attempt(caller, suite, wrong, pipe)
             for type, field in self._fields.items():
                 if all(caller.has(named(type, name)) for name in ("add", "sub", "mul")) and not wrong:
                     pipe.send("a sequence of calls")
@@ -173,6 +204,31 @@ class Tests:
                     pipe.send(SEQUENCE_LENGTH)
         pipe.send("gather and scatter")
         pipe.send(moves.run(library, manifest, manifest.paths[path], rng))
+        if self._on_arrays:
+            self._work_on_arrays(library, self._groups(path), compared, pipe)
+
+    def _groups(self, path: int) -> Groups | None:
+        variant = self._manifest.paths[path].x8
+        storage = self._storage(variant, variant.lanes, "fe")
+        return Groups(storage, variant.lanes) if storage else None
+
+    def _work_on_arrays(
+        self, library: Library, groups: Groups | None, compared: list[Suite], pipe: Connection
+    ) -> None:
+        manifest, field = self._manifest, self._field
+        suites = [*self._array_suites, *vec_cases.repeated(manifest, compared, awkward=True)]
+        if groups:
+            suites += vec_cases.repeated(manifest, self._stored["fe", groups.storage.system], awkward=False)
+            if "vec_dot" in self._on_arrays and not manifest.vec_form("dot"):
+                suites.append(
+                    vec_cases.extreme_sums(field, stored_cases.corners_of(field, groups.storage.form))
+                )
+        caller = ArrayCaller(library, manifest, groups)
+        wrong: set[str] = set()
+        for suite in suites:
+            if suite.function in self._on_arrays and suite.function not in wrong:
+                pipe.send(suite.function)
+                _attempt(caller, suite, wrong, pipe)
 
     def _child(self, path: int, storages: Storages, pipe: Connection) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -184,7 +240,8 @@ class Tests:
         pipe.send(None)
 
     def run(self, path: int) -> Outcome:
-        storages = {n: {type: self._storage(path, n, type) for type in self._fields} for n in (1, 8)}
+        serving = self._manifest.paths[path].serving
+        storages = {n: {type: self._storage(serving(n), n, type) for type in self._fields} for n in (1, 8)}
         context = multiprocessing.get_context("fork")
         receiver, sender = context.Pipe(duplex=False)
         child = context.Process(target=self._child, args=(path, storages, sender))

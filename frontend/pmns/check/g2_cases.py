@@ -1,11 +1,11 @@
 """The cases for the curve functions of G2."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from random import Random
 
 from pmns.abi.textbook import G2, G2Affine, G2Point
-from pmns.check import g2_compression, outsiders
+from pmns.check import g2_compression, msm_cases, outsiders
 from pmns.check.cases import Suite
 from pmns.check.group_cases import GroupCases
 
@@ -57,5 +57,6 @@ class G2Cases(GroupCases[G2Affine]):
 
 def suites(g2: G2, rng: Random, functions: set[str]) -> Iterator[Suite]:
     own = {name.removeprefix(PREFIX) for name in functions if name.startswith(PREFIX)}
-    for suite in G2Cases(g2, rng).suites(own):
+    cases = G2Cases(g2, rng)
+    for suite in chain(cases.suites(own), msm_cases.suites(cases) if "msm_vartime" in own else ()):
         yield Suite(PREFIX + suite.function, suite.cases)

@@ -9,7 +9,7 @@ from pmns.abi.manifest import Manifest, Opaque, PathEntry
 from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 from pmns.calls.loader import Library
-from pmns.check.calls import Mismatch
+from pmns.check.cases import Mismatch
 from pmns.check.storage import Storage
 from pmns.representations import files
 from pmns.representations.forms import Words

@@ -52,7 +52,7 @@ def _carry_suites(maker: _Maker, form: Limbs, rng: Random) -> Iterator[Suite]:
 
 def suites(field: ReferenceField, form: Form, rng: Random) -> Iterator[Suite]:
     maker, code = _Maker(field, form), field.encode
-    corners = [maker.operand(words) for words in form.corners()]
+    corners = corners_of(field, form)
     values = corners + [maker.operand(form.extreme(rng)) for _ in range(EXTREME_FORMS)]
     pairs = [*product(corners, corners), *((a, rng.choice(values)) for a in values)]
     singles = [(a,) for a in values]
@@ -74,12 +74,16 @@ def suites(field: ReferenceField, form: Form, rng: Random) -> Iterator[Suite]:
         yield from _carry_suites(maker, form, rng)
 
 
+def corners_of(field: ReferenceField, form: Form) -> list[Stored]:
+    return [*map(_Maker(field, form).operand, form.corners())]
+
+
 def formula_suites(
     field: ReferenceField, form: Form, rng: Random, oracles: Iterable[Oracle]
 ) -> Iterator[Suite]:
     """A formula spends the room that the bounds leave, so it is here that a missing reduction shows."""
     maker = _Maker(field, form)
-    corners = [maker.operand(words) for words in form.corners()]
+    corners = corners_of(field, form)
     values = 2 * corners + [maker.operand(form.extreme(rng)) for _ in range(FORMULA_CASES)]
     for name, arity, evaluate in oracles:
         rows = [[corner] * arity for corner in corners]

@@ -38,6 +38,8 @@ _CONDITIONS = {
 _CONDITIONAL = re.compile(f"(j|set|cmov)({'|'.join(_CONDITIONS)})")
 _FLAGS_READ = {"adc": "c", "sbb": "c", "adcx": "c", "adox": "o", "cmc": "c"}
 _SHIFTS = ("shl", "shr", "sar", "shld", "shrd", "rol", "ror")
+_COUNTED_BY_A_BYTE = ("bzhi", "shlx", "shrx", "sarx")
+"""These read only the low byte of their last operand, and LLVM may set no more of it."""
 _FLAGS_WRITTEN = [
     # Those that it defines, and those that it keeps. Any other may or may not keep its old value.
     (r"add|adc|sub|sbb|neg|cmp|and|or|xor|test|popcnt|v?ptest|vtestp[sd]|k(or)?test.|v?u?comis.", "cozs", ""),
@@ -212,6 +214,9 @@ class _Instruction:
         keeps_a_byte = mnemonic in ("and", "test") and operands[1].isdigit() and int(operands[1]) < 256
         if keeps_a_byte and operands[0] in _QUADWORDS | _DOUBLEWORDS:
             sources = [_both(operands[0])[1]]
+        if mnemonic in _COUNTED_BY_A_BYTE and _WHOLE[operands[-1]] != _WHOLE.get(operands[-2]):
+            whole, low = _both(operands[-1])
+            sources = [low if place == whole else place for place in sources]
         if "EFLAGS" in self.form.uses:
             conditional = _CONDITIONAL.fullmatch(mnemonic)
             flags = _CONDITIONS[conditional[2]] if conditional else _FLAGS_READ.get(mnemonic, "cozs")
