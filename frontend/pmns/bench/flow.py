@@ -284,8 +284,8 @@ class Flow:
     ) -> Outcome:
         """Calls it with each list of arguments in turn. Those past the sixth are unknown.
 
-        `typical` is for code in variable time. What scalar code reads of a buffer, if unknown, is then random.
-        What it takes from a vector is 0, as is the mask of lanes that meet a special case.
+        `typical` is for code in variable time. What scalar code reads of a buffer, if unknown, is then
+        random. What it takes from a vector is 0, as is the mask of lanes that meet a special case.
         """
         if core not in self._costs:
             self._costs[core] = cores.costs(core, list(self._forms))

@@ -391,7 +391,7 @@ def _array_model(race: Race, base: Race, row: Row, peer: Contender) -> Iterator[
 def _modelled_arrays(races: Sequence[Race]) -> Iterator[Sheet]:
     """A sum that is too long to follow is scaled from the last one on its curve that is not."""
     body: list[list[Cell]] = []
-    for race, row in ((race, row) for race in races for row in race.rows):
+    for race, row in ((each, row) for each in races for row in each.rows):
         curve = race.subject.rpartition(",")[0]
         kin = [each for each in races if row == rows.MSM and each.subject.rpartition(",")[0] == curve]
         followed = [each for each in (*kin, race) if any(row in own.modelled for own in each.ours)]
