@@ -24,7 +24,18 @@ constexpr unsigned kMaxCallDepth = 90;
 struct Known {
   ConstantRange range = ConstantRange::getEmpty(1);
   SmallVector<Place, 1> places;
-  bool operator==(const Known &other) const { return range == other.range && places == other.places; }
+  /// Whether it may instead point to a C caller's memory, or to what is carved.
+  bool elsewhere = false;
+  /// The functions from whose stacks it may be carved.
+  SmallVector<Operation *, 1> stacks = {};
+  bool operator==(const Known &other) const {
+    return std::tie(range, places, elsewhere, stacks) ==
+           std::tie(other.range, other.places, other.elsewhere, other.stacks);
+  }
+  void addStack(Operation *function) {
+    if (!llvm::is_contained(stacks, function))
+      stacks.push_back(function);
+  }
 };
 using Values = SmallVector<Known>;
 using Result = FailureOr<Values>;
@@ -43,6 +54,9 @@ ConstantRange join(const ConstantRange &old, const ConstantRange &other, std::op
 Values join(Values old, const Values &others, std::optional<unsigned> round = std::nullopt) {
   for (auto [known, other] : llvm::zip(old, others)) {
     known.range = join(known.range, other.range, round);
+    known.elsewhere |= other.elsewhere;
+    for (Operation *function : other.stacks)
+      known.addStack(function);
     for (const Place &place : other.places) {
       auto *same = llvm::find_if(known.places, [&](const Place &each) { return each.array == place.array; });
       if (same == known.places.end())
@@ -69,6 +83,9 @@ public:
     Result results = run(function.front(), arguments);
     for (auto [op, array] : own)
       arrays.destroy(array, "the function that made it has returned");
+    for (const Known &result : failed(results) ? Values() : *results)
+      if (llvm::is_contained(result.stacks, function))
+        return emitError(from) << "this function returns an array that lies on its own stack";
     return results;
   }
 
@@ -156,6 +173,19 @@ private:
     return Values{{ConstantRange(APInt(64, *low, true), APInt(64, int64_t{*high} + 1, true)), {}}};
   }
 
+  /// Nothing follows the cells of what is carved, but it must not outlive its stack.
+  Result carve(CarveOp op) {
+    Known base = known.lookup(op.getBase()), result;
+    result.elsewhere = true;
+    result.stacks = base.stacks;
+    for (const Place &place : base.places) {
+      if (!makers.contains(place.array))
+        return emitError(op.getLoc()) << "an array of constants cannot be carved";
+      result.addStack(makers.lookup(place.array));
+    }
+    return Values{result};
+  }
+
   Result access(Operation *op) {
     Known result;
     if (auto table = dyn_cast<TableOp>(op)) {
@@ -168,12 +198,20 @@ private:
         arrays.destroy(earlier->second, "its loop has made it again");
       result.places = {arrays.create(space.getElement(), space.getCount(), false)};
       (*frame)[op] = result.places[0].array;
+      makers[result.places[0].array] = op->getParentOfType<func::FuncOp>();
       steps += space.getCount() / 1024;
     } else if (isa<AdvanceOp, LoadOp, StoreOp, LookupOp>(op)) {
       Known address = known.lookup(op->getOperand(isa<StoreOp>(op)));
+      result.elsewhere = address.elsewhere;
+      result.stacks = address.stacks;
       for (const Place &place : address.places)
-        if (failed(accessAt(op, place, address.places.size() == 1, result)))
+        if (failed(accessAt(op, place, address.places.size() == 1 && !address.elsewhere, result)))
           return failure();
+    } else if (auto part = dyn_cast<CarveOp>(op)) {
+      return carve(part);
+    } else if (llvm::any_of(get(op->getOperands()), [](const Known &each) { return !each.places.empty(); })) {
+      return emitError(op->getLoc()) << op->getName().getStringRef()
+                                     << " cannot be checked on the kernel's own array: carve it first";
     }
     return Values(op->getNumResults(), result);
   }
@@ -317,6 +355,8 @@ private:
   DenseMap<Operation *, Place> tables;
   /// The arrays of the call in progress, by the ops that made them.
   DenseMap<Operation *, size_t> *frame = nullptr;
+  /// The function on whose stack each array lies. A table has none.
+  DenseMap<size_t, Operation *> makers;
   DenseMap<Operation *, bool> withArrays;
   /// How many real runs the present one stands for.
   uint64_t weight = 1;
@@ -328,7 +368,8 @@ private:
 FailureOr<Rehearsal> modarith::rehearse(func::FuncOp kernel, bool memory) {
   // A pointer to a C caller's memory has no place.
   Values arguments = llvm::map_to_vector(kernel.getArgumentTypes(), [](Type type) {
-    return type.isIntOrIndex() ? Known{ConstantRange::getFull(publicWidth(type)), {}} : Known();
+    return type.isIntOrIndex() ? Known{ConstantRange::getFull(publicWidth(type)), {}}
+                               : Known{ConstantRange::getEmpty(1), {}, /*elsewhere=*/isa<PtrType>(type)};
   });
   Actor actor(memory);
   if (llvm::any_of(kernel.getArgumentTypes(), llvm::IsaPred<PtrType>))

@@ -116,7 +116,8 @@ public:
       if (llvm::Error error = prepareLevel(*module, /*toWord=*/true, word))
         return error;
     // A value in memory has only its words.
-    return isa<TableOp, AdvanceOp, LoadOp, StoreOp, LookupOp>(op) ? llvm::Error::success() : prepareMeaning();
+    return isa<TableOp, AdvanceOp>(op) || isLoad(op) || isStore(op) ? llvm::Error::success()
+                                                                    : prepareMeaning();
   }
 
   llvm::Error run(ArrayRef<In> operands, ArrayRef<Out> results, ArrayRef<Bound> bounds) {

@@ -1,5 +1,5 @@
 // How the values of each type lie in words, and in memory.
-#include "Field.h"
+#include "ModArith.h"
 #include "pmns/Dialect/Limb/Limb.h"
 
 #include <cstring>
@@ -70,11 +70,10 @@ uint64_t Machine::bytesOf(Type type) const {
   return layout.lanes * layout.cells * layout.bytes;
 }
 
-llvm::Error Machine::load(Type type, Address from, Out value) const {
-  Shape shape = shapeOf(type);
+llvm::Error loadLanes(const Machine &machine, Type type, const Shape &shape, Address from, Out value) {
   Cells layout(type, shape);
   Bytes bytes(layout.lanes * layout.cells * layout.bytes);
-  if (llvm::Error error = memory.read(from, bytes.data(), bytes.size()))
+  if (llvm::Error error = machine.memory.read(from, bytes.data(), bytes.size()))
     return error;
   Limbs limbs(isa<SecretType>(type) ? layout.lanes * layout.cells : 0);
   Out words = limbs.empty() ? value : Out(limbs);
@@ -84,24 +83,31 @@ llvm::Error Machine::load(Type type, Address from, Out value) const {
     return joinSecret(shape, limbs, value);
   if (!isa<ElemType>(type))
     return llvm::Error::success();
-  const Field &field = fieldOf(type);
+  const Field &field = machine.fieldOf(type);
   for (size_t k = 0; k < value.size(); k += field.size)
     if (!field.isReduced(&value[k]))
       return violation("reads bytes that are no element: a coefficient is not below {0}", field.p.str());
   return llvm::Error::success();
 }
 
-llvm::Error Machine::store(Type type, Address to, In value) {
-  Shape shape = shapeOf(type);
+llvm::Error storeLanes(Machine &machine, Type type, const Shape &shape, Address to, In value) {
   Cells layout(type, shape);
   Limbs limbs(isa<SecretType>(type) ? layout.lanes * layout.cells : 0);
   if (!limbs.empty()) {
     splitSecret(shape, value, limbs);
     value = limbs;
   }
-  Bytes bytes(bytesOf(type));
+  Bytes bytes(machine.bytesOf(type) / machine.shapeOf(type).lanes * shape.lanes);
   layout.each([&](size_t byte, size_t word) { std::memcpy(&bytes[byte], &value[word], layout.bytes); });
-  return memory.write(to, bytes.data(), bytes.size());
+  return machine.memory.write(to, bytes.data(), bytes.size());
+}
+
+llvm::Error Machine::load(Type type, Address from, Out value) const {
+  return loadLanes(*this, type, shapeOf(type), from, value);
+}
+
+llvm::Error Machine::store(Type type, Address to, In value) {
+  return storeLanes(*this, type, shapeOf(type), to, value);
 }
 
 } // namespace mlir::pmns::interpreter

@@ -62,6 +62,49 @@ static Action lookup(LookupOp op, Machine &machine) {
   };
 }
 
+namespace {
+/// How one lane of a type lies in memory.
+struct Row {
+  Row(Type type, const Machine &machine)
+      : shape(machine.shapeOf(type)), bytes(machine.bytesOf(type) / shape.lanes) {
+    shape.lanes = 1;
+  }
+  Address at(In base, In index) const { return Address::of(base) + index[0] * bytes; }
+
+  Shape shape;
+  uint64_t bytes;
+};
+} // namespace
+
+static Action loadRows(LoadRowsOp op, Machine &machine) {
+  Type type = op.getType();
+  size_t count = op.getIndices().size();
+  if (count != 1 && count != machine.lanes)
+    return wrongIndices(count, machine.lanes);
+  return
+      [&machine, type, count, row = Row(type, machine)](ArrayRef<In> in, ArrayRef<Out> out) -> llvm::Error {
+        for (size_t lane = 0; lane < machine.lanes; ++lane)
+          if (llvm::Error error = loadLanes(machine, type, row.shape, row.at(in[0], in[1 + lane % count]),
+                                            laneOf(row.shape, out[0], lane)))
+            return error;
+        return llvm::Error::success();
+      };
+}
+
+static Action storeRows(StoreRowsOp op, Machine &machine) {
+  Type type = op.getValue().getType();
+  size_t count = op.getIndices().size();
+  if (count != 1 && count != machine.lanes)
+    return wrongIndices(count, machine.lanes);
+  return [&machine, type, count, row = Row(type, machine)](ArrayRef<In> in, ArrayRef<Out>) -> llvm::Error {
+    for (size_t lane = 0; lane < count; ++lane)
+      if (llvm::Error error = storeLanes(machine, type, row.shape, row.at(in[1], in[2 + lane]),
+                                         laneOf(row.shape, in[0], lane)))
+        return error;
+    return llvm::Error::success();
+  };
+}
+
 /// Where byte k of a secret integer lies in its lane: eight to a word, or four once it is lowered.
 static size_t placeOfByte(size_t k, bool lowered) { return lowered ? k / 4 * 8 + k % 4 : k; }
 
@@ -147,6 +190,21 @@ Action prepareMemoryOp(Operation *op, Machine &machine) {
       .Case([&](StoreOp store) -> Action {
         return [&machine, type = store.getValue().getType()](ArrayRef<In> in, ArrayRef<Out>) {
           return machine.store(type, Address::of(in[1]), in[0]);
+        };
+      })
+      .Case([](CarveOp) {
+        return always([](ArrayRef<In> in, ArrayRef<Out> out) { (Address::of(in[0]) + in[1][0]).to(out[0]); });
+      })
+      .Case([&](LoadRowsOp typed) { return loadRows(typed, machine); })
+      .Case([&](StoreRowsOp typed) { return storeRows(typed, machine); })
+      .Case([&](LoadPublicOp load) -> Action {
+        return [&memory = machine.memory, bytes = load.getBytes()](ArrayRef<In> in, ArrayRef<Out> out) {
+          return memory.read(Address::of(in[0]), out[0].data(), bytes);
+        };
+      })
+      .Case([&](StorePublicOp store) -> Action {
+        return [&memory = machine.memory, bytes = store.getBytes()](ArrayRef<In> in, ArrayRef<Out>) {
+          return memory.write(Address::of(in[1]), in[0].data(), bytes);
         };
       })
       .Case([&](LookupOp typed) { return lookup(typed, machine); })

@@ -162,6 +162,8 @@ llvm::Expected<Action> Program::prepareOp(Operation *op, Frame &frame) {
     return prepareCall(callee,
                        callee->hasAttr(kOutlinedAttr) ? boundsOf(call.getOperands()) : SmallVector<Bound>());
   }
+  if (auto call = dyn_cast<ForeignCallOp>(op))
+    return fault(op, "calls " + call.getCallee() + " in another module, which the interpreter cannot follow");
   if (isa<scf::ForOp, scf::IfOp, scf::WhileOp>(op))
     return prepareRegions(op, frame);
   if (op->getNumRegions() || !op->getDialect())

@@ -81,6 +81,19 @@ static Action needsLanes(int64_t needed, unsigned lanes) {
   return failing(violation("needs {0} lanes, but there are {1}", needed, lanes));
 }
 
+Action wrongIndices(size_t indices, unsigned lanes) {
+  return failing(violation("has {0} indices, but there are {1} lanes", indices, lanes));
+}
+
+static Action shuffle(ArrayRef<int32_t> indices, Shape shape, unsigned lanes) {
+  if (indices.size() != lanes)
+    return wrongIndices(indices.size(), lanes);
+  return always([=](ArrayRef<In> in, ArrayRef<Out> out) {
+    for (auto [lane, index] : llvm::enumerate(indices))
+      llvm::copy(laneOf(shape, in[index / lanes], index % lanes), laneOf(shape, out[0], lane).begin());
+  });
+}
+
 static Action prepareSecretResult(Operation *op, Shape from, Shape to) {
   using Integer = const APInt &;
   return TypeSwitch<Operation *, Action>(op)
@@ -132,6 +145,7 @@ Action prepareSecretOp(Operation *op, Machine &machine) {
             llvm::copy(laneOf(shape, in[0], source), laneOf(shape, out[0], lane).begin());
         });
       })
+      .Case([&](modarith::ShuffleOp typed) { return shuffle(typed.getIndices(), shape, lanes); })
       .Case([&](FromMaskOp) {
         return always([](ArrayRef<In> in, ArrayRef<Out> out) {
           for (size_t lane = 0; lane < out[0].size(); ++lane)

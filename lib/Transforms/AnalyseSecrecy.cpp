@@ -17,6 +17,8 @@ namespace mlir::pmns {
 using namespace modarith;
 
 namespace {
+constexpr unsigned kMaxLanes = 16;
+
 /// LLVM may turn a selection, a minimum or a maximum into a branch, and division takes a varying time.
 bool takesConstantTime(Operation *op) {
   using namespace arith;
@@ -29,7 +31,7 @@ bool suitsAllLanes(FromMaskOp op) {
   Value mask = op.getMask();
   APInt constant;
   if (matchPattern(mask, m_ConstantInt(&constant)))
-    return constant.trunc(8).isZero() || constant.trunc(8).isAllOnes();
+    return constant.trunc(kMaxLanes).isZero() || constant.trunc(kMaxLanes).isAllOnes();
   return mask.getDefiningOp<ToMaskOp>() ||
          matchPattern(mask, m_Op<arith::SubIOp>(m_Zero(), m_Op<arith::AndIOp>(matchers::m_Any(), m_One())));
 }

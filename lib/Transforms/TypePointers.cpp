@@ -48,11 +48,13 @@ struct TypePointers : impl::TypePointersBase<TypePointers> {
     for (const Memory &memory : memories) {
       Type content = memory.content();
       bool untyped = !cast<PtrType>(memory.pointers.front().getType()).getPointee();
+      auto takesBytes = [&](Operation *op) {
+        return isa<CarveOp>(op) ? llvm::is_contained(memory.pointers, op->getOperand(0))
+                                : isa<ReadOp, WriteOp, ReadDigitsOp, LoadPublicOp, ForeignCallOp>(op);
+      };
       // Only what is loaded has been shown to have one type.
       if (untyped && isa_and_present<ElemType, EncodedType, SecretType>(content) &&
-          llvm::none_of(memory.ops,
-                        llvm::IsaPred<ReadOp, WriteOp, ReadDigitsOp, LoadPublicOp, ForeignCallOp>) &&
-          llvm::any_of(memory.ops, isLoad))
+          llvm::none_of(memory.ops, takesBytes) && llvm::any_of(memory.ops, isLoad))
         memory.setType(PtrType::get(&getContext(), content));
     }
   }
