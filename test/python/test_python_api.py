@@ -117,10 +117,10 @@ def test_batches_of_encodings(library):
         (lambda f: f("mul")(1, b"\1"), r"b must have \d+ bytes, not 1"),
         (lambda f: f("pow")(2, -1), "e must be non-negative"),
         (lambda f: f("mixed")(1, 2, 1 << 16), r"k must be from 0 to 2\^16 - 1"),
-        (lambda f: f("mul").batch([1, 2], [3]), "a has 2, b has 1"),
+        (lambda f: f("mul").batch([1, 2], [3, 4, 5]), "a has 2, b has 3"),
         (lambda f: f("mul").batch(1, 2), "there is none"),
         (lambda f: f("sqr").batch(np.ones(3)), "takes integers, not float"),
-        (lambda f: f("sqr").batch(np.ones((3, 3), int)), "takes integers, not list"),
+        (lambda f: f("sqr").batch([[1, 2], [3]]), "the rows of a must have one length"),
         (lambda f: f("sqr").batch_bytes(np.ones((3, 3), np.uint8)), "uint8 with the shape"),
     ],
 )

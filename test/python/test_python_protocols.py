@@ -99,7 +99,7 @@ def test_batches_of_signatures(library):
         ("ecdsa_verify_vartime", "__call__", [(-1, 1), G, b""], r"sig must be from 0 to 2\^16 - 1"),
         ("ge_neg", "__call__", [OFF], "a is not a point of the curve"),
         ("ge_from_bytes", "__call__", [OFF], "the point is not valid"),
-        ("ge_equal", "batch", [[G, G], [G, OFF]], "in item 1, b is not a point of the curve"),
+        ("ge_equal", "batch", [[G, G], [G, OFF]], r"b\[1\] is not a point of the curve"),
     ],
 )
 def test_wrong_arguments(library, name, way, arguments, message):

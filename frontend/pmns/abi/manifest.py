@@ -375,6 +375,11 @@ class Manifest(Record, kw_only=True):
         """The function that repeats this one over an N_vec."""
         return next((name for name, entry in self.functions.items() if entry.vec_of == function), None)
 
+    def has_vec(self, name: str) -> bool:
+        """Whether `N_vec_<name>` is the built-in function, which a kernel may have displaced."""
+        entry = self.functions.get(f"vec_{name}")
+        return entry is not None and entry.group == "vec" and entry.vec_of not in self.group("kernel")
+
     @property
     def data(self) -> dict[str, bytes]:
         """The constants that the object exports, by their names without the prefix."""

@@ -1,29 +1,45 @@
 """One compiled function, on Python values."""
 
 import ctypes
-from collections.abc import Mapping, Sequence
-from types import ModuleType
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from pmns.abi.manifest import FunctionEntry
+from pmns.abi.manifest import FunctionEntry, ParameterEntry
 from pmns.base.errors import InputError
-from pmns.base.textfile import quote
+from pmns.calls.binding import bind
 from pmns.calls.opaque import INVALID, OK, Buffer, Converter
 from pmns.calls.slots import Slot
 
 if TYPE_CHECKING:
     from pmns.calls.loader import Library
+    from pmns.calls.runners import Runner
 
 CURVE_GROUPS = ("curve", "group", "ecdsa", "g2", "pairing")
 """Their functions tell INVALID from INFINITY."""
+OPTIONS = ("out", "dtype", "threads")
 
 
-def _batches() -> ModuleType:
+@contextmanager
+def needing_numpy() -> Iterator[None]:
+    """Around an import of a module that uses it."""
     try:
-        from pmns.calls import batches
+        yield
     except ModuleNotFoundError as error:
-        raise ModuleNotFoundError("batches need NumPy: pip install 'pmns[numpy]'", name="numpy") from error
-    return batches
+        raise ModuleNotFoundError(
+            "batches and arrays need NumPy: pip install 'pmns[numpy]'", name="numpy"
+        ) from error
+
+
+def takes_singles(entry: FunctionEntry) -> bool:
+    """Whether each parameter is one value, or the length of one."""
+    lengths = {parameter.size for parameter in entry.parameters}
+    return entry.lanes == 1 and not any(
+        each.kind == "buffer"
+        or (each.kind == "element" and each.size)
+        or (each.kind == "size" and each.name not in lengths and entry.group != "kernel")
+        for each in entry.parameters
+    )
 
 
 class Function:
@@ -39,12 +55,8 @@ class Function:
     def __init__(self, library: "Library", name: str) -> None:
         manifest = library._manifest
         entry = manifest.functions[name]
-        if not self._suits(entry):
-            raise InputError(
-                f"{name} works on arrays: use `batch` of a function of single values, or library[{name!r}]"
-            )
         self.library, self.name, self.__doc__ = library, name, entry.doc
-        values = [each for each in entry.parameters if each.kind != "size"]
+        values = self._values(entry)
         self._inputs = [Slot.of(manifest, entry, each) for each in values if not each.output]
         self._outputs = [Slot.of(manifest, entry, each) for each in values if each.output]
         types = {slot.type for slot in (*self._inputs, *self._outputs) if slot.type}
@@ -52,17 +64,12 @@ class Function:
         self._has_status = entry.returns != "void" or "ge" in types
         self._on_curve, self._is_ecdsa = entry.group in CURVE_GROUPS, entry.group == "ecdsa"
         self._code = library[name]
+        self._runner: Runner | None = None
 
     @staticmethod
-    def _suits(entry: FunctionEntry) -> bool:
-        """Whether each parameter is one value, or the length of one."""
-        lengths = {parameter.size for parameter in entry.parameters}
-        return entry.lanes == 1 and not any(
-            each.kind == "buffer"
-            or (each.kind == "element" and each.size)
-            or (each.kind == "size" and each.name not in lengths)
-            for each in entry.parameters
-        )
+    def _values(entry: FunctionEntry) -> list[ParameterEntry]:
+        """The parameters that are arguments or results in Python."""
+        return [each for each in entry.parameters if each.kind != "size" or entry.group == "kernel"]
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -78,16 +85,7 @@ class Function:
         return f"<pmns function {self.name}({', '.join(self.inputs)})>"
 
     def _bind(self, positional: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
-        given = dict(zip(self.inputs, positional, strict=False))
-        problems = [
-            *([f"{len(positional)} values are too many"] if len(positional) > len(self.inputs) else []),
-            *(f"no input is named {quote(name)}" for name in named if name not in self.inputs),
-            *(f"{name} is given twice" for name in named if name in given),
-            *(f"no value for {name}" for name in self.inputs if name not in given and name not in named),
-        ]
-        if problems:
-            raise InputError(f"{self.name}({', '.join(self.inputs)}): {problems[0]}")
-        return [given[name] if name in given else named[name] for name in self.inputs]
+        return bind(self.name, self._inputs, positional, named)[0]
 
     def _place(self, slot: Slot) -> Buffer:
         return self._converters[slot.type].blank() if slot.type else ctypes.create_string_buffer(slot.size)
@@ -98,7 +96,7 @@ class Function:
         assert encoded is not None
         if slot.has_length:
             return [encoded, len(encoded)]
-        return [encoded[0] if slot.holds == "bit" else encoded]
+        return [int.from_bytes(encoded) if slot.holds in ("bit", "public") else encoded]
 
     def _result(self, slot: Slot, place: Buffer) -> tuple[bytes, int]:
         return self._converters[slot.type].write(place) if slot.type else (place.raw, OK)
@@ -140,19 +138,29 @@ class Function:
         results = tuple(map(Slot.decode, self._outputs, encodings))
         return None if status else results[0] if len(results) == 1 else results
 
-    def batch(self, /, *positional: Any, **named: Any) -> Any:
-        """Calls the function on each item of some arrays or lists of integers, with the vector code.
+    def _on_arrays(self, positional: Sequence[Any], named: Mapping[str, Any], encoded: bool) -> Any:
+        with needing_numpy():
+            from pmns.calls import batches
+        values, options = bind(self.name, self._inputs, positional, named, OPTIONS)
+        return batches.call(self, values, encoded, **options)
 
-        An argument has the shape (count,), or (count, 2) for points and signatures, (count, 2, 2) in G2, and
-        (count, m) in GF(p^m). A lone int, or bytes, goes with every item, unless it is a nonce. Results are
-        arrays of such shapes, or (count, 12) for pairings: of uint64 if they fit, and else of Python ints.
-        Other encodings are rows of uint8. The digests of a batch have one length.
+    def batch(self, /, *positional: Any, **named: Any) -> Any:
+        """Calls the function on each item of some arrays or lists of integers, in a native loop.
+
+        Arguments have any shape, and broadcast as in NumPy. Their last axes hold an item's integers: (2,) for
+        points and signatures, (2, 2) in G2, and (m,) in GF(p^m). A lone int, or bytes, goes with every item,
+        unless it is a nonce. Results are arrays of such shapes, with (12,) for pairings: of uint64 if they
+        fit, and else of Python ints. Other encodings are rows of uint8. The digests have one length.
 
         A test or a verifier gives an array of bool. A function that can fail raises nothing, but adds an
         array of statuses as its last result: 0 for success, and otherwise the item's results are zero.
+
+        out      An array for the result, or a tuple for several. It may overlap an argument.
+        dtype    The type of the integer results that are not in `out`: unsigned, or object.
+        threads  The most that a long batch may use. The default is one for each usable core.
         """
-        return _batches().on_integers(self, self._bind(positional, named))
+        return self._on_arrays(positional, named, encoded=False)
 
     def batch_bytes(self, /, *positional: Any, **named: Any) -> Any:
-        """`batch` with no conversion: each array is of uint8, with one C encoding in each row."""
-        return _batches().on_bytes(self, self._bind(positional, named))
+        """`batch` with no conversion: each array is of uint8, with one C encoding along its last axis."""
+        return self._on_arrays(positional, named, encoded=True)

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from pmns._mlir._mlir_libs import _pmns
-from pmns.abi.manifest import MAX_MANIFEST_BYTES, Kind, Manifest, Opaque, Returns
+from pmns.abi.manifest import MAX_MANIFEST_BYTES, ON_ARRAYS, Kind, Manifest, Opaque, Returns
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, quote, read_json
 from pmns.calls import Function
 from pmns.calls.foreign import foreign_function
+from pmns.calls.function import needing_numpy, takes_singles
 from pmns.calls.opaque import Buffer, Converter, named
 from pmns.calls.slots import Slot
 from pmns.calls.verdicts import Verdict
@@ -61,12 +62,33 @@ class Library:
         function.image = self._image  # The code must outlive the function.
         return function  # type: ignore[no-any-return]
 
+    def _way(self, name: str) -> str | None:
+        """How Python calls a function, if it can."""
+        entry = self._manifest.functions[name]
+        if entry.is_verdict:
+            return "verdict"
+        if entry.group not in ON_ARRAYS:
+            return "singles" if takes_singles(entry) else None
+        if entry.group == "ntt":
+            return "transform" if entry.parameters[0].kind == "vector" else None
+        is_dot = name == "vec_dot" and self._manifest.has_vec("dot")
+        return "arrays" if is_dot or (entry.group != "vec" and entry.returns == "int") else None
+
     def function(self, name: str) -> Function:
         """The function `N_<name>`, on Python values."""
         if name not in self._manifest.functions:
-            known = ", ".join(self._manifest.on_lanes(1))
+            known = ", ".join(filter(self._way, self._manifest.functions))
             raise InputError(f"there is no function {quote(name)} among {known}")
-        return (Verdict if self._manifest.functions[name].is_verdict else Function)(self, name)
+        if (way := self._way(name)) is None:
+            raise InputError(
+                f"{name} works on arrays: use `batch` of a function of single values, or library[{name!r}]"
+            )
+        if way in ("singles", "verdict"):
+            return (Verdict if way == "verdict" else Function)(self, name)
+        with needing_numpy():
+            from pmns.calls.arrays import ArrayFunction
+            from pmns.calls.transforms import Transform
+        return (Transform if way == "transform" else ArrayFunction)(self, name)
 
     def _exported(self, name: str) -> bytes:
         """What the object holds for one of its manifest's `data`."""

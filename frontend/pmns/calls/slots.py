@@ -2,7 +2,7 @@
 
 import math
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from pmns.abi.manifest import FunctionEntry, Manifest, Opaque, ParameterEntry
@@ -30,8 +30,8 @@ class Slot:
 
     name: str
     holds: str
-    """What its parameter holds; or element, or bit; or, if its length goes with it, exponent for an integer
-    and digest for a string."""
+    """What its parameter holds; or element, bit or public; or, if its length goes with it, exponent for an
+    integer and digest for a string."""
     parts: int
     width: int
     p: int
@@ -39,6 +39,8 @@ class Slot:
     """Whether None is the point at infinity, written as zeros."""
     type: Opaque | None = None
     """The C type that its bytes are read into, if the function does not take them as they are."""
+    member: tuple[str, ...] = ()
+    """If it is part of a named tuple: that parameter's name, and the members that lead to it."""
 
     @classmethod
     def opaque(cls, manifest: Manifest, name: str, type: Opaque) -> Self:
@@ -51,12 +53,20 @@ class Slot:
 
     @classmethod
     def of(cls, manifest: Manifest, function: FunctionEntry, parameter: ParameterEntry) -> Self:
+        """For an array, it describes one item."""
+        slot = cls._of(manifest, function, parameter)
+        if function.group not in ("kernel", "array_kernel"):
+            return slot
+        return replace(slot, name=slot.name.split("_", 1)[-1], member=parameter.member or ())
+
+    @classmethod
+    def _of(cls, manifest: Manifest, function: FunctionEntry, parameter: ParameterEntry) -> Self:
         name, kind, size = parameter.name, parameter.kind, parameter.item_bytes or parameter.size
-        if function.group == "kernel":
-            name = name.partition("_")[2]
         p = int(manifest.p)
-        if kind == "element":
+        if kind in ("element", "vector"):
             return cls.opaque(manifest, name, parameter.type)
+        if kind == "size":
+            return cls(name, "public", 1, 8, p)
         if kind == "mask":
             return cls(name, "bit", 1, 1, p)
         if isinstance(size, str) and parameter.holds == "string":
@@ -64,8 +74,10 @@ class Slot:
         if isinstance(size, str):  # Room for any exponent below the field's order.
             return cls(name, "exponent", 1, manifest.sizes.bytes, p)
         parts = math.prod(_SHAPES.get(holds := str(parameter.holds), ()))
-        zeros = function.group in ("g2", "pairing") or (
-            function.group in ("group", "ecdsa") and _zeros_are_infinity(manifest)
+        zeros = (
+            holds == "g2_point"
+            or function.group == "pairing"
+            or (function.group in ("group", "ecdsa", "msm") and _zeros_are_infinity(manifest))
         )
         return cls(name, holds, parts, size // parts, p, zeros and holds in ("point", "g2_point"))
 
@@ -82,6 +94,13 @@ class Slot:
     @property
     def size(self) -> int:
         return self.parts * self.width
+
+    @property
+    def largest(self) -> int:
+        """The most that an integer of a result can be."""
+        return (
+            self.p - 1 if self.holds in ("element", "point", "g2_point", "gt") else (1 << 8 * self.width) - 1
+        )
 
     def _integer(self, value: Any) -> bytes:
         try:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from pmns.abi.manifest import FunctionEntry
 from pmns.base.errors import InputError
 from pmns.calls.function import Function
 from pmns.calls.slots import Slot
@@ -25,10 +24,6 @@ def _joined(slot: Slot, items: Any) -> bytes:
 
 class Verdict(Function):
     """Each argument is a list or an array of points, or their encodings in a row."""
-
-    @staticmethod
-    def _suits(entry: FunctionEntry) -> bool:
-        return entry.is_verdict
 
     def __call__(self, /, *positional: Any, **named: Any) -> bool:
         """An invalid point raises InputError."""
