@@ -9,6 +9,7 @@ from pmns.abi.vec import size_or_most
 from pmns.curves import AnyCurve, Twist
 from pmns.library import msm
 from pmns.library.field import invert
+from pmns.library.group import Point
 from pmns.library.jacobian import Jacobian
 from pmns.library.multiply import scalar_bytes
 from pmns.library.points import INFINITY, INVALID, Affine, coordinate_bytes, status_of, write_point
@@ -24,10 +25,11 @@ def _sum(
     curve: AnyCurve, out: Bytes, scalars: Pointer, points: Pointer, count: Public, scratch: Pointer
 ) -> Public:
     law = Jacobian(curve)
+    nothing: Point = (law.element(0),) * 3
     total, valid = when(
         count.is_below(msm.MAX_COUNT + 1),
         lambda _: msm.sum_of_multiples(msm.carve(curve, Scratch(scratch), count), scalars, points),
-        ((law.element(0),) * 3, Public.of(0)),
+        (nothing, Public.of(0)),
     )
     x, y, z = law.to_projective(total)
     scale, infinite = invert(z), z.is_zero()

@@ -162,10 +162,10 @@ def _operands(buckets: Buckets, group: Public) -> tuple[Affine, Affine]:
 
 @function
 def _chords(buckets: Buckets, groups: Public) -> Element:
-    """Puts the slopes, last first. Returns the product of their denominators."""
+    """Puts the slopes. Returns the product of their denominators."""
 
-    def step(i: Public, product: Element) -> Element:
-        p, q = _operands(buckets, group := groups - 1 - i)
+    def step(group: Public, product: Element) -> Element:
+        p, q = _operands(buckets, group)
         return buckets.quotients.put(group, q.y - p.y, q.x - p.x, product)
 
     return repeat(groups, step, Element.of(1, buckets.curve.field))
@@ -176,8 +176,8 @@ def _chords_or_tangents(buckets: Buckets, groups: Public) -> tuple[Element, Publ
     """The same for any points, and whether there was need. A sum at infinity goes to no bucket."""
     one, targets = Element.of(1, buckets.curve.field), buckets.jobs.bucket
 
-    def step(i: Public, state: tuple[Element, Public]) -> tuple[Element, Public]:
-        p, q = _operands(buckets, group := groups - 1 - i)
+    def step(group: Public, state: tuple[Element, Public]) -> tuple[Element, Public]:
+        p, q = _operands(buckets, group)
         same_x = q.x.equals(p.x)
 
         def mend(chord: tuple[Element, Element]) -> tuple[Element, Element]:
@@ -199,8 +199,8 @@ def _chords_or_tangents(buckets: Buckets, groups: Public) -> tuple[Element, Publ
 
 @function
 def _add(buckets: Buckets, groups: Public, product: Element) -> None:
-    def step(group: Public, inverse: Element) -> Element:
-        slope, rest = buckets.quotients.take(group, inverse)
+    def step(i: Public, inverse: Element) -> Element:
+        slope, rest = buckets.quotients.take(group := groups - 1 - i, inverse)
         p, q = (buckets.load(_of_group(each, group)) for each in (buckets.jobs.first, buckets.jobs.second))
         x = slope**2 - p.x - q.x
         buckets.store(_of_group(buckets.jobs.result, group), Affine(x, slope * (p.x - x) - p.y))

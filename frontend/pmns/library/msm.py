@@ -36,7 +36,8 @@ class Work(NamedTuple):
     buckets: Buckets
     digits: Pointer
     """Twice each scalar, little-endian, with DIGIT_BYTES more than it had."""
-    count: Public
+    length: Public
+    """How many scalars and points there are."""
 
 
 def _spare(count: Public) -> Public:
@@ -65,7 +66,7 @@ def _width(curve: AnyCurve, count: Public) -> Public:
 
 def _references(work: Work, group: Public) -> list[Public]:
     """To a group of the given points. Lanes past the end repeat the last."""
-    return [2 * (group * lanes() + lane + 1).at_most(work.count) for lane in range(lanes())]
+    return [2 * (group * lanes() + lane + 1).at_most(work.length) for lane in range(lanes())]
 
 
 @function
@@ -78,7 +79,7 @@ def _read(work: Work, scalars: Pointer, points: Pointer) -> Public:
         """Stores Jacobian X and Y. Gives Z, and the lanes that are not valid."""
 
         def items(base: Pointer, size: int) -> Bytes:
-            return Bytes(base + group * (lanes() * size), size, work.count - 1 - group * lanes())
+            return Bytes(base + group * (lanes() * size), size, work.length - 1 - group * lanes())
 
         source, size, stride = items(points, 2 * coordinate_bytes(curve)), scalar_bytes(curve), _stride(curve)
         (x, y), valid = read_point(curve, source)
@@ -96,7 +97,7 @@ def _read(work: Work, scalars: Pointer, points: Pointer) -> Public:
             off, lambda _: off & (~is_all_zeros(curve, source)).to_mask(), off
         )
 
-    groups = work.count.groups_of(lanes())
+    groups = work.length.groups_of(lanes())
 
     def with_division(number: Public, before: Public) -> Public:
         start = number * chunk_size
@@ -149,11 +150,11 @@ def _fill(work: Work, part: _Pass) -> Tally:
             size = ((bits ^ -negative) & (1 << width) - 1) + 1 >> 1
             return place(buckets, size.choose(part.bucket(number, size), 0), 2 * (i + 1) + negative, waiting)
 
-        return feed(buckets, work.count, point, tally)
+        return feed(buckets, work.length, point, tally)
 
     each(part.bucket(part.windows, 1), lambda i: buckets.held.__setitem__(i, 0))
     return drain(
-        buckets, repeat(part.windows, window, Tally(Public.of(0), 2 * (work.count + 1), Public.of(0)))
+        buckets, repeat(part.windows, window, Tally(Public.of(0), 2 * (work.length + 1), Public.of(0)))
     )
 
 
@@ -218,7 +219,7 @@ def _join(law: Jacobian, total: Point) -> Point:
 
 def sum_of_multiples(work: Work, scalars: Pointer, points: Pointer) -> tuple[Point, Public]:
     """From up to MAX_COUNT encodings of each: the sum, in `Jacobian`, and whether all points are valid."""
-    curve, count = work.buckets.curve, work.count
+    curve, count = work.buckets.curve, work.length
     valid, width = _read(work, scalars, points).is_zero(), _width(curve, count)
     windows = Public.of(8 * scalar_bytes(curve)) // width + 1
     together = _spare(count) // (count // 2 + (1 << width - 1) + 1)
