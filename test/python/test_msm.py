@@ -3,16 +3,19 @@
 import ctypes
 import itertools
 import math
+import platform
 import random
 import time
 from collections import Counter
 from functools import cache, reduce
 
+import bochs
 import pmns
 import pytest
+import qemu
 from curve_oracle import INVALID, OK, Api, Oracle
 from g2_oracle import G2Api, TwistOracle
-from harness import HOST_TARGETS, fenced, load, swept
+from harness import HOST_TARGETS, compile_only, fenced, load, swept
 from pmns import curves
 from pmns.curves import samples
 from pmns.curves.pairings import pairing_of
@@ -228,6 +231,31 @@ def test_g2(name, target):
         sums.check_multiples(sums.scalars(rng, count), base, pairs)
     for scalars, points in degenerate(sums, rng, 150, base, sums.oracle.negate(base), [None]):
         sums.check(scalars, points)
+
+
+@pytest.mark.sweep
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
+@pytest.mark.parametrize("target", [*bochs.CPUS, "aarch64"])
+def test_machine_code_in_an_emulator(tmp_path, target):
+    sums, curve, rng = sums_on("BLS12-381"), curves.load("BLS12-381"), random.Random(6)
+    options = {"curve": "BLS12-381", "features": ["msm"], "target": target, "name": "k", "emit": ["asm"]}
+    files, arm = compile_only(NAMES, **options).files, target == "aarch64"
+    machine = qemu.Machine(tmp_path, files["k.o"]) if arm else bochs.Machine(tmp_path, files["k.s"])
+    base, room = samples.random_point(curve, rng), 3 << 19
+    pairs = [*sums.multiples(base, 17), *[(1, sums.encode(base))] * 4, (0, sums.encode(None))]
+    pairs += [(-1, sums.encode(samples.negate(curve, base)))] * 3
+    (factors, encodings), scalars = zip(*pairs, strict=True), sums.scalars(rng, len(pairs))
+    given = bytes(96), b"".join(map(sums.api.scalar, scalars)), b"".join(encodings)
+    out, *inputs = map(machine.put, given)
+    machine.call("k_msm_scratch_bytes", len(pairs))
+    machine.read_returned(8)
+    machine.call("k_msm_vartime", out, *inputs, len(pairs), machine.put(bytes(room), 16))
+    machine.read_returned()
+    machine.read(out, 96)
+    size, status, total = machine.run(target)
+    assert int.from_bytes(size, "little") <= room
+    want = sums.multiple(sum(s * k for s, k in zip(scalars, factors, strict=True)), base)
+    assert (int.from_bytes(status, "little"), total) == sums.api.outcome(want)
 
 
 def test_one_bad_point_spoils_the_sum():
