@@ -14,6 +14,7 @@ from pmns.bench.array_problems import MsmProblem, NttProblem
 from pmns.bench.batches import Batches
 from pmns.bench.race import Contender, Race, Timer
 from pmns.bench.schedule import BABY_BEAR
+from pmns.calls import runners
 
 BLS = curves.load("BLS12-381")
 
@@ -102,12 +103,13 @@ def test_the_rows_come_only_when_they_are_asked_for():
 @pytest.mark.parametrize(
     ("subject", "keys"),
     [
-        ("--field=18446744069414584321", ["ntt", "ntt-cold"]),
+        ("--field=12289", ["numpy-product", "numpy-power", "ntt", "ntt-cold"]),
         *swept(("--curve=BN254", ["ntt", "ntt-cold", "msm"])),
     ],
 )
 def test_every_row_is_checked_and_timed(subject, keys, tmp_path, monkeypatch):
     monkeypatch.setenv("PMNS_CACHE", str(tmp_path))
+    monkeypatch.delattr(runners, "Calls")  # The loop in Python must not be what is timed.
     options = "--row with-arrays --log-size 7 --seconds 0 --json"
     result = json.loads(run_cli("bench", subject, *options.split()))
     assert result["format"] == 2 and all(table["results_agree"] for table in result["tables"])

@@ -167,7 +167,7 @@ def _modelled_too(names: Sequence[str], group: str, settings: Settings) -> list[
     if settings.targets is None and group == "sizes":
         return [(target, name) for target in lacking if target == targets.IFMA.name for name in names]
     if settings.targets is None and settings.thorough and settings.is_full:
-        widest = targets.IFMA.name if group == "pairing" else "avx512"
+        widest = targets.IFMA.name if group in ("pairing", "arrays") else "avx512"
         return [(target, names[0]) for target in lacking if target.startswith(widest)]
     return []
 
@@ -188,10 +188,9 @@ def _survey(source: Source, group: str, settings: Settings) -> Iterator[Entrant]
         if source.is_planned:
             return
     names = list(dict.fromkeys(settings.representations or _representations(source.request, group, settings)))
-    for target, name in (
-        *itertools.product(_targets(settings), names),
-        *_modelled_too(names, group, settings),
-    ):
+    from_numpy = group == "arrays" and not source.request.features  # Those rows have no model.
+    lacking = [] if from_numpy else _modelled_too(names, group, settings)
+    for target, name in (*itertools.product(_targets(settings), names), *lacking):
         yield _in_representation(source, name, target)
 
 

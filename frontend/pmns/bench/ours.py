@@ -242,6 +242,7 @@ def msm_trial(problem: MsmProblem, library: Library, row: Row) -> tuple[Timer, b
 def _describe(path: PathEntry, served: Sequence[Row]) -> str:
     def one(row: Row) -> str:
         use = "abreast" if path.abreast and row.function in path.abreast.functions else f"x{row.width}"
+        use = "vec" if row in rows.WITH_ARRAYS and "vec" in path.variants else use
         parameters = path.variants[use].parameters
         return f"{use}: {parameters['representation']}" + f" n = {parameters.get('n')}" * ("n" in parameters)
 
@@ -267,8 +268,9 @@ def contender(
     found.uses_avx512 = targets.AVX512.flags <= target.flags
     wanted = [row for row in wanted if entrant.width in (None, row.width)]
     names = frozenset(row.function for row in wanted)
-    try:
-        built = build(replace(request, only=names.union(HELPERS, *(row.helpers for row in wanted))))
+    needed = names.union(HELPERS, *(row.helpers for row in wanted))
+    try:  # A batch from NumPy picks its own functions, and is slow without them.
+        built = build(replace(request, only=None if {*wanted} & {*rows.FROM_NUMPY} else needed))
     except InputError as error:
         if entrant.required:
             raise InputError(f"{found.name}: {error}") from None
