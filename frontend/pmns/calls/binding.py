@@ -48,9 +48,11 @@ def bind(
     ):
         return [*positional], {**named}
     parameters = _grouped(slots)
-    later = [*parameters.items()][len(positional) :]
-    whole = len(positional) <= len(parameters) and all(
-        name in named or own[0].name in named for name, own in later
+    unnamed = [name for name, own in parameters.items() if named.keys().isdisjoint(each.name for each in own)]
+    leading = [*parameters][: len(positional)]
+    whole = len(leading) == len(positional) and all(
+        (name in unnamed or not own[0].member) if name in leading else (name in named or name not in unnamed)
+        for name, own in parameters.items()
     )
     places = parameters if whole else {slot.name: [replace(slot, member=())] for slot in slots}
     pairs = [
