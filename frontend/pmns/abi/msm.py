@@ -62,5 +62,6 @@ def functions(curve: AnyCurve) -> list[CFunction]:
             partial(_sum, curve),
             "int",
             "msm",
+            needs=(f"{prefix}msm_scratch_bytes",),
         ),
     ]

@@ -48,11 +48,10 @@ def bind(
     ):
         return [*positional], {**named}
     parameters = _grouped(slots)
-    unnamed = [name for name, own in parameters.items() if named.keys().isdisjoint(each.name for each in own)]
-    leading = [*parameters][: len(positional)]
-    whole = len(leading) == len(positional) and all(
-        (name in unnamed or not own[0].member) if name in leading else (name in named or name not in unnamed)
-        for name, own in parameters.items()
+    whole = (
+        len(positional) <= len(parameters)
+        and all(name in named for name in [*parameters][len(positional) :])
+        and not any(slot.member and slot.name in named for slot in slots)
     )
     places = parameters if whole else {slot.name: [replace(slot, member=())] for slot in slots}
     pairs = [
