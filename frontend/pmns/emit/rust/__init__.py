@@ -10,7 +10,7 @@ from pmns.abi import data
 from pmns.abi.manifest import Manifest, PairingEntry
 from pmns.curves import Curve
 from pmns.emit import pairings
-from pmns.emit.rust import bindings, cargo, ecdsa, points, prime_fields, tests
+from pmns.emit.rust import arrays, bindings, cargo, ecdsa, points, prime_fields, tests
 from pmns.emit.rust.text import ascii_line, doc, source
 from pmns.ir import targets
 
@@ -85,7 +85,8 @@ def _root(manifest: Manifest, optional: Iterable[str]) -> Iterator[str]:
     yield from ("pub mod curve;", "mod status;") if manifest.curve else ()
     yield from ("pub mod ecdsa;",) if manifest.group("ecdsa") else ()
     yield from ("pub mod g2;", "pub mod pairing;") if manifest.pairing else ()
-    yield from ("pub mod formulas;",) if manifest.group("kernel") else ()
+    yield from ("pub mod formulas;",) if manifest.group("kernel") or arrays.formulas(manifest) else ()
+    yield from arrays.root(manifest)
     yield from ("#[cfg(test)]", "mod tests;", "", "pub use field::{Fe, Fe8};")
     yield from ("pub use extension::PowTable;",) if manifest.degree > 1 else ()
     yield from prime_fields.root(manifest)
@@ -119,7 +120,12 @@ def _curve(manifest: Manifest, curve: Curve) -> dict[str, Iterable[str]]:
     )
     return {
         "src/status.rs": [source("status")],
-        "src/curve.rs": [opening, *_constants(curve), *bindings.wrappers(manifest.group("curve"))],
+        "src/curve.rs": [
+            opening,
+            *_constants(curve),
+            *bindings.wrappers(manifest, "curve"),
+            *arrays.sums(manifest, ""),
+        ],
         "src/tests/constants.rs": map(
             source, ["test_constants", *["test_generator"] * bool(curve.generator)]
         ),
@@ -139,16 +145,15 @@ def _pairing(manifest: Manifest, entry: PairingEntry) -> dict[str, Iterable[str]
         compressed_bytes=manifest.sizes.g2_compressed_bytes,
     )
     about = doc(f"The pairing of {pairings.family(entry)}.\n\n{pairings.gt(entry)}", "//!")
-    g2_tests = source("test_curve").replace("::answers", "::g2_answers").replace("::curve", "::g2")
     return {
-        "src/g2.rs": [opening, *bindings.wrappers(manifest.group("g2"))],
+        "src/g2.rs": [opening, *bindings.wrappers(manifest, "g2"), *arrays.sums(manifest, "g2_")],
         "src/pairing.rs": [
             *about,
             "",
             source("pairing").rstrip(),
-            *bindings.wrappers(manifest.group("pairing")),
+            *bindings.wrappers(manifest, "pairing"),
         ],
-        "src/tests/g2.rs": [g2_tests],
+        "src/tests/g2.rs": [tests.in_g2(source("test_curve"))],
         "src/tests/g2_answers.rs": tests.g2_answers(manifest),
         "src/tests/g2_batches.rs": tests.batches(manifest, "g2"),
         "src/tests/pairing.rs": [source("test_pairing")],
@@ -173,14 +178,18 @@ def crate(manifest: Manifest, code: bytes) -> dict[str, bytes]:
         written[f"src/tests/{module}.rs"] = [source(f"test_{module}")]
     if not {"x8_gather", "x8_scatter"} <= manifest.group("lanes").keys():
         written["src/moves.rs"] = [source("moves_by_bytes")]
-    written |= prime_fields.files(manifest) | points.files(manifest)
+    written |= prime_fields.files(manifest) | points.files(manifest) | arrays.files(manifest)
     if manifest.curve:
         written |= _curve(manifest, manifest.curve.over(manifest.p)) | ecdsa.files(manifest)
     if manifest.pairing:
         written |= _pairing(manifest, manifest.pairing)
-    if functions := manifest.group("kernel"):
-        written["src/formulas.rs"] = ["//! The formulas and traced kernels.", *bindings.wrappers(functions)]
-        written["src/tests/formulas.rs"] = tests.kernels(manifest)
+    if manifest.group("kernel") or arrays.formulas(manifest):
+        written["src/formulas.rs"] = [
+            "//! The formulas and traced kernels.",
+            *bindings.wrappers(manifest, "kernel"),
+            *arrays.formula_wrappers(manifest),
+        ]
+        written["src/tests/formulas.rs"] = tests.kernels(manifest, arrays.formulas(manifest))
     modules = sorted(
         path[len("src/tests/") : -len(".rs")] for path in written if path.startswith("src/tests/")
     )

@@ -1,6 +1,6 @@
 """The declarations of the functions, and safe wrappers for those of curves, pairings and kernels."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from pmns.abi.manifest import FunctionEntry, Manifest, ParameterEntry
 from pmns.emit.rust.text import doc, identifiers
@@ -12,7 +12,7 @@ POINTS = {"point": "curve", "g2_point": "g2"}
 """The module that defines each kind of point. It has the name of its functions' group."""
 
 
-def _names(entry: FunctionEntry) -> dict[str, str]:
+def names_of(entry: FunctionEntry) -> dict[str, str]:
     return identifiers(parameter.name for parameter in entry.parameters)
 
 
@@ -57,7 +57,7 @@ def ffi(manifest: Manifest, library: str) -> Iterator[str]:
         'extern "C" {',
     )
     for name, entry in manifest.functions.items():
-        names = _names(entry)
+        names = names_of(entry)
         parameters = ", ".join(f"{names[each.name]}: {_c_type(entry, each)}" for each in entry.parameters)
         yield from (f"    {line}" for line in doc(entry.prototype))
         yield f'    #[link_name = "{prefix}_{name}"]'
@@ -65,7 +65,7 @@ def ffi(manifest: Manifest, library: str) -> Iterator[str]:
     yield "}"
 
 
-def _value(entry: FunctionEntry, parameter: ParameterEntry) -> tuple[str, str]:
+def value_of(entry: FunctionEntry, parameter: ParameterEntry) -> tuple[str, str]:
     """A parameter's type, or that of one item of it, and a blank value."""
     if parameter.kind == "element":
         return f"crate::{_element(entry)}", f"crate::{_element(entry)}::BLANK"
@@ -75,7 +75,7 @@ def _value(entry: FunctionEntry, parameter: ParameterEntry) -> tuple[str, str]:
     if entry.lanes == 8:
         return f"[[u8; {size}]; 8]", f"[[0u8; {size}]; 8]"
     if module := POINTS.get(str(parameter.holds)):
-        return "Point" if module == entry.group else f"crate::{module}::Point", f"[0u8; {size}]"
+        return "Point" if entry.group in (module, "msm") else f"crate::{module}::Point", f"[0u8; {size}]"
     return "Gt" if parameter.holds == "gt" else f"[u8; {size}]", f"[0u8; {size}]"
 
 
@@ -88,7 +88,7 @@ def _argument(parameter: ParameterEntry, name: str) -> str:
 
 
 def _call(name: str, entry: FunctionEntry) -> str:
-    names = _names(entry)
+    names = names_of(entry)
     arguments = ", ".join(_argument(each, names[each.name]) for each in entry.parameters)
     return f"unsafe {{ crate::ffi::c_{name}({arguments}) }}"
 
@@ -99,14 +99,14 @@ def tuple_of(items: list[str]) -> str:
 
 def _single(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
     """Inputs are borrowed, and outputs are returned."""
-    names = _names(entry)
+    names = names_of(entry)
     outputs = [each for each in entry.parameters if each.output]
     inputs = (
-        f"{names[each.name]}: {'usize' if each.kind == 'size' else '&' + _value(entry, each)[0]}"
+        f"{names[each.name]}: {'usize' if each.kind == 'size' else '&' + value_of(entry, each)[0]}"
         for each in entry.parameters
         if not each.output
     )
-    kind = tuple_of([_value(entry, each)[0] for each in outputs])
+    kind = tuple_of([value_of(entry, each)[0] for each in outputs])
     value = tuple_of([names[each.name] for each in outputs])
     if entry.group == "kernel":
         yield from (
@@ -118,7 +118,7 @@ def _single(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
     elif entry.returns != "void":
         kind, value = "subtle::Choice", "subtle::Choice::from(returned as u8 & 1)"
     yield f"pub fn {public}({', '.join(inputs)}) -> {kind} {{"
-    yield from (f"    let mut {names[each.name]} = {_value(entry, each)[1]};" for each in outputs)
+    yield from (f"    let mut {names[each.name]} = {value_of(entry, each)[1]};" for each in outputs)
     yield "    // SAFETY: each pointer is to a value of the size that the manifest gives."
     yield f"    {'let returned = ' * (entry.returns != 'void')}{_call(name, entry)};"
     yield from (f"    {value}", "}")
@@ -126,13 +126,13 @@ def _single(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
 
 def _on_slices(name: str, public: str, entry: FunctionEntry) -> Iterator[str]:
     """A batch, or a verdict."""
-    names = _names(entry)
+    names = names_of(entry)
     arrays = [each for each in entry.parameters if each.kind == "buffer"]
     (count,) = (names[each.name] for each in entry.parameters if each.kind == "size")
     first, *others = (names[each.name] for each in arrays if not each.shared)
 
     def declared(array: ParameterEntry) -> str:
-        item = _value(entry, array)[0]
+        item = value_of(entry, array)[0]
         return f"{names[array.name]}: &{'mut ' * array.output}{item if array.shared else f'[{item}]'}"
 
     if entry.is_verdict:
@@ -156,13 +156,21 @@ def public_name(name: str, entry: FunctionEntry) -> str:
     return name.removeprefix("g2_") if entry.group == "g2" else name
 
 
-def wrappers(functions: Mapping[str, FunctionEntry]) -> Iterator[str]:
+def formula_names(manifest: Manifest) -> dict[str, str]:
+    """In Rust, of each function that comes from a formula or a kernel."""
+    kernels = manifest.group("kernel") | manifest.group("array_kernel")
+    return identifiers(name for name, each in manifest.functions.items() if (each.vec_of or name) in kernels)
+
+
+def wrappers(manifest: Manifest, group: str) -> Iterator[str]:
     """A function with a parameter of unknown size is left to `ffi`."""
-    for (name, entry), public in zip(functions.items(), identifiers(functions).values(), strict=True):
+    renamed = formula_names(manifest)
+    for name, entry in manifest.group(group).items():
+        public = public_name(renamed.get(name, name), entry)
         sized = all(
             each.kind in ("element", "size") or (each.kind == "bytes" and isinstance(each.size, int))
             for each in entry.parameters
         )
         if sized or entry.batch_of or entry.is_verdict:
             yield from ("", *doc(entry.doc + "\nIt works on eight lanes." * (entry.lanes == 8)))
-            yield from (_single if sized else _on_slices)(name, public_name(public, entry), entry)
+            yield from (_single if sized else _on_slices)(name, public, entry)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pmns.abi.manifest import Manifest
+from pmns.emit.rust import arrays
 
 SUBTLE = "2.2.3"
 """The oldest that is tested. Cargo may take any later 2.x, which a workspace must share."""
@@ -53,7 +54,8 @@ GROUP_FEATURES = {
 
 def features(manifest: Manifest) -> dict[str, Feature]:
     forms = {entry.type for entry in manifest.word_forms or ()}
-    return (FIELD_FEATURES if "fe" in forms else {}) | (GROUP_FEATURES if "sc" in forms else {})
+    offered = {"alloc": Feature(())} if arrays.is_offered(manifest) else {}
+    return offered | (FIELD_FEATURES if "fe" in forms else {}) | (GROUP_FEATURES if "sc" in forms else {})
 
 
 def _list(words: tuple[str, ...]) -> str:

@@ -1,16 +1,16 @@
 """The generated part of a crate's tests. FLINT and the affine group law give the answers, not the object."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from pmns.abi.manifest import Manifest
+from pmns.abi.manifest import Manifest, NttEntry
 from pmns.abi.textbook import G2, AtePairing
 from pmns.curves import Curve, samples
-from pmns.emit.rust.bindings import public_name, tuple_of
-from pmns.emit.rust.text import identifiers
+from pmns.emit.rust.bindings import formula_names, public_name, tuple_of
 
 EXPONENT = bytes([0x01, 0xD3, 0x00, 0x5F])
+TRANSFORM_LENGTH = 32
 PUBLIC = 3
 """The value of a kernel's public integers."""
 _POINT_OF_ITEM = {
@@ -28,8 +28,18 @@ def table(name: str, encodings: Iterable[bytes]) -> Iterator[str]:
     yield from (f"pub const {name}: [&str; 8] = [", *(f'    "{each.hex()}",' for each in encodings), "];")
 
 
+def in_g2(text: str) -> str:
+    """Tests of the curve, as tests of G2."""
+    return text.replace("::answers", "::g2_answers").replace("::curve", "::g2")
+
+
 def _group_answers(
-    law: Curve | G2, points: Sequence[Any], pack: Callable[[Any], bytes], invalid: Any, rng: Random
+    manifest: Manifest,
+    law: Curve | G2,
+    points: Sequence[Any],
+    pack: Callable[[Any], bytes],
+    invalid: Any,
+    rng: Random,
 ) -> Iterator[str]:
     """For seven points. The second scalar is 0, and the eighth point is not valid."""
     size = (law.order.bit_length() + 7) // 8
@@ -44,13 +54,16 @@ def _group_answers(
     yield f"pub const STATUSES: [Status; 8] = [{', '.join(f'Status::{each}' for each in statuses)}];"
     inside = law.multiply(law.order, points[0]) == law.multiply(0, points[0])
     yield f"pub const FIRST_IS_IN_SUBGROUP: bool = {str(inside).lower()};"
+    if manifest.group("msm"):
+        total = law.multiply(sum(map(int.from_bytes, scalars)), points[0])
+        yield f'pub const FIRST_TIMES_ALL_SCALARS: &str = "{(pack(total) if total else zeros).hex()}";'
 
 
 def _curve_answers(manifest: Manifest, curve: Curve, rng: Random) -> Iterator[str]:
     field = manifest.reference_field()
     points = [curve.generator or samples.subgroup_point(curve, rng) or samples.random_point(curve, rng)]
     points += [samples.random_point(curve, rng) for _ in range(6)]
-    yield from _group_answers(curve, points, field.pack, (curve.p, 0), rng)
+    yield from _group_answers(manifest, curve, points, field.pack, (curve.p, 0), rng)
     if manifest.pairing:
         pairing = AtePairing(curve, manifest.pairing)
         value = pairing.coefficients(pairing(points[0], pairing.g2.generator))
@@ -63,7 +76,9 @@ def g2_answers(manifest: Manifest) -> Iterator[str]:
     g2 = G2(manifest.curve.over(field.p), manifest.pairing)
     points = [g2.generator, *(g2.random_point(rng) for _ in range(6))]
     yield from ("//! Inputs in G2, and the answers that they must give.", "")
-    yield from _group_answers(g2, points, lambda q: field.pack([*q[0], *q[1]]), ((0, field.p), (0, 0)), rng)
+    yield from _group_answers(
+        manifest, g2, points, lambda q: field.pack([*q[0], *q[1]]), ((0, field.p), (0, 0)), rng
+    )
 
 
 def answers(manifest: Manifest) -> Iterator[str]:
@@ -92,10 +107,39 @@ def answers(manifest: Manifest) -> Iterator[str]:
         yield from _curve_answers(manifest, manifest.curve.over(field.p), rng)
 
 
-def kernels(manifest: Manifest) -> Iterator[str]:
-    """Each lane must agree with the function for one, and a formula must agree with its steps."""
+def transforms(manifest: Manifest, entry: NttEntry) -> Iterator[str]:
+    field, rng = manifest.reference_field(), Random(3)
+    coefficients = [field.random(rng) for _ in range(min(entry.largest, TRANSFORM_LENGTH))]
+    tables = {"COEFFICIENTS": coefficients}
+    for name, odd in (("CYCLIC", 0), ("NEGACYCLIC", 1)):
+        n = min(entry.largest >> odd, TRANSFORM_LENGTH)
+        roots = (
+            pow(int(entry.generator), (field.p - 1) * (2 * k + odd) // (2 * n), field.p) for k in range(n)
+        )
+        tables[name] = [
+            sum((c * field.of(x) ** j for j, c in enumerate(coefficients[:n])), field.of(0)) for x in roots
+        ]
+    for name, elements in tables.items():
+        yield f"const {name}: &[&str] = &{_strings(map(field.encode, elements))};"
+
+
+def _over_arrays(name: str, given: Sequence[str], returned: Sequence[int]) -> Iterator[str]:
+    """Calls a kernel's form for arrays on the eight inputs, and compares it with the results in lanes."""
+    for i, width in enumerate(returned):
+        yield f"    let mut v{i} = {f'[[0; {width}]; 8]' if width else 'super::vec::zeros(8)'};"
+    arguments = [*(f"&mut v{i}" for i in range(len(returned))), *given]
+    yield f"    crate::formulas::{name}({', '.join(arguments)});"
+    for i, width in enumerate(returned):
+        yield f"    assert_eq!({f'v{i}, w{i}' if width else f'super::vec::get(&v{i}), w{i}.to_bytes()'});"
+
+
+def kernels(manifest: Manifest, on_arrays: Mapping[str, str]) -> Iterator[str]:
+    """Each lane must agree with the function for one, and a formula must agree with its steps.
+
+    `on_arrays` has the names in Rust of the forms for arrays.
+    """
     field, rng, functions = manifest.reference_field(), Random(1), manifest.group("kernel")
-    names = identifiers(functions)
+    names = formula_names(manifest)
     yield "//! The formulas and kernels."
     for eight, entry in functions.items():
         if not (kernel := entry.eight_of):
@@ -108,20 +152,25 @@ def kernels(manifest: Manifest) -> Iterator[str]:
             [rng.randbytes(width) if width else field.random(rng) for _ in range(8)] for width in given
         ]
         yield from ("", "#[test]", f"fn kernel_{kernel}() {{")
-        narrow, wide = [], []
+        narrow: list[str] = []
+        wide: list[str] = []
+        whole: list[str] = []
         kinds = [each.kind for each in entry.parameters if not each.output]
         for i, (width, values) in enumerate(zip(given, inputs, strict=True)):
             if kinds[i] == "size":
-                narrow.append(str(PUBLIC))
-                wide.append(str(PUBLIC))
+                for arguments in (narrow, wide, whole):
+                    arguments.append(str(PUBLIC))
                 continue
             encodings = _strings(values if width else map(field.encode, values))
             yield f"    let x{i} = {encodings}.map(super::{'hex' if width else 'element'});"
             narrow.append(f"&x{i}[lane]")
             wide.append(f"&x{i}" if width else f"&x{i}.into()")
+            whole.append(f"&x{i}" if width else f"&super::vec::put(&x{i}.map(|x| x.to_bytes()))")
         places = range(len(returned))
         many, one = (tuple_of([f"{letter}{i}" for i in places]) for letter in "wy")
         yield f"    let {many} = crate::formulas::{names[eight]}({', '.join(wide)});"
+        if form := on_arrays.get(str(manifest.vec_form(kernel))):
+            yield from _over_arrays(form, whole, returned)
         yield "    for lane in 0..8 {"
         yield f"        let {one} = crate::formulas::{names[kernel]}({', '.join(narrow)});"
         for i, width in enumerate(returned):
