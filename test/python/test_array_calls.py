@@ -1,8 +1,6 @@
 """Python's calls of functions that take whole arrays."""
 
-import tempfile
 from itertools import accumulate
-from pathlib import Path
 from random import Random
 from typing import Annotated
 
@@ -11,8 +9,11 @@ import pmns
 import pytest
 from curve_oracle import write_curve
 from harness import samples
+from pairing_builds import generators, spec
+from pmns.abi.textbook import G2
 from pmns.trace import Element, Out, Public, Scratch, Secrets, Vector, each, kernel
 from protocol_builds import CURVES
+from tiny_pairings import TINY
 
 P = 7681
 TRANSFORMS = ["ntt", "intt", "ntt_negacyclic", "intt_negacyclic"]
@@ -94,11 +95,11 @@ def test_a_bad_call_is_refused(call, attempt, message):
         attempt(call)
 
 
-def test_a_sum_of_multiples():
+def test_a_sum_of_multiples(tmp_path):
     curve = CURVES["weierstrass"]
-    with tempfile.TemporaryDirectory() as directory:
-        spec = write_curve(Path(directory), curve)
-        built = pmns.compile(curve=spec, features="msm", target="native", only=["msm_vartime"])
+    built = pmns.compile(
+        curve=write_curve(tmp_path, curve), features="msm", target="native", only=["msm_vartime"]
+    )
     msm, g = built.load().function("msm_vartime"), curve.generator
     points = [curve.multiply(i, g) for i in range(1, 34)]
     for count in (0, 1, 7, 9, 33):
@@ -110,3 +111,12 @@ def test_a_sum_of_multiples():
     for arguments, message in ((([1], [(1, 1)]), "a point is not valid"), (([1], []), "points has 0")):
         with pytest.raises(pmns.InputError, match=message):
             msm(*arguments)
+
+
+@pytest.mark.sweep
+def test_a_sum_of_multiples_in_g2():
+    options = {"features": ["pairing", "msm"], "target": "native", "only": ["g2_msm_vartime"]}
+    library = pmns.compile(curve=spec(TINY[0]), **options).load()
+    manifest, q = library._manifest, generators(library)[1]
+    law, msm = G2(manifest.curve.over(manifest.p), manifest.pairing), library.function("g2_msm_vartime")
+    assert msm([9, 3, 4], [None, q, law.multiply(5, q)]) == law.multiply(23, q)

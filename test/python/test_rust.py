@@ -8,10 +8,16 @@ from typing import Annotated
 
 import pmns
 import pytest
-from harness import ROOT, run, run_cli
+from curve_oracle import write_curve
+from harness import ROOT, run, run_cli, swept
+from pairing_builds import spec
 from pmns.emit.files import write_all
 from pmns.emit.rust.cargo import SUBTLE
 from pmns.trace import Element, Secret, kernel, select
+from protocol_builds import CURVES
+from test_array_calls import place, sums
+from test_batches import stepped
+from tiny_pairings import TINY
 
 needs_cargo = pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed: no Rust is built")
 
@@ -57,7 +63,18 @@ def test_the_example_agrees_with_the_jubjub_crate(tmp_path, cargo):
 
 @needs_cargo
 def test_odd_names_and_words_stay_names_and_words(tmp_path, cargo):
-    stems = ["match", "match_", "3d", "self", "Fe", "gather", "from_bytes_wide", "a\n```\n#[x] \u202e"]
+    stems = [
+        "match",
+        "match_",
+        "3d",
+        "self",
+        "Fe",
+        "gather",
+        "dot",
+        "ntt",
+        "from_bytes_wide",
+        "a\n```\n#[x] \u202e",
+    ]
     for stem in stems:
         (tmp_path / f"{stem}.txt").write_text(
             "inputs fn, type\noutputs fn, let\nlet = fn/type\nfn = type^3 - 2"
@@ -68,7 +85,64 @@ def test_odd_names_and_words_stay_names_and_words(tmp_path, cargo):
     crate = shutil.move(tmp_path / "core-rust", tmp_path / "moved elsewhere")
     tests = passed(cargo(crate, "test"))
     assert sum(test.startswith("formulas::") for test in tests) == len(stems) + 1
-    assert {"randomize::the_element_stays", "moves::gather_and_scatter"} <= tests
+    assert {"randomize::the_element_stays", "moves::gather_and_scatter", "vec::arithmetic"} <= tests
+
+
+@needs_cargo
+@pytest.mark.parametrize("stem", ["vec", *swept("fill", "bytes", "vec_add", "from_u64")])
+def test_a_formula_may_take_a_name_that_arrays_need(tmp_path, cargo, stem):
+    (formula := tmp_path / f"{stem}.txt").write_text("r = x*y")
+    pmns.compile(formula, field=101, name="fp", representation="mont", target="x86-64", emit="rust").write(
+        tmp_path
+    )
+    assert f"formulas::kernel_{stem}" in passed(cargo(tmp_path / "fp-rust", "test", "--lib"))
+
+
+ARRAY_CALLS = """use pmns_k::{formulas, vec, Fe, FeVec};
+
+#[test]
+fn kernels_take_arrays() {
+    let (mut a, mut r, mut low) = (FeVec::zeros(3), FeVec::zeros(3), [[0]; 3]);
+    vec::from_u32(&mut a, &[300, 20, 1]);
+    let mut scratch = std::vec![0xff; formulas::sums_scratch_bytes(3)];
+    assert_eq!(formulas::sums(&mut r, &mut low, &a, &Fe::from(4), &mut scratch), Ok(Fe::from(325)));
+    assert_eq!(low, [[4], [48], [68]]);
+    let (mut r, mut words) = (FeVec::zeros(5), [9; 5]);
+    assert_eq!(formulas::place(&mut r, &a, 1), Ok(()));
+    vec::to_u64(&mut words, &r);
+    assert_eq!(words, [0, 300, 20, 1, 0]);
+    assert_eq!(formulas::place(&mut r, &a, 3), Err(vec::OutOfBounds));
+    assert_eq!(formulas::stepped(&Fe::from(2), &Fe::from(3), 2), (Fe::from(7), Fe::from(22)));
+}
+"""
+
+
+@needs_cargo
+@pytest.mark.parametrize("target", ["x86-64", *swept("auto")])
+def test_arrays_transforms_and_sums_of_multiples(tmp_path, cargo, target):
+    options = {
+        "features": ["ntt", "msm"],
+        "kernels": [sums, place, stepped],
+        "target": target,
+        "emit": "rust",
+    }
+    pmns.compile(curve=write_curve(tmp_path, CURVES["weierstrass"]), name="k", **options).write(tmp_path)
+    (tmp_path / "k-rust/tests").mkdir()
+    (tmp_path / "k-rust/tests/calls.rs").write_text(ARRAY_CALLS)
+    printed = cargo(tmp_path / "k-rust", "test", "--tests", "--features=alloc")
+    assert "kernels_take_arrays ... ok" in printed and passed(printed) >= {
+        *("vec::dot_product", "vec::on_the_heap", "formulas::kernel_stepped"),
+        *("ntt::both_kinds_in_both_directions", "msm::sums_of_multiples"),
+    }
+
+
+@needs_cargo
+@pytest.mark.sweep
+def test_sums_of_multiples_in_g2(tmp_path, cargo):
+    options = {"features": ["pairing", "msm"], "target": "x86-64", "emit": "rust"}
+    pmns.compile(curve=spec(TINY[0]), name="k", **options).write(tmp_path)
+    assert "g2_msm::sums_of_multiples" in passed(cargo(tmp_path / "k-rust", "test", "--lib"))
+    cargo(tmp_path / "k-rust", "doc", "--no-deps", "--features=alloc")
 
 
 @needs_cargo
@@ -87,7 +161,7 @@ def test_an_extension_field(tmp_path, cargo, p):
     formula = ROOT / "examples/jubjub-doubling/double.txt"
     pmns.compile(formula, field=p, degree=3, name="gf", target="native", emit="rust").write(tmp_path)
     tests = passed(cargo(tmp_path / "gf-rust", "test", "--lib"))
-    assert {"extension::frobenius", "formulas::kernel_double"} <= tests
+    assert {"extension::frobenius", "formulas::kernel_double", "vec::words_of_64_bits"} <= tests
 
 
 @needs_cargo
@@ -95,7 +169,7 @@ def test_an_extension_field(tmp_path, cargo, p):
 @pytest.mark.parametrize("curve", ["P-256", "Curve25519", "Ed25519", "BLS12-381", "Pallas"])
 def test_crates_with_every_path(tmp_path, cargo, curve):
     pmns.compile(curve=curve, kernels=[pick], name="K", emit="rust").write(tmp_path)
-    batches = re.findall(r"^size_t K_(\w+)", (tmp_path / "K.h").read_text(), re.M)
+    batches = re.findall(r"^size_t K_(?!vec_)(\w+)", (tmp_path / "K.h").read_text(), re.M)
     tests = passed(cargo(tmp_path / "K-rust", "test", "--release"))
     assert batches and {f"batches::batch_{name}" for name in batches} <= tests
     cargo(tmp_path / "K-rust", "doc", "--no-deps")
