@@ -61,3 +61,17 @@ func.func @f(%a: tensor<9xi32>) -> tensor<9xi64> {
   %0 = arith.extui %a : tensor<9xi32> to tensor<9xi64>
   return %0 : tensor<9xi64>
 }
+
+// -----
+func.func @f(%a: tensor<1xi64>) {
+  // expected-error @below {{has 4 indices, but there are 2 lanes}}
+  %0 = modarith.shuffle %a, %a [0, 1, 2, 3] : tensor<1xi64>
+  return
+}
+
+// -----
+func.func @f(%p: !modarith.ptr, %i: i64) {
+  // expected-error @below {{has 4 indices, but there are 2 lanes}}
+  %0 = modarith.load_rows %p[%i, %i, %i, %i] : tensor<1xi64>
+  return
+}

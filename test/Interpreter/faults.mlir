@@ -146,3 +146,19 @@ func.func @vast() {
   %0 = arith.constant dense<0> : tensor<4000000000xi64>
   return
 }
+
+// -----
+func.func @two_of_one_lane(%a: !modarith.elem<101>) {
+  // CHECK: error: 'modarith.shuffle' op has 2 indices, but there are 1 lanes
+  %0 = modarith.shuffle %a, %a [0, 1] : !modarith.elem<101>
+  return
+}
+
+// -----
+func.func @row_past_the_end(%a: !modarith.elem<101>) {
+  %c2 = arith.constant 2 : i64
+  %space = modarith.alloca 2 of !modarith.elem<101>
+  // CHECK: error: 'modarith.store_rows' op writes 8 bytes at offset 16 of a block of 16
+  modarith.store_rows %a, %space[%c2] : !modarith.elem<101>
+  return
+}

@@ -61,3 +61,33 @@ func.func @round_trip(%b: !bit) -> !bit {
   %again = modarith.from_mask %mask : !bit
   return %again : !bit
 }
+
+// Any memory may hold a secret.
+// CHECK: @loaded_index({{.*}} attributes {modarith.variable_time = "{{.*}}.mlir:[[@LINE+3]]"}
+func.func @loaded_index(%base: !modarith.ptr, %rows: !modarith.ptr) -> !f {
+  %n = modarith.load_public 4 at %base
+  %a = modarith.load_rows %rows[%n] : !f
+  return %a : !f
+}
+
+// CHECK: @loaded_offset({{.*}} attributes {modarith.variable_time = "{{.*}}.mlir:[[@LINE+3]]"}
+func.func @loaded_offset(%base: !modarith.ptr) {
+  %n = modarith.load_public 8 at %base
+  %part = modarith.carve %base at %n
+  return
+}
+
+// CHECK: @copied_byte({{.*}} -> i64 {
+func.func @copied_byte(%target: !modarith.ptr, %source: !modarith.ptr) -> i64 {
+  %n = modarith.load_public 1 at %source
+  modarith.store_public %n, 1 at %target
+  return %n : i64
+}
+
+// An array may have 16 lanes.
+// CHECK: @eight_of_the_lanes() {{.*}} attributes {modarith.one_lane} {
+func.func @eight_of_the_lanes() -> !bit {
+  %mask = arith.constant 255 : i64
+  %bit = modarith.from_mask %mask : !bit
+  return %bit : !bit
+}

@@ -101,3 +101,18 @@ func.func @callee_writes(%array: !modarith.ptr, %from: i64, %to: i64, %step: i64
   }
   return
 }
+
+// A value whose memory is overwritten through a carved pointer needs a copy.
+// CHECK-LABEL: func @overwritten_by_rows
+// CHECK: %[[COPY:.*]] = modarith.alloca 1
+// CHECK: modarith.store {{.*}}, %[[COPY]]
+// CHECK: modarith.store_rows
+// CHECK: call @step(%{{.*}}, %[[COPY]])
+func.func @overwritten_by_rows(%x: !a, %i: i64) -> !a {
+  %own = modarith.alloca 2 of !a
+  %part = modarith.carve %own at %i
+  %old = modarith.load %own : !a
+  modarith.store_rows %x, %part[%i] : !a
+  %0 = call @step(%old) : (!a) -> !a
+  return %0 : !a
+}

@@ -94,3 +94,21 @@ module attributes {modarith.representation = #mont.system<p = 103, radix = 64, l
     return
   }
 }
+
+// -----
+// An element takes a row for each coefficient.
+// CHECK-LABEL: func @rows
+// CHECK: modarith.carve %arg0 at %arg1 in !modarith.ptr<[[BASE:!fe[0-9]*]]>
+// CHECK-COUNT-2: modarith.load_rows {{.*}} : [[BASE]]
+// CHECK-COUNT-2: modarith.shuffle {{.*}} [1, 2] : [[BASE]]
+// CHECK-COUNT-2: modarith.store_rows {{.*}} : [[BASE]]
+!g = !modarith.elem<103, degree = 2, nonresidue = 102>
+module attributes {modarith.representation = #mont.system<p = 103, radix = 64, limbs = 1>} {
+  func.func @rows(%p: !modarith.ptr, %i: i64, %j: i64) {
+    %part = modarith.carve %p at %i in !modarith.ptr<!g>
+    %0 = modarith.load_rows %part[%i, %j] : !g in !modarith.ptr<!g>
+    %1 = modarith.shuffle %0, %0 [1, 2] : !g
+    modarith.store_rows %1, %part[%j] : !g in !modarith.ptr<!g>
+    return
+  }
+}

@@ -26,3 +26,14 @@ func.func @pun(%p: !modarith.ptr, %x: !modarith.secret<8>) -> !modarith.elem<101
   %a = modarith.load %p : !modarith.elem<101>
   return %a : !modarith.elem<101>
 }
+
+// -----
+// What is carved gets a type of its own. What it is carved from stays bytes.
+// CHECK-LABEL: func @carved(%arg0: !modarith.ptr,
+// CHECK: modarith.carve %arg0 at %arg1 in !modarith.ptr<!modarith.secret<8>>
+func.func @carved(%p: !modarith.ptr, %n: i64) -> (!modarith.elem<101>, !modarith.secret<8>) {
+  %part = modarith.carve %p at %n
+  %0 = modarith.load %p : !modarith.elem<101>
+  %1 = modarith.load_rows %part[%n] : !modarith.secret<8>
+  return %0, %1 : !modarith.elem<101>, !modarith.secret<8>
+}

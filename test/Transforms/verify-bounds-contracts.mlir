@@ -173,3 +173,28 @@ module {
     return
   }
 }
+
+// -----
+!l = !mont.limbs<#mont.system<p = 101, radix = 52, limbs = 1>>
+!loose = !modarith.ptr<!l, bound = [1000, 0, 0x40000000000000, 0]>
+func.func @a_row_keeps_to_its_memory(%p: !modarith.ptr, %i: i64) {
+  %part = modarith.carve %p at %i in !modarith.ptr<!l>
+  %a = modarith.load_rows %part[%i] : !l in !modarith.ptr<!l>
+  modarith.store_rows %a, %part[%i] : !l in !modarith.ptr<!l>
+  %own = modarith.alloca 1 of !l in !loose
+  %triple = modarith.scale %a by 3 : !l
+  modarith.store_rows %triple, %own[%i] : !l in !loose
+  %b = modarith.load_rows %own[%i] : !l in !loose
+  // expected-error @below {{operand 0 must be reduced}}
+  modarith.store_rows %b, %part[%i] : !l in !modarith.ptr<!l>
+  return
+}
+
+// -----
+!l = !mont.limbs<#mont.system<p = 101, radix = 52, limbs = 1>>
+func.func @a_shuffle_has_the_larger_bound(%a: !l) -> !l {
+  %triple = modarith.scale %a by 3 : !l
+  %0 = modarith.shuffle %a, %triple [0, 3] : !l
+  // expected-error @below {{operand 0 must be reduced}}
+  return %0 : !l
+}

@@ -238,6 +238,7 @@ def test_a_planned_file_is_the_source_of_its_steps(capfd):
     "options",
     [
         pytest.param({"field": 2**61 - 1, "target": "avx2", "randomize": 2}, id="prime"),
+        pytest.param({"field": 15 * 2**27 + 1, "representation": "auto", "features": ["ntt"]}, id="ntt"),
         pytest.param({"field": 7, "degree": 3, "representation": "paff"}, id="extension"),
         pytest.param({"field": None, "curve": "brainpoolP160r1", "representation": "mont"}, id="curve"),
         *(
@@ -245,8 +246,8 @@ def test_a_planned_file_is_the_source_of_its_steps(capfd):
                 {"field": None, "target": "avx2", **options}, id=options["curve"], marks=pytest.mark.sweep
             )
             for options in (
-                {"curve": "Curve25519"},
-                {"curve": "JubJub", "representation": "rns"},
+                {"curve": "Curve25519", "features": ["msm"]},
+                {"curve": "JubJub", "representation": "rns", "features": ["ntt"]},
                 {"curve": "BN254", "features": ["pairing"]},
             )
         ),
@@ -256,7 +257,8 @@ def test_every_function_of_the_interface_can_be_compared(monkeypatch, options):
     monkeypatch.setattr(comparison._pmns, "have_same_function", lambda *_: False)
     monkeypatch.setattr(comparison, "MAX_CALLS", len(comparison.MODES))
     built = build("plan", only=None, **options)
-    assert were_run(built.summary) == set(built.manifest["functions"])
+    parts = {"singles.to_integers", "singles.from_integers"}
+    assert were_run(built.summary) - parts == set(built.manifest["functions"])
 
 
 @pytest.mark.parametrize("function", ["scalarmult", "point_add", "decompress", "scalarmult_batch"])

@@ -9,7 +9,10 @@ from pmns.abi.function import CFunction, Parameter
 from pmns.abi.moves import Integers
 from pmns.trace import Bytes, Element, Pointer, Public, each
 from pmns.trace.arrays import on_stack
-from pmns.trace.program import current, operation
+from pmns.trace.program import current, operation, word_attribute
+
+ITEM_BYTES = "modarith.item_bytes"
+"""On a call of a `Converter`: the size of each plain integer, for whoever must stand in for it."""
 
 
 class Singles(Protocol):
@@ -106,10 +109,10 @@ class ByCalls:
     def _buffer(self) -> Pointer:
         return on_stack(current().lanes * self.plain.stride)
 
-    @staticmethod
-    def _call(symbol: str, target: Pointer, source: Pointer, last: Public | int) -> None:
+    def _call(self, symbol: str, target: Pointer, source: Pointer, last: Public | int) -> None:
         operands = [target.value, source.value, (Public.of(last) + 1).value]
-        operation("modarith.foreign_call", [], operands, {"callee": ir.StringAttr.get(symbol)})
+        attributes = {"callee": ir.StringAttr.get(symbol), ITEM_BYTES: word_attribute(self.plain.stride)}
+        operation("modarith.foreign_call", [], operands, attributes)
 
     def load(self, base: Pointer, last: Public | int) -> Element:
         self._call(self.outwards, buffer := self._buffer(), base, last)

@@ -30,11 +30,11 @@ class Groups(NamedTuple):
     lanes: int
 
 
-def _sizer(function: str, group: str) -> str:
+def sizer_of(function: str, group: str) -> str:
     return "ntt_table_bytes" if group == "ntt" else f"{function.removesuffix('_vartime')}_scratch_bytes"
 
 
-def _filler(function: str) -> str:
+def filler_of(function: str) -> str:
     return f"{function.removeprefix('i')}_prepare"
 
 
@@ -47,7 +47,7 @@ def helpers(manifest: Manifest, function: str) -> set[str]:
         elif each.kind in ("element", "elements"):
             found.add("to_bytes" if each.output else "from_bytes")
         elif each.kind == "space":
-            found |= {_sizer(function, entry.group), *[_filler(function)] * (not each.output)}
+            found |= {sizer_of(function, entry.group), *[filler_of(function)] * (not each.output)}
     return found
 
 
@@ -105,8 +105,8 @@ class ArrayCaller:
             return value
         if isinstance(value, Room):
             table = self._output(function, parameter, value)
-            if status := self._function(_filler(function))(table.address, value.items):
-                raise Mismatch(f"{_filler(function)} returned {status}")
+            if status := self._function(filler_of(function))(table.address, value.items):
+                raise Mismatch(f"{filler_of(function)} returned {status}")
             return table
         if parameter.kind == "vector":
             return self._vector(parameter, value)
@@ -122,7 +122,7 @@ class ArrayCaller:
         """Room for it."""
         count = len(value) // self._width
         if isinstance(value, Room):
-            sizer = _sizer(function, self._manifest.functions[function].group)
+            sizer = sizer_of(function, self._manifest.functions[function].group)
             return self._blank(parameter, sizer, value.items)
         if parameter.kind == "vector" and self._neighbours:
             return self._vector(parameter, self._neighbours[: self._width] * count)

@@ -17,7 +17,7 @@ from pmns.base.errors import InputError
 from pmns.base.inputs import Input
 from pmns.base.textfile import quote
 from pmns.calls.loader import Library
-from pmns.compiler import choice, manifest, planned, routes, summary
+from pmns.compiler import array_subjects, choice, manifest, planned, routes, summary
 from pmns.compiler.choice import PathChoice
 from pmns.compiler.comparison import Compared
 from pmns.compiler.cost import KernelPlan, counted
@@ -116,9 +116,15 @@ def _lower(layout: Layout, variant: Variant, label: str, functions: Sequence[CFu
         run_passes(program, variant.pipeline)
         return _Lowered(program, module, leaks, {})
     abi = Abi(variant, layout.types, request.curve, request.pairing)
-    own_first = sorted(functions, key=lambda each: each.group != "kernel")  # A message shows only one.
-    own_first = [each for each in own_first if each.group not in ON_ARRAYS]
-    compared = plan.run(program.module, [abi.subject(each, f"{label}.{each.name}") for each in own_first])
+    # A message shows only one, so the user's own come first, and single values before arrays.
+    ordered = sorted(functions, key=lambda each: (not each.group.endswith("kernel"), each.group in ON_ARRAYS))
+    subjects = [
+        array_subjects.subject(abi, each, label)
+        if each.group in ON_ARRAYS
+        else abi.subject(each, f"{label}.{each.name}")
+        for each in ordered
+    ]
+    compared = plan.run(program.module, subjects)
     if plan.has_python:
         module = replace(module, _planned=str(program.module))
     kernels = [each for each in functions if each.group == "kernel"]

@@ -7,16 +7,18 @@ test. Any other is run by the interpreter, and so is its source, on the same ope
 import itertools
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
 from pmns.base.errors import InputError
+from pmns.compiler import stand_ins
 from pmns.compiler.differences import Difference
 from pmns.compiler.lowering import Variant
 from pmns.compiler.samples import Draw, Mode
-from pmns.compiler.subjects import Call, Subject
+from pmns.compiler.subjects import Call, Operand, Space, Subject
 from pmns.ir import pipelines
 from pmns.ir.interpreter import Bytes, Endless, Fault, Interpreter
 from pmns.ir.operations import copy_of
@@ -24,6 +26,9 @@ from pmns.ir.operations import copy_of
 MODES = (Mode.RANDOM, Mode.OPPOSITE, Mode.ALIASED, Mode.EDGE, Mode.ALIKE)
 """Of a function's first calls. The others are edge and random ones, three to one."""
 MAX_CALLS = 48
+ARRAY_CALLS = 6
+"""For a function over arrays, each of whose calls has many operands."""
+MAX_SPACE = 1 << 20
 ENOUGH_STEPS = 500_000
 """A function gets no more than its first calls once its source has run so many ops."""
 MAX_STEPS = 20_000_000
@@ -68,12 +73,14 @@ def _run(interpreter: Interpreter, subject: Subject, call: Call) -> tuple[list[A
     outcome = interpreter.run(subject.symbol, given)
     buffers = iter(outcome.buffers)
     left = [bytes(next(buffers)) if isinstance(each, Bytes) else each for each in given]
+    left = [b"" if operand.is_scratch else each for operand, each in zip(call.operands, left, strict=True)]
     return [*left, *outcome.results], outcome.steps
 
 
-def _modes() -> Iterator[Mode]:
+def _modes(subject: Subject) -> Iterator[Mode]:
+    calls = min(MAX_CALLS, ARRAY_CALLS) if subject.on_arrays else MAX_CALLS
     later = itertools.cycle((Mode.EDGE, Mode.EDGE, Mode.RANDOM, Mode.EDGE))
-    return itertools.islice(itertools.chain(MODES, later), MAX_CALLS)
+    return itertools.islice(itertools.chain(MODES, later), calls)
 
 
 class _Side:
@@ -85,7 +92,30 @@ class _Side:
         pipelines.run(
             self.module, f"{pipelines.LIFTING},{simplify},split-extensions,type-pointers,{simplify}"
         )
-        self.interpreter = Interpreter(self.module, lanes=variant.lanes, steps=steps)
+        self._variant, self._steps = variant, steps
+
+    @cached_property
+    def interpreter(self) -> Interpreter:
+        stand_ins.adapt(adapted := copy_of(self.module), self._variant)
+        return Interpreter(adapted, lanes=self._variant.lanes, steps=self._steps)
+
+    def _filled(self, space: Space) -> bytes:
+        (size,) = self.interpreter.run(space.sizer, space.sizes).results
+        if not 0 <= size <= MAX_SPACE:
+            raise Fault(f"it needs over {MAX_SPACE:,} bytes of space")
+        blank = bytes(size * stand_ins.stretch(self._variant))
+        if space.filler is None:
+            return blank
+        return bytes(self.interpreter.run(space.filler, [Bytes(blank), *space.sizes]).buffers[0])
+
+    def drawn(self, subject: Subject, draw: Draw) -> Call:
+        """With bytes for each `Space`."""
+
+        def resolved(each: Operand) -> Operand:
+            return replace(each, value=self._filled(each.value)) if isinstance(each.value, Space) else each
+
+        operands, results = subject.call(draw)
+        return Call([*map(resolved, operands)], results)
 
     def outcome(self, subject: Subject, call: Call) -> list[Any] | str:
         """Or why there is none."""
@@ -117,11 +147,11 @@ class Comparison:
 
     def _test(self, subject: Subject, compared: Compared) -> Difference | None:
         calls, spent, reason = 0, 0, ""
-        for seed, mode in enumerate(_modes()):
+        for seed, mode in enumerate(_modes(subject)):
             if spent > (ENOUGH_STEPS if seed >= len(MODES) else MAX_STEPS):
                 break
-            call = subject.call(Draw(mode, seed))
             try:
+                call = self._source.drawn(subject, Draw(mode, seed))
                 expected, steps = _run(self._source.interpreter, subject, call)
             except Endless:
                 reason = f"for a call takes over {MAX_STEPS:,} ops"
@@ -140,7 +170,10 @@ class Comparison:
         return None
 
     def _plainer(self, subject: Subject) -> Difference | None:
-        call = subject.call(Draw(Mode.SMALL, 0))
+        try:
+            call = self._source.drawn(subject, Draw(Mode.SMALL, 0))
+        except Fault:
+            return None
         expected, found = (side.outcome(subject, call) for side in (self._source, self._result))
         if isinstance(expected, str) or found == expected:
             return None

@@ -3,6 +3,7 @@
 docs/passes.md states the same.
 """
 
+from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from pmns._mlir import ir
@@ -16,20 +17,45 @@ from pmns.ir.operations import is_public, recursive_function, symbol_of, walk
 VARIABLE_TIME = "modarith.variable_time"
 _CONTROL = frozenset({"func.call", "func.return", "scf.for", "scf.if", "scf.yield"})
 _MIXES_LANES = frozenset({"modarith.merge_lanes", "modarith.spread_lane"})
+_FOR_ARRAYS = frozenset(
+    f"modarith.{name}"
+    for name in ("shuffle", "carve", "load_rows", "store_rows", "load_public", "store_public")
+)
+"""They mix lanes, or escape the proof that memory holds one type. So a step may only keep or move them."""
 
 
 class Interface(NamedTuple):
     """What the rest of the object relies on."""
 
-    systems: ir.Attribute | None
     signatures: dict[str, ir.Type]
     """Of the public functions."""
     variable_time: dict[str, str]
     """Those whose timing shows a secret, each with a place."""
+    for_arrays: dict[str, frozenset[str]]
+    """For each function, those ops and the functions of other modules that it can reach."""
+    marks: dict[str, ir.Attribute]
+    """The module's attributes, which the lowering reads."""
 
 
 def _public(module: ir.Module) -> list[ir.Operation]:
     return [function.operation for function in module.body if is_public(function)]
+
+
+def _for_arrays(module: ir.Module) -> dict[str, frozenset[str]]:
+    found: dict[str, set[str]] = {}
+    callees: dict[str, set[str]] = {}
+    for function in module.body:
+        own, called = found.setdefault(name := symbol_of(function), set()), callees.setdefault(name, set())
+        for op in walk(function):
+            if (kind := op.name) == "func.call":
+                called.add(op.attributes["callee"].value)
+            elif kind == "modarith.foreign_call":
+                own.add(f"a call of {printable(op.attributes['callee'].value)}")
+            elif kind in _FOR_ARRAYS:
+                own.add(kind)
+    for name in TopologicalSorter(callees).static_order():
+        found[name].update(*(found[each] for each in callees[name]))
+    return {name: frozenset(each) for name, each in found.items()}
 
 
 def interface(module: ir.Module) -> Interface:
@@ -40,13 +66,14 @@ def interface(module: ir.Module) -> Interface:
     pipelines.run(module, "analyse-secrecy")
     stated, functions = module.operation.attributes, _public(module)
     return Interface(
-        stated[REPRESENTATION] if REPRESENTATION in stated else None,  # noqa: SIM401
         {symbol_of(each): each.attributes["function_type"].value for each in functions},
         {
             symbol_of(each): each.attributes[VARIABLE_TIME].value
             for each in functions
             if VARIABLE_TIME in each.attributes
         },
+        _for_arrays(module),
+        {each.name: each.attr for each in stated if each.name in (REPRESENTATION, "modarith.compact")},
     )
 
 
@@ -109,8 +136,10 @@ def fault(module: ir.Module, before: Interface, variant: Variant, *, encoded: bo
     if found := _content_fault(module, variant, encoded):
         return found
     after = interface(module)
-    if after.systems != before.systems:
-        return f"changes {REPRESENTATION}: give another number system with --params"
+    for name in sorted(before.marks.keys() | after.marks.keys()):
+        if after.marks.get(name) != before.marks.get(name):
+            advice = ": give another number system with --params" * (name == REPRESENTATION)
+            return f"changes {printable(name)}{advice}"
     for name, signature in before.signatures.items():
         if name not in after.signatures:
             return f"removes the public function @{name}"
@@ -122,4 +151,7 @@ def fault(module: ir.Module, before: Interface, variant: Variant, *, encoded: bo
         if name not in before.variable_time:
             where = f", at {printable(place)}" if place else ""
             return f"makes @{name} variable-time: a declassified value reaches a branch or an address{where}"
+    for name in before.signatures:
+        if added_ops := after.for_arrays[name] - before.for_arrays[name]:
+            return f"adds {min(added_ops)} to @{name}: it is allowed only where the source has one"
     return None

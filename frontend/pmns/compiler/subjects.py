@@ -19,6 +19,17 @@ from pmns.ir.interpreter import Lanes
 from pmns.library.field import element_bytes
 from pmns.trace import Kernel
 
+SHORT_LOOP = 3
+"""For a kernel's Public parameter, which may be the count of a loop."""
+
+
+class Space(NamedTuple):
+    """A buffer whose size the source's own functions give, by their symbols."""
+
+    sizer: str
+    sizes: list[int]
+    filler: str | None
+
 
 @dataclass(frozen=True)
 class Operand:
@@ -32,6 +43,8 @@ class Operand:
     is_output: bool = False
     shares: int | None = None
     """The position of the input in whose buffer this output is."""
+    is_scratch: bool = False
+    """Whether it may hold anything afterwards."""
 
 
 class Call(NamedTuple):
@@ -45,6 +58,7 @@ class Subject(NamedTuple):
     symbol: str
     name: str
     call: Callable[[Draw], Call]
+    on_arrays: bool = False
 
 
 def _show_element(coefficients: Coefficients | int) -> str:
@@ -52,17 +66,17 @@ def _show_element(coefficients: Coefficients | int) -> str:
     return str(coefficients) if isinstance(coefficients, int) else ",".join(map(str, coefficients))
 
 
-def _show_strings(size: int, content: bytes) -> list[str]:
+def show_strings(size: int, content: bytes) -> list[str]:
     return [f"0x{content[at : at + size].hex()}" for at in range(0, len(content), size or 1)] or ["no bytes"]
 
 
-def _show_bits(count: int, mask: int) -> list[str]:
+def show_bits(count: int, mask: int) -> list[str]:
     if count == 1 or mask >> count:
         return [str(mask)]
     return [str(mask >> lane & 1) for lane in range(count)]
 
 
-class _Elements:
+class Elements:
     """Where the interpreter keeps the elements of a parameter: the lanes of each word lie side by side."""
 
     def __init__(self, field: Field, lanes: int, inputs: int, table: int, items: int, stride: int) -> None:
@@ -123,9 +137,8 @@ class Abi:
     def _call(self, function: CFunction, draw: Draw) -> Call:
         field = self.variant.field
         usual = {"len": field.degree * element_bytes(field.p), "count": self.variant.lanes + 1}
-        sizes = {
-            each.name: draw.length(usual[each.name]) for each in function.parameters if each.kind == "size"
-        }
+        public = (each.name for each in function.parameters if each.kind == "size")
+        sizes = {name: draw.length(usual.get(name, SHORT_LOOP)) for name in public}
         # The inputs come first, so that theirs are the small values and the opposite pairs.
         order = sorted(function.parameters, key=lambda each: each.output)
         drawn = {each: self._operand(function, each, sizes, draw) for each in order}
@@ -133,8 +146,8 @@ class Abi:
             drawn |= self._signed(drawn, sizes, draw)
         operands = [drawn[each] for each in function.parameters]
         if draw.mode is Mode.ALIASED:
-            operands = _aliased(function.parameters, operands, draw)
-        returned = Operand("the return value", partial(_show_bits, function.count), is_output=True)
+            operands = aliased(function.parameters, operands, draw)
+        returned = Operand("the return value", partial(show_bits, function.count), is_output=True)
         return Call(operands, [] if function.returns == "void" else [returned])
 
     def _signed(
@@ -160,12 +173,12 @@ class Abi:
         name = parameter.name.partition("_")[2] if function.group == "kernel" else parameter.name
         size = sizes[parameter.size] if isinstance(parameter.size, str) else parameter.size
         if parameter.kind == "size":
-            return Operand(name, partial(_show_bits, 1), sizes[name])
+            return Operand(name, partial(show_bits, 1), sizes[parameter.name])
         if parameter.kind == "mask":
-            return Operand(name, partial(_show_bits, function.count), draw.rng.getrandbits(function.count))
+            return Operand(name, partial(show_bits, function.count), draw.rng.getrandbits(function.count))
         field = self.curve.scalars if self.curve and parameter.type == "sc" else self.variant.field
         if parameter.apart:
-            places = _Elements(field, 1, 1, 1, function.count, self.sizes[parameter.type][1])
+            places = Elements(field, 1, 1, 1, function.count, self.sizes[parameter.type][1])
             return Operand(name, places.show, places.draw(draw), parameter.output)
         if parameter.kind == "element":
             items, stride = (
@@ -173,17 +186,17 @@ class Abi:
             )
             # A point's coordinates may be any elements: its functions have no result that says it is invalid.
             table = group.coordinates(self.curve) if self.curve and parameter.type == "ge" else size or 1
-            places = _Elements(field, self.variant.lanes, function.count, table, items, stride)
+            places = Elements(field, self.variant.lanes, function.count, table, items, stride)
             return Operand(name, places.show, places.draw(draw), parameter.output)
         count = function.count
         if parameter.kind == "buffer":
             size, count = parameter.item_bytes or size, 1 if parameter.shared else sizes["count"]
         if parameter.output:
-            return Operand(name, partial(_show_strings, size), draw.rng.randbytes(count * size), True)
-        content = b"".join(self._string(function, parameter, size, draw) for _ in range(count))
-        return Operand(name, partial(_show_strings, size), content)
+            return Operand(name, partial(show_strings, size), draw.rng.randbytes(count * size), True)
+        content = b"".join(self.string(function, parameter, size, draw) for _ in range(count))
+        return Operand(name, partial(show_strings, size), content)
 
-    def _string(self, function: CFunction, parameter: Parameter, size: int, draw: Draw) -> bytes:
+    def string(self, function: CFunction, parameter: Parameter, size: int, draw: Draw) -> bytes:
         """Most are valid, for an invalid one gives zeros whatever the arithmetic does."""
         compressed = function.name.endswith("decompress") and function.group in ("curve", "g2")
         if self.curve and (compressed or parameter.holds in ("point", "g2_point")):
@@ -211,7 +224,7 @@ class Abi:
         return draw.integer(256**size, near).to_bytes(size, "big")
 
 
-def _aliased(parameters: Sequence[Parameter], operands: Sequence[Operand], draw: Draw) -> list[Operand]:
+def aliased(parameters: Sequence[Parameter], operands: Sequence[Operand], draw: Draw) -> list[Operand]:
     """Each output takes the place of another input of its kind and size, while there is one."""
     pairs = list(zip(parameters, operands, strict=True))
     free: dict[tuple[str, int], list[int]] = {}

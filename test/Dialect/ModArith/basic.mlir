@@ -77,6 +77,17 @@ module attributes {modarith.karatsuba = 4 : i64, modarith.representation = #mont
     modarith.write %1, 5 at %2, %arg1, %arg2 : !modarith.secret<40>
     return
   }
+  func.func @arrays(%arg0: !modarith.ptr, %arg1: i64, %arg2: !modarith.secret<8>) {
+    %0 = modarith.carve %arg0 at %arg1
+    %1 = modarith.carve %0 at %arg1 in !modarith.ptr<!modarith.secret<8>>
+    %2 = modarith.shuffle %arg2, %arg2 [0, 7, 2, 2] : !modarith.secret<8>
+    modarith.store_rows %2, %1[%arg1, %arg1] : !modarith.secret<8> in !modarith.ptr<!modarith.secret<8>>
+    %3 = modarith.load_rows %0[%arg1] : tensor<3xf64>
+    %4 = modarith.load_public 4 at %arg0
+    modarith.store_public %4, 8 at %0
+    modarith.foreign_call "other.convert"(%0, %arg0, %4)
+    return
+  }
   func.func private @contracts(%arg0: !mont.limbs<#mont> {modarith.bound = #modarith<ints [400, 0, 400, 0]>}, %arg1: i64) {
     %0 = modarith.alloca 2 of !mont.limbs<#mont> in !modarith.ptr<!mont.limbs<#mont>, bound = [400, 0, 400, 0]>
     %1 = modarith.advance %0 by %arg1 of !mont.limbs<#mont> in !modarith.ptr<!mont.limbs<#mont>, bound = [400, 0, 400, 0]>

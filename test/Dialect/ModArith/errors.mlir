@@ -337,3 +337,67 @@ func.func @f(%a: !f) {
 !f = !modarith.elem<101>
 // expected-error @below {{expected 1 or more operands, but found 0}}
 %0 = "modarith.merge_lanes"() : () -> !f
+
+// -----
+!e = !mont.limbs<#mont.system<p = 101, radix = 64, limbs = 1>>
+func.func @f(%p: !modarith.ptr, %n: i64) {
+  // expected-error @below {{is a C caller's memory, so it can state no bound}}
+  %0 = modarith.carve %p at %n in !modarith.ptr<!e, bound = [400, 0, 400, 0]>
+  return
+}
+
+// -----
+func.func @f(%p: !modarith.ptr, %n: i64) {
+  // expected-error @below {{needs one index, or one for each lane, not 3}}
+  %0 = modarith.load_rows %p[%n, %n, %n] : !modarith.elem<101>
+  return
+}
+
+// -----
+func.func @f(%p: !modarith.ptr, %a: !modarith.elem<101>) {
+  // expected-error @below {{needs one index, or one for each lane, not 0}}
+  modarith.store_rows %a, %p[] : !modarith.elem<101>
+  return
+}
+
+// -----
+func.func @f(%p: !modarith.ptr<!modarith.elem<101>>, %n: i64) {
+  // expected-error @below {{the array holds elements, not secrets of 8 bits}}
+  %0 = modarith.load_rows %p[%n] : !modarith.secret<8> in !modarith.ptr<!modarith.elem<101>>
+  return
+}
+
+// -----
+func.func @f(%p: !modarith.ptr<!modarith.elem<101>>, %n: i64, %s: !modarith.secret<8>) {
+  // expected-error @below {{the array holds elements, not secrets of 8 bits}}
+  modarith.store_rows %s, %p[%n] : !modarith.secret<8> in !modarith.ptr<!modarith.elem<101>>
+  return
+}
+
+// -----
+func.func @f(%a: !modarith.elem<101>) {
+  // expected-error @below {{needs an index for each lane, not 3}}
+  %0 = modarith.shuffle %a, %a [0, 1, 2] : !modarith.elem<101>
+  return
+}
+
+// -----
+func.func @f(%a: !modarith.elem<101>) {
+  // expected-error @below {{has the index 4, which is outside [0, 4)}}
+  %0 = modarith.shuffle %a, %a [0, 4] : !modarith.elem<101>
+  return
+}
+
+// -----
+func.func @f(%a: !modarith.elem<101>) {
+  // expected-error @below {{has the index -1, which is outside [0, 2)}}
+  %0 = modarith.shuffle %a, %a [-1] : !modarith.elem<101>
+  return
+}
+
+// -----
+func.func @f(%p: !modarith.ptr) {
+  // expected-error @below {{of 1, 2, 4 or 8}}
+  %0 = modarith.load_public 3 at %p
+  return
+}
