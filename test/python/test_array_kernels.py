@@ -18,6 +18,7 @@ from pmns.trace import (
     Secrets,
     Vector,
     each,
+    function,
     kernel,
     repeat,
     select,
@@ -203,6 +204,14 @@ def sizes_by_data(a: Annotated[Secrets, 8], scratch: Scratch) -> Element:
     return scratch.rows(a.public()[0])[0]
 
 
+def mixes_inputs(x: Element) -> Element:
+    return sum_of_lanes(x)
+
+
+def outlives_its_stack(a: Vector) -> Element:
+    return function(lambda b: b.spare(1))(a)[0]
+
+
 def iterates(a: Vector) -> Element:
     return sum(a)
 
@@ -231,6 +240,8 @@ def returns_an_array(a: Vector) -> Vector:
         (assumes_few_lanes, "index 8 is outside an array of 8"),
         (declassifies, "cannot declassify"),
         (sizes_by_data, "the size of scratch space must follow from counts"),
+        (mixes_inputs, "only a kernel that takes arrays can see its lanes"),
+        (outlives_its_stack, "returns an array that lies on its own stack"),
         (iterates, "not known while tracing"),
         (has_no_result, "has no result"),
         (has_no_length, "the length of a is n, which is no Public"),

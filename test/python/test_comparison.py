@@ -9,6 +9,7 @@ from pmns import cli, curves, mlir
 from pmns.compiler import comparison, plans
 from pmns.ir import pipelines
 from pmns.mlir import ir, modarith
+from pmns.trace import Element, Public, Scratch, Vector, kernel, repeat
 
 P = 2**127 - 1
 FLAGS = ["--field", str(P), "--repr", "pmns", "--target", "x86-64"]
@@ -204,13 +205,49 @@ def test_an_access_outside_a_buffer_is_refused():
     assert re.search("the source runs, but now: .*reads 16 bytes", refusal([strays, "plan"], only=["sqr"]))
 
 
+@kernel
+def scaled_sum(a: Vector, x: Element, scratch: Scratch) -> Element:
+    rows = scratch.rows(a.count)
+    repeat(a.count, lambda i, _: rows.__setitem__(i, a[i] * x), None)
+    return repeat(a.count, lambda i, total: total + rows[i], x)
+
+
+@kernel
+def stepped(x: Element, steps: Public) -> Element:
+    return repeat(steps, lambda _, y: y * y + x, x)
+
+
+@pytest.mark.parametrize("function", ["vec_add", "vec_dot", "scaled_sum", "stepped", "vec_stepped", "intt"])
+def test_functions_over_arrays_are_compared(function):
+    options = {"kernels": [own for own in (scaled_sum, stepped) if function.endswith(own.name)]}
+    options |= {"field": 15 * 2**27 + 1, "features": ["ntt"]} if function == "intt" else {"target": "avx2"}
+    message = refusal([drop, "plan"], (), name="k", only=[function], **options)
+    assert f"changes what {function} computes" in message and "\n  now:  " in message
+
+
+def test_a_step_may_keep_the_ops_for_arrays_but_not_add_them():
+    def shuffles(module):
+        for op in mlir.walk(module, modarith.StoreOp):
+            with mlir.before(op):
+                op.operands[0] = modarith.shuffle(op.value, op.value, [0])
+
+    def calls_another(module):
+        for op in mlir.walk(module, modarith.ForeignCallOp):
+            op.callee = ir.StringAttr.get("system")
+
+    options = {"formula": (), "name": "k", "target": "avx2", "only": ["vec_dot"]}
+    assert "vec_dot" in were_run(build([disguise, "plan"], **options).summary)
+    assert re.search("adds a call of system to @.*vec_dot", refusal([calls_another, "plan"], **options))
+    assert re.search("adds modarith.shuffle to @", refusal([shuffles, "plan"], only=["sqr"]))
+
+
 def test_the_summary_says_what_was_compared(capsys):
     def only_dot(module):
         disguise(named(module, "dot"))
 
     summary = build([only_dot, "plan"], only=["dot", "mul"]).summary
-    assert "values: equal to the source's on 96 random and edge calls of dot, x8_dot\n" in summary
-    assert "values: the source's own ops, reductions apart, in 6 functions\n" in summary
+    assert "values: equal to the source's on 102 random and edge calls of dot, x8_dot, vec_dot\n" in summary
+    assert "values: the source's own ops, reductions apart, in 11 functions\n" in summary
     assert "values:" not in build(None).summary
     assert cli.main(["explain", "dot.txt", *FLAGS, "--pipeline", "plan{fuse=false}"]) == 0
     assert "reductions apart, in 1 function\n" in capsys.readouterr().out

@@ -157,7 +157,7 @@ class Comparison:
                 reason = f"for a call takes over {MAX_STEPS:,} ops"
                 break
             except Fault as error:  # These operands are outside what the source allows.
-                reason = f"for the source fails: {error}"
+                reason = f"for the source fails: {str(error).splitlines()[0]}"
                 continue
             if (found := self._result.outcome(subject, call)) != expected:
                 return Difference(subject, call, expected, found)

@@ -43,6 +43,7 @@ def vetted(kernel: Kernel, field: Field) -> Kernel:
         used = frozenset().union(*(_on_arrays(kernel, field, lanes) for lanes in LANES))
         return replace(kernel, other_fields=used - {field})
     program = program_over(field)
+    program.hides_lanes = True
     with program.building():
         define_bare(program, kernel, "kernel.vetted")
     run_passes(program, "symbol-dce,verify-kernel{publics}")

@@ -7,7 +7,7 @@ from typing import NoReturn, Self, TypeVar
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
 from pmns.ir import types
-from pmns.trace.control import select, when
+from pmns.trace.control import each, select, when
 from pmns.trace.elements import Element, field_or_default
 from pmns.trace.lanes import first_lanes, lanes
 from pmns.trace.memory import Array, Bytes, Pointer
@@ -200,8 +200,11 @@ class Vector(_Entries):
 
     def spare(self, count: int) -> "Vector":
         """Another, on the stack until the function returns. It is checked if this one is."""
-        field = types.field_of(self.base.element)
-        return Scratch(on_stack(-(-count // lanes()) * group_bytes(field)), self.fault).vector(count, field)
+        field, groups = types.field_of(self.base.element), -(-count // lanes())
+        other = Scratch(on_stack(groups * group_bytes(field)), self.fault).vector(count, field)
+        if self.fault is not None:  # A checked store reads the group, and LLVM may take a blank for anything.
+            each(groups, lambda group: other.unchecked().store(group, 0))
+        return other
 
     @property
     def groups(self) -> Public:

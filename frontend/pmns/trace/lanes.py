@@ -12,6 +12,8 @@ from pmns.trace.values import Public, integer
 
 def lanes() -> int:
     """How many elements a value holds side by side in the code being traced: a power of two."""
+    if current().hides_lanes:
+        raise InputError("only a kernel that takes arrays can see its lanes: in any other, each is one input")
     return current().lanes
 
 

@@ -77,6 +77,8 @@ class Program:
         """While a kernel runs, the frame that called it. Its ops get the user's lines as locations."""
         self.masks_shifts = False
         """Whether a Public is shifted by a count modulo 64, which spares the proof that it is below that."""
+        self.hides_lanes = False
+        """Whether the code must mean the same in any number of lanes, and so may not ask for it."""
         self._end = ir.InsertionPoint(self.module.body)
         self._symbols = ir.SymbolTable(self.module.operation)
 
