@@ -10,6 +10,7 @@ from harness import NATIVE, compile_only, swept
 from pmns import curves
 from pmns.abi.manifest import Manifest
 from pmns.base.errors import InputError
+from pmns.base.schema import Big
 from pmns.check import secrets
 from pmns.check.code import Code
 from pmns.check.consistency import require_consistent
@@ -51,7 +52,7 @@ def field_object(target):
 @cache
 def curve_object():
     only, options = {"from_bytes", "to_bytes", "msm_vartime", "msm_scratch_bytes"}, {"features": ["msm"]}
-    return compile_only(only, curve="secp112r1", name="f", target=NATIVE[0], emit=["asm"], **options)
+    return compile_only(only, curve="brainpoolP160r1", name="f", target=NATIVE[0], emit=["asm"], **options)
 
 
 def described(built):
@@ -76,7 +77,7 @@ def test_the_report_says_what_was_compared_and_what_was_not():
     built = field_object(NATIVE[0])
     report = check_object(described(built), built.files["f.o"])
     assert report.passed and report.notes == [
-        "Only compared between lanes and paths, having no formula: cube, vec_cube.",
+        "Only compared between lanes and paths, having no formula: cube.",
         "No test of values: endless, x8_endless, total, vec_endless.",
     ]
 
@@ -92,7 +93,7 @@ def test_each_wrong_function_is_named():
         ),
         "vec_sub": ("cmpq %rdi, %rdx; jne 1f; movq %rsi, %rdx; 1:", r"in place: it gave"),
         "vec_sqrt": ("testq %rcx, %rcx; jne 1f; movl $1, %eax; retq; 1:", "it returned 1, not 0"),
-        "vec_select": ("testq %r8, %r8; je 1f; andb $1, (%rcx); 1:", "it wrote to its input take_b"),
+        "vec_select": ("testq %r8, %r8; je 1f; notb (%rcx); 1:", "it wrote to its input take_b"),
         "vec_dot": ("movq %rsi, %rdx", r"it gave \(\w+\) as r\[0\]"),
         "vec_cube": ("shrq %rdx", "it (gave|left words)"),
         "ntt": ("cmpq $12, %rcx; jne 1f; xorl %eax, %eax; retq; 1:", f"it returned 0, not {2**27}"),
@@ -101,7 +102,7 @@ def test_each_wrong_function_is_named():
     built = field_object("x86-64")
     found = problems(built, planted(built, **{name: code for name, (code, _) in faults.items()}))
     by_name = {each.partition("(")[0]: each for each in found}
-    assert by_name.keys() == faults.keys()
+    assert sorted(by_name) == sorted(faults)
     assert [name for name, (_, problem) in faults.items() if not re.search(problem, by_name[name])] == []
 
 
@@ -121,7 +122,7 @@ def test_an_access_past_the_end_is_a_crash(function, code, problem):
 def test_a_transform_is_compared_with_the_manifests_root():
     built = field_object(NATIVE[0])
     manifest = described(built)
-    manifest.ntt.generator = pow(31, 3, BABYBEAR)
+    manifest.ntt.generator = Big(31**3)
     found = Cases(manifest, built.files["f.o"], seed=0).run(0).problems
     assert [each.partition("(")[0] for each in found] == ["ntt", "intt"]
 
@@ -141,7 +142,7 @@ def test_a_sum_of_multiples_passes_and_is_exempt_by_its_name_alone():
     ("code", "problem"),
     [
         # It drops the last point if the first two are one.
-        ("cmpq $2, %rcx; jb 1f; movq (%rdx), %rax; cmpq 28(%rdx), %rax; jne 1f; decq %rcx; 1:", "it gave"),
+        ("cmpq $2, %rcx; jb 1f; movq (%rdx), %rax; cmpq 40(%rdx), %rax; jne 1f; decq %rcx; 1:", "it gave"),
         ("addq $4096, %r8", "crashed in msm_vartime"),
     ],
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pmns
 import pytest
+from harness import compile_only
 from pmns import cli, curves, mlir
 from pmns.compiler import comparison, plans
 from pmns.ir import pipelines
@@ -221,7 +222,11 @@ def stepped(x: Element, steps: Public) -> Element:
 def test_functions_over_arrays_are_compared(function):
     options = {"kernels": [own for own in (scaled_sum, stepped) if function.endswith(own.name)]}
     options |= {"field": 15 * 2**27 + 1, "features": ["ntt"]} if function == "intt" else {"target": "avx2"}
-    message = refusal([drop, "plan"], (), name="k", only=[function], **options)
+    options = {"field": P, "representation": "pmns", "target": "x86-64", **options}
+    needs = {"intt": ("ntt_table_bytes", "ntt_prepare"), "scaled_sum": ("scaled_sum_scratch_bytes",)}
+    with pytest.raises(pmns.InputError) as caught:
+        compile_only({function, *needs.get(function, ())}, name="k", pipeline=[drop, "plan"], **options)
+    message = str(caught.value)
     assert f"changes what {function} computes" in message and "\n  now:  " in message
 
 
