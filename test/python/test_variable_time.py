@@ -60,7 +60,7 @@ def test_a_branch_refuses_a_secret():
 def test_a_secret_count_is_marked_and_fails_the_check(tmp_path, capsys):
     built = pmns.compile(field=P, kernels=[counter], target="x86-64", name="f", only=["counter", "mul"])
     marked = {name for name, entry in built.manifest["functions"].items() if entry["variable_time"]}
-    assert marked == {"counter", "x8_counter"}
+    assert marked == {"counter", "x8_counter", "vec_counter"}
     warned = re.findall(r"NOT CONSTANT TIME.*?\nvoid f_(\w+)", built.files["f.h"].decode(), re.S)
     assert set(warned) == marked
     line = counter.body.__code__.co_firstlineno + 9

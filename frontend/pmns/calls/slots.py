@@ -24,6 +24,11 @@ def _zeros_are_infinity(manifest: Manifest) -> bool:
     return manifest.curve is not None and manifest.curve.form == "weierstrass" and manifest.curve.b != 0
 
 
+def _has_parts(value: Any) -> bool:
+    """An array with no axis has `__len__`, but no length."""
+    return hasattr(value, "__len__") and getattr(value, "ndim", None) != 0
+
+
 @dataclass(frozen=True)
 class Slot:
     """An argument: `parts` big-endian integers of `width` bytes, or a string of that length."""
@@ -132,7 +137,7 @@ class Slot:
             return bytes(self.size)
         if self.holds in _EXPECTED:
             return b"".join(map(self._integer, self._flattened(value, self.shape)))
-        parts = list(value) if hasattr(value, "__len__") else [value]
+        parts = list(value) if _has_parts(value) else [value]
         if len(parts) > self.parts:
             raise InputError(f"{self.name} must be at most {self.parts} coefficients")
         return b"".join(map(self._integer, parts)).ljust(self.size, b"\0")
@@ -140,7 +145,7 @@ class Slot:
     def _flattened(self, value: Any, shape: tuple[int, ...]) -> list[Any]:
         if not shape:
             return [value]
-        if not hasattr(value, "__len__") or len(value) != shape[0]:
+        if not _has_parts(value) or len(value) != shape[0]:
             raise InputError(f"{self.name} must be {_EXPECTED[self.holds]}")
         return [number for part in value for number in self._flattened(part, shape[1:])]
 
