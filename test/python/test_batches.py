@@ -282,7 +282,7 @@ def test_an_interrupt_stops_a_batch_and_its_threads(threads, old, monkeypatch):
 
 
 def test_memory_is_bounded_by_the_chunk(monkeypatch):
-    monkeypatch.undo()
+    monkeypatch.setattr(batches, "CHUNK_BYTES", 1 << 17)
     a, b = np.full((1024, 2048), -1, ">i2").T, np.arange(1024)
     out, sub = np.zeros((2048, 1024), "u4")[::-1], function("sub")
     tracemalloc.start()

@@ -63,7 +63,7 @@ def test_a_secret_count_is_marked_and_fails_the_check(tmp_path, capsys):
     assert marked == {"counter", "x8_counter", "vec_counter"}
     warned = re.findall(r"NOT CONSTANT TIME.*?\nvoid f_(\w+)", built.files["f.h"].decode(), re.S)
     assert set(warned) == marked
-    line = counter.body.__code__.co_firstlineno + 9
+    line = counter.written.__code__.co_firstlineno + 9
     assert (
         f"variable-time: a declassified value reaches a branch or an address at {__file__}:{line}"
         in built.summary

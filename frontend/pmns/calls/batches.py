@@ -18,8 +18,8 @@ from pmns.calls.vectors import RefusedItem
 if TYPE_CHECKING:
     from pmns.calls.function import Function
 
-CHUNK_BYTES = 1 << 18
-"""The elements of a chunk should stay in the cache from one call to the next."""
+CHUNK_BYTES = 1 << 20
+"""The elements of a chunk should stay in the cache, yet be enough to hide the time that Python takes."""
 FEWEST_IN_FULL_CHUNK = 64
 
 
