@@ -84,8 +84,11 @@ Value FieldLowering::times(Value input, const BigInt &factor) {
   return residue == 1 ? input : b.create<ScaleOp>(input, static_cast<int32_t>(residue.low()));
 }
 
-/// Of an op that multiplies its first operand by a constant.
+/// Of an op that multiplies its first operand by a constant. Modulo a short prime, many have become
+/// multiples.
 static std::optional<BigInt> constantFactor(Operation *op) {
+  if (auto scale = dyn_cast<ScaleOp>(op); scale && modulusOf(scale.getType()).length() <= 64)
+    return BigInt(scale.getFactor()) % modulusOf(scale.getType());
   auto product = dyn_cast<MulOp>(op);
   if (auto constant = product ? product.getRhs().getDefiningOp<ConstantOp>() : nullptr)
     return constant.getValue().getValue();

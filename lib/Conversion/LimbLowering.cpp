@@ -1,3 +1,4 @@
+#include "pmns/Analysis/Memory.h"
 #include "pmns/Conversion/LimbRules.h"
 #include "pmns/Conversion/Registration.h"
 #include "pmns/Transforms/Passes.h"
@@ -11,7 +12,12 @@ using namespace mlir;
 using namespace mlir::modarith;
 using pmns::LimbLowering;
 
-LimbLowering::LimbLowering(ModuleOp module, bool packed) : Rebuilder(module), packed(packed), arrays(b) {}
+LimbLowering::LimbLowering(ModuleOp module, bool packed) : Rebuilder(module), packed(packed), arrays(b) {
+  if (module->hasAttr(kCompactAttr))
+    for (const Memory &memory : findMemories(module))
+      if (memory.external)
+        compactPointers.insert(memory.pointers.begin(), memory.pointers.end());
+}
 
 LimbLowering::~LimbLowering() = default;
 
@@ -103,8 +109,37 @@ LogicalResult LimbLowering::lowerShared(Operation *op) {
       .Default([&](Operation *) { return lowerSecret(op); });
 }
 
+Type LimbLowering::compactArray(Value pointer, Type type) {
+  if (!compactPointers.contains(pointer) || !isa<EncodedType>(type))
+    return {};
+  return rulesOf(type).compactArray(type);
+}
+
+LogicalResult LimbLowering::lowerCompactAccess(Operation *op, Type array) {
+  Type type = contentUsed(op);
+  LimbRules &own = rulesOf(type);
+  Values operands = llvm::map_to_vector(op->getOperands(), [&](Value each) { return one(each); });
+  if (isStore(op))
+    operands.front() = own.compact(type, operands.front());
+  Operation *access = b.clone(*op);
+  access->setOperands(operands);
+  if (isStore(op))
+    return success();
+  Value result = access->getResult(0);
+  result.setType(isLoad(op) ? array : b.getType<PtrType>());
+  if (!isLoad(op))
+    access->setAttr("element", TypeAttr::get(array));
+  return set(op->getResult(0), isLoad(op) ? own.expand(type, result) : result);
+}
+
 // A value of several arrays lies in memory as those arrays in a row. They are of one size.
 LogicalResult LimbLowering::lowerAccess(Operation *op) {
+  Value pointer = isa<AllocaOp>(op) ? op->getResult(0) : op->getOperand(isStore(op) ? 1 : 0);
+  if (Type array = compactArray(pointer, contentUsed(op))) {
+    if (!cast<PtrType>(pointer.getType()).getBound().empty())
+      return op->emitOpError("uses compact memory, which holds only reduced elements, but has a bound");
+    return lowerCompactAccess(op, array);
+  }
   SmallVector<Type> parts = convert(contentUsed(op));
   auto count = static_cast<int64_t>(parts.size());
   if (count == 1)
@@ -144,7 +179,8 @@ LogicalResult LimbLowering::lowerTable(TableOp op) {
       return op.emitOpError(llvm::toString(std::move(error)));
     rows.push_back(rulesOf(type).encode(type, value));
   }
-  auto array = cast<ShapedType>(convert(type).front());
+  Type compact = compactArray(op, type);
+  auto array = cast<ShapedType>(compact ? compact : convert(type).front());
   return set(op,
              b.create<limb::TableOp>(b.getType<PtrType>(), arrays.matrix(array.getElementType(), rows), array)
                  .getResult());

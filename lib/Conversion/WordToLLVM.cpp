@@ -33,6 +33,7 @@ DenseMap<OperationName, OperationName> twins(MLIRContext *context) {
       {"arith.sitofp", "llvm.sitofp"},
       {"arith.fptosi", "llvm.fptosi"},
       {"arith.bitcast", "llvm.bitcast"},
+      {"word.regroup", "llvm.bitcast"},
       {"word.fma", "llvm.intr.fma"},
       {"word.round", "llvm.intr.roundeven"},
       {"word.byte_swap", "llvm.intr.bswap"},
@@ -135,7 +136,7 @@ private:
         })
         .Case([&](word::SlotOp slot) {
           return Values{b.create<LLVM::AllocaOp>(pointer, slot.getElement(), slot.getCount(),
-                                                 8 * word::lanesOf(slot.getElement()))};
+                                                 8 * std::min<int64_t>(word::lanesOf(slot.getElement()), 8))};
         })
         .Case([&](word::TableOp table) { return Values{b.create<LLVM::AddressOfOp>(global(table))}; })
         .Case([&](word::BroadcastOp all) { return Values{b.broadcast(all.getType(), all.getInput())}; })

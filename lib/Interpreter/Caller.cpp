@@ -27,8 +27,8 @@ static int roundingMode(StringRef name) {
 }
 
 static llvm::Error check(const Settings &settings, Location location) {
-  if (!llvm::isPowerOf2_32(settings.lanes) || settings.lanes > 8)
-    return fault(location, "lanes must be 1, 2, 4 or 8, not " + Twine(settings.lanes));
+  if (!llvm::isPowerOf2_32(settings.lanes) || settings.lanes > 16)
+    return fault(location, "lanes must be 1, 2, 4, 8 or 16, not " + Twine(settings.lanes));
   if (settings.packed && settings.lanes != 1)
     return fault(location, "packed takes one lane, not " + Twine(settings.lanes));
   if (!llvm::is_contained({"", "limb", "word"}, StringRef(settings.through)))

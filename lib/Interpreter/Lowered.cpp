@@ -2,6 +2,7 @@
 
 #include "Faults.h"
 #include "Field.h"
+#include "pmns/Conversion/LimbLowering.h"
 #include "pmns/Conversion/Passes.h"
 #include "pmns/Dialect/Limb/Limb.h"
 #include "pmns/Transforms/Passes.h"
@@ -14,6 +15,7 @@ using namespace modarith;
 llvm::Expected<std::unique_ptr<Lowered>> Lowered::of(Session &session, ModuleOp source, bool toWord) {
   const Settings &settings = session.settings;
   OwningOpRef<ModuleOp> module = source.clone();
+  module.get()->removeAttr(kCompactAttr); // The interpreter's own memory is never compact.
   PassManager first(source.getContext()), second(source.getContext());
   first.addPass(createEncodedToLimb({settings.packed}));
   if (toWord) {

@@ -8,6 +8,21 @@ using namespace mlir::pmns;
 using word::withLane;
 
 Value Machine::opaque(Instructions &b, Value value) const {
+  if (auto vector = dyn_cast<VectorType>(value.getType())) { // Assembly takes only whole registers.
+    auto lanes = static_cast<int32_t>(vector.getNumElements());
+    unsigned bits = lanes * vector.getElementTypeBitWidth();
+    bool takesHalves = !b.target.capabilities.has(Capabilities::EvenLanes);
+    if (bits < 128 && vector.getElementType().isInteger(32) && !takesHalves)
+      return b.create<LLVM::TruncOp>(vector,
+                                     opaque(b, b.create<LLVM::ZExtOp>(vector.clone(b.getI64Type()), value)));
+    if (bits > 64 * b.target.capabilities.lanes && lanes % 2 == 0) {
+      auto part = [&](Value lhs, Value rhs, int32_t start, int32_t end) -> Value {
+        return b.create<LLVM::ShuffleVectorOp>(lhs, rhs, llvm::to_vector(llvm::seq(start, end)));
+      };
+      Value lower = opaque(b, part(value, value, 0, lanes / 2));
+      return part(lower, opaque(b, part(value, value, lanes / 2, lanes)), 0, lanes);
+    }
+  }
   std::string constraints =
       ("=" + (isa<VectorType>(value.getType()) ? vectorConstraint() : "r") + ",0").str();
   return b.create<LLVM::InlineAsmOp>(value.getType(), value, "", constraints, false, false, nullptr, nullptr)
@@ -17,6 +32,8 @@ Value Machine::opaque(Instructions &b, Value value) const {
 Values Machine::select(Instructions &b, Value mask, ValueRange ifSet, ValueRange ifClear) const {
   Type type = ifSet.front().getType();
   Type bits = withLane(type, b.getIntegerType(getElementTypeOrSelf(type).getIntOrFloatBitWidth()));
+  if (getElementTypeOrSelf(bits).isInteger(32))
+    mask = b.create<LLVM::TruncOp>(withLane(mask.getType(), b.getI32Type()), mask);
   mask = opaque(b, mask);
   if (getElementTypeOrSelf(bits).isInteger(128))
     mask = b.create<LLVM::SExtOp>(bits, mask);

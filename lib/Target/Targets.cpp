@@ -17,7 +17,8 @@ constexpr Architecture kAArch64{"aarch64", "aarch64-unknown-linux-gnu", "neon", 
                                 aarch64Machine};
 
 // Each x86 target has all that the one before it has.
-constexpr unsigned kAvx2 = C::MemoryOperands | C::Fma | C::TwoCarryChains;
+constexpr unsigned kSse2 = C::MemoryOperands | C::EvenLanes;
+constexpr unsigned kAvx2 = kSse2 | C::Fma | C::TwoCarryChains | C::Minimum32;
 constexpr unsigned kAvx512 = kAvx2 | C::Multiplier64 | C::BroadcastOperands;
 #define AVX2_FEATURES "+avx2,+fma,+bmi2,+adx"
 #define AVX512_FEATURES AVX2_FEATURES ",+avx512f,+avx512dq,+avx512bw,+avx512vl,+evex512"
@@ -28,7 +29,7 @@ constexpr StringLiteral kX86Flags[] = {"avx2",     "fma",      "bmi2",     "adx"
 constexpr Target kTargets[] = {
     // name, architecture, {lanes, registers, chain registers, features}, useful lanes, scalar, vectors,
     // LLVM's features, /proc/cpuinfo's flags
-    {"x86-64", kX86, {2, 16, 10, C::MemoryOperands}, 1, "x86-64", "sse",
+    {"x86-64", kX86, {2, 16, 10, kSse2}, 1, "x86-64", "sse",
      "+sse2", {}},
     {"avx2", kX86, {4, 16, 10, kAvx2}, 4, "avx2", "avx2",
      AVX2_FEATURES, {kX86Flags, 4}},
@@ -36,7 +37,7 @@ constexpr Target kTargets[] = {
      AVX512_FEATURES, {kX86Flags, 8}},
     {"avx512-ifma", kX86, {8, 32, 10, kAvx512 | C::Multiplier52}, 8, "avx2", "avx512",
      AVX512_FEATURES ",+avx512ifma", kX86Flags},
-    {"aarch64", kAArch64, {2, 32, 24, C::Fma}, 2, "aarch64", "neon",
+    {"aarch64", kAArch64, {2, 32, 24, C::Fma | C::Minimum32}, 2, "aarch64", "neon",
      "+neon", {}},
 };
 // clang-format on

@@ -19,8 +19,8 @@ namespace mlir::pmns {
 
 namespace {
 
-/// By multiplier, with "u64" for products of full words and "other" for the rest. An op on a
-/// packed register counts once.
+/// By multiplier, with "u64" and "halves" for products of full words of 64 and 32 bits, and "other" for the
+/// rest. An op on a packed register counts once.
 using Counts = std::map<StringRef, int64_t>;
 constexpr StringLiteral kOther = "other";
 /// Products of words, however they share registers. It is reported apart from the counts.
@@ -84,6 +84,18 @@ void countFullReduction(const limb::ReductionWork &work, Counts &counts) {
   counts[kOther] += work.others;
 }
 
+/// Of an op on full words of 32 bits. A product counts with the shuffles that it takes in lanes.
+void countHalves(Operation *op, Counts &counts) {
+  bool reduces = isa<limb::MontMulOp, limb::MontReduceOp>(op);
+  int64_t products = isa<limb::MontMulOp, limb::MulWordsOp>(op) + 2 * reduces;
+  for (StringRef kind : {StringRef("halves"), StringRef(kProducts)})
+    counts[kind] += products;
+  if (products)
+    counts[kOther] += reduces && !op->hasAttr("lazy") ? 2 : 0;
+  else
+    counts[kOther] += limb::sizeOf(op->getResult(0)) * (op->hasAttr("modulus") ? 3 : 1);
+}
+
 /// The words of the distinct tables and constant arrays that a function reaches. An array of one
 /// repeated word, such as a mask, is not stored.
 int64_t constantWords(func::FuncOp root) {
@@ -145,6 +157,8 @@ struct CountWordOps : impl::CountWordOpsBase<CountWordOps> {
     };
     if (auto rounds = op->getAttrOfType<IntegerAttr>(modarith::kRoundsAttr))
       counts[kRounds] += rounds.getInt();
+    if (limb::isOnOneWord(op) && limb::wordBits(op->getResult(0)) == 32)
+      return countHalves(op, counts);
     TypeSwitch<Operation *>(op)
         .Case([&](limb::MacOp mac) {
           auto pattern = mac.getPattern().getValues<int32_t>();

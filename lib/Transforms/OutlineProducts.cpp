@@ -98,6 +98,20 @@ SmallVector<Operation *> worthInlining(func::FuncOp function, const Partition &p
   return chosen;
 }
 
+/// A product modulo one full word is hardly longer than a call. Only a very long function shares them.
+void keepOneWordProducts(Partition &partition) {
+  SmallVector<Operation *> kept;
+  for (Operation *root : partition.roots) {
+    Value element = isEncoded(root->getResult(0)) ? root->getResult(0) : root->getOperand(0);
+    const Representation &system = representationOf(element);
+    if (system.hasShortProducts() && system.modulus().length() <= 64)
+      kept.push_back(root);
+  }
+  if (kept.size() <= kMaxInlineOps)
+    for (Operation *root : kept)
+      partition.roots.erase(root);
+}
+
 /// The cheap op that finishes a reduction, if there is one, or else the root itself.
 Operation *lastOf(Operation *root) {
   Operation *user = root->hasTrait<Outlined>() && root->hasOneUse() ? *root->user_begin() : nullptr;
@@ -115,6 +129,7 @@ struct OutlineProducts : impl::OutlineProductsBase<OutlineProducts> {
     Outliner outliner(getOperation());
     for (func::FuncOp function : outliner.sources()) {
       Partition partition(function, packed);
+      keepOneWordProducts(partition);
       for (Operation *op : worthInlining(function, partition, frequencies, copies))
         partition.roots.erase(op);
       SmallVector<Unit, 0> units;

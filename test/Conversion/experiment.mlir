@@ -10,7 +10,7 @@
 // RUN: %{opt} --pmns-pipeline='target=avx512-ifma packed' | FileCheck %s --check-prefix=PACKED
 // RUN: %{opt} --pmns-pipeline='target=avx512 lanes=8' | FileCheck %s --check-prefix=NOIFMA
 // RUN: not %{opt} --pmns-pipeline='target=x86-64' 2>&1 | FileCheck %s --check-prefix=NOFMA
-// RUN: not %{opt} --pmns-pipeline='target=avx2 lanes=8' 2>&1 | FileCheck %s --check-prefix=LANES
+// RUN: not %{opt} --pmns-pipeline='target=avx2 lanes=16' 2>&1 | FileCheck %s --check-prefix=LANES
 // RUN: not %{opt} --pmns-pipeline='target=vax' 2>&1 | FileCheck %s --check-prefix=TARGET
 // RUN: not %{opt} --mont-pipeline 2>&1 | FileCheck %s --check-prefix=OTHER
 // RUN: not %{opt} --pmns-to-limb 2>&1 | FileCheck %s --check-prefix=EARLY
@@ -49,7 +49,7 @@
 // NOIFMA: llvm.mul {{.*}} vector<8xi64>
 
 // NOFMA: works in doubles, but x86-64 has no fused multiply-add
-// LANES: avx2 takes a power of two up to 4 as lanes, not 8
+// LANES: avx2 takes a power of two up to 8 as lanes, not 16
 // TARGET: unknown target 'vax'
 // OTHER: the module needs the attribute modarith.representation = #mont.system<...>
 // EARLY: which this pass does not lower

@@ -1,11 +1,11 @@
 // RUN: pmns-opt %s --limb-to-word='target=x86-64 lanes=2' --split-input-file --verify-diagnostics
-// RUN: echo | not pmns-opt --limb-to-word='target=avx2 lanes=8' 2>&1 | FileCheck %s -DLANES=8
+// RUN: echo | not pmns-opt --limb-to-word='target=avx2 lanes=16' 2>&1 | FileCheck %s -DLANES=16
 // RUN: echo | not pmns-opt --limb-to-word='target=avx2 lanes=3' 2>&1 | FileCheck %s -DLANES=3
-// CHECK: avx2 takes a power of two up to 4 as lanes, not [[LANES]]
+// CHECK: avx2 takes a power of two up to 8 as lanes, not [[LANES]]
 
-func.func @f(%a: tensor<1xi64>) {
+func.func @f(%a: tensor<2xi64>) {
   // expected-error @below {{works on one lane, not 2}}
-  %0 = limb.add_mod %a, %a mod [7] : tensor<1xi64>
+  %0 = limb.add_mod %a, %a mod [7, 1] : tensor<2xi64>
   return
 }
 
@@ -56,9 +56,9 @@ func.func @f() -> tensor<1xi64> {
 }
 
 // -----
-func.func @f(%a: tensor<9xi32>) -> tensor<9xi64> {
+func.func @f(%a: tensor<9xi16>) -> tensor<9xi64> {
   // expected-error @below {{has no lowering for arrays of words}}
-  %0 = arith.extui %a : tensor<9xi32> to tensor<9xi64>
+  %0 = arith.extui %a : tensor<9xi16> to tensor<9xi64>
   return %0 : tensor<9xi64>
 }
 

@@ -2,7 +2,7 @@
 // DEFINE: %{refuse} = not pmns-opt %s -o /dev/null 2>>%t
 // RUN: rm -f %t
 // RUN: %{refuse} --interpret=lanes=3
-// CHECK: error: lanes must be 1, 2, 4 or 8, not 3
+// CHECK: error: lanes must be 1, 2, 4, 8 or 16, not 3
 // RUN: %{refuse} --interpret='lanes=2 packed'
 // CHECK: error: packed takes one lane, not 2
 // RUN: %{refuse} --interpret=through=llvm

@@ -116,12 +116,30 @@ func.func @f() {
 }
 
 // -----
-// CHECK: error: 'limb.mont_mul' op needs each operand below p = 7 or at most R - p = 18446744073709551609,
-// CHECK-SAME: but one is 18446744073709551610
+// CHECK: error: 'limb.mont_mul' op needs each operand below p = 7 or at most R - p = 340282366920938463463374607431768211449,
+// CHECK-SAME: but one is 340282366920938463463374607431768211450
 func.func @f() {
-  %a = arith.constant dense<[1]> : tensor<1xi64>
-  %b = arith.constant dense<[-6]> : tensor<1xi64>
-  %0 = limb.mont_mul %a, %b mod [7] : tensor<1xi64>
+  %a = arith.constant dense<[1, 0]> : tensor<2xi64>
+  %b = arith.constant dense<[-6, -1]> : tensor<2xi64>
+  %0 = limb.mont_mul %a, %b mod [7, 0] : tensor<2xi64>
+  return
+}
+
+// -----
+// CHECK: error: 'limb.add_mod' op needs a second operand of at most the modulus = 7, but it is 8
+func.func @f() {
+  %a = arith.constant dense<0> : tensor<1xi32>
+  %b = arith.constant dense<8> : tensor<1xi32>
+  %0 = limb.add_mod %a, %b mod [7] : tensor<1xi32>
+  return
+}
+
+// -----
+// CHECK: error: 'limb.sub_mod' op needs a first operand below the modulus = 7, but it is 7
+func.func @f() {
+  %a = arith.constant dense<7> : tensor<1xi32>
+  %b = arith.constant dense<0> : tensor<1xi32>
+  %0 = limb.sub_mod %a, %b mod [7] : tensor<1xi32>
   return
 }
 

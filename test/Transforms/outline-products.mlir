@@ -2,7 +2,7 @@
 // RUN: pmns-opt %s --split-input-file --outline-products=copies=1 --verify-bounds | FileCheck %s --check-prefixes=CHECK,COPIED,APART
 // RUN: pmns-opt %s --split-input-file --outline-products=packed --verify-bounds | FileCheck %s --check-prefixes=CHECK,CALLED,PACKED
 
-!l = !mont.limbs<#mont.system<p = 101, radix = 64, limbs = 1>>
+!l = !mont.limbs<#mont.system<p = 618970019642690137449562111, radix = 64, limbs = 2>>
 
 // A product of up to four words may stay in its loop. One that runs once is called.
 // CHECK-LABEL: func @power

@@ -140,7 +140,7 @@ func.func private @square(%a: !l) -> !l attributes {modarith.outlined} {
 func.func @an_outlined_function_is_proved_at_each_call(%a: !l) {
   %0 = call @square(%a) : (!l) -> !l
   %1 = mont.add %0, %a : !l
-  // expected-error @below {{'mont.mul' op may overflow: a value may reach 2^64.00, but must stay below R - p}}
+  // expected-error @below {{'mont.mul' op may overflow: a value may reach 2^128.00, but must stay below p R}}
   %2 = call @square(%1) : (!l) -> !l
   return
 }

@@ -10,6 +10,9 @@ namespace mlir::pmns {
 
 class LimbRules;
 
+/// On a module: its callers' memory holds each element in `LimbRules::compactArray`, where there is one.
+constexpr StringLiteral kCompactAttr = "modarith.compact";
+
 class LimbLowering final : public Rebuilder {
 public:
   LimbLowering(ModuleOp module, bool packed);
@@ -33,6 +36,9 @@ private:
   LogicalResult lowerSecret(Operation *op);
   Value multiplySecrets(Value lhs, Value rhs, modarith::SecretType secret);
   LogicalResult lowerAccess(Operation *op);
+  /// The array for a value of `type` at this address, if the memory is compact and that matters.
+  Type compactArray(Value pointer, Type type);
+  LogicalResult lowerCompactAccess(Operation *op, Type array);
   LogicalResult lowerTable(modarith::TableOp op);
   /// Clears the bits above the width of a secret integer.
   Value truncate(Value words, Type secret);
@@ -40,6 +46,7 @@ private:
   LogicalResult setEach(Value result, function_ref<Value(unsigned)> build);
 
   DenseMap<Dialect *, std::unique_ptr<LimbRules>> rules;
+  DenseSet<Value> compactPointers;
 };
 
 } // namespace mlir::pmns

@@ -13,14 +13,14 @@ public:
 
   /// The arrays that hold a value of one of the dialect's types.
   virtual SmallVector<Type> convert(Type type) = 0;
-  /// A run of 64-bit words in an element's memory.
+  /// A run of words in an element's memory. They have 64 bits, unless its array is of `i32`.
   struct Part {
     int64_t start, words;
   };
   /// The words of an element that are not padding.
   virtual SmallVector<Part> parts(Type type) {
     auto array = cast<ShapedType>(convert(type).front());
-    return {{0, array.getNumElements() * array.getElementTypeBitWidth() / 64}};
+    return {{0, array.getNumElements() * (array.getElementType().isInteger(128) ? 2 : 1)}};
   }
   /// The words of a constant element.
   virtual BigVector encode(Type type, const BigInt &value) = 0;
@@ -30,6 +30,12 @@ public:
   virtual Value add(Type /*type*/, Value lhs, Value rhs) { return arrays.add(lhs, rhs); }
   virtual Value subtract(Type /*type*/, Value lhs, Value rhs) { return arrays.subtract(lhs, rhs); }
   virtual Value scale(Type /*type*/, Value input, int64_t factor) { return arrays.scale(input, factor); }
+
+  /// The array that holds a reduced element in compact memory. Null if that is no shorter.
+  virtual Type compactArray(Type /*type*/) { return {}; }
+  /// These take the array of a reduced element to that, and back.
+  virtual Value compact(Type /*type*/, Value array) { return array; }
+  virtual Value expand(Type /*type*/, Value array) { return array; }
 
 protected:
   Values all(Value old) const { return lowering.all(old); }

@@ -11,7 +11,7 @@ def LimbToWord : ModulePass<"limb-to-word"> {
   }];
   let options = [
     targetOption,
-    Option<"lanes", "lanes", "unsigned", "1", "How many inputs run side by side: 1, 2, 4 or 8">,
+    Option<"lanes", "lanes", "unsigned", "1", "How many inputs run side by side: 1, 2, 4, 8 or 16">,
   ];
   let dependentDialects = ["::mlir::word::WordDialect", "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
 }

@@ -17,7 +17,7 @@ def Interpret : ModulePass<"interpret"> {
     Option<"against", "against", "std::string", "", "A file whose functions must give the same results">,
     Option<"through", "through", "std::string", "", "Also run what the lowering gives: limb or word">,
     Option<"target", "target", "std::string", "\"x86-64\"", "The target of the lowering to word">,
-    Option<"lanes", "lanes", "unsigned", "1", "How many inputs run side by side: 1, 2, 4 or 8">,
+    Option<"lanes", "lanes", "unsigned", "1", "How many inputs run side by side: 1, 2, 4, 8 or 16">,
     Option<"packed", "packed", "bool", "false", "Vectorise across the words of one element">,
     Option<"rounding", "rounding", "std::string", "\"nearest\"", "How doubles round: nearest, up, down or zero">,
     Option<"proof", "proof", "bool", "true", "Prove the bounds first. If false, only meanings are checked">,

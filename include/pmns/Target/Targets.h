@@ -34,6 +34,10 @@ struct Capabilities {
     MemoryOperands = 16,
     /// Such an operand may be one word for all lanes.
     BroadcastOperands = 32,
+    /// The smaller of two unsigned 32-bit lanes, in one instruction.
+    Minimum32 = 64,
+    /// The vector multiplier takes the even 32-bit lanes of a register, and not those of one half.
+    EvenLanes = 128,
   };
   bool has(Feature feature) const { return features & feature; }
 

@@ -80,7 +80,7 @@ static Values scan(Context &c, modarith::LookupOp op, Value index, Type bits, Ar
     Values next;
     for (auto [offset, sum] : llvm::zip(offsets, sums)) {
       auto entry = [&, offset = offset](int64_t k) {
-        return c.w.load(bits, c.w.offset(first, k * size + offset));
+        return c.w.load(bits, c.w.offset(first, k * size + offset), c.alignment(op.getType()));
       };
       Value chosen = group == 1 ? entry(0) : c.w.bitAnd(entry(0), within[0]);
       for (int64_t k = 1; k < group; ++k)
@@ -126,12 +126,13 @@ static Values lookUpWords(Context &c, modarith::LookupOp op) {
 
 static Values lookUpByScan(Context &c, modarith::LookupOp op) {
   Type array = op.getType(), held = c.registerType(array);
-  if (!isa<VectorType>(held) && !held.isInteger(128) && limb::sizeOf(op) > 1)
+  if (!isa<VectorType>(held) && limb::wordBits(op) == 64 && limb::sizeOf(op) > 1)
     return lookUpWords(c, op);
   Type bits = getElementTypeOrSelf(held).isF64() ? word::withLane(held, c.b.getI64Type()) : held;
   auto offsets = llvm::map_to_vector(llvm::seq(static_cast<int64_t>(c.convert(array).size())),
                                      [&](int64_t k) { return k * c.registerBytes(array); });
-  return llvm::map_to_vector(scanInParts(c, op, c.one(op.getIndex()), bits, offsets),
+  Value index = c.w.resize(c.one(op.getIndex()), std::min(limb::wordBits(op), 64U));
+  return llvm::map_to_vector(scanInParts(c, op, index, bits, offsets),
                              [&](Value value) { return c.w.bitcast(value, held); });
 }
 

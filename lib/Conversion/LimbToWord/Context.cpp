@@ -113,13 +113,15 @@ Values Context::mergeLanes(ArrayRef<Values> inputs) {
 Values Context::load(Type array, Value address) {
   Values registers;
   for (auto [k, type] : llvm::enumerate(convert(array)))
-    registers.push_back(w.load(type, w.offset(address, static_cast<int64_t>(k) * registerBytes(array))));
+    registers.push_back(
+        w.load(type, w.offset(address, static_cast<int64_t>(k) * registerBytes(array)), alignment(array)));
   return registers;
 }
 
 void Context::store(Value array, Value address) {
   for (auto [k, value] : llvm::enumerate(all(array)))
-    w.store(value, w.offset(address, static_cast<int64_t>(k) * registerBytes(array.getType())));
+    w.store(value, w.offset(address, static_cast<int64_t>(k) * registerBytes(array.getType())),
+            alignment(array.getType()));
 }
 
 Value Context::addressOf(Value array, Operation *user) {

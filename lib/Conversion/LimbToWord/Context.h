@@ -20,6 +20,8 @@ public:
   Type laneType(Type word) const { return lanes == 1 ? word : VectorType::get({lanes}, word); }
   Type registerType(Type array) { return convert(array).front(); }
   int64_t registerBytes(Type array) const;
+  /// What can be assumed of the address of one of its registers.
+  unsigned alignment(Type array) const { return std::min<int64_t>(registerBytes(array), 8); }
   /// 1 for what is no array.
   int64_t byteSize(Type type);
 
@@ -52,6 +54,8 @@ public:
   const int64_t packedWords;
   /// The functions of other modules that have been called.
   SetVector<StringAttr> foreign;
+  /// By its low and its high register, an integer of two `i32` in the 64-bit lanes in which it was made.
+  DenseMap<std::pair<Value, Value>, Values> joined;
 
 private:
   DenseSet<Value> narrow;

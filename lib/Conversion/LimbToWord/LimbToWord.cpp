@@ -28,7 +28,7 @@ static LogicalResult checkTarget(Operation *op, const Target &target, unsigned l
       return op->emitOpError() << "is packed, which takes one lane, not " << lanes;
   }
   bool needsOneLane = isa<modarith::DeclassifyOp>(op) && !op->hasAttr("modarith.uniform");
-  if (lanes != 1 &&
+  if (lanes != 1 && !limb::isOnOneWord(op) &&
       (needsOneLane || isa<limb::AddModOp, limb::SubModOp, limb::AddWordsOp, limb::SubWordsOp,
                            limb::AddWrapOp, limb::ScaleWordsOp, limb::SolinasReduceOp, limb::MulWordsOp,
                            limb::SquareWordsOp, limb::MontReduceOp, limb::MontMulOp, limb::MontSquareOp>(op)))
@@ -88,6 +88,8 @@ private:
     using namespace limb;
     using namespace modarith;
     using Result = std::optional<Values>;
+    if (Result registers = to_word::lowerOnOneWord(*this, op))
+      return registers;
     auto itsOwn = [&](auto typed) { return to_word::lower(*this, typed); };
     return TypeSwitch<Operation *, Result>(op)
         .Case<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::AndIOp, arith::OrIOp, arith::XOrIOp,
@@ -148,7 +150,8 @@ struct LimbToWord : impl::LimbToWordBase<LimbToWord> {
     const Target *found = findTarget(target, loc);
     if (!found)
       return signalPassFailure();
-    if (unsigned most = found->capabilities.lanes; !llvm::isPowerOf2_32(lanes) || lanes > most) {
+    // A register has that many lanes of 32 bits. Words of 64 then take two registers.
+    if (unsigned most = 2 * found->capabilities.lanes; !llvm::isPowerOf2_32(lanes) || lanes > most) {
       emitError(loc) << target << " takes a power of two up to " << most << " as lanes, not "
                      << lanes.getValue();
       return signalPassFailure();

@@ -61,6 +61,10 @@ Values lower(Context &c, limb::MontReduceOp op);
 Values lower(Context &c, limb::MontMulOp op);
 Values lower(Context &c, limb::MontSquareOp op);
 
+// FullWords/OneWord.cpp
+/// Gives nothing for an op that the three files above do as well.
+std::optional<Values> lowerOnOneWord(Context &c, Operation *op);
+
 // Divsteps.cpp
 Values lower(Context &c, limb::InverseOp op);
 

@@ -45,10 +45,11 @@ Values lower(Context &c, modarith::LoadOp op) { return c.load(op.getType(), c.on
 
 /// An entry of a narrow table, in every lane.
 static Values loadNarrow(Context &c, Type array, Value address) {
-  Type held = c.registerType(array);
+  Type held = getElementTypeOrSelf(array);
   return llvm::map_to_vector(llvm::seq(cast<ShapedType>(array).getNumElements()), [&](int64_t k) {
     Value place = c.w.offset(address, k * c.registerBytes(array) / c.lanes);
-    return c.w.broadcast(held, c.w.load(getElementTypeOrSelf(held), place));
+    unsigned alignment = std::min(held.getIntOrFloatBitWidth() / 8, 8U);
+    return c.w.broadcast(c.registerType(array), c.w.load(held, place, alignment));
   });
 }
 

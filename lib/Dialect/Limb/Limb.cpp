@@ -46,10 +46,20 @@ bool limb::isArray(Type type) {
   auto array = cast<ShapedType>(type);
   Type word = array.getElementType();
   return array.hasStaticShape() && array.getRank() == 1 && array.getNumElements() > 0 &&
-         (word.isF64() || word.isSignlessInteger(64) || (word.isSignlessInteger(128) && !isPacked(type)));
+         (word.isF64() || word.isSignlessInteger(64) ||
+          ((word.isSignlessInteger(32) || word.isSignlessInteger(128)) && !isPacked(type)));
+}
+
+bool limb::isOnOneWord(Operation *op) {
+  if (isa<AddModOp, SubModOp, MontMulOp, MontReduceOp>(op))
+    return op->getAttrOfType<DenseI64ArrayAttr>("modulus").size() == 1;
+  return isa<AddWordsOp, SubWordsOp, MulWordsOp>(op) && sizeOf(op->getResult(0)) <= 2;
 }
 
 bool limb::fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times, bool odd) {
+  if (getElementTypeOrSelf(array).isInteger(32) &&
+      (modulus.size() != 1 || !llvm::isUInt<32>(modulus.front())))
+    return false;
   return isArray(array) && !modulus.empty() && (!odd || (modulus.front() & 1)) &&
          cast<ShapedType>(array).getNumElements() == static_cast<int64_t>(times * modulus.size());
 }
@@ -57,8 +67,8 @@ bool limb::fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times, bool
 static LogicalResult verifyProduct(Operation *op, Multiplier multiplier, Value acc, Value lhs, Type rhsWord,
                                    ShapedType matrix) {
   Type word = getElementTypeOrSelf(lhs), sum = getElementTypeOrSelf(acc);
-  bool typed = multiplier == Multiplier::Fma        ? word.isF64() && sum == word
-               : multiplier == Multiplier::Wrap     ? isa<IntegerType>(word) && sum == word
+  bool typed = multiplier == Multiplier::Fma    ? word.isF64() && sum == word
+               : multiplier == Multiplier::Wrap ? (word.isInteger(64) || word.isInteger(128)) && sum == word
                : multiplier == Multiplier::Signed64 ? word.isInteger(64) && sum.isInteger(128)
                                                     : word.isInteger(64) && sum == word;
   if (!typed || rhsWord != word)
@@ -134,6 +144,8 @@ LogicalResult ToeplitzOp::verify() {
 }
 
 LogicalResult SubtractOnceOp::verify() {
+  if (wordBits(*this) == 32)
+    return emitOpError("needs words of 64 or 128 bits");
   return getType().getElementType().isF64() ? emitOpError("needs integers") : LogicalResult::success();
 }
 
@@ -167,7 +179,7 @@ LogicalResult SolinasReduceOp::verify() {
 }
 
 bool limb::readsFromMemory(Operation *op) {
-  return isa<MontMulOp, MontSquareOp, MulWordsOp, SquareWordsOp>(op);
+  return isa<MontMulOp, MontSquareOp, MulWordsOp, SquareWordsOp>(op) && !isOnOneWord(op);
 }
 
 LogicalResult TableOp::verify() {

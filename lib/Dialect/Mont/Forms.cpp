@@ -87,13 +87,14 @@ private:
   BigInt valueOf(const Form &words) const {
     BigInt value;
     for (const BigInt &word : llvm::reverse(words)) // Full words are unsigned.
-      value = (value << system.radix) + (system.isFull() && word < 0 ? word + BigInt::power2(64) : word);
+      value = (value << system.radix) +
+              (system.isFull() && word < 0 ? word + BigInt::power2(system.radix) : word);
     return value;
   }
 
   Range rangeOfLimb(unsigned i, const Bound &bound) const {
     if (system.isFull())
-      return {0, BigInt::power2(64) - 1};
+      return {0, BigInt::power2(system.radix) - 1};
     if (!system.solinas)
       return {-bound[LimbBelow], bound[LimbAbove]};
     const auto &solinas = static_cast<const SolinasSystem &>(system);

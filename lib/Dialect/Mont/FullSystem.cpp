@@ -29,7 +29,7 @@ llvm::Expected<std::shared_ptr<const System>> FullSystem::create(const Parameter
 // Between two rows, the sum is below one operand plus p. It has a word more only if 2p needs one.
 llvm::Expected<Bound> FullSystem::mul(const Bound &a, const Bound &b, bool lazy) const {
   BigInt r = BigInt::power2(rBits()), whole = a[Above] * b[Above];
-  if (BigInt larger = std::max(a[Above], b[Above]); !solinas && larger >= p)
+  if (BigInt larger = std::max(a[Above], b[Above]); !solinas && n > 1 && larger >= p)
     if (llvm::Error error = requireUnder(larger, r - p, "R - p", "a value"))
       return error;
   llvm::Expected<Bound> bound = redc(upTo(whole));
@@ -52,6 +52,8 @@ llvm::Expected<Bound> FullSystem::plainDifference(const Bound &a, const Bound &b
 
 llvm::Expected<Bound> FullSystem::wrappedSum(const Bound &a, const Bound &b, unsigned words) const {
   BigInt sum = a[Above] + b[Above], r = BigInt::power2(rBits());
+  if (radix != 64)
+    return violation("the radix must be 64, not {0}", radix);
   if (words > n)
     return violation("the system has {0} words, not {1}", n, words);
   if (sum < r)
@@ -91,7 +93,11 @@ llvm::Expected<Bound> FullSystem::fold(const Bound &a) const {
   return reduced();
 }
 
-int64_t FullSystem::maxRepeatedSum(Type type) const { return solinas && isa<LimbsType>(type) ? 2 : 16; }
+int64_t FullSystem::maxRepeatedSum(Type type) const {
+  if (solinas)
+    return isa<LimbsType>(type) ? 2 : 16;
+  return radix == 32 ? 8 : 16;
+}
 
 int64_t FullSystem::maxScale(Type type) const { return solinas ? INT32_MAX : maxRepeatedSum(type); }
 
@@ -120,6 +126,8 @@ llvm::Expected<Bound> FullSystem::linear(Type type, ArrayRef<modarith::Term> ter
 // In additions of words. Full words pay for twice the carries, and for a product that goes through memory.
 // The further additions of a sparse modulus hide behind its products. The figures fit timings on Zen 4.
 modarith::DelayPrices FullSystem::delayPrices() const {
+  if (radix == 32) // Without a spare bit, a sum of products costs about as much as a reduction.
+    return {/*reduction=*/p.length() < 32 ? 10 : 0, /*sum=*/2, /*split=*/0, /*multiples=*/false};
   constexpr int64_t kPerProduct = 4, kPerCall = 12;
   // A longer sum is a great deal of code.
   constexpr unsigned kMaxWideWords = 32;

@@ -1,4 +1,4 @@
-// The bounds of ops on full words, whose radix is 64.
+// The bounds of ops on full words, whose radix is 64 or 32.
 #pragma once
 
 #include "System.h"

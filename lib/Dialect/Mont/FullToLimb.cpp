@@ -2,6 +2,7 @@
 #include "FullSystem.h"
 #include "ToLimb.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::mont {
@@ -48,9 +49,9 @@ private:
     return b.create<limb::ScaleWordsOp>(arrays.integers(limb::sizeOf(input) + 1), input, factor);
   }
 
-  Value plainMultiple(Value input, int64_t factor) {
+  Value plainMultiple(const FullSystem &s, Value input, int64_t factor) {
     constexpr int64_t kMaxSummed = 4;
-    if (factor > kMaxSummed)
+    if (factor > kMaxSummed && !s.isOneWord())
       return arrays.resize(scaleWords(input, factor), limb::sizeOf(input));
     return doubleAndAdd(input, factor, [&](Value x, Value y) { return b.create<limb::AddWordsOp>(x, y); });
   }
@@ -69,7 +70,7 @@ private:
   }
 
   Value product(const FullSystem &s, Value lhs, Value rhs) {
-    Type wide = arrays.integers(2 * int64_t{s.n});
+    Type wide = words(s, 2);
     if (lhs == rhs && limb::MontSquareOp::pays(s.n))
       return b.create<limb::SquareWordsOp>(wide, lhs);
     return b.create<limb::MulWordsOp>(wide, lhs, rhs);
@@ -78,7 +79,7 @@ private:
   Value reduce(const FullSystem &s, Value wide) {
     if (s.solinas)
       return reduceByForm(s, wide, 2 * s.rBits());
-    return b.create<limb::MontReduceOp>(arrays.integers(s.n), wide, modulus(s));
+    return b.create<limb::MontReduceOp>(words(s), wide, modulus(s));
   }
 
   Value multiply(const FullSystem &s, Value lhs, Value rhs, bool lazy) {
@@ -93,6 +94,19 @@ private:
     if (!s.solinas)
       return multiply(s, input, constant(s, 1), /*lazy=*/false);
     return s.span() == s.modulus() ? input : subtractOnce(s, fold(s, input));
+  }
+
+  Value fromSecret(const FullSystem &s, Value secret) {
+    if (s.radix == kSecretRadix)
+      return b.create<arith::TruncIOp>(words(s), secret);
+    Value integer = arrays.repack(secret, kSecretRadix, s.radix, s.n);
+    return s.isOneWord() ? integer : subtractOnce(s, integer);
+  }
+
+  Value toSecret(const FullSystem &s, Value integer, Type secret) {
+    if (s.radix == kSecretRadix)
+      return b.create<arith::ExtUIOp>(arrays.integers(1), integer);
+    return arrays.repack(integer, s.radix, kSecretRadix, secretWords(secret));
   }
 
   Value build(Operation *op, const FullSystem &s) {
@@ -112,13 +126,11 @@ private:
           return b.create<limb::AddWrapOp>(
               a, last, ArrayRef<int64_t>(worth.digits(s.radix, s.n)).take_front(sum.getWords()));
         })
-        .Case([&](ScaleOp scaled) { return plainMultiple(a, scaled.getFactor()); })
+        .Case([&](ScaleOp scaled) { return plainMultiple(s, a, scaled.getFactor()); })
         .Case([&](FoldOp) { return fold(s, a); })
-        .Case([&](FromIntegerOp) { return subtractOnce(s, arrays.repack(a, kSecretRadix, s.radix, s.n)); })
-        .Case([&](ToIntegerOp to) {
-          return arrays.repack(to.getAsHeld() ? a : canonical(s, a), s.radix, kSecretRadix,
-                               secretWords(to.getType()));
-        });
+        .Case([&](FromIntegerOp) { return fromSecret(s, a); })
+        .Case(
+            [&](ToIntegerOp to) { return toSecret(s, to.getAsHeld() ? a : canonical(s, a), to.getType()); });
   }
 
   LogicalResult lower(Operation *op) override {

@@ -92,8 +92,14 @@ llvm::Expected<Bound> FoldOp::inferBound(ArrayRef<Bound> operands) {
   return systemOf(getType()).fold(operands[0]);
 }
 
-// An integer as wide as p is below 2p. Full words take one subtraction more.
-llvm::Expected<Bound> FromIntegerOp::inferBound(ArrayRef<Bound>) { return systemOf(getType()).reduced(); }
+// An integer as wide as p is below 2p. Several full words take one subtraction more.
+llvm::Expected<Bound> FromIntegerOp::inferBound(ArrayRef<Bound>) {
+  const System &system = systemOf(getType());
+  Bound bound = system.reduced();
+  if (system.isOneWord())
+    bound[Above] = BigInt::power2(system.modulus().length()) - 1;
+  return bound;
+}
 
 llvm::Expected<Bound> ToIntegerOp::inferBound(ArrayRef<Bound> operands) {
   if (getAsHeld() && systemOf(getInput().getType()).solinas)

@@ -24,7 +24,10 @@ def Mont_Dialect : Representation_Dialect<"mont"> {
     by turning them into `mont.add`, `mont.sub` and `mont.scale`. In a `solinas` system of radix 64, m takes
     the place of p in this: the largest p 2^j below R.
 
-    At a smaller radix the limbs are
+    Radix 32 is the same in one word of 32 bits, for a prime below 2^32. What is said below of radix 64 holds for
+    it too. One full word, of either width, can be in vector lanes.
+
+    At any other radix the limbs are
     *lazy*: they are signed and may outgrow the radix, so a sum needs no carries. The planner places `carry`
     and `fold` where a bound calls for them. A lazy value is *carried* if each limb is in [0, 2^radix), and
     *reduced* if it is also in [0, 2p). A limb must always stay below 2^63 in absolute value.
@@ -49,8 +52,8 @@ def Mont_SystemAttr : Representation_SystemAttr<Mont_Dialect> {
   let description = [{
     `#mont.system<p = 101, radix = 52, limbs = 1>`
 
-    The radix is 64, 52, or from 24 to 30. `limbs` is the least n with R > p, or R > 4p for lazy limbs, or
-    one more.
+    The radix is 64, 52, 32, or from 24 to 30. `limbs` is the least n with R > p, or R > 4p for lazy limbs, or
+    one more. At radix 32 it is 1.
 
     `#mont.system<p = 170141183460469231731687303715884105727, radix = 26, limbs = 5, solinas>`
 
@@ -80,16 +83,16 @@ class Mont_BinaryOp<string mnemonic, Type from, Type to, list<Trait> traits = []
 }
 
 defvar Mont_IsFull = CPred<"::llvm::cast<::mlir::mont::LimbsType>($_self).getSystem().getShared()->isFull()">;
-def Mont_FullLimbs : ConfinedType<Mont_LimbsType, [Mont_IsFull], "limbs of radix 64">;
-def Mont_LazyLimbs : ConfinedType<Mont_LimbsType, [Neg<Mont_IsFull>], "limbs of a radix below 64">;
+def Mont_FullLimbs : ConfinedType<Mont_LimbsType, [Mont_IsFull], "limbs of radix 64 or 32">;
+def Mont_LazyLimbs : ConfinedType<Mont_LimbsType, [Neg<Mont_IsFull>], "lazy limbs">;
 
 def Mont_MulOp : Mont_BinaryOp<"mul", Mont_FullLimbs, Mont_FullLimbs,
     [Outlined, Multiplies, Reduces, DeclareOpInterfaceMethods<FusedProductOpInterface>]> {
   let summary = "The reduced product of two elements on full words";
   let description = Mont_FullDoc<[{
     Computes lhs rhs / R modulo p, with the rows of the product and of the reduction interleaved. The radix
-    must be 64. Each operand is below p or at most R - p, and their product is below p R. The result is in
-    [0, p). With the attribute `lazy`, p is not subtracted at the end, so the result is only below
+    must be 64 or 32. Their product is below p R, and unless n is 1, each operand is below p or at most R - p. The
+    result is in [0, p). With the attribute `lazy`, p is not subtracted at the end, so the result is only below
     lhs rhs / R + p, which must be at most R.
 
     In a `solinas` system any operands will do, and the result is below 2p.
@@ -166,7 +169,7 @@ def Mont_FoldOp : Mont_UnaryOp<"fold", Mont_LimbsType, Mont_LimbsType, [Outlined
 }
 
 def Mont_FullValue : ConfinedType<AnyTypeOf<[Mont_LimbsType, Mont_WideType]>,
-    [CPred<"::mlir::mont::systemOf($_self).isFull()">], "limbs or a wide value of radix 64">;
+    [CPred<"::mlir::mont::systemOf($_self).isFull()">], "limbs or a wide value of radix 64 or 32">;
 
 def Mont_AddOp : Mont_Op<"add", [SameOperandsAndResultType]> {
   let summary = "A sum on full words, with no subtraction of p";
@@ -220,8 +223,8 @@ def Mont_ScaleOp : Mont_Op<"scale", [SameOperandsAndResultType]> {
 def Mont_FromIntegerOp : Mont_UnaryOp<"from_integer", ModArith_SecretType, Mont_LimbsType> {
   let summary = "A secret integer as limbs";
   let description = Mont_Doc<[{
-    The integer must have as many bits as p, so it is below 2p. The result is reduced and congruent to it.
-    It still lacks the factor R, which a reduced product by R^2 brings.
+    The integer must have as many bits as p, so it is below 2p. The result is congruent to it, and
+    reduced, except in one word of Montgomery's, where it is the integer itself. It still lacks the factor R, which a reduced product by R^2 brings.
   }], "%x: !modarith.secret<7>", [
       "%r = mont.from_integer %x : !modarith.secret<7> -> !limbs"]>.text;
 }

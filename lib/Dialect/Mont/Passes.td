@@ -6,6 +6,6 @@ def ModArithToMont : ModulePass<"modarith-to-mont"> {
 }
 
 def PlaceLazySums : ModulePass<"place-lazy-sums"> {
-  let summary = "At radix 64, drop the conditional step from each sum, difference or product whose uses have room";
+  let summary = "On full words, drop the conditional step from each sum, difference or product whose uses have room";
   let description = "Run it after `plan-reductions`. How much room there is depends on the spare bits of p's top word.";
 }

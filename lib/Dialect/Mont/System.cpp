@@ -11,15 +11,18 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const BigInt &p, co
                                                              const BigInt &limbs, bool solinas) {
   if (p < 3 || p.low() % 2 == 0)
     return violation("p must be an odd prime, not {0}", p.str());
-  if (radix != 64 && radix != 52 && (radix < 24 || radix > 30))
-    return violation("the radix must be 64, 52, or from 24 to 30, not {0}", radix.str());
+  if (radix != 64 && radix != 52 && radix != 32 && (radix < 24 || radix > 30))
+    return violation("the radix must be 64, 52, 32, or from 24 to 30, not {0}", radix.str());
+  if (radix == 32 && (p.length() > 32 || limbs != 1 || solinas))
+    return violation("radix 32 is for a prime below 2^32 in one limb, and not for a solinas system");
+  bool full = radix == 64 || radix == 32;
   // Montgomery's lazy limbs need R > 4p, or a product of two values below 2p would not be below 2p.
-  int64_t least = llvm::divideCeilSigned(p.length() + (radix == 64 || solinas ? 0 : 2), radix.low());
+  int64_t least = llvm::divideCeilSigned(p.length() + (full || solinas ? 0 : 2), radix.low());
   if (limbs < least || limbs > least + 1)
     return violation("a {0}-bit prime takes {1} or {2} limbs of {3} bits, not {4}", p.length(), least,
                      least + 1, radix.str(), limbs.str());
   Parameters stated{p, static_cast<unsigned>(radix.low()), static_cast<unsigned>(limbs.low()), solinas};
-  if (radix == 64)
+  if (full)
     return FullSystem::create(stated);
   return solinas ? SolinasSystem::create(stated) : LazySystem::create(stated);
 }

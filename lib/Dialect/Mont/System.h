@@ -8,7 +8,7 @@ namespace mlir::mont {
 using modarith::Bound;
 
 /// A bound has four entries: how far the value may lie above and below zero, and the same for
-/// any one limb. At radix 64 only the first matters.
+/// any one limb. On full words only the first matters.
 enum Entry : uint8_t { Above, Below, LimbAbove, LimbBelow };
 
 /// What `#mont.system` states.
@@ -24,7 +24,9 @@ public:
   static llvm::Expected<std::shared_ptr<const System>> create(const BigInt &p, const BigInt &radix,
                                                               const BigInt &limbs, bool solinas);
 
-  bool isFull() const { return radix == 64; }
+  bool isFull() const { return radix == 64 || radix == 32; }
+  /// Whether an element is one full word of Montgomery's, and so can be in vector lanes.
+  bool isOneWord() const { return isFull() && n == 1 && !solinas; }
   unsigned rBits() const { return radix * n; }
   /// What an element is multiplied by, to give the integer that stands for it.
   virtual BigInt factor() const { return solinas ? 1 : BigInt::power2(rBits()); }

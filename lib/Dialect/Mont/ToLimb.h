@@ -10,9 +10,7 @@ class Rules : public pmns::LimbRules {
 public:
   using LimbRules::LimbRules;
 
-  SmallVector<Type> convert(Type type) final {
-    return {arrays.integers(int64_t{systemOf(type).n} * (isa<WideType>(type) ? 2 : 1))};
-  }
+  SmallVector<Type> convert(Type type) final { return {words(systemOf(type), isa<WideType>(type) ? 2 : 1)}; }
   BigVector encode(Type type, const BigInt &value) final { return limb::toBig(systemOf(type).encode(value)); }
 
 protected:
@@ -22,8 +20,12 @@ protected:
         (modarith::isEncoded(op->getOperand(0)) ? op->getOperand(0) : op->getResult(0)).getType());
   }
   static SmallVector<int64_t> modulus(const System &s) { return s.modulus().digits(s.radix, s.n); }
+  /// The array of an element, or of an integer so many times as long.
+  ShapedType words(const System &s, int64_t times = 1) {
+    return arrays.type(s.n * times, b.getIntegerType(s.radix == 32 ? 32 : 64));
+  }
   Value constant(const System &s, const BigInt &value) {
-    return arrays.constant(arrays.integers(s.n), limb::toBig(value.digits(s.radix, s.n)));
+    return arrays.constant(words(s), limb::toBig(value.digits(s.radix, s.n)));
   }
 };
 

@@ -39,6 +39,27 @@ private:
     return coefficients;
   }
 
+  Type compactArray(Type type) override {
+    const paff::System &s = systemOf(type);
+    Type array = arrays.type(s.degree(), b.getIntegerType(stride(s)));
+    return isa<paff::WideType>(type) || array == convert(type).front() ? Type() : array;
+  }
+
+  Value compact(Type type, Value array) override {
+    const paff::System &s = systemOf(type);
+    unsigned fitting = std::min(s.reducedMagnitude, stride(s) - s.modulus().length());
+    array = Words(b, s.word).correct(array, s.reducedMagnitude, fitting);
+    array = reshape(arrays.type(s.degree(), getElementTypeOrSelf(array)), array);
+    return stride(s) == s.word.container() ? array : b.create<arith::TruncIOp>(compactArray(type), array);
+  }
+
+  Value expand(Type type, Value array) override {
+    const paff::System &s = systemOf(type);
+    if (stride(s) != s.word.container())
+      array = b.create<arith::ExtUIOp>(limb::Arrays::like(array, Words(b, s.word).container()), array);
+    return reshape(convert(type).front(), array);
+  }
+
   /// A secret integer in `size` words of `radix` bits, each held in a `container`.
   Value unpack(Value secret, unsigned radix, int64_t size, Type container) {
     Value words = arrays.repack(secret, kSecretRadix, radix, size);

@@ -57,8 +57,9 @@ LogicalResult SubtractOnceOp::verify() {
 }
 
 LogicalResult SelectOp::verify() {
-  if (getNumResults() == 0 || !llvm::all_equal(getResultTypes()) || !hasWideLanes(getType(0)))
-    return emitOpError("needs registers of one type, with lanes of 64 or 128 bits");
+  if (getNumResults() == 0 || !llvm::all_equal(getResultTypes()) ||
+      !(hasWideLanes(getType(0)) || getElementTypeOrSelf(getType(0)).isInteger(32)))
+    return emitOpError("needs registers of one type, with lanes of 32, 64 or 128 bits");
   Type type = getType(0), mask = getMask().getType();
   bool forAllLanes = !isa<VectorType>(mask) && !getElementTypeOrSelf(type).isInteger(128);
   if (!forAllLanes && withLane(type, getElementTypeOrSelf(mask)) != mask)
@@ -114,6 +115,16 @@ LogicalResult ShuffleOp::verify() {
   if (static_cast<int64_t>(getIndices().size()) != lanes ||
       llvm::any_of(getIndices(), [&](int32_t index) { return index < 0 || index >= 2 * lanes; }))
     return emitOpError() << "needs " << lanes << " indices in [0, " << 2 * lanes << ")";
+  return success();
+}
+
+LogicalResult RegroupOp::verify() {
+  auto pairs = [](VectorType halves, VectorType words) {
+    return halves.getElementType().isInteger(32) && words.getElementType().isInteger(64) &&
+           halves.getNumElements() == 2 * words.getNumElements();
+  };
+  if (!pairs(getInput().getType(), getType()) && !pairs(getType(), getInput().getType()))
+    return emitOpError("needs lanes of i64 on one side, and twice as many of i32 on the other");
   return success();
 }
 

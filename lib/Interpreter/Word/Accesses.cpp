@@ -31,7 +31,8 @@ uint64_t bytesOf(Shape shape) { return uint64_t{shape.entries} * (shape.bits / 8
 Action slot(Memory &memory, Shape shape) {
   return [&memory, shape](ArrayRef<In> operands, ArrayRef<Out> results) {
     uint64_t bytes = llvm::SaturatingMultiply(operands[0][0], bytesOf(shape));
-    llvm::Expected<Address> start = memory.allocate(Memory::Kind::Stack, bytes, 8 * shape.entries);
+    llvm::Expected<Address> start =
+        memory.allocate(Memory::Kind::Stack, bytes, 8 * std::min(shape.entries, 8U));
     if (start)
       start->to(results[0]);
     return start.takeError();

@@ -39,6 +39,14 @@ llvm::Error select(ArrayRef<In> operands, ArrayRef<Out> results) {
   return llvm::Error::success();
 }
 
+Action regroup(unsigned bits) {
+  return always([bits](ArrayRef<In> operands, ArrayRef<Out> results) {
+    for (auto [k, result] : llvm::enumerate(results[0]))
+      result = bits == 64 ? operands[0][2 * k] | operands[0][2 * k + 1] << 32
+                          : lowBits(operands[0][k / 2] >> 32 * (k % 2), 32);
+  });
+}
+
 /// The ops that move lanes of `each` words.
 Action prepareMove(Operation *op, size_t each) {
   using Operands = ArrayRef<In>;
@@ -98,6 +106,7 @@ Action prepareWord(Operation *op, Machine &machine) {
           results[0][0] = llvm::byteswap(operands[0][0]) >> spare;
         });
       })
+      .Case([&](word::RegroupOp) { return regroup(shape.bits); })
       .Case([](word::SelectOp) { return Action(select); })
       .Case([](word::ReduceOrOp) {
         return always([](ArrayRef<In> operands, ArrayRef<Out> results) {

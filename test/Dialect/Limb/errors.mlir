@@ -122,7 +122,7 @@ func.func @f(%a: tensor<2xi64>, %b: tensor<3xi64>) {
 
 // -----
 func.func @f(%v: vector<2xi128>) {
-  // expected-error @below {{must be array of i64, i128 or f64, but got 'vector<2xi128>'}}
+  // expected-error @below {{must be array of i32, i64, i128 or f64, but got 'vector<2xi128>'}}
   %0 = limb.subtract_once %v, %v : vector<2xi128>
   return
 }
@@ -412,5 +412,47 @@ func.func @f(%a: tensor<0xf64>) {
   // expected-error @below {{must be unpacked array of f64, but got 'tensor<0xf64>'}}
   %0 = limb.lost_sum %a, %a, %a {left = dense<> : tensor<0x0xf64>, right = dense<> : tensor<0x0xf64>}
       : tensor<0xf64>, tensor<0xf64>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<3xi32>) {
+  // expected-error @below {{or of one or two i32}}
+  %0 = limb.add_words %a, %a : tensor<3xi32>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<2xi32>) {
+  // expected-error @below {{the modulus is as long as the operands}}
+  %0 = limb.add_mod %a, %a mod [7, 1] : tensor<2xi32>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<1xi32>) {
+  // expected-error @below {{the modulus is odd and as long as the operands}}
+  %0 = limb.mont_mul %a, %a mod [4294967311] : tensor<1xi32>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<1xi32>) {
+  // expected-error @below {{requires the same element type}}
+  %0 = limb.mul_words %a, %a : tensor<1xi32> -> tensor<2xi64>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<1xi32>) {
+  // expected-error @below {{needs words of 64 or 128 bits}}
+  %0 = limb.subtract_once %a, %a : tensor<1xi32>
+  return
+}
+
+// -----
+func.func @f(%a: tensor<1xi32>) {
+  // expected-error @below {{cannot add products of 'i32' and 'i32' to 'i32'}}
+  %0 = limb.muladd wrap %a, %a, %a : tensor<1xi32>, tensor<1xi32>
   return
 }

@@ -10,8 +10,28 @@
 #s = #mont.system<p = 1, radix = 64, limbs = 1>
 
 // -----
-// expected-error @below {{the radix must be 64, 52, or from 24 to 30, not 40}}
+// expected-error @below {{the radix must be 64, 52, 32, or from 24 to 30, not 40}}
 #s = #mont.system<p = 101, radix = 40, limbs = 1>
+
+// -----
+// expected-error @below {{radix 32 is for a prime below 2^32 in one limb, and not for a solinas system}}
+#s = #mont.system<p = 4294967311, radix = 32, limbs = 1>
+
+// -----
+// expected-error @below {{radix 32 is for a prime below 2^32 in one limb, and not for a solinas system}}
+#s = #mont.system<p = 101, radix = 32, limbs = 2>
+
+// -----
+// expected-error @below {{radix 32 is for a prime below 2^32 in one limb, and not for a solinas system}}
+#s = #mont.system<p = 2147483647, radix = 32, limbs = 1, solinas>
+
+// -----
+!e = !mont.limbs<#mont.system<p = 101, radix = 32, limbs = 1>>
+func.func @f(%a: !e) {
+  // expected-error @below {{the radix must be 64, not 32}}
+  %0 = mont.add_wrap %a, %a words 1 : !e
+  return
+}
 
 // -----
 // expected-error @below {{a 61-bit prime takes 2 or 3 limbs of 52 bits, not 1}}
@@ -100,7 +120,7 @@ func.func @lazy_limbs_have_no_fused_product(%a: !l) {
 #s = #mont.system<p = 101, radix = 64, limbs = 1>
 !l = !mont.limbs<#s>
 func.func @full_words_are_always_carried(%a: !l) {
-  // expected-error @below {{must be limbs of a radix below 64}}
+  // expected-error @below {{must be lazy limbs}}
   %0 = mont.carry %a plus 0 : !l -> !l
   return
 }
@@ -253,10 +273,11 @@ func.func @multiple(%a: !l) {
 }
 
 // -----
-#s = #mont.system<p = 9223372036854775783, radix = 64, limbs = 1>
+#s = #mont.system<p = 170141183460469231731687303715884105727, radix = 64, limbs = 2>
 !l = !mont.limbs<#s>
-func.func private @factor(%a: !l {modarith.bound = #modarith<ints [9223372036854775833, 0, 0, 0]>}, %b: !l) {
-  // expected-error @below {{a value may reach 2^63.00, but must stay below R - p = 2^63.00}}
+#larger = #modarith<ints [170141183460469231731687303715884105729, 0, 0, 0]>
+func.func private @factor(%a: !l {modarith.bound = #larger}, %b: !l) {
+  // expected-error @below {{a value may reach 2^127.00, but must stay below R - p = 2^127.00}}
   %0 = mont.mul %a, %b : !l -> !l
   return
 }

@@ -37,8 +37,9 @@ module attributes {modarith.representation = #mont.system<p = 230584300921369395
 // With one spare bit a product of 2p and p is small enough, but a row's sum would not fit its words.
 // CHECK-LABEL: @one_spare_bit
 // CHECK-NEXT: modarith.add
-!f = !modarith.elem<9223372036854775783>
-module attributes {modarith.representation = #mont.system<p = 9223372036854775783, radix = 64, limbs = 1>} {
+!f = !modarith.elem<170141183460469231731687303715884105727>
+module attributes {
+    modarith.representation = #mont.system<p = 170141183460469231731687303715884105727, radix = 64, limbs = 2>} {
   func.func @one_spare_bit(%a: !f, %b: !f) -> !f {
     %0 = modarith.add %a, %b : !f
     %1 = modarith.mul %0, %b : !f

@@ -61,6 +61,8 @@ func.func @lanes(%a: i64, %v: vector<2xi64>) {
   %3 = word.shuffle %v, %v [3, 0] : vector<2xi64>
   // CHECK: word.reduce_or %{{.+}} : vector<2xi64>
   %4 = word.reduce_or %v : vector<2xi64>
+  // CHECK: word.regroup %{{.+}} : vector<2xi64> -> vector<4xi32>
+  %5 = word.regroup %v : vector<2xi64> -> vector<4xi32>
   return
 }
 

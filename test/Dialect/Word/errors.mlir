@@ -22,8 +22,15 @@ func.func @f(%a: i32) {
 
 // -----
 func.func @f(%a: i64, %b: f64) {
-  // expected-error @below {{needs registers of one type, with lanes of 64 or 128 bits}}
+  // expected-error @below {{needs registers of one type, with lanes of 32, 64 or 128 bits}}
   %0:2 = word.select %a : i64, [%a, %b], [%a, %b] : i64, f64
+  return
+}
+
+// -----
+func.func @f(%a: vector<4xi32>) {
+  // expected-error @below {{needs lanes of i64 on one side, and twice as many of i32 on the other}}
+  %0 = word.regroup %a : vector<4xi32> -> vector<4xi64>
   return
 }
 

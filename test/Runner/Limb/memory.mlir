@@ -16,7 +16,7 @@
 // Every lane takes each index in turn, those past the table too, and starts from its own. A long table is
 // scanned in groups, a long entry in parts, and a packed table of 2^k entries as a tree.
 // FOR n, entry, count, stride IN [(1, "i64", 1, 1), (3, "i64", 16, 1), (5, "f64", 3, 1), (9, "i64", 4, 2), (29, "i64", 2, 1)]
-//   + [(2, "i128", 5, 1)] * (kind == "tensor")
+//   + [(2, "i128", 5, 1), (1, "i32", 16, 1), (3, "i32", 3, 2)] * (kind == "tensor")
 // LET bits = "i64" if entry == "f64" else entry
 !entry = ${kind}<${n}x${entry}>
 !bits = ${kind}<${n}x${bits}>
@@ -26,7 +26,7 @@ func.func @lookup(%x: !bits, %first: !word) -> !bits {
   %turns = arith.constant ${2 ** count.bit_length()} : i64
   %mask = arith.constant dense<${2 ** count.bit_length() - 1}> : !word
   %one = arith.constant dense<1> : !word
-  %odd = arith.constant dense<${0x9E3779B97F4A7C15 >> 1 | 1}> : !bits
+  %odd = arith.constant dense<${0x9E3779B97F4A7C15 >> (33 if entry == "i32" else 1) | 1}> : !bits
   %table = modarith.alloca ${count * stride} of !entry
   %last = scf.for %i = %c0 to %size step %c1 iter_args(%value = %x) -> !bits : i64 {
     %place = modarith.advance %table by %i of !entry
@@ -50,7 +50,7 @@ func.func @lookup(%x: !bits, %first: !word) -> !bits {
   return %end#0 : !bits
 }
 
-// FOR entry IN ["i64", "f64"] + ["i128"] * (kind == "tensor")
+// FOR entry IN ["i64", "f64"] + ["i128", "i32"] * (kind == "tensor")
 // LET rows = [[(float if entry == "f64" else int)(10 * i - j) for j in range(3)] for i in range(4)]
 !entry = ${kind}<3x${entry}>
 func.func @choose(%mask: i64, %a: !entry, %b: !entry) -> (!entry, i64, !entry) {

@@ -3,8 +3,13 @@
 // RUN:   --interpret='all through=word target=x86-64' \
 // RUN:   --interpret='all through=word target=avx2' \
 // RUN:   --interpret='all through=word target=aarch64 trials=16'
+// RUN: %systems %s 'in lanes' | pmns-opt --split-input-file -o /dev/null \
+// RUN:   --interpret='all through=word target=x86-64 lanes=4 trials=16' \
+// RUN:   --interpret='all through=word target=avx2 lanes=8 trials=16' \
+// RUN:   --interpret='all through=word target=avx512 lanes=16 trials=8' \
+// RUN:   --interpret='all through=word target=aarch64 lanes=4 trials=16'
 
-// Montgomery's representation at radix 64. With two carry chains, as AVX2 has, rows are read from memory.
+// Montgomery's representation in full words. With two carry chains, as AVX2 has, rows are read from memory.
 
 // SYSTEM: one word, nearly all of it spare
 #s = #mont.system<p = 101, radix = 64, limbs = 1>
@@ -15,7 +20,7 @@
 #wide = #modarith<ints [0x64ffffffffffffffff, 0, 0, 0]>
 #any = #modarith<ints [18446744073709551615, 0, 0, 0]>
 #twice = #modarith<ints [0xc9, 0, 0, 0]>
-#larger = #modarith<ints [0xffffffffffffff9a, 0, 0, 0]>
+#larger = #modarith<ints [0x1028f5c28f5c28f5c, 0, 0, 0]>
 #lazy = #modarith<ints [0xa0cc4a611, 0, 0, 0]>
 #wrapping = #modarith<ints [0x8000000000000032, 0, 0, 0]>
 #wide_half = #modarith<ints [0x7fffffffffffffffffffffffffffffff, 0, 0, 0]>
@@ -30,11 +35,93 @@
 !integer = !modarith.secret<64>
 #n = 1 : i32
 #reduced = #modarith<ints [0xffffffffffffffc4, 0, 0, 0]>
-#factor = #modarith<ints [0xffffffffffffffc4, 0, 0, 0]>
+#factor = #modarith<ints [0xffffffffffffffe2, 0, 0, 0]>
 #wide = #modarith<ints [0xffffffffffffffc4ffffffffffffffff, 0, 0, 0]>
 #any = #modarith<ints [18446744073709551615, 0, 0, 0]>
 #twice = #modarith<ints [0x1ffffffffffffff89, 0, 0, 0]>
 #wrapping = #modarith<ints [0xffffffffffffffe2, 0, 0, 0]>
+#wide_half = #modarith<ints [0x7fffffffffffffffffffffffffffffff, 0, 0, 0]>
+#wide_fifth = #modarith<ints [0x33333333333333333333333333333333, 0, 0, 0]>
+
+// SYSTEM: in lanes, 32 bits, nearly all of them spare
+#s = #mont.system<p = 7, radix = 32, limbs = 1>
+!integer = !modarith.secret<3>
+#reduced = #modarith<ints [0x6, 0, 0, 0]>
+#factor = #modarith<ints [0x2a54f, 0, 0, 0]>
+#wide = #modarith<ints [0x6ffffffff, 0, 0, 0]>
+#any = #modarith<ints [4294967295, 0, 0, 0]>
+#twice = #modarith<ints [0xd, 0, 0, 0]>
+#larger = #modarith<ints [0x12aaaaaaa, 0, 0, 0]>
+#lazy = #modarith<ints [0x2a54f, 0, 0, 0]>
+#wide_half = #modarith<ints [0x7fffffffffffffff, 0, 0, 0]>
+#wide_fifth = #modarith<ints [0x3333333333333333, 0, 0, 0]>
+#half = #modarith<ints [0x7fffffff, 0, 0, 0]>
+#seventh = #modarith<ints [0x24924924, 0, 0, 0]>
+#minuend = #modarith<ints [0xfffffff1, 0, 0, 0]>
+#subtrahend = #modarith<ints [0xe, 0, 0, 0]>
+
+// SYSTEM: in lanes, 32 bits with one spare
+#s = #mont.system<p = 2147483647, radix = 32, limbs = 1>
+!integer = !modarith.secret<31>
+#reduced = #modarith<ints [0x7ffffffe, 0, 0, 0]>
+#factor = #modarith<ints [0xb504f333, 0, 0, 0]>
+#wide = #modarith<ints [0x7ffffffeffffffff, 0, 0, 0]>
+#any = #modarith<ints [4294967295, 0, 0, 0]>
+#twice = #modarith<ints [0xfffffffd, 0, 0, 0]>
+#larger = #modarith<ints [0x100000002, 0, 0, 0]>
+#lazy = #modarith<ints [0xb504f333, 0, 0, 0]>
+#wide_half = #modarith<ints [0x7fffffffffffffff, 0, 0, 0]>
+#wide_fifth = #modarith<ints [0x3333333333333333, 0, 0, 0]>
+#half = #modarith<ints [0x7fffffff, 0, 0, 0]>
+
+// SYSTEM: in lanes, 32 bits with none spare, but only just
+#s = #mont.system<p = 2147483659, radix = 32, limbs = 1>
+!integer = !modarith.secret<32>
+#reduced = #modarith<ints [0x8000000a, 0, 0, 0]>
+#factor = #modarith<ints [0xb504f33b, 0, 0, 0]>
+#wide = #modarith<ints [0x8000000affffffff, 0, 0, 0]>
+#any = #modarith<ints [4294967295, 0, 0, 0]>
+#twice = #modarith<ints [0x100000015, 0, 0, 0]>
+#larger = #modarith<ints [0x100000001, 0, 0, 0]>
+#lazy = #modarith<ints [0xb504f32c, 0, 0, 0]>
+#wide_half = #modarith<ints [0x7fffffffffffffff, 0, 0, 0]>
+#wide_fifth = #modarith<ints [0x3333333333333333, 0, 0, 0]>
+
+// SYSTEM: in lanes, 32 bits, nearly R
+#s = #mont.system<p = 4294967291, radix = 32, limbs = 1>
+!integer = !modarith.secret<32>
+#reduced = #modarith<ints [0xfffffffa, 0, 0, 0]>
+#factor = #modarith<ints [0xfffffffd, 0, 0, 0]>
+#wide = #modarith<ints [0xfffffffaffffffff, 0, 0, 0]>
+#any = #modarith<ints [4294967295, 0, 0, 0]>
+#twice = #modarith<ints [0x1fffffff5, 0, 0, 0]>
+#larger = #modarith<ints [0x100000001, 0, 0, 0]>
+#wide_half = #modarith<ints [0x7fffffffffffffff, 0, 0, 0]>
+#wide_fifth = #modarith<ints [0x3333333333333333, 0, 0, 0]>
+
+// SYSTEM: in lanes, 64 bits with one spare
+#s = #mont.system<p = 9223372036854775783, radix = 64, limbs = 1>
+!integer = !modarith.secret<63>
+#reduced = #modarith<ints [0x7fffffffffffffe6, 0, 0, 0]>
+#factor = #modarith<ints [0xb504f333f9de6472, 0, 0, 0]>
+#wide = #modarith<ints [0x7fffffffffffffe6ffffffffffffffff, 0, 0, 0]>
+#any = #modarith<ints [18446744073709551615, 0, 0, 0]>
+#twice = #modarith<ints [0xffffffffffffffcd, 0, 0, 0]>
+#larger = #modarith<ints [0x10000000000000002, 0, 0, 0]>
+#lazy = #modarith<ints [0xb504f333f9de6472, 0, 0, 0]>
+#wide_half = #modarith<ints [0x7fffffffffffffffffffffffffffffff, 0, 0, 0]>
+#wide_fifth = #modarith<ints [0x33333333333333333333333333333333, 0, 0, 0]>
+#half = #modarith<ints [0x7fffffffffffffff, 0, 0, 0]>
+
+// SYSTEM: in lanes, Goldilocks
+#s = #mont.system<p = 18446744069414584321, radix = 64, limbs = 1>
+!integer = !modarith.secret<64>
+#reduced = #modarith<ints [0xffffffff00000000, 0, 0, 0]>
+#factor = #modarith<ints [0xffffffff80000000, 0, 0, 0]>
+#wide = #modarith<ints [0xffffffff00000000ffffffffffffffff, 0, 0, 0]>
+#any = #modarith<ints [18446744073709551615, 0, 0, 0]>
+#twice = #modarith<ints [0x1fffffffe00000001, 0, 0, 0]>
+#larger = #modarith<ints [0x10000000000000001, 0, 0, 0]>
 #wide_half = #modarith<ints [0x7fffffffffffffffffffffffffffffff, 0, 0, 0]>
 #wide_fifth = #modarith<ints [0x33333333333333333333333333333333, 0, 0, 0]>
 

@@ -92,6 +92,20 @@ func.func @lanes(%a: !v, %b: !v, %word: i64) -> (!v, i64, !v, !v, i64) {
   return %0, %1, %2, %3, %4 : !v, i64, !v, !v, i64
 }
 
+// Lanes of 32 bits. Their mask takes two registers.
+!halves = vector<${2 * n}xi32>
+!masks = vector<${2 * n}xi64>
+func.func @halves(%a: !halves, %b: !v, %signs: !masks) -> (!v, !halves, !halves, !masks) {
+  %c63 = arith.constant dense<63> : !masks
+  %mask = arith.shrsi %signs, %c63 : !masks
+  %0 = word.regroup %a : !halves -> !v
+  %1 = word.regroup %b : !v -> !halves
+  %hidden = word.opaque %1 : !halves
+  %2 = word.select %mask : !masks, [%a], [%hidden] : !halves
+  %3 = word.opaque %signs : !masks
+  return %0, %1, %2, %3 : !v, !halves, !halves, !masks
+}
+
 // A store and a load that overlap in part, at an offset that counts back.
 func.func @memory(%a: !v, %i: i64, %half: i32) -> (!v, i16, i32, i64) {
   %c${k} = arith.constant ${k} : i64 // EACH k IN [1, 7, -3]

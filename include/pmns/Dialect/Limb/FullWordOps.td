@@ -1,4 +1,8 @@
-// Ops on unsigned integers of full 64-bit words.
+// Ops on unsigned integers of full words. Those have 64 bits, unless the modulus is one word of 32.
+
+def Limb_FullWords : Type<Or<[Limb_Words.predicate, And<[Limb_Unpacked<I32, "i32">.predicate,
+    CPred<"::llvm::cast<::mlir::ShapedType>($_self).getNumElements() <= 2">]>]>,
+    "unpacked array of i64, or of one or two i32", "::mlir::RankedTensorType">;
 
 class Limb_FitsModulus<string array, int times = 1, int odd = 1>
     : CPred<"::mlir::limb::fitsModulus(" # array # ".getType(), getModulus(), " # times # ", " # odd # ")">;
@@ -7,8 +11,8 @@ class Limb_FullWordOp<string mnemonic,
                       Pred fits = Or<[Limb_FitsModulus<"$lhs", 1, 0>, Limb_FitsModulus<"$lhs", 2, 0>]>,
                       string text = "as long as the operands, or half as long">
     : Limb_Op<mnemonic, [SameOperandsAndResultType, PredOpTrait<"the modulus is " # text, fits>]> {
-  let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs, DenseI64ArrayAttr:$modulus);
-  let results = (outs Limb_Words:$result);
+  let arguments = (ins Limb_FullWords:$lhs, Limb_FullWords:$rhs, DenseI64ArrayAttr:$modulus);
+  let results = (outs Limb_FullWords:$result);
   let assemblyFormat = "$lhs `,` $rhs `mod` custom<Digits>($modulus) attr-dict `:` type($result)";
 }
 
@@ -16,9 +20,11 @@ def Limb_AddModOp : Limb_FullWordOp<"add_mod"> {
   let summary = "lhs + rhs modulo p, in [0, p)";
   let description = [{
     The operands and the modulus p are unsigned integers of n full words, lowest first. The sum must
-    be below 2p. Like the other ops on full words, it needs the carry flag, and so works on one lane.
+    be below 2p, and for n = 1, `rhs` at most p. Operands of 2n words are added modulo p 2^(64 n) instead.
 
-    Operands of 2n words are added modulo p 2^(64 n) instead.
+    The ops on full words need the carry flag, and so work on one lane. The exception is n = 1, in this op,
+    `sub_mod`, `add_words`, `sub_words`, `mul_words`, `mont_mul` and `mont_reduce`. They then work in any number
+    of lanes, and the word may also be an `i32`, for which 2^32 stands in place of 2^64.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.add_mod %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
 }
@@ -27,7 +33,7 @@ def Limb_SubModOp : Limb_FullWordOp<"sub_mod"> {
   let summary = "lhs - rhs modulo p, in [0, p)";
   let description = [{
     The result is lhs - rhs, plus p if that is negative. The operands are unsigned integers of n full words,
-    on one lane, and `rhs` is below p. `lhs` may be larger, and the result is then at most `lhs`.
+    and `rhs` is below p. In words of 64 bits `lhs` may be larger, and the result is then at most `lhs`.
 
     With 2n words, p 2^(64 n) stands for p.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
@@ -38,7 +44,7 @@ def Limb_MontMulOp : Limb_FullWordOp<"mont_mul", Limb_FitsModulus<"$lhs">, "odd 
   let summary = "lhs * rhs / 2^(64 n) modulo p, in [0, p)";
   let description = [{
     Montgomery's product, with a row of the reduction after each row of the product. The operands have
-    n full words, on one lane. With R = 2^(64 n), their product is below p R, and each is below p or at
+    n full words. With R = 2^(64 n), their product is below p R. Unless n is 1, each is below p or at
     most R - p.
 
     With the attribute `lazy`, p is not subtracted at the end. The operands have the same limits. The result is
@@ -46,7 +52,7 @@ def Limb_MontMulOp : Limb_FullWordOp<"mont_mul", Limb_FitsModulus<"$lhs">, "odd 
     if lhs rhs / R + p is at most R.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.mont_mul %a, %b mod [-1, 9223372036854775807] : tensor<2xi64>"]>.text;
-  let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs, DenseI64ArrayAttr:$modulus, UnitAttr:$lazy);
+  let arguments = (ins Limb_FullWords:$lhs, Limb_FullWords:$rhs, DenseI64ArrayAttr:$modulus, UnitAttr:$lazy);
 }
 
 def Limb_MontSquareOp : Limb_Op<"mont_square", [SameOperandsAndResultType,
@@ -73,22 +79,22 @@ def Limb_MontSquareOp : Limb_Op<"mont_square", [SameOperandsAndResultType,
 def Limb_AddWordsOp : Limb_Op<"add_words", [SameOperandsAndResultType]> {
   let summary = "lhs + rhs modulo 2^(64 n)";
   let description = [{
-    The operands are unsigned integers of n full words, on one lane.
+    The operands are unsigned integers of n full words. One or two words may be in any number of lanes.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.add_words %a, %b : tensor<2xi64>"]>.text;
-  let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs);
-  let results = (outs Limb_Words:$result);
+  let arguments = (ins Limb_FullWords:$lhs, Limb_FullWords:$rhs);
+  let results = (outs Limb_FullWords:$result);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
 }
 
 def Limb_SubWordsOp : Limb_Op<"sub_words", [SameOperandsAndResultType]> {
   let summary = "lhs - rhs modulo 2^(64 n)";
   let description = [{
-    The operands are unsigned integers of n full words, on one lane.
+    The operands are unsigned integers of n full words. One or two words may be in any number of lanes.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.sub_words %a, %b : tensor<2xi64>"]>.text;
-  let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs);
-  let results = (outs Limb_Words:$result);
+  let arguments = (ins Limb_FullWords:$lhs, Limb_FullWords:$rhs);
+  let results = (outs Limb_FullWords:$result);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
 }
 
@@ -119,16 +125,16 @@ def Limb_ScaleWordsOp : Limb_Op<"scale_words", [
   let assemblyFormat = "$input `by` $factor attr-dict `:` type($input) `->` type($result)";
 }
 
-def Limb_MulWordsOp : Limb_Op<"mul_words", [SameTypeOperands,
+def Limb_MulWordsOp : Limb_Op<"mul_words", [SameTypeOperands, SameOperandsAndResultElementType,
     PredOpTrait<"the result is twice as long as the operands",
                 CPred<"::mlir::limb::sizeOf($result) == 2 * ::mlir::limb::sizeOf($lhs)">>]> {
   let summary = "lhs * rhs, exactly";
   let description = [{
-    The operands are unsigned integers of n full words, on one lane. The result has 2n.
+    The operands are unsigned integers of n full words, on one lane unless n is 1. The result has 2n.
   }] # FunctionExample<"%a: tensor<2xi64>, %b: tensor<2xi64>", [
     "%0 = limb.mul_words %a, %b : tensor<2xi64> -> tensor<4xi64>"]>.text;
-  let arguments = (ins Limb_Words:$lhs, Limb_Words:$rhs);
-  let results = (outs Limb_Words:$result);
+  let arguments = (ins Limb_FullWords:$lhs, Limb_FullWords:$rhs);
+  let results = (outs Limb_FullWords:$result);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)";
 }
 
@@ -147,16 +153,16 @@ def Limb_SquareWordsOp : Limb_Op<"square_words", [
   let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result)";
 }
 
-def Limb_MontReduceOp : Limb_Op<"mont_reduce", [
+def Limb_MontReduceOp : Limb_Op<"mont_reduce", [SameOperandsAndResultElementType,
     PredOpTrait<"the modulus is odd, as long as the result and half as long as the input",
                 And<[Limb_FitsModulus<"$result">, Limb_FitsModulus<"$input", 2>]>>]> {
   let summary = "input / 2^(64 n) modulo p, in [0, p)";
   let description = [{
-    Montgomery's reduction of an unsigned integer below p 2^(64 n), in 2n full words, on one lane.
+    Montgomery's reduction of an unsigned integer below p 2^(64 n), in 2n full words, on one lane unless n is 1.
   }] # FunctionExample<"%a: tensor<4xi64>", [
     "%0 = limb.mont_reduce %a mod [-1, 9223372036854775807] : tensor<4xi64> -> tensor<2xi64>"]>.text;
-  let arguments = (ins Limb_Words:$input, DenseI64ArrayAttr:$modulus);
-  let results = (outs Limb_Words:$result);
+  let arguments = (ins Limb_FullWords:$input, DenseI64ArrayAttr:$modulus);
+  let results = (outs Limb_FullWords:$result);
   let assemblyFormat = "$input `mod` custom<Digits>($modulus) attr-dict `:` type($input) `->` type($result)";
 }
 

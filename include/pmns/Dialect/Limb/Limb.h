@@ -24,6 +24,9 @@ struct Step {
 bool isArray(Type type);
 inline bool isPacked(Type type) { return isa<VectorType>(type); }
 inline int64_t sizeOf(Value array) { return cast<ShapedType>(array.getType()).getNumElements(); }
+inline unsigned wordBits(Value array) { return cast<ShapedType>(array.getType()).getElementTypeBitWidth(); }
+/// Whether it is an op on full words for a modulus of one word. Those work in any number of lanes.
+bool isOnOneWord(Operation *op);
 bool fitsModulus(Type array, ArrayRef<int64_t> modulus, size_t times = 1, bool odd = true);
 /// Whether the op is best given its operands in memory, because its own sum fills the registers.
 bool readsFromMemory(Operation *op);

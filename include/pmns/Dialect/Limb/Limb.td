@@ -18,7 +18,8 @@ def Limb_Dialect : Dialect {
 
     An array's type gives its shape in registers. Each word of a `tensor<6xf64>` has a register of its
     own, in which the lanes are separate inputs. A `vector<6xf64>` is *packed*: it is one input, with up
-    to eight words to a register. A *limb* is a word that holds one digit of an integer.
+    to eight words to a register. A *limb* is a word that holds one digit of an integer. An array of `i32`
+    or `i128` is never packed. A register has twice as many lanes of `i32` as of `i64`.
 
     A product of two limbs by two, in `mont`, where `!e` is an element and `!w` an unreduced product:
 
@@ -58,7 +59,7 @@ def Limb_Multiplier : I32EnumAttr<"Multiplier", "what acc + a * b means", [
   let cppNamespace = "::mlir::limb";
 }
 
-def Limb_Array : Type<CPred<"::mlir::limb::isArray($_self)">, "array of i64, i128 or f64", "::mlir::ShapedType">;
+def Limb_Array : Type<CPred<"::mlir::limb::isArray($_self)">, "array of i32, i64, i128 or f64", "::mlir::ShapedType">;
 class Limb_Unpacked<Type word, string name>
     : ConfinedType<1DTensorOf<[word]>, [Limb_Array.predicate], "unpacked array of " # name>;
 def Limb_Words : Limb_Unpacked<I64, "i64">;

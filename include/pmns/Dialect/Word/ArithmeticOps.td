@@ -69,14 +69,17 @@ def Word_ByteSwapOp : Word_PureOp<"byte_swap", [SameOperandsAndResultType]> {
   let assemblyFormat = "$input attr-dict `:` type($result)";
 }
 
+def Word_Hideable : AnyTypeOf<[Word_Words, Word_RegisterOf<"isSignlessInteger(32)", "i32 or vector of i32">,
+                               Word_Address]>;
+
 def Word_OpaqueOp : Word_PureOp<"opaque", [SameOperandsAndResultType]> {
   let summary = "The same value, about which no later pass may assume anything";
   let description = [{
     An optimiser that sees that a word is 0 or -1 may turn the arithmetic on it into a branch. This op
-    hides that, and costs no instruction. A vector must fit one of the target's registers.
+    hides that, and costs no instruction.
   }] # FunctionExample<"%mask: i64", ["%0 = word.opaque %mask : i64"]>.text;
-  let arguments = (ins AnyTypeOf<[Word_Words, Word_Address]>:$input);
-  let results = (outs AnyTypeOf<[Word_Words, Word_Address]>:$result);
+  let arguments = (ins Word_Hideable:$input);
+  let results = (outs Word_Hideable:$result);
   let assemblyFormat = "$input attr-dict `:` type($result)";
 }
 
@@ -86,8 +89,8 @@ def Word_SelectOp : Word_PureOp<"select", [SameVariadicOperandSize,
   let summary = "One of two lists of registers, by a secret mask";
   let description = [{
     Gives `ifSet` in the lanes where `mask` is -1, and `ifClear` where it is 0. It may hold nothing else.
-    The registers are of one type, with lanes of `i64`, `i128` or `f64`. The mask has as many lanes, or
-    is one word for all the 64-bit lanes.
+    The registers are of one type, with lanes of `i32`, `i64`, `i128` or `f64`. The mask has as many lanes,
+    or is one word for all the lanes of up to 64 bits.
 
     Unlike `arith.select`, it never becomes a branch. It is a conditional move, or arithmetic on an
     opaque mask.

@@ -50,6 +50,18 @@ def Word_ShuffleOp : Word_PureOp<"shuffle", [SameOperandsAndResultType]> {
   let hasVerifier = 1;
 }
 
+def Word_RegroupOp : Word_PureOp<"regroup"> {
+  let summary = "The same bits, in lanes of another width";
+  let description = [{
+    The lanes are `i32` on one side and `i64` on the other. Lanes 2i and 2i + 1 of the first are the low and the
+    high half of lane i of the second. It costs no instruction.
+  }] # FunctionExample<"%v: vector<8xi32>", ["%0 = word.regroup %v : vector<8xi32> -> vector<4xi64>"]>.text;
+  let arguments = (ins Word_Vector:$input);
+  let results = (outs Word_Vector:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result)";
+  let hasVerifier = 1;
+}
+
 def Word_ReduceOrOp : Word_PureOp<"reduce_or"> {
   let summary = "The bitwise or of all lanes";
   let description = [{

@@ -4,7 +4,7 @@ def Word_SlotOp : Word_Op<"slot"> {
   let summary = "Room on the stack for `count` registers";
   let description = [{
     The room lasts until the function returns, and holds nothing at first. It is aligned to 8 bytes for
-    each lane. `count` is a positive constant, and the op stands outside all loops and branches.
+    each lane, up to 64. `count` is a positive constant, and the op stands outside all loops and branches.
   }] # FunctionExample<"", ["%count = arith.constant 5 : i64", "%0 = word.slot %count x vector<4xi64>"]>.text;
   let arguments = (ins TypeAttrOf<Word_Register>:$element, I64:$count);
   let results = (outs Res<Word_Address, "", [MemAlloc<AutomaticAllocationScopeResource>]>:$result);
