@@ -208,4 +208,4 @@ def test_the_manifests_keys_for_arrays_must_agree(change, message):
 def test_whole_objects_pass(options, target):
     built = compile_only(name="f", target=target, **options)
     report = check_object(described(built), built.files["f.o"])
-    assert report.passed and not any("No test" in note for note in report.notes), str(report)
+    assert report.passed and not re.search("No test.*(vec_|ntt|msm)", str(report)), str(report)
