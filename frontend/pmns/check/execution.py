@@ -8,9 +8,9 @@ from contextlib import suppress
 from itertools import chain
 from multiprocessing.connection import Connection
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pmns.abi.manifest import ON_ARRAYS, Manifest, Opaque, VariantEntry
+from pmns.abi.manifest import ON_ARRAYS, Manifest, Opaque
 from pmns.abi.textbook import AtePairing
 from pmns.base import schema
 from pmns.base.errors import InputError
@@ -139,7 +139,7 @@ class Tests:
         found += (each for each in own if not manifest.functions[each.function].vec_of)
         return [suite for suite in found if suite.function in self._on_arrays]
 
-    def _storage(self, variant: VariantEntry, count: int, type: Opaque) -> Storage | None:
+    def _storage(self, variant: Any, count: int, type: Opaque) -> Storage | None:
         """None if the number system is absent or refused, which the check of bounds reports."""
         field = self._fields[type]
         with suppress(InputError):
@@ -208,7 +208,8 @@ class Tests:
             self._work_on_arrays(library, self._groups(path), compared, pipe)
 
     def _groups(self, path: int) -> Groups | None:
-        variant = self._manifest.paths[path].x8
+        variants = self._manifest.paths[path].variants
+        variant = variants.get("vec", variants["x8"])
         storage = self._storage(variant, variant.lanes, "fe")
         return Groups(storage, variant.lanes) if storage else None
 
