@@ -1,5 +1,6 @@
 """pmns check"""
 
+import gc
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -17,7 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     from pmns.check.directory import check_directory
 
-    reports = check_directory(Path(arguments.directory), arguments.seed)
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)  # The analysis keeps many small objects, and frees few in cycles.
+    try:
+        reports = check_directory(Path(arguments.directory), arguments.seed)
+    finally:
+        gc.set_threshold(*usual)
     passed = all(report.passed for report in reports)
     if arguments.json:
         print(json.dumps({"passed": passed, "objects": [report.to_json() for report in reports]}, indent=1))
