@@ -222,19 +222,33 @@ class AbreastEntry(Record, kw_only=True):
     other_fields: list[dict[str, Any]] = []  # noqa: RUF012
 
 
+class VecEntry(Record, kw_only=True):
+    """The variant that holds an N_vec."""
+
+    parameters: dict[str, Any]
+    lanes: int
+    packed: bool = False
+    element_bytes: int
+    description: list[str] = []  # noqa: RUF012
+    other_fields: list[dict[str, Any]] = []  # noqa: RUF012
+
+
 class PathEntry(Record, kw_only=True):
     target: str
     x1: VariantEntry
     x8: VariantEntry
     abreast: AbreastEntry | None
+    vec: VecEntry | None = None
+    """None if it is `x8`, or there is no N_vec."""
 
     def serving(self, lanes: int) -> VariantEntry:
         return self.x8 if lanes == 8 else self.x1
 
     @property
-    def variants(self) -> dict[str, VariantEntry | AbreastEntry]:
+    def variants(self) -> dict[str, VariantEntry | AbreastEntry | VecEntry]:
         """By their keys."""
-        return {"x1": self.x1, "x8": self.x8, **({"abreast": self.abreast} if self.abreast else {})}
+        further: dict[str, AbreastEntry | VecEntry | None] = {"abreast": self.abreast, "vec": self.vec}
+        return {"x1": self.x1, "x8": self.x8, **{key: each for key, each in further.items() if each}}
 
 
 class Options(Record, kw_only=True):

@@ -111,7 +111,8 @@ def require_consistent(manifest: Manifest) -> None:
     for size in (sizes.bytes, sizes.fe, sizes.x8_fe):
         _size(size)
     _require(sizes.bytes == manifest.degree * ((manifest.p.bit_length() + 7) // 8), "length of an element")
-    _require(min(sizes.fe, sizes.x8_fe // 8) >= max(8, sizes.bytes // 2), "size of an element")
+    _require(min(sizes.fe // 2, sizes.x8_fe // 8) >= 4, "size of an element")
+    _require(min(sizes.fe, sizes.x8_fe // 8) >= sizes.bytes // 2, "size of an element")
     _features(manifest)
     _require(manifest.paths, "list of paths")
     for name in (manifest.name, *manifest.functions):

@@ -18,7 +18,7 @@ class Storage:
     def __init__(self, system: System, count: int, lanes: int, packed: bool, parts: int = 1) -> None:
         self.system, self.form = system, system.form() if parts == 1 else Row(system.form(), parts)
         element = layout(system.attribute, packed)
-        words, stride = [word for part in element.parts for word in part], element.size // 8
+        words, stride = [word for part in element.parts for word in part], element.size // system.word_bytes
         words, stride = [j * stride + word for j in range(parts) for word in words], parts * stride
         self._places = [
             [(i // lanes * stride + word) * lanes + i % lanes for word in words] for i in range(count)

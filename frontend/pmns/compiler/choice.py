@@ -6,7 +6,7 @@ from pmns import representations
 from pmns.abi import words
 from pmns.abi.function import CFunction
 from pmns.base.errors import InputError
-from pmns.base.fields import Field
+from pmns.base.fields import MAX_SPLIT_DEGREE, Field
 from pmns.compiler import abreast
 from pmns.compiler.abreast import Abreast
 from pmns.compiler.cost import Price, Pricer
@@ -19,6 +19,7 @@ from pmns.representations.system import Needs, System
 
 ABREAST_CANDIDATES = 2
 """How many of the best variants for eight inputs are also priced for the products of one."""
+MOST_LANES = 16
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,9 @@ class PathChoice:
     target: Target
     choices: dict[int, Choice]
     """For one input at a time, and for eight."""
+    vec: Variant
+    """The one that holds an N_vec."""
     abreast: Abreast | None = None
-
-    @property
-    def vec(self) -> Variant:
-        """The one that holds an N_vec."""
-        return self.choices[8].variant
 
     @property
     def variants(self) -> list[Variant]:
@@ -86,7 +84,10 @@ def _variant(request: Request, system: System, target: Target, count: int) -> Va
             f"the pinned set works in doubles, but the {target.name} path has no FMA: name a --target"
         )
     lanes, packed = system.shape(target, count)
-    extension = request.field if request.is_split else None
+    if system.is_one_word and count > 1 and system.vectorises(target) and not request.other_holders:
+        lanes = min(count, target.register_bytes // system.word_bytes)
+        target = target.least_with(lanes * system.word_bytes)
+    extension = None if system.field == request.field else request.field
     return Variant(
         system, target if packed or lanes > 1 else target.scalar, lanes, packed, extension=extension
     )
@@ -118,6 +119,8 @@ def candidates(request: Request, target: Target, count: int) -> list[Variant]:
     if pinned:
         return [_variant(request, pinned, target, count)]
     systems = _offers(request.representation, _needs(request), target, count)
+    if request.other_holders:  # All fields share their lanes.
+        systems = [each for each in systems if each.word_bytes == 8]
     if count == 1 and not _is_serial(request):
         systems += [each for each in _packed_offers(request, target) if each not in systems]
     if not systems:
@@ -131,7 +134,7 @@ def _companions(request: Request, variant: Variant, field: Field, representation
     stated = request.stated.other(field) if request.stated and request.stated.suits(target) else None
     offers = [stated] if stated else _offers(representation, needs, target, 8 if variant.lanes > 1 else 1)
     if variant.lanes > 1:
-        return [each for each in offers if each.vectorises(target)]
+        return [each for each in offers if each.vectorises(target) and (stated or each.word_bytes == 8)]
     return [each for each in offers if not variant.packed or each.packs(target) or each.ignores_packing]
 
 
@@ -183,9 +186,37 @@ def _choose(request: Request, pricer: Pricer, target: Target, count: int) -> Cho
     return Choice(best, pricer.price(best), cycles, rival, rejected)
 
 
+def _splits_into_words(request: Request) -> bool:
+    """Whether one system for GF(p) may hold the coefficients of every field."""
+    fields = ((request.field, request.representation), *request.other_fields)
+    return all(
+        field.p == request.p and field.degree <= MAX_SPLIT_DEGREE and wanted in ("auto", "mont")
+        for field, wanted in fields
+    )
+
+
+def _for_arrays(request: Request, pricer: Pricer, target: Target, batch: Choice) -> Variant:
+    """For a prime that fits a word, the quickest variant with 4 or 8 bytes for each coefficient."""
+    eight, field = batch.variant, request.field
+    if request.pinned or request.pipeline is not None or not field.is_word_sized:
+        return eight
+    least, found = field.degree * field.stride // 8, []
+    if not eight.others and request.representation in ("auto", "paff"):
+        found = [each.variant for each in (batch, *batch.rejected) if each.variant.size(1) == least]
+        found += [replace(eight, compact=True)] if eight.system.takes_extensions and not found else []
+    if _splits_into_words(request):
+        alone, offers = replace(request, other_fields=()), Montgomery.offers(Needs(field.p), target, 8)
+        split = (_variant(alone, system, target, MOST_LANES) for system in offers)
+        found += [pricer.cheapest(each) for each in split if each.size(1) == least]
+    return min(found, key=lambda each: pricer.price(each).cycles(each), default=eight)
+
+
 def _path(request: Request, pricer: Pricer, target: Target) -> PathChoice:
     single, batch = (_choose(request, pricer, target, count) for count in (1, 8))
-    rivals = [each.variant for each in (batch, *batch.rejected)][:ABREAST_CANDIDATES]
+    ranked = (each.variant for each in (batch, *batch.rejected))
+    rivals = [each for each in ranked if not (each.system.is_one_word and each.lanes > 1)][
+        :ABREAST_CANDIDATES
+    ]
     if request.representation == "auto" and target.has_multiplier52:
         packed = [
             each.variant
@@ -198,7 +229,10 @@ def _path(request: Request, pricer: Pricer, target: Target) -> PathChoice:
         ]
     if request.scalars:
         rivals = list(filter(None, (_with_other_fields(request, pricer, each) for each in rivals)))
-    return PathChoice(target, {1: single, 8: batch}, abreast.choose(request, pricer, single.variant, rivals))
+    vec = _for_arrays(request, pricer, target, batch)
+    return PathChoice(
+        target, {1: single, 8: batch}, vec, abreast.choose(request, pricer, single.variant, rivals)
+    )
 
 
 def choose(request: Request) -> list[PathChoice]:

@@ -46,11 +46,13 @@ def _throughputs(target: Target, vector: bool) -> dict[str, float]:
         full = 1.55 if target.has_two_carry_chains else 2.5
         return {"lo52": 1.5, "hi52": 2.0, "u64": full, "s64": 1.7, "other": 0.55}
     if target.lanes <= 2:
-        return {"fma": 0.6, "split": 2.5, "lost": 2.5, "u32": 1.5, "s32": 1.5, "wrap": 6.0, "other": 0.6}
+        cycles = {"fma": 0.6, "split": 2.5, "lost": 2.5, "u32": 1.5, "s32": 1.5, "wrap": 6.0, "other": 0.6}
+        return cycles | {"halves": 2.5}
     if not target.has_multiplier64:
-        return {"fma": 0.69, "split": 1.7, "lost": 2.1, "u32": 1.15, "s32": 1.0, "wrap": 3.0, "other": 0.35}
+        cycles = {"fma": 0.69, "split": 1.7, "lost": 2.1, "u32": 1.15, "s32": 1.0, "wrap": 3.0, "other": 0.35}
+        return cycles | {"halves": 1.2, "u64": 3.0}
     cycles = {"fma": 0.9, "mod52": 1.8, "u32": 1.1, "s32": 1.1, "wrap": 2.0, "other": 0.5}
-    cycles |= {"split": 2.6, "lost": 3.0}
+    cycles |= {"split": 2.6, "lost": 3.0, "halves": 1.8, "u64": 4.5}
     return (
         cycles | {"fma": 0.7, "mod52": 0.9, "lo52": 0.9, "hi52": 0.9} if target.has_multiplier52 else cycles
     )
@@ -219,7 +221,7 @@ class Pricer:
 
     def price(self, variant: Variant, workload: Sequence[Kernel] | None = None) -> Price:
         """Of the request's own workload, unless another is given. Only the user's kernels have plans."""
-        shape = replace(variant, target=AVX512, lanes=variant.lanes if variant.abreast else 1)
+        shape = replace(variant, target=AVX512, lanes=variant.lanes if variant.abreast else 1, compact=False)
         priced = self._workload if workload is None else workload
         key = shape, tuple(kernel.body for kernel in priced)
         if key not in self._known:

@@ -11,6 +11,7 @@ from pmns.base.fields import Field
 from pmns.base.textfile import quote
 from pmns.compiler import standard
 from pmns.compiler.choice import PathChoice
+from pmns.compiler.lowering import Variant
 from pmns.compiler.names import RESERVED
 from pmns.compiler.request import Request
 from pmns.library import power_plans
@@ -26,7 +27,8 @@ def _random_bytes(paths: list[PathChoice]) -> int:
 
 def _types(request: Request, paths: list[PathChoice]) -> standard.Sizes:
     def sizes(field: Field) -> dict[int, int]:
-        return {n: max(path.choices[n].variant.size(n, field) for path in paths) for n in (1, 8)}
+        most = {n: max(path.choices[n].variant.size(n, field) for path in paths) for n in (1, 8)}
+        return {n: -(-size // 8) * 8 for n, size in most.items()}  # A C type is made of 64-bit words.
 
     types = {"fe": sizes(request.field)}
     if request.curve and request.scalars:
@@ -72,6 +74,13 @@ class Layout:
         if request.only is not None:
             functions = [function for function in functions if function.name in request.only]
         return cls(request, paths, types, functions)
+
+    def own_vec(self, path: PathChoice) -> Variant | None:
+        """The path's variant for arrays, if a function uses it and it is not the one for eight."""
+        apart = path.vec != path.choices[8].variant
+        return (
+            path.vec if apart and any(path.serving(each)[0] == path.vec for each in self.functions) else None
+        )
 
     @property
     def sizes(self) -> dict[int, int]:

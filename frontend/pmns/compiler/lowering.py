@@ -33,6 +33,8 @@ class Variant:
     """The field being compiled, if `system` is for its coefficients."""
     for_words: bool = False
     """Whether it serves a Rust crate's word form. No option changes such a variant or its plan."""
+    compact: bool = False
+    """Whether its callers' memory holds each coefficient in as few words of 32 bits as p takes."""
 
     @property
     def systems(self) -> tuple[System, ...]:
@@ -57,6 +59,8 @@ class Variant:
         field = field or self.field
         held = {system.field: system for system in reversed(self.systems)}
         system = held.get(field) or held[field.base]
+        if self.compact and system.takes_extensions:
+            return count * field.degree * field.stride // 8
         return count * (field.degree // system.degree) * layout(system.attribute, self.packed).size
 
     @property
@@ -86,6 +90,8 @@ class Variant:
         systems = [attribute(system.attribute) for system in self.systems]
         stated = ir.ArrayAttr.get(systems, program.context) if self.others else systems[0]
         program.module.operation.attributes[REPRESENTATION] = stated
+        if self.compact:
+            program.module.operation.attributes["modarith.compact"] = ir.UnitAttr.get(program.context)
         program.karatsuba, program.table_copies = self.karatsuba, self.lanes
         program.element_size = cache(partial(self.size, 1))
         if self.packed or self.abreast:  # Vectors speed up the products, but not the inverse.

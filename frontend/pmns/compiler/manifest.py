@@ -21,6 +21,7 @@ from pmns.abi.manifest import (
     PathEntry,
     Sizes,
     VariantEntry,
+    VecEntry,
     WordFormEntry,
 )
 from pmns.base import schema
@@ -30,6 +31,7 @@ from pmns.compiler.choice import Choice, PathChoice
 from pmns.compiler.cost import KernelPlan
 from pmns.compiler.facts import Facts
 from pmns.compiler.layout import Layout
+from pmns.compiler.lowering import Variant
 from pmns.compiler.word_forms import WordForm
 from pmns.formula import Formula
 from pmns.library.ntt import largest_log
@@ -49,7 +51,17 @@ def _variant(choice: Choice, plans: Mapping[str, KernelPlan]) -> VariantEntry:
     )
 
 
-def _path(path: PathChoice, facts: Facts) -> PathEntry:
+def _vec(variant: Variant) -> VecEntry:
+    return VecEntry(
+        parameters=variant.system.to_json(),
+        lanes=variant.lanes,
+        packed=variant.packed,
+        element_bytes=variant.size(1),
+        description=[str(variant.system)],
+    )
+
+
+def _path(path: PathChoice, vec: Variant | None, facts: Facts) -> PathEntry:
     abreast = None
     if path.abreast:
         variant = path.abreast.variant
@@ -62,7 +74,7 @@ def _path(path: PathChoice, facts: Facts) -> PathEntry:
             other_fields=[each.to_json() for each in variant.others],
         )
     x1, x8 = (_variant(path.choices[count], facts.plans(path.choices[count], count)) for count in (1, 8))
-    return PathEntry(target=path.target.name, x1=x1, x8=x8, abreast=abreast)
+    return PathEntry(target=path.target.name, x1=x1, x8=x8, abreast=abreast, vec=_vec(vec) if vec else None)
 
 
 def _formula(formula: Formula) -> FormulaEntry:
@@ -123,7 +135,7 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
         ),
         tuning=request.tuning.to_json() if request.tuning else None,
         sizes=Sizes(**layout.lengths),
-        paths=[_path(path, facts) for path in layout.paths],
+        paths=[_path(path, layout.own_vec(path), facts) for path in layout.paths],
         formulas={kernel.name: _formula(kernel.formula) for kernel in kernels if kernel.formula},
         programs={kernel.name: kernel.listing.meaning for kernel in kernels if kernel.listing} or None,
         functions={each.name: _function(request.name, each, facts) for each in layout.functions},

@@ -32,7 +32,7 @@ def _gathering(one: Variant, eight: Variant, field: Field, stride: int) -> list[
     if same and eight.lanes == 1 and one.packed == eight.packed:
         return [(eight, Move(together, Apart(stride)))]
     # The distance between short packed elements is known only once their module is lowered.
-    if same and not eight.packed and not (one.packed and parts > 1):
+    if same and system.word_bytes == WORD_BYTES and not eight.packed and not (one.packed and parts > 1):
         length, words = one.size(1, field) // WORD_BYTES, together.stride // WORD_BYTES
         own = layout(system.attribute, one.packed).parts
         places = tuple(word for part in own for word in part) if parts == 1 else tuple(range(words))
@@ -46,7 +46,8 @@ def _gathering(one: Variant, eight: Variant, field: Field, stride: int) -> list[
 def to_singles(path: PathChoice, stride: int, define: Callable[[Variant, CFunction], str]) -> Singles:
     """How the path's variant for arrays reaches an N_fe. `define` adds a function, and gives its symbol."""
     one, vec, field = path.choices[1].variant, path.vec, path.vec.field
-    if one == vec or (one.system == vec.system and vec.lanes == 1 and not (one.packed or vec.packed)):
+    plainly = vec.lanes == 1 and not (one.packed or vec.packed or vec.compact)
+    if one == vec or (one.system == vec.system and plainly):
         return Same(stride)
     if held := _full_words(one, field, stride):
         return AsIntegers(held)

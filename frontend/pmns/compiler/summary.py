@@ -101,6 +101,9 @@ def render(layout: Layout, facts: Facts) -> str:
             heading = f"{path.target.name} x{count}"
             for index, line in enumerate(_describe(request, path.target.name, count, choice, facts)):
                 lines.append(f"  {heading * (index == 0):16}{line}")
+        if vec := layout.own_vec(path):
+            heading = f"{path.target.name} vec"
+            lines.append(f"  {heading:16}{vec.system}; {vec.shape}; {vec.size(1)} bytes an element")
         if path.abreast:
             variant = path.abreast.variant
             lines.append(f"  {path.target.name:16}{variant.system}; {variant.shape}")

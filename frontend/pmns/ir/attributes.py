@@ -56,7 +56,7 @@ class ElementLayout(NamedTuple):
     size: int
     """In bytes, with any padding."""
     parts: tuple[range, ...]
-    """The 64-bit words that are not padding."""
+    """The words that are not padding. They have 64 bits, unless the element is one of 32."""
 
 
 @cache

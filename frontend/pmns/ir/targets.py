@@ -41,6 +41,16 @@ class Target:
         """The least target with the same scalar instructions, so that paths can share their code."""
         return BY_NAME[self.scalar_name]
 
+    @property
+    def register_bytes(self) -> int:
+        """Of its widest vectors. Every target has those of 16."""
+        return max(16, 8 * self.lanes)
+
+    def least_with(self, register_bytes: int) -> "Target":
+        """The least target of its architecture that has such vectors."""
+        akin = (each for each in TARGETS if each.architecture == self.architecture)
+        return next(each for each in akin if each.register_bytes >= register_bytes)
+
 
 TARGETS = tuple(Target(**row) for row in _pmns.targets())
 """Those of one architecture come from the least to the best."""

@@ -18,6 +18,8 @@ from pmns.representations.schema import Integer, parse
 from pmns.representations.system import Needs, System, vector_multiplier
 
 NARROW_RADICES = range(24, 31)
+HALF_WORD = 32
+"""The radix at which a prime below 2^32 takes one lane of that many bits."""
 
 
 class _Recorded(Record):
@@ -49,7 +51,8 @@ class Montgomery(System):
     def offers(cls, needs: Needs, target: Target, count: int) -> list["Montgomery"]:
         multiplier = vector_multiplier(target)
         lazy = candidates(needs.p, multiplier) if count > 1 and multiplier < 64 else []
-        return candidates(needs.p, 64) + lazy
+        half = [Montgomery(needs.p, HALF_WORD, 1)] if count > 1 and needs.p < 1 << HALF_WORD else []
+        return half + candidates(needs.p, 64) + lazy
 
     @classmethod
     def competes(cls, needs: Needs, target: Target) -> bool:
@@ -73,6 +76,14 @@ class Montgomery(System):
         """What an element is multiplied by, to give the integer that stands for it."""
         return 1 << self.radix * self.n
 
+    @property
+    def word_bytes(self) -> int:
+        return 4 if self.radix == HALF_WORD else 8
+
+    @property
+    def is_one_word(self) -> bool:
+        return self.n == 1 and self.radix in (HALF_WORD, 64) and self.factor != 1
+
     def __str__(self) -> str:
         return f"Montgomery, {self.n} limb{'s' * (self.n > 1)} of {self.radix} bits"
 
@@ -86,7 +97,8 @@ class Montgomery(System):
         return Limbs(self)
 
     def vectorises(self, target: Target) -> bool:
-        return self.radix != 64
+        """A product of full words takes four of halves, which pays only with four lanes or more."""
+        return self.radix != 64 or (self.is_one_word and target.lanes >= 4)
 
 
 SYSTEM = Montgomery
@@ -113,6 +125,7 @@ class Limbs(Form):
 
     def __init__(self, system: Montgomery) -> None:
         self.p, self.radix, self.n = system.p, system.radix, system.n
+        self.code = "I" if self.radix == HALF_WORD else "Q"
         self.largest = int(derive(system.attribute)["bound"])
         self._ones, self._shifts = (1 << self.radix) - 1, range(0, self.radix * self.n, self.radix)
         self.has_factor, self._unit = system.factor != 1, pow(system.factor, -1, self.p)

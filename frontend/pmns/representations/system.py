@@ -158,6 +158,16 @@ class System(ABC):
     def uses_doubles(self) -> bool:
         return False
 
+    @property
+    def word_bytes(self) -> int:
+        """Of the words that `layout` counts. A register has twice as many lanes of 4 as of 8."""
+        return 8
+
+    @property
+    def is_one_word(self) -> bool:
+        """Whether an element is one full word, whose code needs nothing of a target but its registers."""
+        return False
+
     def packs(self, target: Target) -> bool:
         """Whether one element's words can share the target's vectors."""
         return False
