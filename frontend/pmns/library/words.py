@@ -4,7 +4,7 @@ from pmns.library.subfields import is_split
 from pmns.trace import Array, Bytes, Element, Field, Public, Secret, each, function, repeat
 from pmns.trace.program import current
 
-MAX_UNROLLED_CHUNKS = 3
+MAX_UNROLLED_CHUNKS = 8
 
 
 def _reduce(word: Secret, field: Field) -> Element:
