@@ -1,9 +1,13 @@
 """Primes that fit a word: in 32-bit lanes, in 64-bit lanes, and as compact coefficients."""
 
 import itertools
+import platform
+import struct
 from random import Random
 
+import bochs
 import pytest
+import qemu
 from harness import HOST_TARGETS, RING, both, compile_only, load, swept
 from pmns.representations.mont import Montgomery
 from pmns.trace import Array, Element, Secret, kernel, repeat, select
@@ -57,6 +61,33 @@ def test_formulas_on_extreme_operands(p, target):
     results = [v.blank(len(pairs)) for _ in range(4)]
     v.strain(*results, *map(v.put, zip(*pairs, strict=True)), len(pairs))
     found = zip(*(v.get(each, len(pairs)) for each in results), strict=True)
+    assert [*found] == [tuple(value % p for value in formulas(a, b)) for a, b in pairs]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
+@pytest.mark.parametrize(
+    ("p", "target"),
+    [
+        (BABYBEAR, "aarch64"),
+        (BABYBEAR, "avx512"),
+        *swept(*itertools.product((3, 2**32 - 5, 2**63 - 25, GOLDILOCKS), ("aarch64", "avx512"))),
+    ],
+)
+def test_machine_code_in_an_emulator(tmp_path, p, target):
+    only = {"vec_from_u64", "vec_to_u64", "vec_strain"}
+    files = compile_only(only, field=p, kernels=[strain], target=target, name="k", emit=["asm"]).files
+    arm = target == "aarch64"
+    machine = qemu.Machine(tmp_path, files["k.o"]) if arm else bochs.Machine(tmp_path, files["k.s"])
+    pairs = extreme_pairs(p, 32 if p < 2**32 else 64)
+    count, layout = len(pairs), struct.Struct(f"<{len(pairs)}Q")
+    a, b, words, *results = (machine.put(bytes(layout.size + 128)) for _ in range(7))
+    for vector, values in zip((a, b), zip(*pairs, strict=True), strict=True):
+        machine.call("k_vec_from_u64", vector, machine.put(layout.pack(*values)), count)
+    machine.call("k_vec_strain", *results, a, b, count)
+    for result in results:
+        machine.call("k_vec_to_u64", words, result, count)
+        machine.read(words, layout.size)
+    found = zip(*map(layout.unpack, machine.run(target)), strict=True)
     assert [*found] == [tuple(value % p for value in formulas(a, b)) for a, b in pairs]
 
 
