@@ -69,6 +69,10 @@ def planted(built, **faults):
     return assemble(targets.BY_NAME[built.manifest["paths"][0]["target"]].architecture, text)
 
 
+def own_vec(record, **changes):
+    return {"parameters": record["paths"][0]["x8"]["parameters"], "lanes": 4, "element_bytes": 4, **changes}
+
+
 def problems(built, content):
     return Cases(described(built), content, seed=0).run(0).problems
 
@@ -174,6 +178,8 @@ def test_what_an_array_holds_is_secret_and_its_address_is_not(target):
         (lambda record: record["ntt"].update(generator="4"), "ntt.generator"),
         (lambda record: record["ntt"].update(largest=2**28), "ntt.largest"),
         (lambda record: record["ntt"].update(largest=3), "ntt.largest"),
+        (lambda record: record["paths"][0].update(vec=own_vec(record, lanes=3)), "number of lanes"),
+        (lambda record: record["paths"][0].update(vec=own_vec(record, element_bytes=1)), "`element_bytes`"),
         (lambda record: record.pop("ntt"), "lacks `ntt`"),
         (lambda record: record["functions"]["vec_mul"].update(vec_of="add"), "`vec_of` of `vec_mul`"),
         (lambda record: record["functions"]["vec_mul"]["parameters"].pop(), "`vec_of` of `vec_mul`"),
@@ -196,6 +202,8 @@ def test_the_manifests_keys_for_arrays_must_agree(change, message):
         {"field": BABYBEAR, "features": ["ntt"]},
         {"field": BABYBEAR, "degree": 4, "features": ["ntt"]},
         {"field": 2**64 - 2**32 + 1, "degree": 2, "features": ["ntt"]},
+        {"field": 2**64 - 2**32 + 1, "features": ["ntt"]},
+        {"field": 2**31 - 1, "degree": 14, "features": ["ntt"]},
         {"field": 3329, "features": ["ntt"]},
         {"field": 7, "features": ["ntt"]},
         {"field": curves.load("BLS12-381").order, "features": ["ntt"], "representation": "rns"},

@@ -75,9 +75,6 @@ class ArrayCaller:
         self._fences, self._turn = Fences(), 0
         self._neighbours = b""
         self._skewed = False
-        if groups and "vec_bytes" in callable_functions(manifest):
-            is_compact = self._function("vec_bytes")(groups.lanes) < groups.storage.size
-            self._groups = None if is_compact else groups
 
     def _buffer(self, parameter: ParameterEntry, content: bytes) -> Fenced:
         alignment = _ALIGNMENT.get(parameter.holds or parameter.kind, 1)

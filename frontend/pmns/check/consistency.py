@@ -49,6 +49,9 @@ def _path(manifest: Manifest, path: PathEntry) -> None:
             "pair of `degree` and `nonresidue`, which its number systems do not share,",
         )
     _require(path.x1.lanes == 1 and path.x8.lanes in (1, 2, 4, 8), "number of lanes")
+    if path.vec:
+        _require(path.vec.lanes in (1, 2, 4, 8, 16), "number of lanes")
+        _require(manifest.sizes.bytes <= path.vec.element_bytes <= MAX_SIZE, "`element_bytes`")
 
 
 def _formula(formula: FormulaEntry, parameters: list[ParameterEntry], degree: int) -> None:

@@ -8,9 +8,9 @@ from contextlib import suppress
 from itertools import chain
 from multiprocessing.connection import Connection
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pmns.abi.manifest import ON_ARRAYS, Manifest, Opaque
+from pmns.abi.manifest import ON_ARRAYS, Manifest, Opaque, VariantEntry, VecEntry
 from pmns.abi.textbook import AtePairing
 from pmns.base import schema
 from pmns.base.errors import InputError
@@ -139,7 +139,7 @@ class Tests:
         found += (each for each in own if not manifest.functions[each.function].vec_of)
         return [suite for suite in found if suite.function in self._on_arrays]
 
-    def _storage(self, variant: Any, count: int, type: Opaque) -> Storage | None:
+    def _storage(self, variant: VariantEntry | VecEntry, count: int, type: Opaque) -> Storage | None:
         """None if the number system is absent or refused, which the check of bounds reports."""
         field = self._fields[type]
         with suppress(InputError):
@@ -208,10 +208,13 @@ class Tests:
             self._work_on_arrays(library, self._groups(path), compared, pipe)
 
     def _groups(self, path: int) -> Groups | None:
-        variants = self._manifest.paths[path].variants
-        variant = variants.get("vec", variants["x8"])
+        """None too if the memory is compact, and so does not hold the words of the number system."""
+        own = self._manifest.paths[path].vec
+        variant = own or self._manifest.paths[path].x8
         storage = self._storage(variant, variant.lanes, "fe")
-        return Groups(storage, variant.lanes) if storage else None
+        if not storage or (own and own.lanes * own.element_bytes < storage.size):
+            return None
+        return Groups(storage, variant.lanes)
 
     def _work_on_arrays(
         self, library: Library, groups: Groups | None, compared: list[Suite], pipe: Connection

@@ -67,7 +67,10 @@ class Layout:
                 functions.append(function)
         taken = {function.name for function in functions}
         if standard.has_arrays(request):
-            singles = (each for each in functions if each.group == "kernel" and each.eight_of)
+            in_lanes = any(path.vec.lanes > 1 for path in paths)
+            alone = {kernel.name for kernel in request.kernels if kernel.one_lane and in_lanes}
+            eights = (each for each in functions if each.group == "kernel" and each.eight_of)
+            singles = (each for each in eights if each.eight_of not in alone)
             forms = [vec.of_kernel(replace(each, name=str(each.eight_of))) for each in singles]
             functions += (each for each in forms if each.name not in taken)
         functions += (function for form in request.word_forms for function in form.functions)
