@@ -19,6 +19,7 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_collection_finish():
     gc.freeze()  # All that has been loaded stays, so no collection need look at it again.
+    gc.set_threshold(10_000)
 
 
 @pytest.hookimpl(trylast=True)

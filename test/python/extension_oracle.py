@@ -8,6 +8,10 @@ from harness import Lanes, fenced, mask, samples
 
 LARGE, SMALL, GOLDILOCKS, BABY_BEAR = 4086122041, 637116481, 2**64 - 2**32 + 1, 15 * 2**27 + 1
 PRODUCTS = frozenset({"from_bytes", "to_bytes", "add", "sub", "neg", "mul", "sqr", "frobenius"})
+INTERFACE = PRODUCTS | {
+    *("equal", "is_zero", "select", "inv", "batch_inv", "sqrt"),
+    *("pow", "pow_vartime", "pow_prepare", "pow_fixed"),
+}
 
 
 @cache

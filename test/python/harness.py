@@ -26,7 +26,8 @@ TRAP = SHARED / "tools/ifma_trap.c"
 TRAPPED = NATIVE[-1] == "avx512" and TRAP.exists()
 RETARGETED = "avx2" in NATIVE and not TRAPPED
 HOST_TARGETS = [target.name for target in targets.TARGETS if target.architecture == platform.machine()]
-RING = frozenset({"from_bytes", "to_bytes", "add", "sub", "neg", "mul", "sqr"})
+BYTES = frozenset({"from_bytes", "to_bytes"})
+RING = BYTES | {"add", "sub", "neg", "mul", "sqr"}
 FIELD = RING | {"inv", "sqrt", "pow", "equal", "is_zero", "select"}
 BASELINE = HOST_TARGETS[0]
 """For tests of an algorithm on one input: it has the fewest systems to price, and no third variant."""

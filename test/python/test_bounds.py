@@ -6,7 +6,7 @@ import platform
 import random
 import struct
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 
 import pytest
 from flint import fmpz, fmpz_mat
@@ -17,6 +17,7 @@ from pmns.representations.pmns import PMNS, search
 from pmns.trace import Element, kernel
 
 BP256 = parse_modulus("brainpoolP256r1")
+LIBM = ctypes.CDLL("libm.so.6")
 FMA_TARGET = NATIVE[-1] if len(NATIVE) > 1 else HOST_TARGETS[-1]
 
 
@@ -24,7 +25,7 @@ class Words:
     """Reads and writes the words of each lane's element."""
 
     def __init__(self, lanes, system):
-        self.lanes, self.system = lanes, system
+        self.lanes, self.system, self._values = lanes, system, {}
         shape = lanes.library.manifest["paths"][0][f"x{lanes.count}"]
         self.side = shape["lanes"]
         self.stride = -(-system.n // 8) * 8 if shape["packed"] else system.n
@@ -47,12 +48,16 @@ class Words:
         return element
 
     def get(self, element):
-        return [
-            [struct.unpack_from(self.code, element, self._offset(lane, j))[0] for j in range(self.system.n)]
-            for lane in range(self.lanes.count)
-        ]
+        words, side = struct.unpack(f"{len(element) // 8}{self.code}", element), self.side
+        starts = (self._offset(lane, 0) // 8 for lane in range(self.lanes.count))
+        return [words[start : start + self.system.n * side : side] for start in starts]
 
     def value(self, row):
+        if (row := tuple(row)) not in self._values:
+            self._values[row] = self._value(row)
+        return self._values[row]
+
+    def _value(self, row):
         s = self.system
         if isinstance(s, PMNS):
             assert all(
@@ -109,37 +114,44 @@ def overflowing(system):
     return 64 - system.radix + 6
 
 
-def stress_library(system, target):
+@contextmanager
+def rounding(mode):
+    assert LIBM.fesetround(mode << (10 if platform.machine() == "x86_64" else 22)) == 0
+    try:
+        yield
+    finally:
+        LIBM.fesetround(0)
+
+
+def check_extremes(system, target, modes=(0,)):
+    """In each of these rounding modes."""
+    k, doublings = budget(system), overflowing(system)
+
     @kernel
     def formula(a: Element, b: Element) -> tuple[Element, Element, Element, Element, Element]:
-        return stress(a, b, budget(system), overflowing(system))
+        return stress(a, b, k, doublings)
 
-    return load(RING | {"formula"}, field=system.p, kernels=[formula], pinned=system, target=target)
+    @cache
+    def wanted(a, b):
+        return tuple(v % system.p for v in (*stress(a, b, k, doublings), a + b, a - b, a * b, a * a, -a))
 
-
-def check_extremes(system, target):
-    check_library(stress_library(system, target), system)
-
-
-def check_library(library, system):
-    rows, k, doublings = extremes(system, random.Random(1)), budget(system), overflowing(system)
-    for f in both(library):
+    rows = extremes(system, random.Random(1))
+    for f in both(load(RING | {"formula"}, field=system.p, kernels=[formula], pinned=system, target=target)):
         words = Words(f, system)
         for pairs in f.chunks(itertools.product(rows, repeat=2)):
             x, y = (words.put(side) for side in zip(*pairs, strict=True))
-            results = [f.new() for _ in range(10)]
-            f.formula(*results[:5], x, y)
-            for name, result in zip(("add", "sub", "mul"), results[5:], strict=False):
-                getattr(f, name)(result, x, y)
-            f.sqr(results[8], x)
-            f.neg(results[9], x)
-            got = zip(*([words.value(row) for row in words.get(result)] for result in results), strict=True)
             values = [(words.value(a), words.value(b)) for a, b in pairs]
-            for (a, b), lane in zip(values, got, strict=True):
-                assert list(lane) == [
-                    v % system.p for v in (*stress(a, b, k, doublings), a + b, a - b, a * b, a * a, -a)
-                ]
-            assert f.get(x) == [a for a, _ in values]
+            for mode in modes:
+                results = [f.new() for _ in range(10)]
+                with rounding(mode):
+                    f.formula(*results[:5], x, y)
+                    for name, result in zip(("add", "sub", "mul"), results[5:], strict=False):
+                        getattr(f, name)(result, x, y)
+                    f.sqr(results[8], x)
+                    f.neg(results[9], x)
+                    assert f.get(x) == [a for a, _ in values]
+                got = zip(*(map(words.value, words.get(result)) for result in results), strict=True)
+                assert list(got) == [wanted(a, b) for a, b in values]
 
 
 def is_repeat(multiplier, target):
@@ -216,21 +228,8 @@ def test_special_primes_get_a_linear_reduction(name, phi, n, gamma):
     check_extremes(system, "native" if phi == 64 else FMA_TARGET)
 
 
-@contextmanager
-def rounding(mode):
-    libm, shift = ctypes.CDLL("libm.so.6"), 10 if platform.machine() == "x86_64" else 22
-    assert libm.fesetround(mode << shift) == 0
-    try:
-        yield
-    finally:
-        libm.fesetround(0)
-
-
 def check_in_modes(system, modes):
-    library = stress_library(system, FMA_TARGET)
-    for mode in modes:
-        with rounding(mode):
-            check_library(library, system)
+    check_extremes(system, FMA_TARGET, modes)
 
 
 @pytest.mark.parametrize("phi", [52, 0])

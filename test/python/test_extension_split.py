@@ -8,7 +8,7 @@ import extension_oracle as oracle
 import flint
 import pytest
 from extension_oracle import BABY_BEAR, GOLDILOCKS, PRODUCTS, both
-from harness import HOST_TARGETS, NATIVE, build_and_load, compile_only, load, run_cli
+from harness import BYTES, HOST_TARGETS, NATIVE, build_and_load, compile_only, load, run_cli
 from pmns.compiler import abreast
 from pmns.compiler.cost import Pricer
 from pmns.curves import parse_modulus
@@ -17,7 +17,6 @@ from pmns.representations import binomials
 from pmns.trace import Element, kernel, repeat
 
 sweep = pytest.mark.sweep
-BYTES = frozenset({"from_bytes", "to_bytes"})
 MERSENNE, BLS = 2**127 - 1, parse_modulus("BLS12-381")
 # Each has binomials of the degrees 2 to 6 and 12. The first is just past one word, and the second fills two.
 ABOVE_2_64, BELOW_2_128 = (
@@ -90,7 +89,7 @@ def test_products(p, m, representation, karatsuba, large, target, rng, monkeypat
     ],
 )
 def test_whole_interface(p, m, representation, rng):
-    oracle.check_interface(load(field=p, degree=m, representation=representation), rng)
+    oracle.check_interface(load(oracle.INTERFACE, field=p, degree=m, representation=representation), rng)
 
 
 @pytest.mark.parametrize(

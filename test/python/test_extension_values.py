@@ -10,7 +10,7 @@ import harness
 import pmns
 import pytest
 from extension_oracle import BABY_BEAR, GOLDILOCKS, LARGE, PRODUCTS, SMALL, both
-from harness import HOST_TARGETS, RING, ROOT, load
+from harness import BYTES, HOST_TARGETS, RING, ROOT, load
 from pmns.library import invert, power, power_plans
 from pmns.representations import binomials
 from pmns.representations.paff import PAFF
@@ -18,7 +18,6 @@ from pmns.trace import Element, kernel
 
 sweep = pytest.mark.sweep
 EXAMPLE = ROOT / "examples/extension-field"
-BYTES = frozenset({"from_bytes", "to_bytes"})
 TABLE_1_DEGREES = (4, 6, 8, 16, 32, 64, 128)
 # The largest primes, of those that are 1 modulo 12, on either side of each multiplier's limits.
 BELOW_2_32, ABOVE_2_32, BELOW_2_50, ABOVE_2_50, BELOW_2_64 = (
@@ -41,7 +40,7 @@ def test_products_of_table_1(p, m, rng):
 
 @pytest.mark.parametrize(("p", "m"), [(LARGE, 6), (LARGE, 32), (GOLDILOCKS, 2), (BELOW_2_50, 3), (13, 4)])
 def test_whole_interface(p, m, rng):
-    oracle.check_interface(load(field=p, degree=m), rng, brief=m > 16)
+    oracle.check_interface(load(oracle.INTERFACE, field=p, degree=m), rng, brief=m > 16)
 
 
 @sweep
@@ -111,7 +110,7 @@ def test_both_placements_of_the_reduction(p, word, place, rng):
 
 @pytest.mark.parametrize(("p", "m"), [(3, 2), (7, 3), pytest.param(5, 4, marks=sweep)])
 def test_a_tiny_field_exhaustively(p, m):
-    library = load(field=p, degree=m)
+    library = load(oracle.INTERFACE, field=p, degree=m)
     for f in both(library):
         every = [f.field(list(c)) for c in itertools.product(range(p), repeat=m)]
         held = [(xs, f.put(xs)) for xs in f.chunks(every)]

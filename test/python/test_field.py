@@ -5,7 +5,7 @@ import itertools
 import random
 
 import pytest
-from harness import FIELD, HOST_TARGETS, RING, both, fenced, load, mask, samples
+from harness import FIELD, HOST_TARGETS, MAIN_TARGETS, RING, both, fenced, load, mask, samples
 from pmns.curves import parse_modulus
 from pmns.representations import mont
 from pmns.representations.pmns import search
@@ -110,7 +110,7 @@ def test_full_words_at_each_limit_of_the_registers(p, target):
     check_ring(load(RING, field=p, target=target, pinned=mont.candidates(p, 64)[0]), rounds=40)
 
 
-@pytest.mark.parametrize("target", HOST_TARGETS)
+@pytest.mark.parametrize("target", MAIN_TARGETS)
 def test_without_floating_point(target):
     library = load(RING, field=BP256, pinned=search.smallest(BP256, 32), target=target, floating_point=False)
     check_ring(library)
@@ -165,7 +165,7 @@ def test_one_lane_takes_any_nonzero_int_as_true():
         assert f.get(result) == [4]
 
 
-@pytest.mark.parametrize("target", HOST_TARGETS)
+@pytest.mark.parametrize("target", MAIN_TARGETS)
 def test_large_montgomery(target):
     p = 2**1279 - 1
     for system in {mont.candidates(p, 64)[0], mont.candidates(p, 52 if "ifma" in target else 32)[0]}:

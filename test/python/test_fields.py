@@ -9,7 +9,7 @@ from typing import Annotated
 
 import pmns
 import pytest
-from harness import MAIN_TARGETS, NATIVE, compile_only, load, run_cli, samples
+from harness import BYTES, MAIN_TARGETS, NATIVE, compile_only, load, run_cli, samples
 from pmns import InputError
 from pmns.curves import parse_modulus
 from pmns.library import invert, square_root
@@ -127,7 +127,8 @@ def test_arrays_roots_and_an_extension_beside_a_prime_field():
         one = (z * invert(z)).decode()
         return x + Element.reduce(select(exists, root**2, y.like(7)).decode()), one.bits(0, 128)
 
-    compiled = load({"from_bytes", "to_bytes", "mixed"}, field=2**61 - 1, kernels=[mixed]).function("mixed")
+    options = {"representation": "mont", "other_fields": {small: "mont"}}
+    compiled = load(BYTES | {"mixed"}, field=2**61 - 1, kernels=[mixed], **options).function("mixed")
     with pytest.raises(InputError, match=r"paff cannot hold GF\(1009\)"):
         pmns.compile(field=2**61 - 1, kernels=[mixed], other_fields={small: "paff"})
     assert pow(3, 504, 1009) == 1

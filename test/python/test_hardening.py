@@ -5,7 +5,7 @@ import re
 import pytest
 from harness import compile_only, run
 from pmns.check.code import Code
-from test_object import run_emulated
+from test_object import FREESTANDING, run_emulated
 
 
 def linked_features(directory, architecture, *flags):
@@ -16,7 +16,8 @@ def linked_features(directory, architecture, *flags):
 
 
 def test_x86_has_ibt_and_shadow_stacks(tmp_path):
-    built = compile_only(curve="brainpoolP160r1", name="k")
+    """With exports that dispatch, that wipe their stack, and that join two variants."""
+    built = compile_only({"mul", "pow", "gather", "scalarmult_base"}, curve="brainpoolP160r1", name="k")
     built.write(tmp_path)
     assert linked_features(tmp_path, "x86_64", "-fcf-protection", "-Wl,-z,cet-report=error") == "IBT, SHSTK"
     exported = [function for function in Code(built.files["k.o"]).functions if function.exported]
@@ -25,7 +26,8 @@ def test_x86_has_ibt_and_shadow_stacks(tmp_path):
 
 @pytest.mark.parametrize("representation", ["mont", "pmns"])
 def test_aarch64_has_bti_and_pac_and_leaves_x18_alone(tmp_path, representation):
-    built = compile_only(curve="brainpoolP256r1", name="k", target="aarch64", representation=representation)
+    options = {"curve": "brainpoolP256r1", "name": "k", "target": "aarch64", "representation": representation}
+    built = compile_only(FREESTANDING, **options)
     built.write(tmp_path)
     flags = "-mbranch-protection=standard", "-Wl,-z,bti-report=error"
     assert linked_features(tmp_path, "aarch64", *flags) == "BTI, PAC"

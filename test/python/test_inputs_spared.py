@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pmns
 import pytest
-from harness import run_cli
+from harness import BASELINE, run_cli
 from pmns import cli
 
 FORMULA = "y = x + 1\n"
@@ -20,7 +20,7 @@ TOY = {
     "order": 1019,
     "cofactor": 1,
 }
-QUICK = ["--repr", "mont", "--target", "native"]
+QUICK = ["--repr", "mont", "--target", BASELINE]
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import pmns
 import pytest
-from harness import HOST_TARGETS, MAIN_TARGETS, RING, ROOT, both, compile_only, load, run_cli, samples
+from harness import BYTES, HOST_TARGETS, MAIN_TARGETS, ROOT, both, compile_only, load, run_cli, samples
 from pmns import curves
 from pmns._mlir import ir
 from pmns._mlir.dialects import func, modarith
@@ -26,11 +26,11 @@ def plan(build, name, lanes="x1"):
     return json.loads(build.files[f"{build.name}.json"])["paths"][0][lanes]["kernels"][name]
 
 
-@pytest.mark.parametrize("target", HOST_TARGETS)
+@pytest.mark.parametrize("target", MAIN_TARGETS)
 @pytest.mark.parametrize("representation", ["pmns", "mont"])
 def test_jubjub_doubling_in_place(representation, target):
     rng = random.Random(1)
-    for f in both(load(RING | {"double"}, [DOUBLE], field=P, representation=representation, target=target)):
+    for f in both(load(BYTES | {"double"}, [DOUBLE], field=P, representation=representation, target=target)):
         points = [JUBJUB.multiply(rng.randrange(1, 99), JUBJUB.generator) for _ in range(f.count)]
         u, v, z, t = (f.put(column) for column in (*zip(*points, strict=True), [1] * f.count, [0] * f.count))
         for _ in range(10):
@@ -58,7 +58,7 @@ def chain(tmp_path):
 @pytest.mark.parametrize("target", MAIN_TARGETS)
 @pytest.mark.parametrize("representation", ["pmns", "mont"])
 def test_200_chained_additions(chain, representation, target):
-    for f in both(load(RING | {"chain"}, [chain], field=P, representation=representation, target=target)):
+    for f in both(load(BYTES | {"chain"}, [chain], field=P, representation=representation, target=target)):
         a, b = (samples(random.Random(seed), P, f.count) for seed in (1, 2))
         want = []
         for x, y in zip(a, b, strict=True):
@@ -110,7 +110,7 @@ def test_mlir_from_the_python_bindings(tmp_path):
                 return modarith.sub(mul(a), mul(b))
 
     (path := tmp_path / "cubes.mlir").write_text(str(module))
-    for f in both(load(RING | {"cubes"}, [path], field=101, target="auto")):
+    for f in both(load(BYTES | {"cubes"}, [path], field=101, target="auto")):
         assert f.apply("cubes", [7] * f.count, [3] * f.count) == [(343 - 27) % 101] * f.count
 
 
@@ -136,7 +136,7 @@ def mixed(x: Element, k: Annotated[Secret, 24]) -> tuple[Element, Element, Annot
 def test_a_traced_kernel(representation, target):
     p, rng = 2**127 - 1, random.Random(1)
     for f in both(
-        load(RING | {"mixed"}, kernels=[mixed], field=p, representation=representation, target=target)
+        load(BYTES | {"mixed"}, kernels=[mixed], field=p, representation=representation, target=target)
     ):
         for ks in f.chunks([*range(16), *(rng.getrandbits(24) for _ in range(16))]):
             xs, first, second, word = samples(rng, p, f.count), f.new(), f.new(), f.new()

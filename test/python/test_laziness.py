@@ -8,7 +8,7 @@ import re
 import pmns
 import pytest
 from flint import fmpz
-from harness import HOST_TARGETS, NATIVE, RING, both, build_and_load, load
+from harness import BYTES, HOST_TARGETS, NATIVE, both, build_and_load, load, swept
 from pmns._mlir import ir
 from pmns._mlir._mlir_libs import _pmns
 from pmns.curves import parse_modulus
@@ -56,7 +56,7 @@ def test_karatsuba_takes_three_products_and_two_reductions(tmp_path, representat
     options = {"field": BLS, "representation": representation}
     if (representation, target) == ("pmns", "avx2"):  # The quickest set has no room for a sum of products.
         options["pinned"] = search.smallest(BLS, 50, 3)
-    built, library = build_and_load(RING | {"fp2"}, [tmp_path / "fp2.txt"], target, **options)
+    built, library = build_and_load(BYTES | {"fp2"}, [tmp_path / "fp2.txt"], target, **options)
     assert counts(built, "fp2") == [(3, 2), (3, 2)]
     assert built.manifest["paths"][0]["x8"]["parameters"].get("radix") == radix
     rng = random.Random(0)
@@ -90,7 +90,7 @@ def test_products_share_reductions_across_calls_and_are_counted_through_loops(re
     # These have room for a sum of six products.
     system = {"mont": mont.candidates(BLS, 52)[0], "pmns": search.smallest(BLS, 64, 7), "rns": None}
     options = {"representation": representation, "pinned": system[representation]}
-    built, library = build_and_load(RING | {"k"}, [], NATIVE[-1], field=BLS, kernels=[k], **options)
+    built, library = build_and_load(BYTES | {"k"}, [], NATIVE[-1], field=BLS, kernels=[k], **options)
     assert counts(built, "k") == [(30, 10), (30, 10)]
     for row in itertools.product((1, BLS - 1, BLS // 3), repeat=4):
         assert library.function("k")(*row) == tuple(c % BLS for c in tower(karatsuba, plain_loop, *row))
@@ -118,7 +118,7 @@ def check_strain(system, target):
     def k(a: Element, b: Element) -> tuple[(Element,) * 8]:
         return strain(a, b, function, repeat, traced_table)
 
-    library = load(RING | {"k"}, field=system.p, kernels=[k], pinned=system, target=target)
+    library = load({"k"}, field=system.p, kernels=[k], pinned=system, target=target)
     for f in both(library):
         words = Words(f, system)
         for pairs in f.chunks(itertools.product(extremes(system, random.Random(1)), repeat=2)):
@@ -139,9 +139,7 @@ MORE_SIZES = [(n, share) for n in (3, 4, 5, 7, 8, 12, 32) for share in (1, 2, 3,
 
 
 @pytest.mark.parametrize("target", HOST_TARGETS[:2])
-@pytest.mark.parametrize(
-    ("words", "share"), [*SIZES, *(pytest.param(*size, marks=pytest.mark.sweep) for size in MORE_SIZES)]
-)
+@pytest.mark.parametrize(("words", "share"), [*SIZES, *swept(*MORE_SIZES)])
 def test_full_words_at_their_extremes(words, share, target):
     """p is just under R / share, where one more lazy sum starts to fit."""
     check_strain(mont.candidates(prime_below(2 ** (64 * words) // share), 64)[0], target)

@@ -7,7 +7,7 @@ import sys
 
 import pmns
 import pytest
-from harness import ROOT, run
+from harness import BASELINE, ROOT, run
 from test_constant_time import assemble
 
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the code is for x86-64")
@@ -24,12 +24,14 @@ for gibibytes in (4, 3, 2, 4):
 
 
 def test_sections_stay_together_beside_large_arrays(tmp_path):
-    pmns.compile(field="brainpoolP256r1", name="bp").write(tmp_path)
+    pmns.compile(field="brainpoolP256r1", name="bp", only=["mul"]).write(tmp_path)
     assert run(sys.executable, "-c", BESIDE_LARGE_ARRAYS, tmp_path / "bp.json").split() == ["42"] * 4
 
 
-def small(directory, **options):
-    pmns.compile(name="field", only=["mul"], **{"field": 2**61 - 1, **options}).write(directory)
+def small(directory, target=BASELINE, **options):
+    pmns.compile(name="field", only=["mul"], target=target, **{"field": 2**61 - 1, **options}).write(
+        directory
+    )
     return directory / "field.json"
 
 
@@ -45,7 +47,7 @@ def test_another_build_of_the_same_name_is_refused(tmp_path, other):
 @pytest.mark.parametrize("other", [{"field": 2**61 - 31}, {"field": 2**64 - 59}, {"representation": "rns"}])
 def test_so_it_is_beside_a_manifest_that_has_no_hash(tmp_path, other):
     record = json.loads((ROOT / "test/released/0.1.0/objects/field.json").read_text())
-    manifest = small(tmp_path, **other)
+    manifest = small(tmp_path, "auto", **other)
     kept = json.loads(manifest.read_text())["functions"]
     record |= {"functions": {name: record["functions"][name] for name in kept}, "formulas": {}}
     manifest.write_text(json.dumps(record))

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from harness import RING, both, load, samples
+from harness import BYTES, both, grid, load, samples
 from pmns.curves import parse_modulus
 from pmns.trace import Array, Element, function, kernel, repeat
 
@@ -68,9 +68,9 @@ def plain(block, values):
     return evaluate(block, values, loop, plain, lambda value: value % P)
 
 
-@pytest.mark.parametrize("representation", ["mont", "pmns", "rns"])
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(s, marks=pytest.mark.sweep) for s in range(12, 150))]
+    ("seed", "representation"),
+    grid(range(150), ["mont", "pmns", "rns"], sweep=lambda seed, name: seed >= (4 if name == "rns" else 12)),
 )
 def test_against_python(seed, representation):
     rng = random.Random(seed)
@@ -80,7 +80,7 @@ def test_against_python(seed, representation):
     def nest(a: Element, b: Element, c: Element) -> tuple[Element, Element, Element]:
         return traced(block, (a, b, c))
 
-    for f in both(load(RING | {"nest"}, kernels=[nest], field=P, representation=representation)):
+    for f in both(load(BYTES | {"nest"}, kernels=[nest], field=P, representation=representation)):
         columns = [[rng.randrange(P) for _ in range(f.count)] for _ in range(WIDTH - 1)]
         columns.append(samples(rng, P, f.count))
         elements = [f.put(column) for column in columns]

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pmns
 import pytest
-from harness import run, run_cli
+from harness import BASELINE, run, run_cli
 from pmns import cli
 from pmns.compiler import c_names
 from pmns.compiler.request import make_request
 from pmns.trace import Element, kernel
 
-QUICK = ["--repr", "mont", "--target", "native"]
+QUICK = ["--repr", "mont", "--target", BASELINE]
 LANGUAGES = (["-xc", "-std=c99"], ["-xc", "-std=c2x"], ["-xc++", "-std=c++20"])
 
 

@@ -180,7 +180,7 @@ def test_the_baseline_under_qemu(tmp_path, representation):
 
 @pytest.mark.parametrize(
     "search",
-    [None, "--phi 32", "--repr mont", *swept("--phi 64", "--phi 52", "--phi 0", "--repr mont --phi 32")],
+    [None, "--phi 32", *swept("--repr mont", "--phi 64", "--phi 52", "--phi 0", "--repr mont --phi 32")],
 )
 def test_aarch64_under_qemu(tmp_path, search):
     params = search and tmp_path / "set.json"

@@ -85,7 +85,7 @@ def test_an_object_without_the_flag_has_no_trace_of_it():
 
 
 def test_explain_takes_the_flag():
-    text = run_cli("explain", "--curve", spec(BN), "--with", "pairing")
+    text = run_cli("explain", "--curve", spec(BLS), "--with", "pairing", "--target", "native")
     assert "chosen" in text and "the tower's products are" in text
 
 

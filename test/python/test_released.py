@@ -73,7 +73,7 @@ def test_python_calls_remain_valid(offered):
 
 @stored("programs/ladder.py")
 def test_an_example_that_imported_inner_modules_still_runs(path):
-    assert run(sys.executable, path, 128).count("the ladder is right") == 2
+    assert run(sys.executable, path, 64).count("the ladder is right") == 2
 
 
 def test_inner_names_that_were_shown_remain():

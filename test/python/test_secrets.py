@@ -6,7 +6,7 @@ import random
 from typing import Annotated
 
 import pytest
-from harness import HOST_TARGETS, MAIN_TARGETS, load
+from harness import HOST_TARGETS, grid, load
 from pmns.trace import Array, Secret, kernel
 
 
@@ -56,15 +56,22 @@ def slow_inputs(modulus, rng):
     return sorted((rng.randrange(modulus) for _ in range(100)), key=steps)[-8:]
 
 
-@pytest.mark.parametrize("target", MAIN_TARGETS)
+MODULI = [
+    *(3, 1021, 4095, 2**26 - 5, 2**28 - 57, 2**52 - 47, 2**58 - 27, 2**60 + 33),
+    *(2**234 - 83, 2**235 - 15, 3**151, 2**255 - 19, 2**521 - 1),
+]
+"""At 28, 58 and 235 bits the last limb is as full as it gets. At 26, 52 and 234 no divstep is spare."""
+
+
+def is_repeat(modulus, target):
+    """AVX-512 has the limbs of AVX2."""
+    return target == "avx512" or (target == "avx512-ifma" and modulus.bit_length() not in (10, 58, 235))
+
+
 @pytest.mark.parametrize(
-    "modulus",
-    # At 28, 58 and 235 bits the last limb is as full as it gets. At 26, 52 and 234 no divstep is spare.
-    [
-        *(3, 1021, 4095, 2**26 - 5, 2**28 - 57, 2**52 - 47, 2**58 - 27, 2**60 + 33),
-        *(2**234 - 83, 2**235 - 15, 3**151, 2**255 - 19, 2**521 - 1),
-    ],
-    ids=int.bit_length,
+    ("modulus", "target"),
+    grid(MODULI, HOST_TARGETS, sweep=is_repeat),
+    ids=lambda value: value.bit_length() if isinstance(value, int) else value,
 )
 def test_inverses(modulus, target):
     rng, bits = random.Random(1), modulus.bit_length()

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 from flint import fmpz
 from fuzzing import RandomFormula, compare
-from harness import HOST_TARGETS, NATIVE, RING, both, compile_only, load, run_cli
+from harness import HOST_TARGETS, NATIVE, RING, both, compile_only, load, run_cli, swept
 from pmns.base.errors import InputError
 from pmns.curves import parse_modulus
 from pmns.representations import files
@@ -78,7 +78,7 @@ LONG = {
 }
 
 
-@pytest.mark.parametrize("name", [*SYSTEMS, *(pytest.param(name, marks=pytest.mark.sweep) for name in LONG)])
+@pytest.mark.parametrize("name", [*SYSTEMS, *swept(*LONG)])
 def test_extremes_in_every_rounding_mode(name):
     system = (SYSTEMS | LONG)[name]()
     assert system.split_bits
@@ -111,7 +111,7 @@ def test_long_sums_of_products(name):
         return sums(a, b)
 
     system = SYSTEMS[name]()
-    f = both(load(RING | {"formula"}, field=system.p, kernels=[formula], pinned=system, target=FMA_TARGET))[1]
+    f = both(load({"formula"}, field=system.p, kernels=[formula], pinned=system, target=FMA_TARGET))[1]
     words, rows, rng = Words(f, system), extremes(system, random.Random(2)), random.Random(3)
     for mode in MODES:
         for left in f.chunks(rows):

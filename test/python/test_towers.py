@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from flint import fmpz_mod_poly_ctx, fq_default_ctx
-from harness import compile_only, load, samples
+from harness import compile_only, grid, load, samples
 from pmns import InputError
 from pmns.compiler.cost import Pricer
 from pmns.curves import parse_modulus
@@ -63,11 +63,16 @@ def elements(count):
     return tuple((str(i), None) for i in range(count))
 
 
-@pytest.mark.parametrize("karatsuba", [2, 6, 12, 0])
-@pytest.mark.parametrize("fp2", [Tower(Field(P), 2, -1), Field(P, 2, -1)], ids=["tower", "field"])
+FP2 = {"tower": Tower(Field(P), 2, -1), "field": Field(P, 2, -1)}
+
+
+@pytest.mark.parametrize(
+    ("fp2", "karatsuba"),
+    grid(FP2, [2, 6, 12, 0], sweep=lambda *row: row in (("tower", 12), ("tower", 0), ("field", 6))),
+)
 def test_arithmetic(monkeypatch, fp2, karatsuba):
     monkeypatch.setattr(Pricer, "cheapest", lambda _, variant, *rest: replace(variant, karatsuba=karatsuba))
-    tower = fp12(fp2)
+    tower = fp12(FP2[fp2])
 
     def body(*values):
         results = traced(tower, tower.from_flat(values[:12]), tower.from_flat(values[12:]))

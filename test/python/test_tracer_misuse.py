@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 import pmns
 import pytest
-from harness import NATIVE
+from harness import BASELINE, NATIVE
 from pmns.library import invert, power, secret_power, square_root
 from pmns.trace import Array, Element, Public, Secret, each, function, kernel, public_entry, repeat, select
 
@@ -302,8 +302,9 @@ def test_a_wide_secret_is_reduced_or_cut_with_a_warning(options):
         return Element.encode(s)
 
     def compiled(traced):
-        built = pmns.compile(kernels=[traced], target="native", only=[traced.name], **options)
-        return lambda s: np.ravel(np.array(built.load().function(traced.name)(s), object))[0]
+        built = pmns.compile(kernels=[traced], target=BASELINE, only=[traced.name], **options)
+        call = built.load().function(traced.name)
+        return lambda s: np.ravel(np.array(call(s), object))[0]
 
     p = options["field"]
     with warnings.catch_warnings(action="error"):

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from curve_oracle import INFINITY, INVALID, OK, Api
-from harness import load
+from harness import grid, load, swept
 from libcrypto import OpenSSL
 from pmns import curves
 from shared_data import SHARED, needs_shared
@@ -60,8 +60,10 @@ RFC_7748 = {
 }
 
 
-@pytest.mark.parametrize("representation", ["pmns", "mont"])
-@pytest.mark.parametrize("name", RFC_7027)
+@pytest.mark.parametrize(
+    ("name", "representation"),
+    grid(RFC_7027, ["pmns", "mont"], sweep=lambda name, kind: kind == "pmns" and "256" not in name),
+)
 def test_rfc_7027(name, representation):
     api = Api(load(EXCHANGE, curve=name, representation=representation))
     first, second, shared = map(bytes.fromhex, RFC_7027[name])
@@ -169,7 +171,7 @@ def test_sapling():
         )
 
 
-@pytest.mark.parametrize("count", [25, pytest.param(1000, marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("count", [25, *swept(1000)])
 @pytest.mark.parametrize("bits", [160, 192, 224, 256, 320, 384, 512])
 def test_exchanges_with_openssl(bits, count):
     name, rng = f"brainpoolP{bits}r1", random.Random(bits)
