@@ -9,7 +9,7 @@ import pytest
 import qemu
 from curve_oracle import INVALID, OK, write_curve
 from ecdsa_oracle import ecdsa_on
-from harness import HOST_TARGETS, compile_only, fenced
+from harness import HOST_TARGETS, compile_only, fenced, swept
 from pmns import curves
 from pmns.abi.ecdsa_batch import GROUPS
 from pmns.curves import samples
@@ -44,9 +44,9 @@ def small_curve(directory, p, a, b, order, cofactor, **options):
 @pytest.mark.parametrize(
     ("p", "a", "b", "n", "cofactor"),
     [
-        pytest.param(127, 1, 7, 109, 1, marks=pytest.mark.sweep),
+        *swept((127, 1, 7, 109, 1)),
         (67, 0, 7, 79, 1),  # With an endomorphism.
-        pytest.param(163, 1, 6, 43, 4, marks=pytest.mark.sweep),
+        *swept((163, 1, 6, 43, 4)),
     ],
 )
 def test_every_pair_of_scalars(tmp_path, p, a, b, n, cofactor):
@@ -66,10 +66,12 @@ def every_scalar(n, scalars, rng):
     "options",
     [
         {},
-        *(
-            pytest.param({"representation": representation, "target": target}, marks=pytest.mark.sweep)
-            for representation in ("mont", "pmns", "rns")
-            for target in HOST_TARGETS
+        *swept(
+            *(
+                {"representation": representation, "target": target}
+                for representation in ("mont", "pmns", "rns")
+                for target in HOST_TARGETS
+            )
         ),
     ],
     ids=lambda options: "-".join(options.values()),
@@ -83,9 +85,11 @@ def test_every_scalar_of_several_windows(tmp_path, options):
     ("name", "reach"),
     [
         ("P-256", 40),
-        *(
-            pytest.param(name, 600, marks=pytest.mark.sweep)
-            for name in ("P-256", "P-384", "P-521", "secp256k1", "brainpoolP256r1", "BLS12-381")
+        *swept(
+            *(
+                (name, 600)
+                for name in ("P-256", "P-384", "P-521", "secp256k1", "brainpoolP256r1", "BLS12-381")
+            )
         ),
     ],
 )

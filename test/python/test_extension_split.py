@@ -8,7 +8,7 @@ import extension_oracle as oracle
 import flint
 import pytest
 from extension_oracle import BABY_BEAR, GOLDILOCKS, PRODUCTS, both
-from harness import BYTES, HOST_TARGETS, NATIVE, build_and_load, compile_only, load, run_cli
+from harness import BYTES, HOST_TARGETS, NATIVE, build_and_load, compile_only, load, run_cli, swept
 from pmns.compiler import abreast
 from pmns.compiler.cost import Pricer
 from pmns.curves import parse_modulus
@@ -78,13 +78,13 @@ def test_products(p, m, representation, karatsuba, large, target, rng, monkeypat
     [
         (MERSENNE, 2, "auto"),
         (GOLDILOCKS, 3, "mont"),
-        pytest.param(BLS, 2, "auto", marks=sweep),
-        pytest.param(BABY_BEAR, 4, "pmns", marks=sweep),
-        pytest.param(2**255 - 19, 12, "auto", marks=sweep),
-        *(
-            pytest.param(BELOW_2_128, m, representation, marks=sweep)
-            for m in (2, 3, 4, 5, 6, 12)
-            for representation in ("mont", "pmns", "rns")
+        *swept((BLS, 2, "auto"), (BABY_BEAR, 4, "pmns"), (2**255 - 19, 12, "auto")),
+        *swept(
+            *(
+                (BELOW_2_128, m, representation)
+                for m in (2, 3, 4, 5, 6, 12)
+                for representation in ("mont", "pmns", "rns")
+            )
         ),
     ],
 )
@@ -99,7 +99,7 @@ def test_whole_interface(p, m, representation, rng):
         (61, 4),
         (61, 5),
         (7, 6),
-        *(pytest.param(*each, marks=sweep) for each in ((241, 8), (19, 9), (11, 10), (23, 11), (37, 12))),
+        *swept((241, 8), (19, 9), (11, 10), (23, 11), (37, 12)),
     ],
 )
 def test_inverses_and_roots_in_every_subfield(p, m, rng):
@@ -117,9 +117,7 @@ def test_inverses_and_roots_in_every_subfield(p, m, rng):
     oracle.check_roots(f, values + [x * x for x in values])
 
 
-@pytest.mark.parametrize(
-    ("p", "m"), [(3, 2), pytest.param(7, 3, marks=sweep), pytest.param(5, 4, marks=sweep)]
-)
+@pytest.mark.parametrize(("p", "m"), [(3, 2), *swept((7, 3), (5, 4))])
 def test_a_tiny_field_exhaustively(p, m):
     functions = BYTES | {"inv", "sqrt", "pow"}
     for f in both(load(functions, field=p, degree=m, representation="mont", pow_method="frobenius")):

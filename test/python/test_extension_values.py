@@ -10,7 +10,7 @@ import harness
 import pmns
 import pytest
 from extension_oracle import BABY_BEAR, GOLDILOCKS, LARGE, PRODUCTS, SMALL, both
-from harness import BYTES, HOST_TARGETS, RING, ROOT, load
+from harness import BYTES, HOST_TARGETS, RING, ROOT, load, swept
 from pmns.library import invert, power, power_plans
 from pmns.representations import binomials
 from pmns.representations.paff import PAFF
@@ -84,9 +84,7 @@ def test_products_on_every_target(p, m, target, rng):
         (ABOVE_2_50, 3),
         (BELOW_2_64, 9),
         (GOLDILOCKS, 5),
-        pytest.param(GOLDILOCKS, 64, marks=sweep),
-        pytest.param(BELOW_2_64, 128, marks=sweep),
-        pytest.param(BELOW_2_50, 108, marks=sweep),
+        *swept((GOLDILOCKS, 64), (BELOW_2_64, 128), (BELOW_2_50, 108)),
     ],
 )
 def test_products_at_the_limits_of_a_word(p, m, rng):
@@ -108,7 +106,7 @@ def test_both_placements_of_the_reduction(p, word, place, rng):
         oracle.check_ring(f, rng)
 
 
-@pytest.mark.parametrize(("p", "m"), [(3, 2), (7, 3), pytest.param(5, 4, marks=sweep)])
+@pytest.mark.parametrize(("p", "m"), [(3, 2), (7, 3), *swept((5, 4))])
 def test_a_tiny_field_exhaustively(p, m):
     library = load(oracle.INTERFACE, field=p, degree=m)
     for f in both(library):

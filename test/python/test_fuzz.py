@@ -70,7 +70,7 @@ def test_squares_on_aarch64_just_below_a_power_of_the_word(tmp_path, p):
 @pytest.mark.parametrize("target", HOST_TARGETS[:2])
 @pytest.mark.parametrize(
     "bits",
-    [323, *(pytest.param(64 * n - spare, marks=pytest.mark.sweep) for n in range(3, 11) for spare in (0, 1))],
+    [323, *swept(*(64 * n - spare for n in range(3, 11) for spare in (0, 1)))],
 )
 def test_carry_chains_leave_enough_registers(tmp_path, bits, target):
     """LLVM gives up on assembly that needs nearly all of them, though only in some surroundings."""
@@ -116,7 +116,7 @@ def mutate(rng, text):
     return text
 
 
-@pytest.mark.parametrize("count", [300, pytest.param(10_000, marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("count", [300, *swept(10_000)])
 def test_the_parser_reads_every_spelling_and_survives_damage(tmp_path, count):
     rng, path, p = random.Random(count), tmp_path / "f.txt", 2**61 - 1
     field, refused = ReferenceField(p), 0

@@ -61,10 +61,10 @@ def system_with(e, phi):
         (13, 0, 52),
         (23, -1, 64),  # A looped convolution.
         (23, -1, 52),
-        pytest.param(43, 0, 64, marks=pytest.mark.sweep),  # One split, looped.
-        pytest.param(59, -1, 52, marks=pytest.mark.sweep),  # Packed tiles.
-        pytest.param(59, 0, 52, marks=pytest.mark.sweep),
-        pytest.param(85, 0, 64, marks=pytest.mark.sweep),  # Two splits.
+        *swept((43, 0, 64)),  # One split, looped.
+        *swept((59, -1, 52)),  # Packed tiles.
+        *swept((59, 0, 52)),
+        *swept((85, 0, 64)),  # Two splits.
     ],
 )
 def test_long_products_at_their_bounds(n, linear, phi):

@@ -6,7 +6,7 @@ import random
 
 import pytest
 from curve_oracle import INFINITY, INVALID, OK, Api, Oracle, write_curve
-from harness import HOST_TARGETS, fenced, load
+from harness import HOST_TARGETS, fenced, load, swept
 from pmns import curves
 from pmns.curves import samples
 from test_curves import needs_x86, tiny_curve
@@ -208,7 +208,7 @@ def test_a_real_curve():
 
 
 @needs_x86
-@pytest.mark.parametrize("name", ["JubJub", pytest.param("brainpoolP384r1", marks=sweep)])
+@pytest.mark.parametrize("name", ["JubJub", *swept("brainpoolP384r1")])
 def test_a_multiplication_converts_its_point_for_the_third_variant(name):
     (path,) = check_curve(name, target="avx512-ifma").api.library.manifest["paths"]
     assert "ge_mul" in path["abreast"]["functions"]

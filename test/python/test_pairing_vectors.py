@@ -5,6 +5,7 @@ import json
 import pmns
 import pytest
 from flint import fmpz_mod_poly_ctx, fq_default_ctx
+from harness import swept
 from pairing_builds import generators, loaded
 from shared_data import SHARED, needs_shared
 
@@ -99,7 +100,7 @@ def cube(p, gt):
     return [c % p for i in powers for c in (a[i] + a[i + 6], a[i + 6])]
 
 
-@pytest.mark.parametrize("curve", ["BLS12-381", pytest.param("BN-462", marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("curve", ["BLS12-381", *swept("BN-462")])
 def test_the_irtf_draft(library_of, curve):
     def numbers(texts):
         return tuple(int(text, 16) for text in texts)

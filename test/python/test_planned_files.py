@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pmns
 import pytest
-from harness import NATIVE, run, run_cli, samples
+from harness import NATIVE, run, run_cli, samples, swept
 from offers import OPT
 from pmns import cli
 from pmns.base.fields import Field
@@ -73,9 +73,7 @@ REPRESENTATIONS = {
 
 
 @pytest.mark.parametrize("name", REPRESENTATIONS)
-@pytest.mark.parametrize(
-    "target", [NATIVE[-1], *(pytest.param(each, marks=pytest.mark.sweep) for each in NATIVE[:-1])]
-)
+@pytest.mark.parametrize("target", [NATIVE[-1], *swept(*NATIVE[:-1])])
 def test_what_explain_prints_compiles_with_no_flag(name, target):
     p, flags = REPRESENTATIONS[name]
     target = "avx2" if "narrow.json" in flags and target == "x86-64" else target  # It needs FMA.

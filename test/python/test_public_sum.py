@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from curve_oracle import INVALID, OK, Api, Oracle, write_curve
 from ecdsa_oracle import Ecdsa, Textbook
-from harness import load
+from harness import load, swept
 from pmns import curves
 from pmns.compiler import abreast
 from pmns.curves import samples
@@ -70,7 +70,7 @@ TINY = [
 ]
 
 
-@pytest.mark.parametrize("whole", [False, pytest.param(True, marks=sweep)])
+@pytest.mark.parametrize("whole", [False, *swept(True)])
 @pytest.mark.parametrize(("form", "p", "a", "b"), [pytest.param(*row, marks=marks) for *row, marks in TINY])
 def test_every_point_of_a_tiny_curve(tmp_path, form, p, a, b, whole):
     """Each meets every u and every v. The sweep has all pairs below the order, and more."""
@@ -94,7 +94,7 @@ def test_every_point_of_a_tiny_curve(tmp_path, form, p, a, b, whole):
     [
         (30091, 0, 2, 29881),  # The scalars are split.
         (32719, 32671, 12, 32653),  # Isomorphic to a = -3.
-        pytest.param(2063, 3, 49, 2089, marks=sweep),  # Not isomorphic to it.
+        *swept((2063, 3, 49, 2089)),  # Not isomorphic to it.
     ],
 )
 def test_small_curves(tmp_path, monkeypatch, p, a, b, order):
@@ -147,14 +147,18 @@ def edge_cases(sums, rng):
     ("name", "options"),
     [
         ("brainpoolP160r1", {}),
-        *(
-            pytest.param(name, options, marks=sweep)
-            for name in LARGE
-            for options in ({"target": "avx2"}, {"target": "avx2", "representation": "pmns"})
+        *swept(
+            *(
+                (name, options)
+                for name in LARGE
+                for options in ({"target": "avx2"}, {"target": "avx2", "representation": "pmns"})
+            )
         ),
-        pytest.param("P-256", {"representation": "rns"}, marks=sweep),
-        pytest.param("P-384", {"target": "avx512-ifma"}, marks=sweep),
-        pytest.param("JubJub", {"target": "avx512-ifma"}, marks=sweep),
+        *swept(
+            ("P-256", {"representation": "rns"}),
+            ("P-384", {"target": "avx512-ifma"}),
+            ("JubJub", {"target": "avx512-ifma"}),
+        ),
     ],
 )
 def test_large_curves(name, options):
@@ -173,7 +177,7 @@ def test_large_curves(name, options):
         assert sums.of(u, v, made) == sums.outcome(oracle.affine(oracle.add(*map(oracle.lift, parts))))
 
 
-@pytest.mark.parametrize("name", ["brainpoolP160r1", pytest.param("secp256k1", marks=sweep)])
+@pytest.mark.parametrize("name", ["brainpoolP160r1", *swept("secp256k1")])
 def test_only_exceptional_sums_are_made_again(monkeypatch, name):
     """The second attempt would hide a first one that always gave up, so here it is spoilt."""
     monkeypatch.setattr(public_sum, "multiply", lambda group, k, point: point)
@@ -188,9 +192,7 @@ def test_only_exceptional_sums_are_made_again(monkeypatch, name):
 
 
 @needs_x86
-@pytest.mark.parametrize(
-    "name", ["brainpoolP160r1", *(pytest.param(name, marks=sweep) for name in ("P-384", "secp256k1"))]
-)
+@pytest.mark.parametrize("name", ["brainpoolP160r1", *swept("P-384", "secp256k1")])
 def test_signatures_with_exceptional_sums_abreast(monkeypatch, name):
     """Any u, v and key make a signature of some digest. One with the next digest is a forgery."""
     monkeypatch.setattr(abreast, "MARGIN", 1000)

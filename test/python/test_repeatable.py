@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pmns
 import pytest
-from harness import NATIVE, run, run_cli
+from harness import NATIVE, run, run_cli, swept
 from pmns import cli
 from pmns.compiler import tuner
 from pmns.ir import targets
@@ -104,7 +104,7 @@ def test_each_function_has_its_words_and_its_stack(tmp_path, toy_curve):
     [
         ["f.txt", "--field", "2^89 - 1"],
         ["--curve", "curve.json", "--target", NATIVE[0]],
-        pytest.param(["--field", "2^31 - 1", "--degree", "6", "--target", "native"], marks=pytest.mark.sweep),
+        *swept(["--field", "2^31 - 1", "--degree", "6", "--target", "native"]),
     ],
 )
 def test_a_tuned_build_repeats_without_timing(tmp_path, monkeypatch, options, toy_curve):

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from harness import both, load
+from harness import both, load, swept
 from pmns.library import square_root
 from pmns.library.roots import least_nonsquare, odd_part
 from pmns.trace import Element, kernel
@@ -42,15 +42,12 @@ def test_every_element(p):
     ("p", "representation"),
     [
         (PALLAS, "auto"),
-        *(
-            pytest.param(*case, marks=pytest.mark.sweep)
-            for case in (
-                *((PALLAS, each) for each in ("pmns", "rns")),
-                (2**64 - 2**32 + 1, "auto"),  # Its roots of 1 are powers of two, and agree in their low bits.
-                (2**224 - 2**96 + 1, "auto"),
-                (2**251 + 17 * 2**192 + 1, "mont"),
-                (3 * 2**534 + 1, "mont"),  # Its table would be too large.
-            )
+        *swept(
+            *((PALLAS, each) for each in ("pmns", "rns")),
+            (2**64 - 2**32 + 1, "auto"),
+            (2**224 - 2**96 + 1, "auto"),
+            (2**251 + 17 * 2**192 + 1, "mont"),
+            (3 * 2**534 + 1, "mont"),
         ),
     ],
 )

@@ -5,7 +5,7 @@ import subprocess
 
 import pmns
 import pytest
-from harness import HOST_TARGETS, NATIVE, Lanes, both, compile_only, fenced, load, run, samples
+from harness import HOST_TARGETS, NATIVE, Lanes, both, compile_only, fenced, load, run, samples, swept
 from pmns import curves
 from pmns.representations import sbmm
 from test_curves import tiny_curve
@@ -45,11 +45,13 @@ def check_wide(lanes, degree=1):
         ("P-256", {"representation": "pmns"}),
         (4086122041, {"degree": 4}),
         ("2^127 - 1", {"degree": 2}),
-        *(
-            pytest.param(field, {"representation": name, "target": target}, marks=sweep)
-            for field in ("2^61 - 1", "brainpoolP256r1", "P-521")
-            for name in ("mont", "pmns", "rns")
-            for target in HOST_TARGETS
+        *swept(
+            *(
+                (field, {"representation": name, "target": target})
+                for field in ("2^61 - 1", "brainpoolP256r1", "P-521")
+                for name in ("mont", "pmns", "rns")
+                for target in HOST_TARGETS
+            )
         ),
     ],
 )
@@ -95,12 +97,14 @@ SCALAR_CALLS = {
     ("curve", "options"),
     [
         ("brainpoolP160r1", {}),
-        *(
-            pytest.param(curve, {"target": target}, marks=sweep)
-            for curve in ("P-256", "P-521", "BLS12-381", "JubJub", "Curve25519")
-            for target in HOST_TARGETS
+        *swept(
+            *(
+                (curve, {"target": target})
+                for curve in ("P-256", "P-521", "BLS12-381", "JubJub", "Curve25519")
+                for target in HOST_TARGETS
+            )
         ),
-        *(pytest.param("Pallas", {"representation": name}, marks=sweep) for name in ("pmns", "rns")),
+        *swept(*(("Pallas", {"representation": name}) for name in ("pmns", "rns"))),
     ],
 )
 def test_scalars_are_integers_modulo_the_order(curve, options):
