@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Iterable
+from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -11,13 +12,28 @@ from pmns.base.textfile import printable
 _NOT_THE_USERS = frozenset({"pmns", "numpy", *sys.stdlib_module_names})
 
 
+@cache
+def _is_users_module(name: object) -> bool:
+    return str(name).partition(".")[0] not in _NOT_THE_USERS
+
+
 def is_users(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] not in _NOT_THE_USERS
+    return _is_users_module(frame.f_globals.get("__name__"))
 
 
 def innermost(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int] | None:
     """The file and line of the first of these frames that is the user's."""
     return next(((printable(f.f_code.co_filename), line) for f, line in frames if is_users(f)), None)
+
+
+def current(outer: FrameType) -> tuple[str, int] | None:
+    """The same of the frames inside `outer` that are now running. Each op asks, so this is a plain loop."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame is not outer:
+        if is_users(frame):
+            return printable(frame.f_code.co_filename), frame.f_lineno
+        frame = frame.f_back
+    return None
 
 
 def definition(body: Callable[..., Any]) -> str:

@@ -1,8 +1,5 @@
 """The module under construction."""
 
-import itertools
-import sys
-import traceback
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -133,8 +130,7 @@ class Program:
         """None leaves the location that is in force."""
         if self.kernel_frame is None:
             return None
-        frames = traceback.walk_stack(sys._getframe())
-        place = places.innermost(itertools.takewhile(lambda each: each[0] is not self.kernel_frame, frames))
+        place = places.current(self.kernel_frame)
         return place and ir.Location.file(*place, 0)
 
     def define(
