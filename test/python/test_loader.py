@@ -48,7 +48,7 @@ def test_another_build_of_the_same_name_is_refused(tmp_path, other):
 def test_so_it_is_beside_a_manifest_that_has_no_hash(tmp_path, other):
     record = json.loads((ROOT / "test/released/0.1.0/objects/field.json").read_text())
     manifest = small(tmp_path, "auto", **other)
-    kept = json.loads(manifest.read_text())["functions"]
+    kept = json.loads(manifest.read_text())["functions"].keys() & record["functions"].keys()
     record |= {"functions": {name: record["functions"][name] for name in kept}, "formulas": {}}
     manifest.write_text(json.dumps(record))
     with pytest.raises(pmns.InputError, match="it is not the object"):

@@ -28,9 +28,9 @@ class _Default(str):
 _UNSAID = _Default("auto")
 
 
-def _narrowed(request: Request, names: Collection[str]) -> Request:
+def _narrowed(request: Request, paths: list[choice.PathChoice], names: Collection[str]) -> Request:
     """With only these functions, their forms for many inputs, and the conversions that calls need."""
-    known = Layout.of(request, choice.choose(request)).functions
+    known = Layout.of(request, paths).functions
     if unknown := sorted(set(names) - {function.name for function in known}):
         singles = ", ".join(function.name for function in known if not function.eight_of)
         raise InputError(f"only: there is no function {quote(unknown[0])} among {singles}")
@@ -118,7 +118,8 @@ def compile(
             options[key] = [options[key]]
     if not isinstance(kernels, Sequence) or not all(isinstance(kernel, Kernel) for kernel in kernels):
         raise InputError("kernels must be a list of functions marked with @pmns.trace.kernel")
-    request = make_request(**options)
+    request, paths = make_request(**options), None
     if only is not None:
-        request = _narrowed(request, [only] if isinstance(only, str) else only)
-    return build(tuner.tune(request) if tune else request)
+        paths = choice.choose(request)
+        request = _narrowed(request, paths, [only] if isinstance(only, str) else only)
+    return build(tuner.tune(request)) if tune else build(request, paths)

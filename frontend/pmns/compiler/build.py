@@ -171,10 +171,11 @@ class _Links:
         return relay
 
 
-def build(request: Request) -> Build:
+def build(request: Request, paths: list[PathChoice] | None = None) -> Build:
+    """`paths` is the choice for this request, if that has been made."""
     if "rust" in request.extras and request.only is not None:
         raise InputError("a Rust crate needs every function: leave out `only`")
-    layout = Layout.of(request, choice.choose(request))
+    layout = Layout.of(request, paths or choice.choose(request))
     name, labels = request.name, _labels(layout)
     links = _Links(layout, labels)
     lowered = [_lower(layout, v, labels[v], [*own.values()]) for v, own in links.served.items() if own]
