@@ -21,6 +21,8 @@ from pmns.trace.lanes import lanes, transpose
 from pmns.trace.program import current
 
 MAX_LOG = 40
+LAYERS = 3
+"""Of butterflies, between a load and a store."""
 CACHED_BYTES = 1 << 14
 """A block of this size goes through all its remaining layers before the next is touched."""
 
@@ -203,8 +205,7 @@ def _descend(r: Vector, a: Vector, twiddles: Rows, blocks: _Blocks, layers: int)
 @function
 def _each_lane(r: Vector, a: Vector, twiddles: Rows, log: Public, root: Public) -> None:
     """Step 1, on 2^log groups, depth first. If that is one group, r must be a."""
-    stride = 2 if current().is_short else 3  # Short elements stay in registers. Long ones gain by laziness.
-    zero, single = Public.of(0), (1 + (log - 1) % stride).at_most(log)
+    zero, single = Public.of(0), (1 + (log - 1) % LAYERS).at_most(log)
 
     def single_layer(source: Vector, level: Public) -> None:
         _descend(r, source, twiddles, _Blocks(zero, 1 << level, log - level, root << level), 1)
@@ -212,19 +213,19 @@ def _each_lane(r: Vector, a: Vector, twiddles: Rows, log: Public, root: Public) 
     each(single.at_most(1), lambda level: single_layer(a, level))
     each(single - single.at_most(1), lambda level: single_layer(r, level + 1))
     rest = log - single
-    cached = rest.at_most(max(stride, (CACHED_BYTES // group_bytes()).bit_length() - 1))
+    cached = rest.at_most(max(LAYERS, (CACHED_BYTES // group_bytes()).bit_length() - 1))
 
     def leaf(number: Public) -> None:
         start = number << cached
 
         def level(done: Public) -> None:
-            size = rest - done * stride
+            size = rest - done * LAYERS
             blocks = _Blocks(start, 1 << cached - size.at_most(cached), size, (root << log) + start >> size)
             when(
-                (start & (1 << size) - 1).is_zero(), lambda _: _descend(r, r, twiddles, blocks, stride), None
+                (start & (1 << size) - 1).is_zero(), lambda _: _descend(r, r, twiddles, blocks, LAYERS), None
             )
 
-        each(rest // stride, level)
+        each(rest // LAYERS, level)
 
     each(1 << log - cached, leaf)
 
