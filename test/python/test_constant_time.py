@@ -51,6 +51,33 @@ X86_LEAKS = {
         "mov eax, {ecx|edx}; mov al, 7; kmovd k1, eax; kmovw [rsp - 2], k1; kmovw k2, [rsp - 2];"
         ">vpexpandd zmm0 {k2} {z}, [rsi]",
     ),
+    "low word of a mask": (
+        MASK,
+        "mov eax, ecx; mov ax, {cx|-32768}; kmovd k1, eax; kmovw [rsp - 2], k1; kmovw k2, [rsp - 2];"
+        ">vpblendmd zmm0 {k2}, zmm1, [rsi]",
+    ),
+    "third byte of a mask": (
+        MASK,
+        "mov eax, {ecx|edx}; mov ax, 7; kmovd k1, eax; >vpblendmw zmm0 {k1}, zmm1, [rsi]",
+    ),
+    **{
+        f"low word after {write.split()[0]} {n}": (
+            MASK,
+            f"mov ax, 7; {write}; kmovd k1, eax; >vpblendmd zmm0 {{k1}}, zmm1, [rsi]",
+        )
+        for n, write in enumerate(
+            (
+                "mov al, {cl|dl}",
+                "mov ah, {cl|dl}",
+                "mov eax, {ecx|edx}",
+                "mov rax, {[rsi]|rsi}",
+                "lea rax, [{rcx|rdx} + 1]",
+                "push {rcx|rdx}; pop rax",
+                "imul eax, {ecx|edx}, 3",
+                "add ax, {cx|dx}",
+            )
+        )
+    },
     "mask from IFMA": (
         MASK,
         "vpxor xmm0, xmm0, xmm0; vpbroadcastq zmm1, rdx; vpmadd52luq zmm0, zmm1, {[rsi]|zmm1};"

@@ -112,7 +112,7 @@ class Architecture:
     names: Mapping[int, str]
     """Of the registers and flags, for messages."""
     low_parts: dict[int, int]
-    """Registers whose low part is a location of its own, because it can be written alone."""
+    """Each low part that is a location of its own, because it can be written alone, with its register."""
     link: int | None
     """The register that holds the return address. If there is none, a call pushes it."""
     translate: Callable[[Form, int | None], Meaning]

@@ -116,7 +116,7 @@ class _Run:
             return
         self.summary.residue = self._exit.residue
         before, after = State.on_entry(self._architecture).registers, self._exit.registers
-        for whole, low in self._architecture.low_parts.items():
+        for low, whole in self._architecture.low_parts.items():
             if after[whole] == after[low] == before[whole]:  # Saved and restored.
                 after[low] = before[low]
         places = range(e.FIRST_REGISTER, len(after))

@@ -25,7 +25,7 @@ def _public_inputs(architecture: Architecture, kinds: Sequence[str]) -> set[int]
     first_word = architecture.locations + (architecture.link is None)
     inputs = [*architecture.arguments, *range(first_word, first_word + len(kinds))]
     public = {index for index, kind in zip(inputs, kinds, strict=False) if kind in PUBLIC_KINDS}
-    return public | {low for whole, low in architecture.low_parts.items() if whole in public}
+    return public | {low for low, whole in architecture.low_parts.items() if whole in public}
 
 
 def _floating(function: Function) -> list[Finding]:

@@ -19,7 +19,13 @@ _FLAGS = {flag: e.FIRST_REGISTER + 2 * len(_REGISTERS) + n for n, flag in enumer
 
 _WHOLE = {name: e.FIRST_REGISTER + 2 * n for n, names in enumerate(_REGISTERS) for name in names}
 _LOW_BYTES = {names[3] for names in _GENERAL}
+_LOW_WORDS = {names[2] for names in _GENERAL} - {"SP"}
+_WORD_AT = {
+    _WHOLE[name]: place for place, name in enumerate(sorted({*_LOW_WORDS, *_MASKS}), max(_FLAGS.values()) + 1)
+}
+"""By a register's own location, that of its low 16 bits, in which LLVM makes a mask for 16 lanes."""
 _READ = {name: place + (name in _LOW_BYTES or name.startswith("XMM")) for name, place in _WHOLE.items()}
+_READ |= {name: _WORD_AT[_WHOLE[name]] for name in _LOW_WORDS}
 _QUADWORDS = {names[0] for names in _GENERAL}
 _DOUBLEWORDS = {names[1] for names in _GENERAL}
 _IGNORED = ("EFLAGS", "MXCSR", "RIP", "SSP")
@@ -87,6 +93,12 @@ _EIGHT_LANES = re.compile(
     r"vp(expand|add|sub|and|or|xor|broadcast)q|valignq|v(expand|mov[au])pd|vmovdq[au]64"
 )
 """These read only the low byte of a mask."""
+_SIXTEEN_LANES = re.compile(
+    r"vp(expand|add|sub|and|or|xor|broadcast|blendm|shuf|mull|m(in|ax)[su])d|valignd|vmovdq[au]32|vbroadcastss"
+    r"|v(expand|mov[au]|blendm|shuf|permil|unpck[hl])ps|vperm([it]2)?(d|ps)|vpunpck[hl]dq|vmovs[hl]dup"
+    r"|v(insert|shuf|broadcast)[fi]32x[248]"
+)
+"""And these only its low 16 bits."""
 _MEMORY = re.compile(r"(?:(\w+) ptr )?(\w+:)?\[(.*?)\]")
 
 
@@ -103,6 +115,12 @@ def _reads(name: str) -> Locations:
 
 def _both(name: str) -> Locations:
     return _WHOLE[name], _WHOLE[name] + 1
+
+
+def _parts(name: str) -> Locations:
+    """All the locations of a register, which a write to the whole of it replaces."""
+    word = _WORD_AT.get(_WHOLE[name])
+    return _both(name) if word is None else (*_both(name), word)
 
 
 def _address(text: str, section: int | None) -> Address:
@@ -147,12 +165,14 @@ class _Instruction:
             return None
         target, source = self.operands
         if not self.address:
-            return [e.Mix((to,), (part,)) for to, part in zip(_both(target), _both(source), strict=True)]
+            if len(_parts(target)) != len(_parts(source)):
+                raise e.UnknownInstruction
+            return [e.Mix((to,), (part,)) for to, part in zip(_parts(target), _parts(source), strict=True)]
+        whole, low, word = _parts(target if self.form.loads else source)
+        sizes = (whole, self.size), (word, min(self.size, 2)), (low, 1)
         if self.form.loads:
-            whole, low = _both(target)
-            return [e.Load((whole,), self.address, self.size), e.Load((low,), self.address, 1)]
-        whole, low = _both(source)
-        return [e.Store(whole, self.address, self.size), e.Store(low, self.address, 1)]
+            return [e.Load((place,), self.address, size) for place, size in sizes]
+        return [e.Store(place, self.address, size) for place, size in sizes]
 
     def _copy(self) -> list[Effect] | None:
         """The moves through which addresses and constants keep their identity."""
@@ -168,16 +188,16 @@ class _Instruction:
         if target not in _QUADWORDS | _DOUBLEWORDS:
             return None
         if self.address:
-            return [e.Load(_both(target), self.address, self.size)]
+            return [e.Load(_parts(target), self.address, self.size)]
         flags = tuple(_FLAGS.values()) if self.mnemonic == "xor" else ()
         if source == IMMEDIATE and not flags and not re.fullmatch(r"-?\d+", self.operands[1]):
             raise e.UnknownInstruction
-        return [e.Move(_both(target) + flags, source, target in _QUADWORDS)]
+        return [e.Move(_parts(target) + flags, source, target in _QUADWORDS)]
 
     def _sum(self) -> list[Effect] | None:
         if not self.operands or self.operands[0] not in _QUADWORDS:
             return None
-        target, other = _both(self.operands[0]), self.operands[-1]
+        target, other = _parts(self.operands[0]), self.operands[-1]
         if self.mnemonic == "lea" and self.address:
             return [e.Point(target, self.address)]
         flags = tuple(_FLAGS.values())
@@ -232,11 +252,14 @@ class _Instruction:
                 replaced.append(_read(name))
             elif name in _LOW_BYTES:
                 replaced.append(_read(name))
+                merged += (place for place in _parts(name) if place != _read(name))
+            elif name in _LOW_WORDS:
+                replaced += _parts(name)[1:]
                 merged.append(_WHOLE[name])
             elif name in _QUADWORDS or name in _DOUBLEWORDS or name[1:3] == "MM" or name in _MASKS:
-                replaced += _both(name)
+                replaced += _parts(name)
             elif name in _WHOLE:
-                merged += _both(name)
+                merged += _parts(name)
             elif name not in _IGNORED:
                 raise e.UnknownInstruction
         if "EFLAGS" in self.form.defs:
@@ -249,6 +272,15 @@ class _Instruction:
             merged += [place for flag, place in _FLAGS.items() if flag not in defined + kept]
         return replaced, merged
 
+    def _used_of_mask(self, name: str) -> Locations:
+        if name.upper() in _MASKS:
+            _, low, word = _parts(name.upper())
+            if _EIGHT_LANES.fullmatch(self.mnemonic):
+                return (low,)
+            if _SIXTEEN_LANES.fullmatch(self.mnemonic):
+                return (word,)
+        return _reads(name)
+
     def _general(self) -> list[Effect]:
         found: list[Effect] = []
         sources, (replaced, merged), address = self._sources(), self._targets(), self.address
@@ -257,8 +289,7 @@ class _Instruction:
             if "maskmov" in self.mnemonic or ("gather" in self.mnemonic and not masks):
                 masks = [self.operands[1 if "maskmov" in self.mnemonic else 2]]
             if masks:
-                low_byte = bool(_EIGHT_LANES.fullmatch(self.mnemonic))
-                found.append(e.Reveal(tuple(place + low_byte for place in _reads(masks[0])), e.SECRET_MASK))
+                found.append(e.Reveal(self._used_of_mask(masks[0]), e.SECRET_MASK))
             if self.mnemonic.startswith("bt") and self.operands[1] in _READ:
                 address = address._replace(indices=(*address.indices, _read(self.operands[1])))
             if self.form.loads or (masks and self.form.stores):  # A masked store keeps some old bytes.
@@ -281,7 +312,7 @@ def _stack_effects(mnemonic: str, operands: list[str], section: int | None) -> t
         return e.Move(_both("RSP"), _BP), *_stack_effects("pop", ["RBP"], None)
     (operand,) = operands
     if mnemonic == "pop" and operand in _QUADWORDS - {"RSP"}:
-        return e.Load(_both(operand), Address(_SP), 8), step(8)
+        return e.Load(_parts(operand), Address(_SP), 8), step(8)
     if mnemonic == "push" and (operand in _QUADWORDS or re.fullmatch(r"-?\d+", operand)):
         return e.Store(_READ.get(operand, IMMEDIATE), Address(_SP, -8), 8), step(-8)
     if mnemonic == "push" and (memory := re.fullmatch(r"qword ptr \[(.*)\]", operand.lower())):
@@ -318,15 +349,15 @@ def _translate(form: Form, section: int | None) -> Meaning:
 
 
 ARCHITECTURE = e.Architecture(
-    locations=max(_FLAGS.values()) + 1,
+    locations=max(_WORD_AT.values()) + 1,
     stack=_both("RSP"),
     arguments=tuple(_WHOLE[name] for name in ("RDI", "RSI", "RDX", "RCX", "R8", "R9")),
-    result=_both("RAX"),
+    result=_parts("RAX"),
     names={
-        **{place: names[0].lower() for names in _REGISTERS for place in _both(names[0])},
+        **{place: names[0].lower() for names in _REGISTERS for place in _parts(names[0])},
         **dict.fromkeys(_FLAGS.values(), "the flags"),
     },
-    low_parts={place: place + 1 for place in _WHOLE.values()},
+    low_parts={low: _WHOLE[names[0]] for names in _REGISTERS for low in _parts(names[0])[1:]},
     link=None,
     translate=_translate,
 )
