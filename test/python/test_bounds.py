@@ -207,8 +207,15 @@ def test_full_words(bits, target):
     check_extremes(mont.candidates(p, 64)[0], target)
 
 
-@pytest.mark.parametrize("multiplier", [64, 52, 32])
-@pytest.mark.parametrize("name", ["2^255 - 19", "P-256", "P-384", "P-521", "Curve448", "2^192 - 2^64 - 1"])
+@pytest.mark.parametrize(
+    ("name", "multiplier"),
+    grid(
+        ["2^255 - 19", "P-256", "P-384", "P-521", "Curve448", "2^192 - 2^64 - 1"],
+        [64, 52, 32],
+        # test_laziness.py has these two at their extremes too.
+        sweep=lambda name, multiplier: name in ("P-384", "P-521") and multiplier != 64,
+    ),
+)
 def test_sparse_primes(name, multiplier):
     check_extremes(mont.candidates(parse_modulus(name), multiplier)[0], "native")
 

@@ -106,7 +106,7 @@ def test_both_placements_of_the_reduction(p, word, place, rng):
         oracle.check_ring(f, rng)
 
 
-@pytest.mark.parametrize(("p", "m"), [(3, 2), (7, 3), *swept((5, 4))])
+@pytest.mark.parametrize(("p", "m"), [(3, 2), *swept((7, 3), (5, 4))])
 def test_a_tiny_field_exhaustively(p, m):
     library = load(oracle.INTERFACE, field=p, degree=m)
     for f in both(library):

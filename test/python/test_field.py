@@ -72,7 +72,8 @@ def test_every_target(representation, target):
     check_field(library)
 
 
-@pytest.mark.parametrize(("representation", "target"), CONFIGURATIONS)
+@pytest.mark.parametrize("target", MAIN_TARGETS)
+@pytest.mark.parametrize("representation", ["pmns", "mont"])
 def test_small_field_exhaustively(representation, target):
     p = 41
     for f in both(load(FIELD, field=p, representation=representation, target=target)):

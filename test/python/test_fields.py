@@ -9,7 +9,7 @@ from typing import Annotated
 
 import pmns
 import pytest
-from harness import BYTES, MAIN_TARGETS, NATIVE, compile_only, load, run_cli, samples
+from harness import BYTES, MAIN_TARGETS, NATIVE, compile_only, load, run_cli, samples, swept
 from pmns import InputError
 from pmns.curves import parse_modulus
 from pmns.library import invert, square_root
@@ -97,7 +97,7 @@ def test_and_on_aarch64(tmp_path):
     assert got == 2 * b"".join(map(joined, zip(*(expected(*row) for row in rows), strict=True)))
 
 
-@pytest.mark.parametrize(("own", "other"), [("pmns", "mont"), ("mont", "rns"), ("rns", "pmns")])
+@pytest.mark.parametrize(("own", "other"), [("pmns", "mont"), ("mont", "rns"), *swept(("rns", "pmns"))])
 def test_each_field_has_its_own_representation(own, other, tmp_path):
     options = {"representation": own, "other_fields": {SCALARS: other}, "target": NATIVE[-1]}
     built = pmns.compile(field=P, kernels=[sign], only=["sign"], **options)

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 from flint import fmpz, fmpz_mod_ctx
-from harness import NATIVE, RING, compile_only
+from harness import NATIVE, RING, compile_only, swept
 from pmns.abi.manifest import Manifest
 from pmns.check.directory import check_object
 from pmns.check.storage import Storage
@@ -18,14 +18,11 @@ NAMED = ["2^255 - 19", "secp256k1", "P-384", "P-521", "Curve448"]
 UNUSED = [
     "2^61 - 1",
     "2^64 - 2^32 + 1",
-    "2^127 - 1",
     "2^130 - 5",
     "2^192 - 2^64 - 1",
     "2^224 - 2^96 + 1",
     "2^254 - 245",
     "2^256 - 189",
-    "2^322 - 2^161 - 1",
-    "2^511 - 187",
     "2^640 - 305",
 ]
 SCALAR_TARGETS = NATIVE[:2]
@@ -89,7 +86,7 @@ def by_form(p):
     return system
 
 
-@pytest.mark.parametrize("name", NAMED + UNUSED)
+@pytest.mark.parametrize("name", [*NAMED, *UNUSED, *swept("2^127 - 1", "2^322 - 2^161 - 1", "2^511 - 187")])
 def test_primes_of_each_shape(name):
     check(by_form(parse_modulus(name)), SCALAR_TARGETS[-1])
 

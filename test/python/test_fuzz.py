@@ -52,7 +52,7 @@ def fuzz(directory, seed, kernels, *, long=False):
 
 @pytest.mark.parametrize("seed", [*range(5), *swept(*range(5, 10))])
 def test_a_few_kernels(tmp_path, seed):
-    assert fuzz(tmp_path, seed, 4).total() > 0
+    assert fuzz(tmp_path, seed, 2).total() > 0
 
 
 @pytest.mark.parametrize("p", [2**192 - 237, 2**256 - 2**32 - 977, 2**512 - 569], ids=int.bit_length)

@@ -36,9 +36,7 @@ def cold_cache(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("phi", [64, 52])
-@pytest.mark.parametrize(
-    "bits", [b if b < 1300 else pytest.param(b, marks=pytest.mark.sweep) for b in TABLE_VI]
-)
+@pytest.mark.parametrize("bits", [*list(TABLE_VI)[:2], *swept(*list(TABLE_VI)[2:])])
 def test_no_more_coefficients_than_published(bits, phi):
     system = search.smallest(prime_of_size(bits), phi, 5)
     print(f"{bits} bits: {system}")

@@ -14,7 +14,7 @@ from pathlib import Path
 import pmns
 import pytest
 from curve_oracle import Oracle
-from harness import FIELD, HOST_TARGETS, NATIVE, ROOT, compile_only, require, run, run_cli, swept
+from harness import FIELD, HOST_TARGETS, NATIVE, ROOT, compile_only, grid, require, run, run_cli, swept
 from pmns import curves
 
 SOURCES = Path(__file__).parent / "c"
@@ -201,8 +201,12 @@ def test_functions_that_take_a_scalar_wipe_their_stack(everywhere, tmp_path):
         assert int(depth) <= functions[name]["stack_bytes"] + 64
 
 
-@pytest.mark.parametrize("target", HOST_TARGETS[:2])
-@pytest.mark.parametrize("representation", ["pmns", "mont"])
+@pytest.mark.parametrize(
+    ("representation", "target"),
+    grid(
+        ["pmns", "mont"], HOST_TARGETS[:2], sweep=lambda *row: row in (("pmns", "x86-64"), ("mont", "avx2"))
+    ),
+)
 def test_no_branch_or_address_depends_on_a_secret(tmp_path, representation, target):
     require(target)
     needed = {"scalarmult", "scalarmult_base", "scalarmult_batch", "x25519"}

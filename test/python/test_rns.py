@@ -25,6 +25,7 @@ from harness import (
     load,
     run,
     run_cli,
+    swept,
 )
 from pmns._mlir import ir
 from pmns._mlir.passmanager import PassManager
@@ -153,8 +154,11 @@ def tightest(width, extensions):
     return accepted(next(p for p in itertools.count(2 * low + 1, -2) if fmpz(p).is_prime()))
 
 
-@pytest.mark.parametrize("width", [52, 28])
-@pytest.mark.parametrize("extensions", PAIRS, ids="-".join)
+@pytest.mark.parametrize(
+    ("extensions", "width"),
+    grid(PAIRS, [52, 28], sweep=lambda pair, width: width == 28 and pair not in PAIRS[::4]),
+    ids=lambda value: "-".join(value) if isinstance(value, tuple) else None,
+)
 def test_each_extension_at_the_edge_of_its_condition(extensions, width):
     system = tightest(width, extensions)
     assert system.n == 3
@@ -206,8 +210,9 @@ def test_sbmm_finds_a_prime_and_recovers_its_base(tmp_path):
         pmns.compile(field=BP256, representation="sbmm")
 
 
-def test_scalar_multiplication():
-    check_curve("brainpoolP256r1", representation="rns")
+@pytest.mark.parametrize("name", ["brainpoolP160r1", *swept("brainpoolP256r1")])
+def test_scalar_multiplication(name):
+    check_curve(name, representation="rns")
 
 
 def test_a_curve_over_an_sbmm_prime(tmp_path):
