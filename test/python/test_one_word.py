@@ -10,7 +10,7 @@ import pytest
 import qemu
 from harness import HOST_TARGETS, RING, both, compile_only, load, swept
 from pmns.representations.mont import Montgomery
-from pmns.trace import Array, Element, Secret, kernel, repeat, select
+from pmns.trace import Array, Element, Field, Secret, kernel, repeat, select
 from vec_calls import Vectors
 
 BABYBEAR, GOLDILOCKS = 15 * 2**27 + 1, 2**64 - 2**32 + 1
@@ -115,6 +115,20 @@ def test_secrets_beside_elements_in_32_bit_lanes(target):
     pairs = [*zip(xs, ys, strict=True)]
     assert v.get(first, 65) == [(y ** (x % 16) + [3, 1, 4, 1][x >> 4 & 3]) % p for x, y in pairs]
     assert v.get(second, 65) == [(x * x + 9) % p if x & 2 else y for x, y in pairs]
+
+
+@kernel
+def through_an_extension(a: Element, b: Element) -> Element:
+    x = Element.from_coefficients([a, b, a, b], Field(BABYBEAR, 4, 11))
+    return (x * x).coefficients()[0]
+
+
+def test_an_extension_of_the_same_prime_shares_the_lanes():
+    v = Vectors(load(ARRAYS | {"vec_through_an_extension"}, field=BABYBEAR, kernels=[through_an_extension]))
+    assert v.bytes(1024) == 4096
+    xs, ys = zip(*extreme_pairs(BABYBEAR, 32), strict=True)
+    expected = [(12 * a * a + 22 * b * b) % BABYBEAR for a, b in zip(xs, ys, strict=True)]
+    assert v.apply("through_an_extension", xs, ys) == expected
 
 
 @pytest.mark.parametrize("p", [BABYBEAR, 2**32 - 5])

@@ -184,7 +184,7 @@ def test_a_written_object_loads(tmp_path):
         ({"representation": "pmns"}, "pmns"),
         ({"representation": "mont"}, "mont"),
         ({"representation": "rns"}, "rns"),
-        ({"degree": 4}, "paff"),
+        ({"field": 2**48 - 59, "degree": 4, "representation": "paff"}, "paff"),
     ],
 )
 def test_the_stages_make_up_the_pipeline(options, module):
