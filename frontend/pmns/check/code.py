@@ -63,6 +63,8 @@ class Code:
         if "defs" not in record:
             return text, None
         try:
-            return text, self.architecture.translate(Form(**{**record, "text": text}), section)
+            return text, self.architecture.translate(
+                Form(text, record["defs"], record["uses"], record["loads"], record["stores"]), section
+            )
         except UnknownInstruction:
             return text, None

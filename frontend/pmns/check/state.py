@@ -5,6 +5,7 @@ entry. Input i is location i, or, past the last location, a word of the stack ab
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple, Self
 
 from pmns.check import effects
@@ -36,6 +37,7 @@ def tainted(taint: int) -> Value:
     return SECRET if taint & 1 else Value(taint) if taint else PUBLIC
 
 
+@cache
 def entry_value(index: int) -> Value:
     return Value(2 << index, index)
 
@@ -86,7 +88,7 @@ class State:
 
     @classmethod
     def on_entry(cls, architecture: Architecture) -> Self:
-        registers = [entry_value(index) for index in range(architecture.locations)]
+        registers = [*map(entry_value, range(architecture.locations))]
         registers[effects.IMMEDIATE] = FIXED
         registers[effects.CONSTANTS], registers[effects.VARIABLES] = Value(0, READ_ONLY), Value(0, WRITABLE)
         for place in architecture.stack:
@@ -100,7 +102,9 @@ class State:
 
     def absorb(self, other: "State") -> bool:
         """Widens this state to cover `other` too. Returns whether it changed."""
-        registers = list(map(join, self.registers, other.registers))
+        registers = [
+            a if a is b else join(a, b) for a, b in zip(self.registers, other.registers, strict=True)
+        ]
         residue = hull(self.residue, other.residue)
         changed = registers != self.registers or residue != self.residue
         self.registers, self.residue = registers, residue

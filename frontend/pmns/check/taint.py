@@ -32,6 +32,7 @@ SECRET_VARIABLE = "a secret is stored in the object's own data"
 OUTSIDE_ARRAYS = "the frame is written to outside the arrays that the manifest lists"
 MAX_CALL_DEPTH = 100
 MAX_STACK_LOOP = 16
+_MIXING = (e.Mix, e.Reveal)
 
 
 class Finding(NamedTuple):
@@ -246,7 +247,7 @@ class _Run:
 
     def _apply(self, effect: e.Effect, state: State) -> None:
         registers = state.registers
-        if isinstance(effect, e.Mix | e.Reveal):
+        if isinstance(effect, _MIXING):
             taint = 0
             for source in effect.sources:
                 taint |= registers[source][0]

@@ -102,27 +102,32 @@ _SIXTEEN_LANES = re.compile(
 _MEMORY = re.compile(r"(?:(\w+) ptr )?(\w+:)?\[(.*?)\]")
 
 
+@cache
 def _read(name: str) -> int:
     if name.upper() not in _READ:
         raise e.UnknownInstruction
     return _READ[name.upper()]
 
 
+@cache
 def _reads(name: str) -> Locations:
     """A vector register's two locations are its low 128 bits and the rest, for SSE writes only the first."""
     return _both(name.upper()) if name[:3].upper() in ("YMM", "ZMM") else (_read(name),)
 
 
+@cache
 def _both(name: str) -> Locations:
     return _WHOLE[name], _WHOLE[name] + 1
 
 
+@cache
 def _parts(name: str) -> Locations:
     """All the locations of a register, which a write to the whole of it replaces."""
     word = _WORD_AT.get(_WHOLE[name])
     return _both(name) if word is None else (*_both(name), word)
 
 
+@cache
 def _address(text: str, section: int | None) -> Address:
     base, offset = None, 0
     indices: list[int] = []
@@ -139,6 +144,11 @@ def _address(text: str, section: int | None) -> Address:
 
 
 @cache
+def _is(kind: re.Pattern[str], mnemonic: str) -> bool:
+    return bool(kind.fullmatch(mnemonic))
+
+
+@cache
 def _flags_written(mnemonic: str) -> tuple[str, str]:
     return next(((new, kept) for name, new, kept in _FLAGS_WRITTEN if re.fullmatch(name, mnemonic)), ("", ""))
 
@@ -149,7 +159,7 @@ class _Instruction:
     def __init__(self, form: Form, mnemonic: str, operands: list[str], section: int | None) -> None:
         self.form, self.mnemonic, self.operands = form, mnemonic, operands
         self.address, self.size = None, 0
-        if memory := _MEMORY.search(form.text):
+        if "[" in form.text and (memory := _MEMORY.search(form.text)):
             self.address, self.size = _address(memory[3], section), _SIZES.get(memory[1], 0)
             if memory[2] or not (mnemonic == "lea" or (self.size and (form.loads or form.stores))):
                 raise e.UnknownInstruction
@@ -222,7 +232,7 @@ class _Instruction:
             return False
         if self.mnemonic.startswith("vpternlog"):
             return self.operands[-1] in ("0", "255")
-        return bool(_CANCELS.fullmatch(self.mnemonic)) and self.operands[-1] == self.operands[-2]
+        return _is(_CANCELS, self.mnemonic) and self.operands[-1] == self.operands[-2]
 
     def _sources(self) -> list[int]:
         mnemonic, operands = self.mnemonic, self.operands
@@ -285,7 +295,7 @@ class _Instruction:
         found: list[Effect] = []
         sources, (replaced, merged), address = self._sources(), self._targets(), self.address
         if address and self.mnemonic != "lea":
-            masks = re.findall(r"\{(k\d)\}", self.form.text)
+            masks = re.findall(r"\{(k\d)\}", self.form.text) if "{" in self.form.text else []
             if "maskmov" in self.mnemonic or ("gather" in self.mnemonic and not masks):
                 masks = [self.operands[1 if "maskmov" in self.mnemonic else 2]]
             if masks:
@@ -295,7 +305,7 @@ class _Instruction:
             if self.form.loads or (masks and self.form.stores):  # A masked store keeps some old bytes.
                 found.append(e.Load((SCRATCH,), address, self.size))
                 sources.append(SCRATCH)
-        if _VARIABLE_LATENCY.fullmatch(self.mnemonic):
+        if _is(_VARIABLE_LATENCY, self.mnemonic):
             found.append(e.Reveal(tuple(sources), e.SECRET_LATENCY))
         found.append(e.Mix((*replaced, *[SCRATCH] * bool(merged or self.form.stores)), tuple(sources)))
         found += [e.Mix((place,), (place, SCRATCH)) for place in merged]
@@ -322,7 +332,7 @@ def _stack_effects(mnemonic: str, operands: list[str], section: int | None) -> t
 
 
 def _translate(form: Form, section: int | None) -> Meaning:
-    mnemonic, _, rest = re.sub(r"^\{e?vex\} ", "", form.text).partition(" ")
+    mnemonic, _, rest = form.text.removeprefix("{vex} ").removeprefix("{evex} ").partition(" ")
     operands = rest.upper().split(", ") if rest else []
     # With the x87 pair, objects of 0.1.0 clear registers that nothing here reads.
     if mnemonic in ("nop", "endbr64", "fldz") or form.text == "fstp st(0)":
@@ -335,7 +345,7 @@ def _translate(form: Form, section: int | None) -> Meaning:
         return Meaning(flow="call" if mnemonic == "call" else "jump" if operands else "return")
     if mnemonic in ("push", "pop", "leave"):
         return Meaning(_stack_effects(mnemonic, operands, section))
-    if not _KNOWN.fullmatch(mnemonic):
+    if not _is(_KNOWN, mnemonic):
         raise e.UnknownInstruction
     if mnemonic.startswith("j"):
         reveal = e.Reveal(tuple(_FLAGS[flag] for flag in _CONDITIONS[mnemonic[1:]]), e.SECRET_BRANCH)
@@ -343,7 +353,7 @@ def _translate(form: Form, section: int | None) -> Meaning:
     compares = mnemonic == "cmp" and operands[0] == "RSP" and operands[1] in _QUADWORDS
     return Meaning(
         tuple(_Instruction(form, mnemonic, operands, section).effects()),
-        floating=bool(_IS_FLOATING.fullmatch(mnemonic)),
+        floating=_is(_IS_FLOATING, mnemonic),
         compares_stack_with=_read(operands[1]) if compares else None,
     )
 
