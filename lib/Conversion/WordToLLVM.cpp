@@ -134,6 +134,10 @@ private:
           b.create<LLVM::StoreOp>(store.getValue(), store.getAddress(), store.getAlignment());
           return Values();
         })
+        .Case([&](word::PrefetchOp hint) {
+          b.create<LLVM::Prefetch>(hint.getAddress(), /*rw=*/0, /*hint=*/3, /*cache=*/1);
+          return Values();
+        })
         .Case([&](word::SlotOp slot) {
           return Values{b.create<LLVM::AllocaOp>(pointer, slot.getElement(), slot.getCount(),
                                                  8 * std::min<int64_t>(word::lanesOf(slot.getElement()), 8))};

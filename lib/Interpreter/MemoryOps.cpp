@@ -207,6 +207,7 @@ Action prepareMemoryOp(Operation *op, Machine &machine) {
           return memory.write(Address::of(in[1]), in[0].data(), bytes);
         };
       })
+      .Case([](PrefetchOp) { return always([](ArrayRef<In>, ArrayRef<Out>) {}); })
       .Case([&](LookupOp typed) { return lookup(typed, machine); })
       .Case([&](ReadOp typed) { return read(typed, machine); })
       .Case([&](WriteOp typed) { return write(typed, machine); })

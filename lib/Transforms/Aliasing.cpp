@@ -58,7 +58,8 @@ bool mayUse(Operation *root, Place place, bool countReads) {
       return mayOverlap({store.getAddress(), store.getValue().getType()}, place);
     if (auto load = dyn_cast<LoadOp>(op))
       return countReads && mayOverlap({load.getAddress(), load.getType()}, place);
-    if (isa<AdvanceOp, CarveOp>(op) || (!countReads && isa<LookupOp, ReadOp, LoadRowsOp, LoadPublicOp>(op)))
+    if (isa<AdvanceOp, CarveOp, PrefetchOp>(op) ||
+        (!countReads && isa<LookupOp, ReadOp, LoadRowsOp, LoadPublicOp>(op)))
       return false;
     return llvm::any_of(op->getOperands(), [&](Value each) {
       return isa<PtrType>(each.getType()) && mayShareRoot(each, place.address);

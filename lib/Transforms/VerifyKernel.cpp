@@ -24,8 +24,9 @@ bool isAllowed(Operation *op, bool arrays) {
   if (isa<IntInverseOp, DeclassifyOp>(op)) // It would take every lane to hold the same.
     return !op->hasAttr("modarith.uniform");
   if (isa_and_present<ModArithDialect>(op->getDialect())) // The rest reach C arguments, or mix lanes.
-    return arrays || !isa<ReadOp, WriteOp, ReadDigitsOp, MergeLanesOp, SpreadLaneOp, ShuffleOp, CarveOp,
-                          LoadRowsOp, StoreRowsOp, LoadPublicOp, StorePublicOp, ForeignCallOp>(op);
+    return arrays ||
+           !isa<ReadOp, WriteOp, ReadDigitsOp, MergeLanesOp, SpreadLaneOp, ShuffleOp, CarveOp, LoadRowsOp,
+                StoreRowsOp, LoadPublicOp, StorePublicOp, PrefetchOp, ForeignCallOp>(op);
   return isPublicArithmetic(op) ||
          isa<BoundedOp, func::CallOp, func::ReturnOp, scf::ForOp, scf::IfOp, scf::YieldOp>(op);
 }

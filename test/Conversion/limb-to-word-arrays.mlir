@@ -37,6 +37,7 @@ func.func @shared(%p: !modarith.ptr, %i: i64) {
 // CHECK: %[[PART:.*]] = word.offset %arg0{{.*}}%arg1
 // CHECK: word.load %[[PART]]{{.*}} : i16
 // CHECK: word.store {{.*}} : i32
+// CHECK: word.prefetch %[[PART]]
 // CHECK-COUNT-2: call @other.convert(
 // CHECK: func.func private @other.convert(!word.ptr, !word.ptr, i64)
 // CHECK-NOT: func.func
@@ -44,6 +45,7 @@ func.func @bytes(%p: !modarith.ptr, %n: i64) {
   %part = modarith.carve %p at %n
   %0 = modarith.load_public 2 at %part
   modarith.store_public %0, 4 at %p
+  modarith.prefetch %part
   modarith.foreign_call "other.convert"(%p, %part, %n)
   modarith.foreign_call "other.convert"(%part, %p, %n)
   return

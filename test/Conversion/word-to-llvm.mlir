@@ -172,3 +172,10 @@ func.func @memory(%a: i64) {
 func.func @table.1() {
   return
 }
+
+// CHECK-LABEL: func @prefetch
+// CHECK: llvm.intr.prefetch{{.*}}cache = 1 : i32, hint = 3 : i32, rw = 0 : i32
+func.func @prefetch(%p: !word.ptr) {
+  word.prefetch %p
+  return
+}

@@ -19,7 +19,7 @@ _CONTROL = frozenset({"func.call", "func.return", "scf.for", "scf.if", "scf.yiel
 _MIXES_LANES = frozenset({"modarith.merge_lanes", "modarith.spread_lane"})
 _FOR_ARRAYS = frozenset(
     f"modarith.{name}"
-    for name in ("shuffle", "carve", "load_rows", "store_rows", "load_public", "store_public")
+    for name in ("shuffle", "carve", "load_rows", "store_rows", "load_public", "store_public", "prefetch")
 )
 """They mix lanes, or escape the proof that memory holds one type. So a step may only keep or move them."""
 

@@ -152,6 +152,13 @@ def _find_rows(jobs: Jobs, tally: Tally) -> Public:
     return after
 
 
+def _fetch(buckets: Buckets, group: Public, groups: Public) -> None:
+    """The operands lie all over memory, so they are asked for ahead of their turn."""
+    for references in (buckets.jobs.first, buckets.jobs.second):
+        for reference in _of_group(references, group.at_most(groups - 1)):
+            buckets.rows.prefetch(reference & OWN - 2, 2)
+
+
 def _operands(buckets: Buckets, group: Public) -> tuple[Affine, Affine]:
     """The result takes the first point's sign, so only the second may need to be negated."""
     first, second = _of_group(buckets.jobs.first, group), _of_group(buckets.jobs.second, group)
@@ -165,6 +172,7 @@ def _chords(buckets: Buckets, groups: Public) -> Element:
     """Puts the slopes. Returns the product of their denominators."""
 
     def step(group: Public, product: Element) -> Element:
+        _fetch(buckets, group + 2, groups)
         p, q = _operands(buckets, group)
         return buckets.quotients.put(group, q.y - p.y, q.x - p.x, product)
 
@@ -200,6 +208,7 @@ def _chords_or_tangents(buckets: Buckets, groups: Public) -> tuple[Element, Publ
 @function
 def _add(buckets: Buckets, groups: Public, product: Element) -> None:
     def step(i: Public, inverse: Element) -> Element:
+        _fetch(buckets, groups - 2 - i, groups)
         slope, rest = buckets.quotients.take(group := groups - 1 - i, inverse)
         p, q = (buckets.load(_of_group(each, group)) for each in (buckets.jobs.first, buckets.jobs.second))
         x = slope**2 - p.x - q.x

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NoReturn, Self, TypeVar
+from typing import NoReturn, Self, TypeVar, cast
 
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
@@ -179,6 +179,12 @@ class Rows(_Entries):
             operation("modarith.store_rows", [], [own.value, self.base.value, *(each.value for each in at)])
 
         self._write(at, self.count, write)
+
+    def prefetch(self, index: Index, count: int = 1) -> None:
+        """Asks that so many elements be brought into the cache. They need not be inside the array."""
+        size = current().element_size(cast(Field, types.field_of(self.base.element)))
+        for offset in (*range(0, count * size, ALIGNMENT), count * size - 1):
+            operation("modarith.prefetch", [], [(self.base + (Public.of(index) * size + offset)).value])
 
     def __getitem__(self, index: Index) -> Element:
         """In every lane."""

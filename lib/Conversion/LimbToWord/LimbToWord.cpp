@@ -107,6 +107,10 @@ private:
             return std::nullopt;
           return constant(values.getShapedType(), llvm::to_vector(values.getValues<Attribute>()));
         })
+        .Case([&](PrefetchOp hint) {
+          b.create<word::PrefetchOp>(one(hint.getAddress()));
+          return Values();
+        })
         .Case([&](CarveOp part) { return Values{w.offset(one(part.getBase()), one(part.getOffset()))}; })
         .Case([&](DeclassifyOp reveal) {
           Value word = one(reveal.getInput());

@@ -72,6 +72,7 @@ Action prepareAccess(Operation *op, Machine &machine) {
           (Address::of(operands[0]) + operands[1][0]).to(results[0]);
         });
       })
+      .Case([](word::PrefetchOp) { return always([](ArrayRef<In>, ArrayRef<Out>) {}); })
       .Case([&](word::LoadOp typed) {
         return inBytes(typed.getType(), [&](Shape shape) -> Action {
           return [&memory, shape, alignment = typed.getAlignment()](ArrayRef<In> in, ArrayRef<Out> out) {

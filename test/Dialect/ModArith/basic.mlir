@@ -85,6 +85,7 @@ module attributes {modarith.karatsuba = 4 : i64, modarith.representation = #mont
     %3 = modarith.load_rows %0[%arg1] : tensor<3xf64>
     %4 = modarith.load_public 4 at %arg0
     modarith.store_public %4, 8 at %0
+    modarith.prefetch %1 in !modarith.ptr<!modarith.secret<8>>
     modarith.foreign_call "other.convert"(%0, %arg0, %4)
     return
   }

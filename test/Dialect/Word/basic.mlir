@@ -75,6 +75,7 @@ func.func @memory(%a: i64) {
   %p = word.offset %slot, %a
   // CHECK: word.store %{{.+}}, %{{.+}} align 1 : i64
   word.store %a, %p align 1 : i64
+  word.prefetch %p
   // CHECK: word.load %{{.+}} align 4 : i32
   %0 = word.load %p align 4 : i32
   // CHECK: word.load again %{{.+}} align 8 : vector<2xi64>

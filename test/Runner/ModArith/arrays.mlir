@@ -78,6 +78,7 @@ func.func @public_integers() -> (i64, i64, i64, i64) {
   modarith.store_public %minus, 4 at %at1
   modarith.store_public %minus, 2 at %at2
   modarith.store_public %long, 1 at %at4
+  modarith.prefetch %at1
   %0 = modarith.load_public 1 at %at1
   %1 = modarith.load_public 2 at %at1
   %2 = modarith.load_public 4 at %at1

@@ -39,6 +39,7 @@ func.func @mac_row_in_place(%q: i64, %s: !sum, %a: !row) -> !sum {
   %length = arith.constant ${n + 2} : i64
   %sum = word.slot %length x i64
   %row = word.slot %length x i64
+  word.prefetch %sum
   word.store %s, %sum align 8 : !sum
   word.store %a, %row align 8 : !row
   word.mac_row_in_place %sum + %row length ${n} * %q

@@ -71,6 +71,16 @@ def ModArith_StorePublicOp : ModArith_Op<"store_public", [MemoryEffects<[MemWrit
   let assemblyFormat = "$value `,` $bytes `at` $address attr-dict";
 }
 
+def ModArith_PrefetchOp : ModArith_Op<"prefetch"> {
+  let summary = "Asks that the memory at an address be brought into the cache";
+  let description = [{
+    It changes no value, and the address may lie anywhere. Like any other, the address shows in the timing.
+  }] # FieldExample<"%address: !modarith.ptr", [
+      "modarith.prefetch %address"]>.text;
+  let arguments = (ins ModArith_PtrType:$address);
+  let assemblyFormat = "$address attr-dict `` custom<Pointer>(type($address))";
+}
+
 def ModArith_ForeignCallOp : ModArith_Op<"foreign_call", [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "Calls `callee(target, source, count)`, a public function of another module of the object";
   let description = [{

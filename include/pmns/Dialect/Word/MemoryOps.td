@@ -57,3 +57,12 @@ def Word_StoreOp : Word_Op<"store"> {
                        Word_Alignment:$alignment);
   let assemblyFormat = "$value `,` $address `align` $alignment attr-dict `:` type($value)";
 }
+
+def Word_PrefetchOp : Word_Op<"prefetch"> {
+  let summary = "Asks that the memory at an address be brought into the cache";
+  let description = [{
+    It changes no value, and the address may lie anywhere.
+  }] # FunctionExample<"%p: !word.ptr", ["word.prefetch %p"]>.text;
+  let arguments = (ins Word_Address:$address);
+  let assemblyFormat = "$address attr-dict";
+}
