@@ -17,8 +17,6 @@ namespace mlir::pmns {
 using namespace modarith;
 
 namespace {
-constexpr unsigned kMaxLanes = 16;
-
 /// LLVM may turn a selection, a minimum or a maximum into a branch, and division takes a varying time.
 bool takesConstantTime(Operation *op) {
   using namespace arith;
@@ -27,18 +25,18 @@ bool takesConstantTime(Operation *op) {
 }
 
 /// Whether every lane gets what one lane alone would: the mask is their own, or all its bits are equal.
-bool suitsAllLanes(FromMaskOp op) {
+bool suitsAllLanes(FromMaskOp op, unsigned lanes) {
   Value mask = op.getMask();
   APInt constant;
   if (matchPattern(mask, m_ConstantInt(&constant)))
-    return constant.trunc(kMaxLanes).isZero() || constant.trunc(kMaxLanes).isAllOnes();
+    return constant.trunc(lanes).isZero() || constant.trunc(lanes).isAllOnes();
   return mask.getDefiningOp<ToMaskOp>() ||
          matchPattern(mask, m_Op<arith::SubIOp>(m_Zero(), m_Op<arith::AndIOp>(matchers::m_Any(), m_One())));
 }
 
-bool needsOneLane(Operation *op) {
+bool needsFewerLanes(Operation *op, unsigned lanes) {
   if (auto from = dyn_cast<FromMaskOp>(op))
-    return !suitsAllLanes(from);
+    return !suitsAllLanes(from, lanes);
   return isa<DeclassifyOp>(op) ||
          (isa<ToMaskOp>(op) && !llvm::all_of(op->getUsers(), llvm::IsaPred<FromMaskOp>));
 }
@@ -47,7 +45,7 @@ bool needsOneLane(Operation *op) {
 struct Summary {
   /// An op whose timing shows a declassified value.
   Operation *leak = nullptr;
-  bool oneLane = false;
+  bool oneLane = false, eightLanes = false;
   std::vector<bool> results;
 };
 
@@ -77,7 +75,8 @@ private:
         if (value.getType().isIntOrIndex())
           marked.insert(value);
     };
-    summary.oneLane |= needsOneLane(op);
+    summary.oneLane |= needsFewerLanes(op, 8);
+    summary.eightLanes |= needsFewerLanes(op, 16);
     if (isa<LookupOp>(op) && op->hasAttr("modarith.direct") && !summary.leak)
       summary.leak = op;
     if (isa<DeclassifyOp, ToMaskOp, LoadPublicOp>(op))
@@ -90,6 +89,7 @@ private:
           summarise(symbols.lookupNearestSymbolFrom<func::FuncOp>(op, call.getCalleeAttr()), arguments);
       summary.leak = summary.leak ? summary.leak : callee.leak;
       summary.oneLane |= callee.oneLane;
+      summary.eightLanes |= callee.eightLanes;
       for (auto [result, declassified] : llvm::zip(op->getResults(), callee.results))
         if (declassified)
           mark(result);
@@ -134,6 +134,8 @@ struct AnalyseSecrecy : impl::AnalyseSecrecyBase<AnalyseSecrecy> {
       }
       if (summary.oneLane)
         function->setAttr("modarith.one_lane", UnitAttr::get(&getContext()));
+      else if (summary.eightLanes) // An array may have 16.
+        function->setAttr("modarith.eight_lanes", UnitAttr::get(&getContext()));
     }
   }
 };

@@ -7,6 +7,7 @@ from random import Random
 import pmns
 import pytest
 from harness import HOST_TARGETS, fenced, load, swept
+from pmns.trace import Element, Secret, kernel, repeat, select
 from vec_calls import Vectors
 
 BABYBEAR, GOLDILOCKS = 15 * 2**27 + 1, 2**64 - 2**32 + 1
@@ -169,7 +170,14 @@ def test_a_formula_over_arrays_may_write_to_its_inputs(tmp_path):
 
 @pytest.mark.parametrize(
     ("stems", "function", "arity"),
-    [(["dot"], "vec_dot", 3), (["vec_mul"], "vec_mul", 2), (["f", "vec_f"], "vec_f", 2), (["vec"], "vec", 2)],
+    [
+        (["dot"], "vec_dot", 3),
+        (["vec_mul"], "vec_mul", 2),
+        (["f", "vec_f"], "vec_f", 2),
+        (["vec"], "vec", 2),
+        (["bytes"], "vec_bytes", 1),
+        (["vec_bytes"], "vec_bytes", 2),
+    ],
 )
 def test_formulas_keep_the_names_that_arrays_would_take(tmp_path, stems, function, arity):
     for stem in stems:
@@ -178,4 +186,27 @@ def test_formulas_keep_the_names_that_arrays_would_take(tmp_path, stems, functio
         [tmp_path / f"{stem}.txt" for stem in stems], field=101, target="x86-64", name="n", only=stems
     )
     assert len(built.manifest["functions"][function]["parameters"]) == arity
-    assert (b"typedef struct n_vec" in built.files["n.h"]) == (stems != ["vec"])
+    assert (b"typedef struct n_vec" in built.files["n.h"]) == (stems[0] not in ("vec", "vec_bytes"))
+
+
+@kernel
+def doubled_vartime(x: Element) -> Element:
+    return repeat(x.decode().declassify() & 3, lambda _, value: value + value, x)
+
+
+@kernel
+def masked(x: Element) -> Element:
+    return select(Secret.from_mask(0xFF), x, -x)
+
+
+@pytest.mark.parametrize(
+    ("traced", "target", "forms"),
+    [
+        (doubled_vartime, "x86-64", {"x8_", "vec_"}),
+        (masked, "avx2", {"x8_", "vec_"}),
+        (masked, "avx512", {"x8_"}),
+    ],
+)
+def test_narrow_lanes_take_no_form_from_a_kernel(traced, target, forms):
+    built = pmns.compile(field=BABYBEAR, kernels=[traced], target=target, only=[traced.name])
+    assert {form for form in ("x8_", "vec_") if form + traced.name in built.manifest["functions"]} == forms

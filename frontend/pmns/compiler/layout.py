@@ -67,8 +67,8 @@ class Layout:
                 functions.append(function)
         taken = {function.name for function in functions}
         if standard.has_arrays(request):
-            in_lanes = any(path.vec.lanes > 1 for path in paths)
-            alone = {kernel.name for kernel in request.kernels if kernel.one_lane and in_lanes}
+            lanes = max(path.vec.lanes for path in paths)
+            alone = {kernel.name for kernel in request.kernels if not kernel.suits(lanes)}
             eights = (each for each in functions if each.group == "kernel" and each.eight_of)
             singles = (each for each in eights if each.eight_of not in alone)
             forms = [vec.of_kernel(replace(each, name=str(each.eight_of))) for each in singles]

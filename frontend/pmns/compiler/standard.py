@@ -39,9 +39,9 @@ def _computing(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFun
 
 
 def has_arrays(request: "Request") -> bool:
-    """Unless they are needed, they give way to a kernel that has the name of their type."""
+    """Unless they are needed, they give way to a kernel with the name of their type or of a conversion."""
     needed = request.transforms or request.array_kernels
-    return bool(needed) or all(kernel.name != "vec" for kernel in request.kernels)
+    return bool(needed) or {"vec", *vec.CONVERSIONS}.isdisjoint(kernel.name for kernel in request.kernels)
 
 
 def _offered(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFunction]:
@@ -56,7 +56,11 @@ def _offered(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFunct
 def _is_displaced(request: "Request", function: CFunction) -> bool:
     taken = {prefix + kernel.name for kernel in request.kernels for prefix in ("", "x8_", "vec_")}
     taken.update(kernel.name for kernel in request.array_kernels)
-    return function.yields and not taken.isdisjoint((function.name, function.eight_of))
+    return (
+        function.yields
+        and function.name not in vec.CONVERSIONS
+        and not taken.isdisjoint((function.name, function.eight_of))
+    )
 
 
 def functions(request: "Request", sizes: Sizes, random_bytes: int) -> list[CFunction]:

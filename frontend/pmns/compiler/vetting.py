@@ -49,5 +49,6 @@ def vetted(kernel: Kernel, field: Field) -> Kernel:
     run_passes(program, "symbol-dce,verify-kernel{publics}")
     others = frozenset(fields_of(program.module).values()) - {field}
     run_passes(program, "canonicalize,analyse-secrecy")
-    one_lane = "modarith.one_lane" in program.function("kernel.vetted").attributes
-    return replace(kernel, one_lane=one_lane, other_fields=others)
+    marks = program.function("kernel.vetted").attributes
+    one, eight = (f"modarith.{mark}" in marks for mark in ("one_lane", "eight_lanes"))
+    return replace(kernel, one_lane=one, eight_lanes=eight, other_fields=others)

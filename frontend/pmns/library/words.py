@@ -28,17 +28,21 @@ def _read_whole(source: Bytes, size: int, field: Field) -> Element:
     """Such a field has no system for its coefficients, so Horner's rule runs on all of them at once."""
     bits, parts = field.p.bit_length(), Array.secrets(field.degree, field.stride)
     chunks = -(-8 * size // bits)
+    rests = Array.secrets(field.degree, chunks * bits)
 
-    def step(k: Public, value: Element) -> Element:
-        def take(i: Public) -> None:
-            word = source.skip(i * size).read(size, little=True)
-            parts[i] = word.bits((chunks - 1 - k) * bits, bits).bits(0, field.stride)
+    def fetch(i: Public) -> None:
+        rests[i] = source.skip(i * size).read(size, little=True).bits(0, chunks * bits)
 
+    def take(i: Public) -> None:
+        rest = rests[i]
+        parts[i], rests[i] = rest.bits((chunks - 1) * bits, bits).bits(0, field.stride), rest << bits
+
+    def chunk() -> Element:
         each(parts.count, take)
-        whole = Array(parts.base, 1, Secret, Secret.type(parts.count * field.stride))
-        return value * (1 << bits) + Element.encode(whole[0], field)
+        return Element.encode(Array(parts.base, 1, Secret, Secret.type(parts.count * field.stride))[0], field)
 
-    return repeat(chunks, step, Element.of(0, field))
+    each(rests.count, fetch)
+    return repeat(chunks - 1, lambda _, value: value * (1 << bits) + chunk(), chunk())
 
 
 def read(source: Bytes, size: int) -> Element:

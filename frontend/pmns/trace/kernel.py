@@ -45,6 +45,11 @@ class Kernel:
     """The Python function, if the kernel has one."""
     leaves: tuple[Leaf, ...] = ()
     """What its annotations say of each input."""
+    eight_lanes: bool = False
+    """Whether it would mean something else with more than eight inputs side by side."""
+
+    def suits(self, lanes: int) -> bool:
+        return lanes == 1 or not (self.one_lane or (self.eight_lanes and lanes > 8))
 
     @property
     def on_arrays(self) -> bool:
