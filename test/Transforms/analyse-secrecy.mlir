@@ -85,7 +85,7 @@ func.func @copied_byte(%target: !modarith.ptr, %source: !modarith.ptr) -> i64 {
 }
 
 // An array may have 16 lanes.
-// CHECK: @eight_of_the_lanes() {{.*}} attributes {modarith.one_lane} {
+// CHECK: @eight_of_the_lanes() {{.*}} attributes {modarith.eight_lanes} {
 func.func @eight_of_the_lanes() -> !bit {
   %mask = arith.constant 255 : i64
   %bit = modarith.from_mask %mask : !bit

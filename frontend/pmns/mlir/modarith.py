@@ -70,5 +70,6 @@ class IntArrayAttr(_kinds.Attribute, name="modarith.ints"):
         return _types.integer_values(self)
 
 
+ir.register_attribute_builder("ModArith_PublicBytes")(ir.AttrBuilder.get("I64Attr"))
 ir.register_attribute_builder("ModArith_IntAttr")(lambda value, context: IntAttr.get(value))
 ir.register_attribute_builder("ModArith_IntArrayAttr")(lambda values, context: IntArrayAttr.get(values))
