@@ -145,9 +145,6 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
     if (Linker::linkModules(linked, std::move(translated)))
       return createStringError(listener.errors);
   }
-  for (Function &function : linked)
-    if (function.isDeclaration() && !function.isIntrinsic())
-      return createStringError("no module defines '" + function.getName() + "'");
   if (Error error = defineExports(linked, options))
     return error;
   for (Function &function : linked)

@@ -183,17 +183,15 @@ def test_a_kernel_can_use_the_transforms_of_the_library(target):
         assert library["cyclic_square"](v.blank(count), v.put([1] * count), count, scratch) in (0, 1)
 
 
-def test_a_kernel_for_one_lane_has_no_form_for_an_array_in_lanes():
-    """Here the eight-lane form takes its inputs one by one, and so exists."""
-
+def test_a_kernel_for_one_lane_keeps_the_arrays_of_a_small_prime_out_of_lanes():
     @kernel
     def odd_vartime(x: Element) -> Element:
         return when(x.decode().declassify() & 1, lambda y: y * y, x)
 
     options = {"field": BABYBEAR, "degree": 4, "target": "x86-64", "only": ["odd_vartime"]}
-    manifest = pmns.compile(kernels=[odd_vartime], name="k", **options).manifest
-    assert manifest["paths"][0]["x8"]["lanes"] == 1
-    assert [name for name in manifest["functions"] if "odd" in name] == ["odd_vartime", "x8_odd_vartime"]
+    v = Vectors(pmns.compile(kernels=[odd_vartime], **options).load())
+    values = [(x, 0, 0, 0) for x in range(9)]
+    assert v.apply("odd_vartime", values) == [(x * x if x % 2 else x, 0, 0, 0) for x in range(9)]
 
 
 def writes_an_input(a: Vector) -> Element:
