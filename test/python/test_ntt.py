@@ -1,11 +1,14 @@
 """Transforms against FLINT's evaluation of polynomials."""
 
+import platform
 from random import Random
 
+import bochs
 import pmns
 import pytest
+import qemu
 from flint import fmpz_mod_poly_ctx
-from harness import HOST_TARGETS, fenced, load, samples, swept
+from harness import HOST_TARGETS, compile_only, fenced, load, samples, swept
 from vec_calls import Vectors
 
 BABYBEAR, GOLDILOCKS, SCALARS = 15 * 2**27 + 1, 2**64 - 2**32 + 1, "BLS12-381.order"
@@ -91,6 +94,27 @@ def test_every_size(field, options, target, largest_log):
             count = min(limit, 1 << min(largest_log, 9))
             for pair in ((v.p - 1,) * 2, (v.p // 2,) * 2, (v.p // 2, v.p // 2 + 1), (0, v.p - 1)):
                 check(v, kind, [*pair * count][:count])
+
+
+@pytest.mark.sweep
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
+@pytest.mark.parametrize("target", ["aarch64", "avx512", "avx512-ifma"])
+@pytest.mark.parametrize("field", [BABYBEAR, GOLDILOCKS, SCALARS])
+def test_machine_code_in_an_emulator(tmp_path, field, target):
+    files = compile_only(ONLY, field=field, features=["ntt"], target=target, name="k", emit=["asm"]).files
+    arm, v, count = target == "aarch64", transforms(field), 512
+    machine = qemu.Machine(tmp_path, files["k.o"]) if arm else bochs.Machine(tmp_path, files["k.s"])
+    values = samples(Random(1), v.p, count)
+    encoded, vector, table = (
+        machine.put(each) for each in (v.encode(values), bytes(80 * count), bytes(320 * count))
+    )
+    machine.call("k_vec_from_bytes", vector, encoded, count)
+    machine.call("k_ntt_negacyclic_prepare", table, count)
+    for name in ("k_ntt_negacyclic", "k_intt_negacyclic"):
+        machine.call(name, vector, vector, table, count)
+        machine.call("k_vec_to_bytes", encoded, vector, count)
+        machine.read(encoded, count * v.size)
+    assert [*machine.run(target)] == [v.encode(expected(v, "_negacyclic", values)), v.encode(values)]
 
 
 @pytest.fixture(scope="module")
