@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pmns.abi.function import CFunction, Parameter
-from pmns.trace import Bytes, Pointer, Public, Secret, each, function, repeat, select, when
+from pmns.trace import Bytes, Pointer, Public, Secret, each, function, repeat, when
 from pmns.trace.arrays import Vector, group_bytes, load_public, on_stack, store_public
 from pmns.trace.lanes import first_lanes, lanes
 from pmns.trace.program import call, current
@@ -41,8 +41,7 @@ def _plural(parameter: Parameter) -> Parameter:
 
 @function
 def _take_elements(copy: Pointer, source: Pointer, count: Public) -> None:
-    value = source.load()
-    copy.store(select(first_lanes(count), value, value.like(0)))
+    copy.store(Vector(source, count).padded(0))
 
 
 @function

@@ -70,26 +70,18 @@ def functions(p: int, generator: int) -> list[CFunction]:
         )
         operands = vector("r", output=True), vector("a"), TABLE, COUNT
         needs = "ntt_table_bytes", f"ntt{suffix}_prepare"
-        found += [
+        found.append(
             declared(
                 f"ntt{suffix}_prepare",
                 (Parameter("table", "space", output=True), COUNT),
                 f"Fills the table that ntt{suffix} and intt{suffix} need for this count.\n{rule}",
                 with_flag(partial(_prepare, generator), negacyclic),
-            ),
-            declared(
-                f"ntt{suffix}",
-                operands,
-                f"r[k] = the sum of a[j] x^j at x = {point} and g = {generator}.\n{rule}",
-                with_flag(partial(_transform, False), negacyclic),
-                needs=needs,
-            ),
-            declared(
-                f"intt{suffix}",
-                operands,
-                f"The inverse of ntt{suffix}.",
-                with_flag(partial(_transform, True), negacyclic),
-                needs=needs,
-            ),
-        ]
+            )
+        )
+        for name, inverse, doc in (
+            ("ntt", False, f"r[k] = the sum of a[j] x^j at x = {point} and g = {generator}.\n{rule}"),
+            ("intt", True, f"The inverse of ntt{suffix}."),
+        ):
+            body = with_flag(partial(_transform, inverse), negacyclic)
+            found.append(declared(name + suffix, operands, doc, body, needs=needs))
     return found

@@ -88,9 +88,7 @@ def _gather(singles: Singles, r: Pointer, a: Pointer, count: Public) -> None:
 
 def _scatter(singles: Singles, r: Pointer, a: Pointer, count: Public) -> None:
     source = Vector(a, count)
-    _each_group(
-        source, singles, r, lambda g, place, last: singles.store(place, last, vectors.group(source, g))
-    )
+    _each_group(source, singles, r, lambda g, place, last: singles.store(place, last, source.padded(g)))
 
 
 def _fill(singles: Singles, r: Pointer, a: Pointer, count: Public) -> None:

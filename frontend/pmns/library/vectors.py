@@ -1,6 +1,6 @@
 """Sums over arrays."""
 
-from pmns.trace import Element, Public, function, repeat, select
+from pmns.trace import Element, Public, function, repeat
 from pmns.trace.arrays import Vector
 from pmns.trace.lanes import lanes, sum_of_lanes
 from pmns.trace.program import current
@@ -9,10 +9,9 @@ TERMS = 16
 """So many products are added before they are reduced, if the bounds have room."""
 
 
-def group(vector: Vector, index: Public) -> Element:
-    """With 0 in any lanes past the end."""
-    value = vector.load(index)
-    return select(vector.filled(index), value, value.like(0))
+def _padded(vector: Vector, index: Public) -> Element:
+    """A checked array's own load pads it, and must not be bypassed."""
+    return vector.padded(index) if vector.fault is None else vector.load(index)
 
 
 def _product(a: Vector, b: Vector, index: Public) -> Element:
@@ -32,6 +31,6 @@ def dot(a: Vector, b: Vector) -> Element:
         return total + sum(others, first)
 
     def single(number: Public, total: Element) -> Element:
-        return total + group(a, blocks * TERMS + number) * group(b, blocks * TERMS + number)
+        return total + _padded(a, blocks * TERMS + number) * _padded(b, blocks * TERMS + number)
 
     return sum_of_lanes(repeat(a.groups - blocks * TERMS, single, repeat(blocks, block, Element.of(0))))

@@ -224,12 +224,16 @@ class Vector(_Entries):
         """A bit that is set in the lanes of a group that hold elements."""
         return first_lanes(self.count - Public.of(group) * lanes())
 
+    def padded(self, group: Index) -> Element:
+        """A group with 0 in any lanes past the end, and no check."""
+        value = self.address(group).load()
+        return select(self.filled(group), value, value.like(0))
+
     def load(self, group: Index) -> Element:
         """If the array is checked, lanes past its end hold 0."""
 
         def read() -> Element:
-            value = self.address(group).load()
-            return value if self.fault is None else select(self.filled(group), value, value.like(0))
+            return self.address(group).load() if self.fault is None else self.padded(group)
 
         return self._access([Public.of(group)], self.groups, read, self._zero)
 
