@@ -31,6 +31,17 @@ static py::list targets() {
   return rows;
 }
 
+static py::list platforms() {
+  using namespace py::literals;
+  py::list rows;
+  for (size_t index = 0; index < pmnsPlatformCount(); ++index) {
+    PmnsPlatform row = pmnsPlatformGet(index);
+    rows.append(py::dict("os"_a = text(row.os), "architecture"_a = text(row.architecture),
+                         "best"_a = text(row.best)));
+  }
+  return rows;
+}
+
 /// A name, the function that serves it on each path, and whether to wipe.
 using Export = std::tuple<std::string, std::vector<std::string>, bool>;
 /// By a relay's name, its two functions and the size of its buffer.
@@ -38,7 +49,8 @@ using Relays = std::map<std::string, std::tuple<std::string, std::string, uint64
 
 static py::dict emit(const std::vector<MlirOperation> &modules, const std::string &architecture,
                      const std::string &prefix, const std::vector<Export> &exports, bool assembly, bool llvm,
-                     const std::map<std::string, std::string> &strings, const Relays &joined) {
+                     const std::map<std::string, std::string> &strings, const Relays &joined,
+                     const std::string &os) {
   std::vector<std::vector<MlirStringRef>> paths(exports.size());
   std::vector<PmnsExport> entries;
   for (const auto &[name, functions, wipe] : exports) {
@@ -55,9 +67,9 @@ static py::dict emit(const std::vector<MlirOperation> &modules, const std::strin
     const auto &[first, second, bytes] = relay;
     relays.push_back({view(name), view(first), view(second), bytes});
   }
-  PmnsLinkOptions options{view(architecture), view(prefix), entries.data(),   entries.size(),
-                          assembly,           llvm,         constants.data(), constants.size(),
-                          relays.data(),      relays.size()};
+  PmnsLinkOptions options{view(architecture), view(prefix),  entries.data(),   entries.size(),
+                          assembly,           llvm,          constants.data(), constants.size(),
+                          relays.data(),      relays.size(), view(os)};
 
   struct Received {
     py::dict outputs, stack, arrays;
@@ -108,9 +120,10 @@ struct Image {
 void bindTarget(py::module_ &module) {
   module.def("disassemble", &disassemble);
   module.def("targets", &targets);
+  module.def("platforms", &platforms);
   module.def("emit", &emit, py::arg("modules"), py::arg("architecture"), py::arg("prefix"),
              py::arg("exports"), py::arg("asm") = false, py::arg("llvm") = false,
-             py::arg("data") = py::dict(), py::arg("relays") = py::dict());
+             py::arg("data") = py::dict(), py::arg("relays") = py::dict(), py::arg("os") = "linux");
   module.def("archive", &archive);
   py::class_<Image>(module, "Image").def(py::init<const std::string &>()).def("look_up", &Image::lookUp);
 }

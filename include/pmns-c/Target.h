@@ -21,6 +21,14 @@ MLIR_CAPI_EXPORTED PmnsTarget pmnsTargetGet(size_t index);
 /// One of the flags that /proc/cpuinfo must list.
 MLIR_CAPI_EXPORTED MlirStringRef pmnsTargetGetFlag(size_t index, size_t flag);
 
+/// A row of the table in pmns/Target/Platforms.h.
+typedef struct {
+  MlirStringRef os, architecture, best;
+} PmnsPlatform;
+
+MLIR_CAPI_EXPORTED size_t pmnsPlatformCount(void);
+MLIR_CAPI_EXPORTED PmnsPlatform pmnsPlatformGet(size_t index);
+
 /// This and the next three are as in pmns/Target/Emit.h.
 typedef struct {
   MlirStringRef name;
@@ -47,6 +55,7 @@ typedef struct {
   size_t dataCount;
   const PmnsRelay *relays;
   size_t relayCount;
+  MlirStringRef os;
 } PmnsLinkOptions;
 
 /// Receives what pmnsEmit makes.
@@ -65,6 +74,7 @@ MLIR_CAPI_EXPORTED bool pmnsEmit(const MlirOperation *modules, size_t count, con
                                  PmnsEmitCallbacks out, void *data);
 
 /// Passes `out` a static library that holds one object, with an index of its symbols and no dates or owners.
+/// It is of the kind that the linkers of the object's system read.
 /// On failure, passes the reason instead and returns false.
 MLIR_CAPI_EXPORTED bool pmnsArchive(MlirStringRef name, MlirStringRef object, MlirStringCallback out,
                                     void *data);

@@ -34,6 +34,13 @@ MlirStringRef pmnsTargetGetFlag(size_t index, size_t flag) {
   return wrap(pmns::targets()[index].cpuinfoFlags[flag]);
 }
 
+size_t pmnsPlatformCount() { return pmns::platforms().size(); }
+
+PmnsPlatform pmnsPlatformGet(size_t index) {
+  const pmns::Platform &platform = pmns::platforms()[index];
+  return {wrap(platform.os), wrap(platform.architecture), wrap(platform.best)};
+}
+
 static llvm::Expected<pmns::Emitted> emit(ArrayRef<MlirOperation> modules, const PmnsLinkOptions &given) {
   auto unwrapped =
       llvm::map_to_vector(modules, [](MlirOperation module) { return dyn_cast<ModuleOp>(unwrap(module)); });
@@ -55,6 +62,7 @@ static llvm::Expected<pmns::Emitted> emit(ArrayRef<MlirOperation> modules, const
   for (const PmnsRelay &relay : ArrayRef(given.relays, given.relayCount))
     options.relays.push_back(
         {unwrap(relay.name).str(), unwrap(relay.first).str(), unwrap(relay.second).str(), relay.bytes});
+  options.os = unwrap(given.os).str();
   return pmns::emit(unwrapped, options);
 }
 

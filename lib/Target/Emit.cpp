@@ -7,7 +7,7 @@
 #include "pmns/Target/Machine.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -39,6 +39,18 @@ struct Listener : DiagnosticHandler {
 
   std::string errors;
 };
+
+/// On Windows, LLVM makes code with doubles refer to `_fltused`, which links the C library's support for
+/// printing them. The object prints nothing, and must need no library.
+struct ForgetDoubles : MachineFunctionPass {
+  static inline char id = 0;
+  ForgetDoubles() : MachineFunctionPass(id) {}
+
+  bool runOnMachineFunction(MachineFunction &) override {
+    getAnalysis<MachineModuleInfoWrapperPass>().getMMI().setUsesMSVCFloatingPoint(false);
+    return false;
+  }
+};
 } // namespace
 
 static Expected<std::unique_ptr<TargetMachine>> makeGenerator(StringRef triple) {
@@ -48,6 +60,9 @@ static Expected<std::unique_ptr<TargetMachine>> makeGenerator(StringRef triple) 
     return createStringError(error);
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Strict; // The bounds count every rounding.
+  // A linker can then drop whatever a program does not reach. It does not need the sections to have names.
+  options.FunctionSections = options.DataSections = true;
+  options.UniqueSectionNames = false;
   return std::unique_ptr<TargetMachine>(
       target->createTargetMachine(triple, "generic", "", options, Reloc::PIC_));
 }
@@ -66,7 +81,8 @@ static Error cleanUp(Module &module, TargetMachine &machine) {
     function.setUWTableKind(UWTableKind::Async);
     function.setDSOLocal(true);
     function.addFnAttr("no-builtins");
-    function.addFnAttr("probe-stack", "inline-asm");
+    if (machine.getTargetTriple().isOSDarwin()) // Apple's tools walk the chain of frames.
+      function.addFnAttr("frame-pointer", function.hasFnAttribute("frame-pointer") ? "all" : "non-leaf");
     // Without a frame pointer LLVM leaves spilled vectors unaligned, and most then straddle cache lines.
     if (any_of(instructions(function), isWideVector))
       function.addFnAttr("frame-pointer", "all");
@@ -110,6 +126,7 @@ static Expected<std::string> generate(const Module &module, TargetMachine &machi
     return createStringError("the target cannot select instructions");
   pipeline->addMachinePasses();
   passes.add(mlir::pmns::createConstantSharer());
+  passes.add(new ForgetDoubles);
   pipeline->setInitialized();
   if (generator.addAsmPrinter(passes, os, nullptr, kind, info->getMMI().getContext()))
     return createStringError("the target cannot emit this kind of file");
@@ -122,7 +139,10 @@ static Expected<std::string> generate(const Module &module, TargetMachine &machi
 
 Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const LinkOptions &options) {
   const Machine &machine = options.architecture.machine(); // This starts the back end.
-  auto generator = makeGenerator(options.architecture.triple);
+  const Platform *platform = findPlatform(options.os, options.architecture.name);
+  if (!platform)
+    return createStringError("there is no system '" + options.os + "' on " + options.architecture.name);
+  auto generator = makeGenerator(platform->triple);
   if (!generator)
     return generator.takeError();
   LLVMContext context;
@@ -131,7 +151,7 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
   context.setDiagnosticHandler(std::move(handler));
 
   Module linked(options.prefix, context);
-  linked.setTargetTriple(options.architecture.triple);
+  linked.setTargetTriple(platform->triple);
   linked.setDataLayout((*generator)->createDataLayout());
   for (ModuleOp module : modules) {
     std::unique_ptr<Module> translated = translateModuleToLLVMIR(module, context);
@@ -153,6 +173,7 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
   if (Error error = cleanUp(linked, **generator))
     return error;
   for_each(linked, storeEarly);
+  machine.probeStacks(linked);
   Frames frames(linked, machine);
 
   Emitted emitted;

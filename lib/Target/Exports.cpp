@@ -36,8 +36,8 @@ public:
     detect = begin("detect_path", FunctionType::get(b.getVoidTy(), false));
     detect->setCallingConv(CallingConv::PreserveMost);
     detect->addFnAttr(Attribute::Cold);
-    detect->setSection(".text"); // In a section for cold code, each call of it would need a relocation.
-    remember(b.CreateCall(module.getFunction("pmns_detect_cpu")));
+    Value *best = b.CreateCall(module.getFunction("pmns_detect_cpu"));
+    remember(b.CreateBinaryIntrinsic(Intrinsic::umin, best, b.getInt32(count - 1)));
     b.CreateRetVoid();
 
     exported.insert(begin(prefix + "_path", FunctionType::get(b.getInt32Ty(), false)));

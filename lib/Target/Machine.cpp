@@ -2,6 +2,7 @@
 #include "pmns/Target/Machine.h"
 
 #include "mlir/IR/Matchers.h"
+#include "llvm/IR/Module.h"
 
 using namespace mlir;
 using namespace mlir::pmns;
@@ -132,4 +133,10 @@ Values Machine::reduceOnce(Instructions &b, word::ReduceOnceOp op) const {
   Values less = carryChain(b, op.getValue(), b.loadWords(op.getModulus(), n), n + 1, /*subtract=*/true);
   Value negative = less.pop_back_val(); // 0 or -1, since the value is below 2p.
   return select(b, negative, op.getValue().take_front(n), less);
+}
+
+void Machine::probeStacks(llvm::Module &module) const {
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration())
+      function.addFnAttr("probe-stack", "inline-asm");
 }

@@ -28,6 +28,7 @@ Opaque = Literal["fe", "sc", "ge"]
 """The C type of an element of the field, of an integer modulo the order, and of a point."""
 FieldType = Literal["fe", "sc"]
 Returns = Literal["void", "int", "size_t"]
+OperatingSystem = Literal["linux", "macos", "windows"]
 Value = TypeVar("Value")
 
 ON_ARRAYS = ("vec", "ntt", "msm", "array_kernel")
@@ -258,6 +259,7 @@ class Options(Record, kw_only=True):
     floating_point: bool
     pipelines: dict[str, Any] | None
     features: list[str] = []  # noqa: RUF012
+    os: OperatingSystem = "linux"
 
 
 class Sizes(Record, kw_only=True):
@@ -393,6 +395,11 @@ class Manifest(Record, kw_only=True):
         """Whether `N_vec_<name>` is the built-in function, which a kernel may have displaced."""
         entry = self.functions.get(f"vec_{name}")
         return entry is not None and entry.group == "vec" and entry.vec_of not in self.group("kernel")
+
+    @property
+    def code_file(self) -> str:
+        """The name of the file that holds the code."""
+        return f"{self.name}.obj" if self.options.os == "windows" else f"{self.name}.o"
 
     @property
     def data(self) -> dict[str, bytes]:

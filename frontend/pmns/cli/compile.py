@@ -9,6 +9,7 @@ EXAMPLE = """pmns compile --curve brainpoolP256r1 -o out
 pmns compile double.txt --field '2^255 - 19' --const a=-1 --name f25519 -o out
 pmns compile --curve JubJub --name jubjub --emit rust -o out
 pmns compile --curve BLS12-381 --with pairing --name bls -o out
+pmns compile --curve P-256 --name p256 --os macos --target aarch64 -o out
 pmns compile --curve P-256 --name p256 --tune -o out
 pmns compile --curve P-256 --name p256 --tuned out/p256.json -o again"""
 
@@ -17,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("formulas", nargs="*", metavar="FORMULA", help="formula files, or .mlir files")
     add_kernel_options(parser, "auto")
+    add("--os", metavar="SYSTEM", help="linux, macos or windows; default this machine's")
     add_feature_option(parser)
     add("-o", "--output", required=True, metavar="DIR", help="where to write")
     add("--name", metavar="N", help="the prefix of files and symbols")
@@ -53,6 +55,7 @@ def main(arguments: Namespace) -> int:
     result = compile(
         arguments.formulas,
         name=arguments.name,
+        os=arguments.os,
         emit=arguments.emit,
         randomize=arguments.randomize,
         pow_method=arguments.pow,

@@ -78,6 +78,7 @@ def compile(
     features: Sequence[str] = (),
     primitive_root: int | str | None = None,
     scalar_primitive_root: int | str | None = None,
+    os: str | None = None,
 ) -> Build:
     """What `pmns compile` does, in memory. Bad input raises InputError.
 
@@ -110,6 +111,7 @@ def compile(
         features: More functions, as with `--with`: group, ecdsa, pairing, msm or ntt.
         primitive_root: For the Rust crate and for ntt, a generator of GF(p)*. By default the least.
         scalar_primitive_root: Likewise modulo the curve's order.
+        os: The system that the object is for: linux, macos or windows. By default this machine's.
     """
     options = {key: value for key, value in locals().items() if key != "only"}
     options["representation"] = None if representation is _UNSAID else representation

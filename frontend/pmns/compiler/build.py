@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pmns._mlir._mlir_libs import _pmns
 from pmns.abi import data
 from pmns.abi.function import CFunction, define
-from pmns.abi.manifest import ON_ARRAYS
+from pmns.abi.manifest import ON_ARRAYS, Manifest
 from pmns.abi.singles import Converter, Reaching
 from pmns.base.errors import InputError
 from pmns.base.inputs import Input
@@ -29,6 +29,7 @@ from pmns.compiler.request import Request
 from pmns.compiler.step_rules import VARIABLE_TIME
 from pmns.compiler.subjects import Abi
 from pmns.emit import files, header, rust
+from pmns.ir import platforms
 from pmns.trace.program import Program
 
 SEPARATOR = "// -----\n"
@@ -75,7 +76,7 @@ class Build:
 
     def load(self) -> Library:
         """Loads the object into this process."""
-        return Library(self.files[f"{self.name}.o"], self.manifest)
+        return Library(self.files[Manifest.from_json(self.manifest).code_file], self.manifest)
 
 
 def _labels(layout: Layout) -> dict[Variant, str]:
@@ -171,6 +172,26 @@ class _Links:
         return relay
 
 
+def _emit(layout: Layout, links: _Links, lowered: Sequence[_Lowered], os: str) -> dict[str, Any]:
+    """The lowered modules serve any system. One that must not choose the best paths gets only the others."""
+    request, architecture = layout.request, layout.paths[0].target.architecture
+    platform = platforms.find(os, architecture)
+    count = max(1, sum(platform.may_choose(path.target) for path in layout.paths))
+    constants = data.of(request.curve) if request.curve and request.scalars else {}
+    outputs: dict[str, Any] = _pmns.emit(
+        [each.program.module.operation for each in lowered],
+        architecture,
+        request.name,
+        [(name, paths[:count], wipe) for name, paths, wipe in links.exports],
+        asm="asm" in request.extras,
+        llvm="llvm" in request.extras,
+        data={f"{request.name}_{key}": content for key, content in constants.items()},
+        relays=links.relays,
+        os=os,
+    )
+    return outputs
+
+
 def build(request: Request, paths: list[PathChoice] | None = None) -> Build:
     """`paths` is the choice for this request, if that has been made."""
     if "rust" in request.extras and request.only is not None:
@@ -181,17 +202,7 @@ def build(request: Request, paths: list[PathChoice] | None = None) -> Build:
     lowered = [_lower(layout, v, labels[v], [*own.values()]) for v, own in links.served.items() if own]
     modules = tuple(each.module for each in lowered)
 
-    constants = data.of(request.curve) if request.curve and request.scalars else {}
-    outputs = _pmns.emit(
-        [each.program.module.operation for each in lowered],
-        layout.paths[0].target.architecture,
-        name,
-        links.exports,
-        asm="asm" in request.extras,
-        llvm="llvm" in request.extras,
-        data={f"{name}_{key}": content for key, content in constants.items()},
-        relays=links.relays,
-    )
+    outputs = _emit(layout, links, lowered, request.os)
     facts = Facts(
         outputs["object"],
         {symbol.removeprefix(f"{name}_"): size for symbol, size in outputs["stack"].items()},
@@ -205,7 +216,7 @@ def build(request: Request, paths: list[PathChoice] | None = None) -> Build:
             raise InputError(f"{name}_{symbol} needs {size >> 20} MiB of stack, over the limit of 1 GiB")
     record = manifest.content(layout, facts, {m.label: m.custom_plan for m in modules if m.custom_plan})
     written = {
-        f"{name}.o": outputs["object"],
+        record.code_file: outputs["object"],
         f"{name}.h": header.render(record).encode(),
         f"{name}.json": manifest.render(record).encode(),
     }

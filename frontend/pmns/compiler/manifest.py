@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
+from typing import cast
 
 from pmns import __version__
 from pmns.abi.function import CFunction
@@ -15,6 +16,7 @@ from pmns.abi.manifest import (
     FunctionEntry,
     Manifest,
     NttEntry,
+    OperatingSystem,
     Options,
     PairingEntry,
     ParameterEntry,
@@ -132,6 +134,7 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
             floating_point=request.floating_point,
             pipelines=dict(pipelines) or None,
             features=list(request.features),
+            os=cast(OperatingSystem, request.os),
         ),
         tuning=request.tuning.to_json() if request.tuning else None,
         sizes=Sizes(**layout.lengths),

@@ -20,7 +20,7 @@ from pmns.compiler.tuning_record import Tuning
 from pmns.compiler.vetting import vetted
 from pmns.compiler.word_forms import WordForm
 from pmns.curves.pairings import Pairing, pairing_of
-from pmns.ir import listings, targets
+from pmns.ir import listings, platforms, targets
 from pmns.ir.listings import Listing
 from pmns.library import power_plans
 from pmns.representations import binomials, files
@@ -84,6 +84,7 @@ class Request:
     """Those that take arrays. They are not among `kernels`, and have no say in the choice of systems."""
     stated: Stated | None = None
     """The systems of its `.mlir` files, if it takes them. `pinned` is then the first."""
+    os: str = platforms.HOST
     tuning: Tuning | None = None
     origin: Origin = Origin()  # noqa: RUF009
     read: tuple[Input, ...] = ()
@@ -121,7 +122,7 @@ class Request:
 
     @property
     def paths(self) -> list[targets.Target]:
-        return targets.paths(self.target)
+        return platforms.paths(self.target, self.os)
 
     @property
     def scalars(self) -> Field | None:
@@ -285,6 +286,14 @@ def _other_fields(
     return tuple((field, held.get(field) or wanted.get(field, "auto")) for field in used)
 
 
+def _os(wanted: str | None, emit: Sequence[str]) -> str:
+    os = platforms.HOST if wanted is None else wanted
+    require_choice("--os", os, platforms.NAMES)
+    if "so" in emit and os != "linux":
+        raise InputError(f"--emit so makes a library for Linux: for --os {os}, link the object yourself")
+    return os
+
+
 def make_request(
     formulas: Sequence[File] = (),
     *,
@@ -311,6 +320,7 @@ def make_request(
     features: Sequence[str] = (),
     primitive_root: int | str | None = None,
     scalar_primitive_root: int | str | None = None,
+    os: str | None = None,
 ) -> Request:
     """`tune` says that the caller will time the candidates."""
     flagged, representation = representation, "auto" if representation is None else representation
@@ -318,6 +328,8 @@ def make_request(
     require_choice("--target", target, targets.NAMES)
     for extra in emit:
         require_choice("--emit", extra, EXTRAS)
+    os = _os(os, emit)
+    served = platforms.paths(target, os)
     loaded = None if curve is None else curves.load(curve)
     paths = [*map(Path, formulas)]
     listed = {path: listings.read(path) for path in paths if listings.is_listing(path)}
@@ -331,7 +343,7 @@ def make_request(
         representations.named(representation).require_prime(p)
     given = None if params is None else _pinned(params, p, representation, floating_point)
     tuning = "--tune" if tune else None if tuned is None else "--tuned"
-    flags = stated.Flags(flagged, given, tuning, other_fields or {}, floating_point, targets.paths(target))
+    flags = stated.Flags(flagged, given, tuning, other_fields or {}, floating_point, served)
     taken, remarks = stated.settle([*listed.values()], flags)
     for listing in listed.values() if pipeline is None else ():  # A pipeline may yet place reductions.
         listing.prove()
@@ -383,6 +395,7 @@ def make_request(
         notes=(*(loaded.notes if loaded else ()), *(note for _, notes in read for note in notes), *remarks),
         representation=representation,
         target=target,
+        os=os,
         pinned=pinned,
         random_bits=random_bits if m == 1 else 0,
         degree=m,

@@ -20,6 +20,7 @@ from pmns.compiler.tuning_record import Timing, Tuning
 from pmns.curves import samples
 from pmns.curves.pairings import Pairing
 from pmns.ir import targets
+from pmns.ir.platforms import HOST
 from pmns.library.field import element_bytes
 from pmns.representations.system import Shape
 from pmns.trace import Element, Kernel, Secret, function, repeat
@@ -144,7 +145,7 @@ def tune(request: Request) -> Request:
             variants, trials = _candidates(request, target, count), []
             for number, variant in enumerate(variants, 1):
                 report(f"building candidate {number} of {len(variants)} for x{count}")
-                single = replace(request, pinned=variant.system, target=target.name, extras=())
+                single = replace(request, pinned=variant.system, target=target.name, extras=(), os=HOST)
                 trials.append(_trial(single, count))
             ranked = sorted(zip(race(trials), variants, strict=True), key=lambda pair: pair[0])
             systems[target.name, count] = ranked[0][1].system

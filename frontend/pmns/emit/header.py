@@ -42,7 +42,7 @@ WARNING = (
     """Define PMNS_WARN_UNUSED_STATUS before this file, and GCC or Clang warns if a result is dropped."""
 )
 
-PATHS = """The path in use: 0 x86-64, 1 avx2, 2 avx512, 3 avx512-ifma. It is chosen at the first call."""
+PATHS = """The path in use: {}. It is chosen at the first call."""
 
 FORCE = """For tests: takes a path whether or not the CPU has it, or with -1 chooses again.
 Elements made on one path mean nothing on another, and no other call may be in progress."""
@@ -163,6 +163,7 @@ def render(manifest: Manifest) -> str:
     lines += declared(1, on_arrays=True)
     lines += ["", f"#undef {must_use}"]
     if len(manifest.paths) > 1:
-        lines += ["", _comment(PATHS), f"int {name}_path(void);"]
+        numbered = ", ".join(f"{index} {path.target}" for index, path in enumerate(manifest.paths))
+        lines += ["", _comment(PATHS.format(numbered)), f"int {name}_path(void);"]
         lines += ["", _comment(FORCE), f"void {name}_force_path(int path);"]
     return "\n".join([*lines, "", "#ifdef __cplusplus", "}", "#endif", "", "#endif", ""])

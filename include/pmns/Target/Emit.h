@@ -1,6 +1,7 @@
 // From modules in the LLVM dialect to one object file.
 #pragma once
 
+#include "pmns/Target/Platforms.h"
 #include "pmns/Target/Targets.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -39,6 +40,8 @@ struct LinkOptions {
   std::map<std::string, std::string> data = {};
   /// Further functions that may serve an export.
   std::vector<Relay> relays = {};
+  /// With the architecture, it names a `Platform`.
+  std::string os = "linux";
 };
 
 /// [start, end), in bytes from the stack pointer on entry.

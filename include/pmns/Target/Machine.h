@@ -42,6 +42,8 @@ public:
   /// Marks the module as fit for the protections of control flow. A linker turns one off for the whole
   /// program unless every object is so marked.
   virtual void harden(llvm::Module &module) const = 0;
+  /// Makes a function with a large frame touch its pages in order. It comes after all changes to the IR.
+  virtual void probeStacks(llvm::Module &module) const;
   /// Turns LLVM's offset of a stack object into one from the stack pointer on entry. `pmns check` fails an
   /// object if this is wrong.
   virtual int64_t entryShift(const llvm::MachineFunction &function) const = 0;

@@ -4,6 +4,7 @@
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace mlir::pmns {
 namespace {
@@ -44,6 +45,9 @@ public:
   StringRef vectorConstraint() const override { return "w"; }
 
   void harden(llvm::Module &module) const override {
+    // Apple signs return addresses only in arm64e, another ABI. There LLVM leaves x18 alone unasked.
+    if (llvm::Triple(module.getTargetTriple()).isOSDarwin())
+      return;
     for (StringRef flag : {"branch-target-enforcement", "sign-return-address"})
       module.addModuleFlag(llvm::Module::Min, flag, 1);
     for (llvm::Function &function : module) {

@@ -6,6 +6,8 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsX86.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -20,13 +22,18 @@ static bool callsFunction(const Instruction &instruction) {
   return call && !call->isInlineAsm() && !isa<IntrinsicInst>(call);
 }
 
+static size_t argumentRegisters(const Function &function) {
+  if (function.getCallingConv() == CallingConv::PreserveNone)
+    return 12;
+  bool onWindows = Triple(function.getParent()->getTargetTriple()).isOSWindows();
+  return onWindows && function.getCallingConv() == CallingConv::C ? 4 : 6;
+}
+
 /// LLVM's scheduler may leave an argument in its register until after assembly that needs them all, and
 /// the allocator then fails. An empty piece that reads the arguments keeps their moves at the start.
 static void takeArgumentsFirst(Function &function) {
-  constexpr size_t kInRegisters = 12;
   SmallVector<Value *> arguments(make_pointer_range(function.args()));
-  arguments.truncate(
-      std::min(arguments.size(), function.getCallingConv() == CallingConv::C ? 6 : kInRegisters));
+  arguments.truncate(std::min(arguments.size(), argumentRegisters(function)));
   IRBuilder<> b(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   auto *type = FunctionType::get(
       b.getVoidTy(), ArrayRef(function.getFunctionType()->params()).take_front(arguments.size()), false);

@@ -1,5 +1,6 @@
 #include "CarryChains.h"
 #include "Conventions.h"
+#include "Windows.h"
 #include "pmns/Target/Machine.h"
 
 #include "llvm/BinaryFormat/ELF.h"
@@ -10,6 +11,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace mlir::pmns {
 namespace {
@@ -43,6 +45,8 @@ kxorw %k\n, %k\n, %k\n
 .endr)";
 
 bool hasAdx(const Instructions &b) { return b.target.capabilities.has(Capabilities::TwoCarryChains); }
+
+llvm::Triple tripleOf(const llvm::Module &module) { return llvm::Triple(module.getTargetTriple()); }
 
 class X86 : public Machine {
 public:
@@ -136,19 +140,32 @@ public:
   StringRef vectorConstraint() const override { return "v"; }
 
   void simplifyCalls(llvm::Function &function) const override {
+    if (tripleOf(*function.getParent()).isOSWindows())
+      x86::callAsOnLinux(function);
     x86::freeRegisters(function);
     x86::clearUpperHalvesOnce(function);
   }
 
+  // Windows' marks say that the object lists every function whose address it takes, and every place where
+  // an exception may resume. There are none. macOS has no such protection.
   void harden(llvm::Module &module) const override {
-    for (StringRef flag : {"cf-protection-branch", "cf-protection-return"})
-      module.addModuleFlag(llvm::Module::Min, flag, 1);
+    if (tripleOf(module).isOSLinux())
+      for (StringRef flag : {"cf-protection-branch", "cf-protection-return"})
+        module.addModuleFlag(llvm::Module::Min, flag, 1);
+    if (tripleOf(module).isOSWindows())
+      for (StringRef flag : {"cfguard", "ehcontguard"})
+        module.addModuleFlag(llvm::Module::Warning, flag, 1);
   }
 
-  // A prologue that aligns the stack rounds up the space for locals.
+  void probeStacks(llvm::Module &module) const override {
+    tripleOf(module).isOSWindows() ? x86::defineStackProbe(module) : Machine::probeStacks(module);
+  }
+
+  // A prologue that aligns the stack rounds up the space for locals, except on Windows.
   int64_t entryShift(const llvm::MachineFunction &function) const override {
     constexpr int64_t kWord = 8;
-    if (!function.getSubtarget().getRegisterInfo()->hasStackRealignment(function))
+    if (!function.getSubtarget().getRegisterInfo()->hasStackRealignment(function) ||
+        function.getSubtarget().getTargetTriple().isOSWindows())
       return kWord;
     const llvm::MachineFrameInfo &frame = function.getFrameInfo();
     uint64_t locals = frame.getStackSize() - kWord * (1 + frame.getCalleeSavedInfo().size());

@@ -1,0 +1,53 @@
+#include "Windows.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+/// Reads a byte in each page of the rax bytes below the caller's stack pointer, from the top, and the last
+/// byte. It changes only the flags and r10, which holds no argument, and so needs no entry for unwinding.
+static constexpr StringLiteral kProbe = R"(xor %r10d, %r10d
+1: add $$4096, %r10
+cmp %rax, %r10
+cmova %rax, %r10
+neg %r10
+cmpb $$0, 8(%rsp,%r10)
+neg %r10
+cmp %rax, %r10
+jb 1b
+ret)";
+
+void mlir::pmns::x86::callAsOnLinux(Function &function) {
+  auto mayChange = [](const User *user) {
+    const auto *call = dyn_cast<CallInst>(user);
+    return call && !call->isMustTailCall();
+  };
+  function.addFnAttr(llvm::Attribute::NoRedZone); // Whatever the convention, Windows may overwrite it.
+  if (!function.hasLocalLinkage() || function.getCallingConv() != CallingConv::C ||
+      !all_of(function.users(), mayChange))
+    return;
+  function.setCallingConv(CallingConv::X86_64_SysV);
+  for (User *user : function.users())
+    cast<CallInst>(user)->setCallingConv(function.getCallingConv());
+}
+
+void mlir::pmns::x86::defineStackProbe(Module &module) {
+  // A frame that is not probed may yet be aligned, and a call then pushes its return address.
+  constexpr unsigned kProbedFrom = 4096 - 128;
+  IRBuilder<> b(module.getContext());
+  auto *type = llvm::FunctionType::get(b.getVoidTy(), false);
+  Function *probe = Function::Create(type, GlobalValue::InternalLinkage, "probe_stack", module);
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    function.addFnAttr("probe-stack", probe->getName());
+    function.addFnAttr("stack-probe-size", std::to_string(kProbedFrom));
+  }
+  probe->addFnAttr(llvm::Attribute::Naked);
+  probe->setDoesNotThrow();
+  b.SetInsertPoint(BasicBlock::Create(module.getContext(), "", probe));
+  b.CreateCall(InlineAsm::get(type, kProbe, "", /*hasSideEffects=*/true));
+  b.CreateUnreachable();
+}
