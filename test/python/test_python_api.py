@@ -242,7 +242,7 @@ def test_no_pipeline_escapes_the_proof(pipeline, message):
     [
         (lambda: pmns.compile(field=7.0), "an int or a string"),
         (lambda: pmns.compile(field=7, only=["cube"]), "no function `cube`"),
-        (lambda: pmns.compile(field=7, only=["mul"], emit="rust"), "needs every function"),
+        (lambda: pmns.compile(field=7, only=[7]), "a function's name, or a list"),
         (lambda: pmns.compile(field=7, kernels=[len]), "marked with"),
         (lambda: pmns.compile(field=7, params=pmns.find_system(11, "mont")), "the set is for p = 11"),
         (lambda: pmns.compile(field=7, target="x86-64", only="mul").ir("asm"), "stage must be one of"),

@@ -11,6 +11,8 @@ import pytest
 from curve_oracle import write_curve
 from harness import ROOT, run, run_cli, swept
 from pairing_builds import spec
+from pmns.compiler import standard
+from pmns.compiler.request import make_request
 from pmns.emit.files import write_all
 from pmns.emit.rust.cargo import SUBTLE
 from pmns.trace import Element, Secret, kernel, select
@@ -58,7 +60,11 @@ def test_the_example_agrees_with_the_jubjub_crate(tmp_path, cargo):
     products, refusals = map(int, re.findall(r"\d+", cargo(example, "run")))
     assert products + refusals == 100 and min(products, refusals) > 20
     tests = passed(cargo(example / "generated/jubjub-rust", "test", "--lib"))
-    assert {"field::eight_lanes", "curve::scalar_multiplication", "batches::batch_scalarmult_many"} <= tests
+    assert {
+        "field::products::eight_lanes",
+        "curve::scalar_multiplication",
+        "batches::batch_scalarmult_many",
+    } <= tests
 
 
 @needs_cargo
@@ -96,6 +102,69 @@ def test_a_formula_may_take_a_name_that_arrays_need(tmp_path, cargo, stem):
         tmp_path
     )
     assert f"formulas::kernel_{stem}" in passed(cargo(tmp_path / "fp-rust", "test", "--lib"))
+
+
+def public_names(crate, cargo):
+    cargo(crate, "doc", "--no-deps", "--target-dir", crate / "target")
+    return set(re.findall(r'\.html">([\w:]+)</a></li>', (crate / "target/doc/pmns_k/all.html").read_text()))
+
+
+@needs_cargo
+def test_a_crate_of_two_functions(tmp_path, cargo):
+    options = ["--curve", "P-256", "--name", "k", "--target", "x86-64", "--only", "mul,sqr"]
+    run_cli("compile", *options, "--emit", "rust", "-o", tmp_path)
+    tests = passed(cargo(tmp_path / "k-rust", "test", "--lib"))
+    assert {"field::products::one_lane", "field::squares::one_lane"} <= tests
+    assert not any("lanes" in test or "sums" in test for test in tests)
+
+
+def test_the_sources_ask_only_for_functions_that_exist():
+    """A misspelt condition would drop its item in silence."""
+    options = {"features": ["pairing", "ecdsa", "msm"], "representation": "pmns", "randomize": 1}
+    requests = make_request(curve="BLS12-381", **options), make_request(field=7, degree=2)
+    known = set().union(*(standard.names(request)[0] for request in requests))
+    text = "".join(path.read_text() for path in (ROOT / "frontend/pmns/emit/rust/sources").iterdir())
+    assert set(re.findall(r'has = "(\w+)"', text) + re.findall(r'"(\w+)" c_', text)) <= known
+
+
+ALONE = {
+    "curve": {
+        **{
+            "inv": "Fe",
+            "x8_select": "Fe8",
+            "x8_scatter": "Fe8",
+            "from_bytes_wide": "Fe",
+            "sc_mul": "ffi::Sc",
+        },
+        **{"f": "formulas::f", "x8_f": "formulas::x8_f", "vec_f": "formulas::vec_f", "vec_dot": "vec::dot"},
+        **{"sums": "formulas::sums", "vec_pick": "formulas::vec_pick", "intt": "ntt::Table"},
+        **{"scalarmult_many": "curve::scalarmult_many", "msm_vartime": "curve::msm_vartime"},
+        **{"ecdsa_sign": "ecdsa::sign", "words_mul": "Fp", "words_sc_inv": "Scalar", "ge_add": "Point"},
+    },
+    "extension": {"pow_fixed": "PowTable", "x8_frobenius": "Fe8", "vec_to_u32": "vec::to_u32"},
+    "pairing": {"pairing_check": "pairing::pairing_check", "g2_scalarmult": "g2::scalarmult"},
+}
+
+
+@needs_cargo
+@pytest.mark.sweep
+@pytest.mark.parametrize(("kind", "function"), [(kind, each) for kind in ALONE for each in ALONE[kind]])
+def test_a_crate_offers_its_one_function(tmp_path, cargo, kind, function):
+    (formula := tmp_path / "f.txt").write_text("r = x*y + 3")
+    options = {
+        "curve": {
+            "curve": write_curve(tmp_path, CURVES["weierstrass"]),
+            "features": ["ecdsa", "msm", "ntt"],
+            "kernels": [sums, pick],
+        },
+        "extension": {"field": 2**31 - 1, "degree": 3},
+        "pairing": {"curve": spec(TINY[0]), "features": ["pairing"]},
+    }[kind]
+    options |= {"name": "k", "target": "x86-64", "emit": "rust", "with_forms": False}
+    pmns.compile(formula, only=function, **options).write(tmp_path)
+    cargo(tmp_path / "k-rust", "test", "--lib", "--all-features")
+    offered = public_names(tmp_path / "k-rust", cargo)
+    assert ALONE[kind][function] in offered and ("Fe8" in offered) == function.startswith("x8_")
 
 
 ARRAY_CALLS = """use pmns_k::{formulas, vec, Fe, FeVec};

@@ -7,6 +7,8 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, Self, TypeVar, cast
 
+from msgspec.structs import replace
+
 from pmns.abi import data
 from pmns.base import schema
 from pmns.base.errors import InputError
@@ -75,10 +77,6 @@ class FunctionEntry(Record, kw_only=True):
     batch_of: str | None = None
     vec_of: str | None = None
     """The function that this one repeats on eight lanes, for each item of its arrays, or over an N_vec."""
-
-    @property
-    def arity(self) -> int:
-        return sum(not parameter.output for parameter in self.parameters)
 
     @property
     def is_verdict(self) -> bool:
@@ -260,6 +258,8 @@ class Options(Record, kw_only=True):
     pipelines: dict[str, Any] | None
     features: list[str] = []  # noqa: RUF012
     os: OperatingSystem = "linux"
+    only: list[str] | None = None
+    """With `--only`, every function that was built."""
 
 
 class Sizes(Record, kw_only=True):
@@ -319,6 +319,8 @@ class Manifest(Record, kw_only=True):
     tuning: dict[str, Any] | None
     sizes: Sizes
     paths: list[PathEntry]
+    kernels: list[str] = []  # noqa: RUF012
+    """The formulas and kernels that it has in any form. Without `--only`, each is among the functions."""
     formulas: dict[str, FormulaEntry]
     programs: dict[str, str] | None = None
     """The `Listing.meaning` of each kernel that came from an `.mlir` file."""
@@ -391,10 +393,27 @@ class Manifest(Record, kw_only=True):
         """The function that repeats this one over an N_vec."""
         return next((name for name, entry in self.functions.items() if entry.vec_of == function), None)
 
+    def signature(self, function: str) -> list[ParameterEntry] | None:
+        """The parameters of a function for one input, even if the object has only its other forms."""
+        for name, entry in self.functions.items():
+            if function in (name, entry.eight_of):
+                return entry.parameters
+        if form := self.vec_form(function):
+            *operands, _ = self.functions[form].parameters
+            return [replace(each, kind="element") if each.kind == "vector" else each for each in operands]
+        return None
+
     def has_vec(self, name: str) -> bool:
         """Whether `N_vec_<name>` is the built-in function, which a kernel may have displaced."""
         entry = self.functions.get(f"vec_{name}")
-        return entry is not None and entry.group == "vec" and entry.vec_of not in self.group("kernel")
+        return entry is not None and entry.group == "vec" and not self.is_users(f"vec_{name}")
+
+    def is_users(self, name: str) -> bool:
+        """Whether this names a formula or a kernel, or a function that comes from one."""
+        entry = self.functions.get(name)
+        if entry and entry.vec_of:
+            return self.is_users(entry.vec_of)
+        return entry.group.endswith("kernel") if entry else name in self.kernels
 
     @property
     def code_file(self) -> str:

@@ -130,6 +130,7 @@ def require_consistent(manifest: Manifest) -> None:
     for path in manifest.paths:
         _path(manifest, path)
     for name, formula in manifest.formulas.items():
-        _require(name in manifest.functions, f"formula {quote(name)}, which is not among its functions,")
-        _formula(formula, manifest.functions[name].parameters, manifest.degree)
+        parameters = manifest.signature(name)
+        _require(parameters is not None, f"formula {quote(name)}, which is not among its functions,")
+        _formula(formula, parameters or [], manifest.degree)
     oracles.programs(manifest)

@@ -78,7 +78,10 @@ def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) ->
             detail = f"{cases} known-answer, edge and random cases agree with FLINT"
             if problems:
                 detail = f"{len(problems)} problem{'s' * (len(problems) > 1)}, listed below"
-            yield _row("values", path.target, detail, problems)
+            if cases or problems:
+                yield _row("values", path.target, detail, problems)
+            else:
+                yield Row("values", path.target, "not run", "none of its functions has a test of values")
         else:
             yield Row("values", path.target, "not run", "this CPU cannot run it")
     if tests and tests.interpreted:

@@ -103,9 +103,8 @@ class Tests:
         suites += (field_cases.formula_suite(field, rng, each) for each in self._oracles.values())
         self.interpreted = [name for name in manifest.programs or () if name in self._oracles]
         on_arrays = {name for group in ON_ARRAYS for name in manifest.group(group)}
-        self.suites = [
-            each for each in suites if each.function in functions and each.function not in on_arrays
-        ]
+        in_lanes = {manifest.functions[name].eight_of or name for name in functions if name not in on_arrays}
+        self.suites = [each for each in suites if each.function in in_lanes]
         names = {suite.function for suite in self.suites}
         names |= {"pow_prepare"} if "pow_fixed" in names else set()
         self.compared = [name for name in functions if name not in names and self._is_plain(name)]
@@ -123,8 +122,7 @@ class Tests:
 
     def _built_in(self, suites: Iterable[Suite]) -> list[Suite]:
         """A user's function may have the name of a built-in one that the object lacks."""
-        own = {*self._oracles, *self._manifest.group("kernel"), *self._manifest.group("array_kernel")}
-        return [suite for suite in suites if suite.function not in own and suite.cases]
+        return [suite for suite in suites if suite.cases and not self._manifest.is_users(suite.function)]
 
     def _over_arrays(self, suites: list[Suite], rng: Random) -> list[Suite]:
         """`suites` has those for single values, and for sums of multiples."""

@@ -103,7 +103,7 @@ class GroupCases(ABC, Generic[Affine]):
             multiples = [self.multiple(k, generator) for k in self.scalars]
             yield Suite("scalarmult_base", [case._replace(inputs=case.inputs[:1]) for case in multiples])
         yield Suite("ecdh", [self._shared_secret(k, point) for k, point in pairs])
-        if "scalarmult_subgroup" in functions:
+        if "scalarmult_subgroup" in functions or "scalarmult_subgroup_batch" in functions:
             allowed = {*filter(self.in_subgroup, self.points), *self.strays}
             members = [case for case, (_, point) in zip(cases, pairs, strict=True) if point in allowed]
             yield Suite("scalarmult_subgroup", members)

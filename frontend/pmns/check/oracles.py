@@ -30,14 +30,13 @@ def programs(manifest: Manifest) -> dict[str, Listing]:
     found = {}
     for name, text in (manifest.programs or {}).items():
         subject = f"the manifest's program {quote(name)}"
-        if name not in manifest.functions:
+        if (parameters := manifest.signature(name)) is None:
             raise InputError(f"{subject} is not among its functions")
         try:
             found[name] = listing = listings.of_text(Path(name), text)
         except InputError as error:
             raise InputError(f"{subject} is not valid: {error}") from None
         sides = [True] * len(listing.outputs) + [False] * len(listing.inputs)
-        parameters = manifest.functions[name].parameters
         elements = [each.output for each in parameters if each.kind == "element" and not each.is_table]
         if listing.field != own or elements != sides or len(parameters) != len(sides):
             raise InputError(f"{subject} does not have its function's parameters")
@@ -56,4 +55,5 @@ def of(manifest: Manifest, field: ReferenceField) -> dict[str, Oracle]:
     for name, listing in programs(manifest).items():
         if listing.is_within(MAX_STEPS):
             ways[name] = partial(_interpreted, listing, field)
-    return {name: Oracle(name, manifest.functions[name].arity, way) for name, way in ways.items()}
+    arities = {name: sum(not each.output for each in manifest.signature(name) or ()) for name in ways}
+    return {name: Oracle(name, arities[name], way) for name, way in ways.items()}

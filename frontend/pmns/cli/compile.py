@@ -7,6 +7,7 @@ from pmns.cli.options import add_feature_option, add_kernel_options, comma_list,
 HELP = "write an object, its header and its manifest"
 EXAMPLE = """pmns compile --curve brainpoolP256r1 -o out
 pmns compile double.txt --field '2^255 - 19' --const a=-1 --name f25519 -o out
+pmns compile --curve brainpoolP384r1 --only mul,sqr -o out
 pmns compile --curve JubJub --name jubjub --emit rust -o out
 pmns compile --curve BLS12-381 --with pairing --name bls -o out
 pmns compile --curve P-256 --name p256 --os macos --target aarch64 -o out
@@ -20,6 +21,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_kernel_options(parser, "auto")
     add("--os", metavar="SYSTEM", help="linux, macos or windows; default this machine's")
     add_feature_option(parser)
+    add(
+        "--only",
+        type=lambda text: text.replace(",", " ").split(),
+        action="extend",
+        metavar="LIST",
+        help="just these functions, by their names without the prefix, and what a call of them needs",
+    )
     add("-o", "--output", required=True, metavar="DIR", help="where to write")
     add("--name", metavar="N", help="the prefix of files and symbols")
     add(
@@ -62,6 +70,8 @@ def main(arguments: Namespace) -> int:
         tune=arguments.tune,
         tuned=arguments.tuned,
         features=arguments.features,
+        only=arguments.only,
+        with_forms=False,
         primitive_root=arguments.primitive_root,
         scalar_primitive_root=arguments.scalar_primitive_root,
         **kernel_options(arguments),

@@ -1,19 +1,14 @@
 """From a request to an object: `request` checks it, `choice` picks number systems, `build` lowers."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from os import PathLike
 
-from pmns.abi import vec
 from pmns.base.errors import InputError
-from pmns.base.textfile import quote
-from pmns.calls.opaque import conversions
-from pmns.compiler import choice, tuner
+from pmns.compiler import choice, selection, tuner
 from pmns.compiler.build import Build, build
-from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
-from pmns.compiler.request import Constant, File, Request, make_request
+from pmns.compiler.request import Constant, File, make_request
 from pmns.compiler.steps import Given
 from pmns.representations.system import System
 from pmns.trace import Field, Kernel
@@ -26,29 +21,6 @@ class _Default(str):
 
 
 _UNSAID = _Default("auto")
-
-
-def _narrowed(request: Request, paths: list[choice.PathChoice], names: Collection[str]) -> Request:
-    """With only these functions, their forms for many inputs, and the conversions that calls need."""
-    known = Layout.of(request, paths).functions
-    if unknown := sorted(set(names) - {function.name for function in known}):
-        singles = ", ".join(function.name for function in known if not function.eight_of)
-        raise InputError(f"only: there is no function {quote(unknown[0])} among {singles}")
-    types = {each.type for function in known if function.name in names for each in function.parameters}
-    wanted = {*names, *(name for each in ("fe", *types) for name in conversions(each))}
-    forms = {
-        function.name
-        for function in known
-        if (function.eight_of or function.batch_of or function.vec_of) in wanted
-        and not any(parameter.shared for parameter in function.parameters)
-    }
-    wanted |= forms
-    wanted.update(*(function.needs for function in known if function.name in wanted))
-    if any(
-        each.kind == "vector" for function in known if function.name in wanted for each in function.parameters
-    ):
-        wanted |= vec.CONVERSIONS
-    return replace(request, only=frozenset(wanted))
 
 
 def compile(
@@ -79,6 +51,7 @@ def compile(
     primitive_root: int | str | None = None,
     scalar_primitive_root: int | str | None = None,
     os: str | None = None,
+    with_forms: bool = True,
 ) -> Build:
     """What `pmns compile` does, in memory. Bad input raises InputError.
 
@@ -103,7 +76,7 @@ def compile(
         pow_method: With `degree`: auto, right-to-left, baby-giant or frobenius.
         tune: Times the candidate representations on this machine, and takes the fastest.
         tuned: A manifest whose tuned choices are to be repeated, with no timing.
-        only: The functions to build, without the prefix. Few compile faster than all.
+        only: The functions to build, without the prefix. What a call of them needs comes too.
         pipeline: Steps to run in place of `Variant.plan`: the text of `--pipeline`, a list of such texts and
             of functions that change an MLIR module, or a function from a Variant to either.
             They must end in the representation's dialect. The bounds are then verified as always.
@@ -112,16 +85,22 @@ def compile(
         primitive_root: For the Rust crate and for ntt, a generator of GF(p)*. By default the least.
         scalar_primitive_root: Likewise modulo the curve's order.
         os: The system that the object is for: linux, macos or windows. By default this machine's.
+        with_forms: Whether `only` also builds the forms for many inputs, which `batch` uses.
+            False is what `--only` does.
     """
-    options = {key: value for key, value in locals().items() if key != "only"}
+    options = {key: value for key, value in locals().items() if key not in ("only", "with_forms")}
     options["representation"] = None if representation is _UNSAID else representation
     for key in ("formulas", "emit", "inputs", "outputs", "features"):
         if isinstance(options[key], str | PathLike):
             options[key] = [options[key]]
     if not isinstance(kernels, Sequence) or not all(isinstance(kernel, Kernel) for kernel in kernels):
         raise InputError("kernels must be a list of functions marked with @pmns.trace.kernel")
-    request, paths = make_request(**options), None
-    if only is not None:
-        paths = choice.choose(request)
-        request = _narrowed(request, paths, [only] if isinstance(only, str) else only)
-    return build(tuner.tune(request)) if tune else build(request, paths)
+    request = make_request(**options)
+    names = None if only is None else selection.checked(request, only)
+    if names == [] and not with_forms:
+        raise InputError("--only names no function: leave it out to build them all")
+    request = tuner.tune(request) if tune else request
+    paths = choice.choose(request)
+    if names is not None:
+        request = selection.narrowed(request, paths, names, forms=with_forms)
+    return build(request, paths)

@@ -194,8 +194,6 @@ def _emit(layout: Layout, links: _Links, lowered: Sequence[_Lowered], os: str) -
 
 def build(request: Request, paths: list[PathChoice] | None = None) -> Build:
     """`paths` is the choice for this request, if that has been made."""
-    if "rust" in request.extras and request.only is not None:
-        raise InputError("a Rust crate needs every function: leave out `only`")
     layout = Layout.of(request, paths or choice.choose(request))
     name, labels = request.name, _labels(layout)
     links = _Links(layout, labels)

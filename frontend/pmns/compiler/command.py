@@ -25,7 +25,7 @@ def words(request: Request) -> list[str] | None:
     """None if the request holds something that only Python can give."""
     origin, p = request.origin, request.p
     traced = len(request.all_kernels) != len(origin.formulas)
-    if traced or request.only is not None or (request.pinned and not (origin.params or request.stated)):
+    if traced or (request.pinned and not (origin.params or request.stated)):
         return None
     steps = request.pipeline.text if request.pipeline else None
     if request.pipeline and steps is None:
@@ -38,6 +38,7 @@ def words(request: Request) -> list[str] | None:
         ("--degree", str(request.degree) if extended else None),
         ("--nonresidue", str(signed_nonresidue(p, request.nonresidue)) if extended else None),
         ("--with", ",".join(request.features) or None),
+        ("--only", None if request.only is None else ",".join(sorted(request.only))),
         ("--name", request.name),
         ("--repr", None if request.stated else request.representation),
         ("--target", target(request)),

@@ -110,7 +110,7 @@ def _function(prefix: str, function: CFunction, facts: Facts) -> FunctionEntry:
 
 def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manifest:
     """The custom `pipelines` are by module."""
-    request, built = layout.request, {each.name for each in layout.functions}
+    request, built = layout.request, {each.eight_of or each.vec_of or each.name for each in layout.functions}
     kernels = [kernel for kernel in request.kernels if kernel.name in built]
     return Manifest(
         format=FORMAT,
@@ -135,10 +135,12 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
             pipelines=dict(pipelines) or None,
             features=list(request.features),
             os=cast(OperatingSystem, request.os),
+            only=None if request.only is None else sorted(request.only),
         ),
         tuning=request.tuning.to_json() if request.tuning else None,
         sizes=Sizes(**layout.lengths),
         paths=[_path(path, layout.own_vec(path), facts) for path in layout.paths],
+        kernels=[kernel.name for kernel in request.all_kernels if kernel.name in built],
         formulas={kernel.name: _formula(kernel.formula) for kernel in kernels if kernel.formula},
         programs={kernel.name: kernel.listing.meaning for kernel in kernels if kernel.listing} or None,
         functions={each.name: _function(request.name, each, facts) for each in layout.functions},

@@ -62,16 +62,17 @@ def _leaks(name: str, facts: Facts) -> Iterator[str]:
 
 def _kernels(layout: Layout, facts: Facts) -> Iterator[str]:
     prefix, built = layout.request.name, {function.name for function in layout.functions}
-    for kernel in layout.request.kernels:
+    asked = {function.eight_of or function.vec_of or function.name for function in layout.functions}
+    for kernel in (each for each in layout.request.kernels if each.name in asked):
         inputs, outputs = (", ".join(name for name, _ in side) for side in (kernel.inputs, kernel.outputs))
         plan = layout.paths[0].choices[1].price.plans[kernel.name]
         terms = (f"{count}{' ' * (len(label) > 1)}{label}" for label, count in plan.operations.items())
         cost = (" + ".join(terms) or "no operation") if plan.exact else "a number of operations that varies"
         yield f"{prefix}_{kernel.name}: ({outputs}) from ({inputs}) in {cost}"
         yield from _leaks(kernel.name, facts)
-        if kernel.name in built - {function.eight_of for function in layout.functions}:
+        if kernel.one_lane and kernel.name in built - {function.eight_of for function in layout.functions}:
             yield "  no eight-lane form: what it declassifies could differ between lanes"
-    for kernel in layout.request.array_kernels:
+    for kernel in (each for each in layout.request.array_kernels if each.name in built):
         yield f"{prefix}_{kernel.name}: over arrays"
         yield from _leaks(kernel.name, facts)
 

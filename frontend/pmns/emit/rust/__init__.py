@@ -74,11 +74,21 @@ def _guard(target: targets.Target) -> Iterator[str]:
     )
 
 
+def _build_script(manifest: Manifest) -> Iterator[str]:
+    yield source("build")
+    yield "/// The built-in C functions that the code has."
+    yield "const FUNCTIONS: &[&str] = &["
+    yield from (f'    "{name}",' for name in manifest.functions if not manifest.is_users(name))
+    yield "];"
+
+
 def _root(manifest: Manifest, optional: Iterable[str]) -> Iterator[str]:
     sizes = manifest.sizes
     yield from _about(manifest)
     yield from ("", "#![no_std]", "#![deny(missing_docs)]")
     yield "#![allow(non_snake_case, clippy::too_many_arguments, clippy::type_complexity)]"
+    if manifest.options.only is not None:
+        yield "#![allow(unused, rustdoc::broken_intra_doc_links)] // `--only` left out functions."
     yield ""
     yield from _guard(targets.BY_NAME[manifest.paths[0].target])
     yield from ("", "pub mod ffi;", "mod field;", *(f"mod {name};" for name in optional))
@@ -87,8 +97,10 @@ def _root(manifest: Manifest, optional: Iterable[str]) -> Iterator[str]:
     yield from ("pub mod g2;", "pub mod pairing;") if manifest.pairing else ()
     yield from ("pub mod formulas;",) if manifest.group("kernel") or arrays.formulas(manifest) else ()
     yield from arrays.root(manifest)
-    yield from ("#[cfg(test)]", "mod tests;", "", "pub use field::{Fe, Fe8};")
-    yield from ("pub use extension::PowTable;",) if manifest.degree > 1 else ()
+    yield from ("#[cfg(test)]", "extern crate std;", "#[cfg(test)]", "mod tests;", "")
+    for path, maker in {"field::Fe": "from_bytes", "field::Fe8": "x8_from_bytes"}.items():
+        yield f"{'pub ' * (maker in manifest.functions)}use {path};"
+    yield from ("pub use extension::PowTable;",) if "pow_prepare" in manifest.group("field") else ()
     yield from prime_fields.root(manifest)
     yield from points.root(manifest)
     yield from ("", "pub use subtle;", *cargo.exports(manifest), "")
@@ -164,11 +176,12 @@ def _pairing(manifest: Manifest, entry: PairingEntry) -> dict[str, Iterable[str]
 def crate(manifest: Manifest, code: bytes) -> dict[str, bytes]:
     """The files, by their paths in the crate."""
     library = f"pmns_{manifest.name}"
-    optional = ["extension"] * (manifest.degree > 1) + ["randomize"] * bool(manifest.sizes.random_bytes)
-    optional += ["moves", *["wide"] * ("from_bytes_wide" in manifest.group("field"))]
+    randomizes = not manifest.group("field").keys().isdisjoint(("randomize", "x8_randomize"))
+    optional = ["extension"] * (manifest.degree > 1) + ["randomize"] * randomizes
+    optional += ["moves", *["wide"] * tests.has_wide(manifest)]
     written: dict[str, Iterable[str]] = {
         "Cargo.toml": cargo.package(manifest, library),
-        "build.rs": [source("build")],
+        "build.rs": _build_script(manifest),
         "src/lib.rs": _root(manifest, optional),
         "src/ffi.rs": bindings.ffi(manifest, library),
         "src/tests/answers.rs": tests.answers(manifest),
@@ -176,8 +189,6 @@ def crate(manifest: Manifest, code: bytes) -> dict[str, bytes]:
     for module in ("field", *optional):
         written[f"src/{module}.rs"] = [source(module)]
         written[f"src/tests/{module}.rs"] = [source(f"test_{module}")]
-    if not {"x8_gather", "x8_scatter"} <= manifest.group("lanes").keys():
-        written["src/moves.rs"] = [source("moves_by_bytes")]
     written |= prime_fields.files(manifest) | points.files(manifest) | arrays.files(manifest)
     if manifest.curve:
         written |= _curve(manifest, manifest.curve.over(manifest.p)) | ecdsa.files(manifest)

@@ -1,6 +1,5 @@
 """The modules `vec` and `ntt`, and safe wrappers for every other function that takes whole arrays."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from pmns.abi.manifest import FunctionEntry, Manifest, ParameterEntry
@@ -8,7 +7,7 @@ from pmns.emit.rust import tests
 from pmns.emit.rust.bindings import formula_names, names_of, tuple_of, value_of
 from pmns.emit.rust.text import doc, source
 
-ESSENTIAL = ("bytes", "fill", "from_bytes", "to_bytes", "add", "sub", "mul", "neg", "sqr", "batch_inv")
+ESSENTIAL = ("bytes", "fill", "from_bytes", "to_bytes")
 """What `FeVec` and its tests call."""
 _ARRAYS = ("vector", "elements", "buffer")
 
@@ -145,7 +144,7 @@ def root(manifest: Manifest) -> Iterator[str]:
         yield from ('#[cfg(feature = "alloc")]', "extern crate alloc;", "pub mod vec;", "pub use vec::FeVec;")
         yield from ("pub mod ntt;",) if manifest.group("ntt") else ()
     if is_offered(manifest) or manifest.group("msm"):
-        yield from ("#[cfg(test)]", "extern crate std;", "mod space;")
+        yield from ("mod space;",)
 
 
 def _vec(manifest: Manifest) -> Iterator[str]:
@@ -161,15 +160,10 @@ def _vec(manifest: Manifest) -> Iterator[str]:
     )
 
 
-def _vec_tests(manifest: Manifest) -> str:
-    """Without those of functions that the object lacks."""
-    text = source("test_vec").replace(
-        "FIRST_WORD", "each" if manifest.degree == 1 else "each.first_mut().unwrap()"
-    )
-    kept = (
-        each for each in text.split("\n\n") if all(map(manifest.has_vec, re.findall(r"\bvec::(\w+)\(", each)))
-    )
-    return "\n\n".join(kept)
+def _vec_tests(manifest: Manifest) -> Iterator[str]:
+    word = "each" if manifest.degree == 1 else "each.first_mut().unwrap()"
+    yield source("test_vec").replace("FIRST_WORD", word)
+    yield from tests.dot_products(manifest)
 
 
 def files(manifest: Manifest) -> dict[str, Iterable[str]]:
@@ -181,8 +175,8 @@ def files(manifest: Manifest) -> dict[str, Iterable[str]]:
         if manifest.pairing:
             written["src/tests/g2_msm.rs"] = [tests.in_g2(text)]
     if is_offered(manifest):
-        written |= {"src/vec.rs": _vec(manifest), "src/tests/vec.rs": [_vec_tests(manifest)]}
-        if manifest.ntt:
+        written |= {"src/vec.rs": _vec(manifest), "src/tests/vec.rs": _vec_tests(manifest)}
+        if manifest.ntt and manifest.group("ntt"):
             written["src/ntt.rs"] = [source("ntt"), f"const LARGEST: usize = {manifest.ntt.largest};"]
             written["src/tests/ntt.rs"] = [source("test_ntt"), *tests.transforms(manifest, manifest.ntt)]
     return written

@@ -34,7 +34,7 @@ def _c_type(entry: FunctionEntry, parameter: ParameterEntry) -> str:
 
 
 def _opaque_types(manifest: Manifest) -> Iterator[str]:
-    if manifest.group("vec"):
+    if any(each.kind == "vector" for entry in manifest.functions.values() for each in entry.parameters):
         yield from ("", f"/// `{manifest.name}_vec`, whose size is not fixed.", "#[repr(C)]")
         yield "pub struct Vec([u64; 0]);"
     for key, size in manifest.sizes.types.items():
@@ -158,8 +158,7 @@ def public_name(name: str, entry: FunctionEntry) -> str:
 
 def formula_names(manifest: Manifest) -> dict[str, str]:
     """In Rust, of each function that comes from a formula or a kernel."""
-    kernels = manifest.group("kernel") | manifest.group("array_kernel")
-    return identifiers(name for name, each in manifest.functions.items() if (each.vec_of or name) in kernels)
+    return identifiers(name for name in manifest.functions if manifest.is_users(name))
 
 
 def wrappers(manifest: Manifest, group: str) -> Iterator[str]:

@@ -53,9 +53,12 @@ GROUP_FEATURES = {
 
 
 def features(manifest: Manifest) -> dict[str, Feature]:
-    forms = {entry.type for entry in manifest.word_forms or ()}
     offered = {"alloc": Feature(())} if arrays.is_offered(manifest) else {}
-    return offered | (FIELD_FEATURES if "fe" in forms else {}) | (GROUP_FEATURES if "sc" in forms else {})
+    return (
+        offered
+        | (FIELD_FEATURES if manifest.word_forms else {})
+        | (GROUP_FEATURES if manifest.group("group") else {})
+    )
 
 
 def _list(words: tuple[str, ...]) -> str:

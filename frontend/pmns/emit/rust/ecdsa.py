@@ -39,7 +39,7 @@ def _answers(manifest: Manifest, curve: Curve, nonce_bytes: int) -> Iterator[str
 
 
 def files(manifest: Manifest) -> dict[str, Iterable[str]]:
-    if not (manifest.curve and (size := manifest.sizes.nonce_bytes)):
+    if not (manifest.curve and manifest.group("ecdsa") and (size := manifest.sizes.nonce_bytes)):
         return {}
     length = "/// The length of a nonce, which is reduced modulo the order."
     return {

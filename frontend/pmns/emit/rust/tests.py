@@ -10,6 +10,7 @@ from pmns.curves import Curve, samples
 from pmns.emit.rust.bindings import formula_names, public_name, tuple_of
 
 EXPONENT = bytes([0x01, 0xD3, 0x00, 0x5F])
+ARRAY_LENGTHS = [0, 1, 7, 8, 9, 16, 31, 33]
 TRANSFORM_LENGTH = 32
 PUBLIC = 3
 """The value of a kernel's public integers."""
@@ -30,7 +31,9 @@ def table(name: str, encodings: Iterable[bytes]) -> Iterator[str]:
 
 def in_g2(text: str) -> str:
     """Tests of the curve, as tests of G2."""
-    return text.replace("::answers", "::g2_answers").replace("::curve", "::g2")
+    return (
+        text.replace("::answers", "::g2_answers").replace("::curve", "::g2").replace('has = "', 'has = "g2_')
+    )
 
 
 def _group_answers(
@@ -81,15 +84,24 @@ def g2_answers(manifest: Manifest) -> Iterator[str]:
     )
 
 
-def answers(manifest: Manifest) -> Iterator[str]:
+def has_wide(manifest: Manifest) -> bool:
+    return not manifest.group("field").keys().isdisjoint(("from_bytes_wide", "x8_from_bytes_wide"))
+
+
+def _operands(manifest: Manifest) -> tuple[list[Any], list[Any], Random]:
     field, rng = manifest.reference_field(), Random(0)
     a = [field.of(0), field.of(field.p - 1), *(field.random(rng) for _ in range(6))]
-    b = [field.random(rng), field.of(field.p - 1), *field.samples(rng, 6)]
+    return a, [field.random(rng), field.of(field.p - 1), *field.samples(rng, 6)], rng
+
+
+def answers(manifest: Manifest) -> Iterator[str]:
+    field, (a, b, rng) = manifest.reference_field(), _operands(manifest)
     tables = {
         "A": a,
         "B": b,
         "SUM": [x + y for x, y in zip(a, b, strict=True)],
         "DIFFERENCE": [x - y for x, y in zip(a, b, strict=True)],
+        "NEGATIVE": [-x for x in a],
         "PRODUCT": [x * y for x, y in zip(a, b, strict=True)],
         "SQUARE": [x * x for x in a],
         "INVERSE": [field.invert(x) for x in a],
@@ -103,8 +115,21 @@ def answers(manifest: Manifest) -> Iterator[str]:
     yield f"pub const EXPONENT: [u8; {len(EXPONENT)}] = {list(EXPONENT)};"
     yield f'pub const U64_MAX: &str = "{field.encode((2**64 - 1) % field.p).hex()}";'
     yield f'pub const MODULUS: &str = "{field.pack([field.p] * field.degree).hex()}";'
+    if has_wide(manifest):
+        length = 2 * manifest.sizes.bytes + 3
+        strings = (bytes(~(37 * lane * i) % 256 for i in range(length)) for lane in range(8))
+        yield f"pub const LONG: usize = {length};"
+        yield from table("RESIDUES", (field.encode(int.from_bytes(each) % field.p) for each in strings))
     if manifest.curve:
         yield from _curve_answers(manifest, manifest.curve.over(field.p), rng)
+
+
+def dot_products(manifest: Manifest) -> Iterator[str]:
+    field, (a, b, _) = manifest.reference_field(), _operands(manifest)
+    sums = (sum((a[i % 8] * b[i % 8] for i in range(length)), field.of(0)) for length in ARRAY_LENGTHS)
+    yield f"const LENGTHS: [usize; 8] = {ARRAY_LENGTHS};"
+    yield '#[cfg(has = "vec_dot")]'
+    yield from table("DOT_PRODUCTS", map(field.encode, sums))
 
 
 def transforms(manifest: Manifest, entry: NttEntry) -> Iterator[str]:
@@ -123,66 +148,79 @@ def transforms(manifest: Manifest, entry: NttEntry) -> Iterator[str]:
         yield f"const {name}: &[&str] = &{_strings(map(field.encode, elements))};"
 
 
-def _over_arrays(name: str, given: Sequence[str], returned: Sequence[int]) -> Iterator[str]:
-    """Calls a kernel's form for arrays on the eight inputs, and compares it with the results in lanes."""
-    for i, width in enumerate(returned):
-        yield f"    let mut v{i} = {f'[[0; {width}]; 8]' if width else 'super::vec::zeros(8)'};"
-    arguments = [*(f"&mut v{i}" for i in range(len(returned))), *given]
-    yield f"    crate::formulas::{name}({', '.join(arguments)});"
-    for i, width in enumerate(returned):
-        yield f"    assert_eq!({f'v{i}, w{i}' if width else f'super::vec::get(&v{i}), w{i}.to_bytes()'});"
+def _results(name: str, form: str, given: Sequence[int | None], returned: Sequence[int]) -> Iterator[str]:
+    """A block that calls one form of a kernel on the eight inputs, and gives each output's encodings.
+
+    A parameter is given by its length in bytes: 0 for an element, and None for a public integer.
+    """
+    ways = {
+        "one": ("&super::element(x{}[lane])", "&super::hex(x{}[lane])"),
+        "eight": ("&super::eight(x{})", "&x{}.map(super::hex)"),
+        "vec": ("&super::vec::put(&x{}.map(super::hex))", "&x{}.map(super::hex)"),
+    }[form]
+    inputs = [str(PUBLIC) if width is None else ways[width > 0].format(i) for i, width in enumerate(given)]
+    outputs = [f"y{i}" for i in range(len(returned))]
+    pairs = [*zip(outputs, returned, strict=True)]
+    if form == "vec":
+        for y, width in pairs:
+            yield f"let mut {y} = {f'[[0; {width}]; 8]' if width else 'super::vec::zeros(8)'};"
+        yield f"crate::formulas::{name}({', '.join([*(f'&mut {y}' for y in outputs), *inputs])});"
+        yield tuple_of([f"{y}.to_vec()" if width else f"super::vec::get(&{y})" for y, width in pairs])
+        return
+    call = f"crate::formulas::{name}({', '.join(inputs)})"
+    if form == "eight":
+        yield f"let {tuple_of(outputs)} = {call};"
+        yield tuple_of([f"{y}{'' if width else '.to_bytes()'}.to_vec()" for y, width in pairs])
+        return
+    yield f"let lanes: [_; 8] = core::array::from_fn(|{'lane' if set(given) - {None} else '_'}| {call});"
+    members = (
+        f"y{f'.{i}' * (len(pairs) > 1)}{'' if width else '.to_bytes()'}" for i, width in enumerate(returned)
+    )
+    yield tuple_of([f"lanes.map(|y| {each}).to_vec()" for each in members])
+
+
+def _kernel(manifest: Manifest, kernel: str, forms: Mapping[str, str], rng: Random) -> Iterator[str]:
+    """`forms` has the name in Rust of each form that there is."""
+    field, formula = manifest.reference_field(), manifest.formulas.get(kernel)
+    parameters = manifest.signature(kernel) or []
+    given = [None if each.kind == "size" else int(each.size) for each in parameters if not each.output]
+    returned = [int(each.size) for each in parameters if each.output]
+    inputs: list[list[Any]] = [
+        [rng.randbytes(width) if width else field.random(rng) for _ in range(8)] for width in given
+    ]
+    yield from ("", "#[test]", f"fn kernel_{kernel}() {{")
+    for i, (width, values) in enumerate(zip(given, inputs, strict=True)):
+        if width is not None:
+            yield f"    let x{i} = {_strings(values if width else map(field.encode, values))};"
+    for form, name in forms.items():
+        yield f"    let {form} = {{"
+        yield from (*(f"        {line}" for line in _results(name, form, given, returned)), "    };")
+    if formula:
+        results = [formula.evaluate([values[lane] for values in inputs], field.of) for lane in range(8)]
+        columns = (_strings(map(field.encode, column)) for column in zip(*results, strict=True))
+        decoded = [each + ".map(super::hex::<{ crate::BYTES }>)" for each in columns]
+        yield f"    let steps = {tuple_of(decoded)};"
+    first, *others = ["steps"] * bool(formula) + [*forms]
+    members = [f".{i}" for i in range(len(returned))] if len(returned) > 1 else [""]
+    yield from (f"    assert_eq!({other}{each}, {first}{each});" for other in others for each in members)
+    yield "}"
 
 
 def kernels(manifest: Manifest, on_arrays: Mapping[str, str]) -> Iterator[str]:
-    """Each lane must agree with the function for one, and a formula must agree with its steps.
+    """A kernel's forms must agree with each other, and a formula's with its steps.
 
     `on_arrays` has the names in Rust of the forms for arrays.
     """
-    field, rng, functions = manifest.reference_field(), Random(1), manifest.group("kernel")
-    names = formula_names(manifest)
+    names, rng = formula_names(manifest), Random(1)
+    forms: dict[str, dict[str, str]] = {}
+    for name, entry in manifest.functions.items():
+        if entry.group == "kernel" or (entry.vec_of and name in on_arrays):
+            form = "eight" if entry.eight_of else "vec" if entry.vec_of else "one"
+            forms.setdefault(entry.eight_of or entry.vec_of or name, {})[form] = names[name]
     yield "//! The formulas and kernels."
-    for eight, entry in functions.items():
-        if not (kernel := entry.eight_of):
-            continue
-        # The length of each string of bytes, or 0 for an element.
-        given, returned = (
-            [int(p.size) for p in entry.parameters if p.output == side] for side in (False, True)
-        )
-        inputs: list[list[Any]] = [
-            [rng.randbytes(width) if width else field.random(rng) for _ in range(8)] for width in given
-        ]
-        yield from ("", "#[test]", f"fn kernel_{kernel}() {{")
-        narrow: list[str] = []
-        wide: list[str] = []
-        whole: list[str] = []
-        kinds = [each.kind for each in entry.parameters if not each.output]
-        for i, (width, values) in enumerate(zip(given, inputs, strict=True)):
-            if kinds[i] == "size":
-                for arguments in (narrow, wide, whole):
-                    arguments.append(str(PUBLIC))
-                continue
-            encodings = _strings(values if width else map(field.encode, values))
-            yield f"    let x{i} = {encodings}.map(super::{'hex' if width else 'element'});"
-            narrow.append(f"&x{i}[lane]")
-            wide.append(f"&x{i}" if width else f"&x{i}.into()")
-            whole.append(f"&x{i}" if width else f"&super::vec::put(&x{i}.map(|x| x.to_bytes()))")
-        places = range(len(returned))
-        many, one = (tuple_of([f"{letter}{i}" for i in places]) for letter in "wy")
-        yield f"    let {many} = crate::formulas::{names[eight]}({', '.join(wide)});"
-        if form := on_arrays.get(str(manifest.vec_form(kernel))):
-            yield from _over_arrays(form, whole, returned)
-        yield "    for lane in 0..8 {"
-        yield f"        let {one} = crate::formulas::{names[kernel]}({', '.join(narrow)});"
-        for i, width in enumerate(returned):
-            encoded = "" if width else ".to_bytes()"
-            yield f"        assert_eq!(y{i}{encoded}, w{i}{encoded}[lane]);"
-        if formula := manifest.formulas.get(kernel):
-            lanes = ([values[lane] for values in inputs] for lane in range(8))
-            results = [formula.evaluate(values, field.of) for values in lanes]
-            for i, column in enumerate(zip(*results, strict=True)):
-                expected = _strings(map(field.encode, column))
-                yield f"        assert_eq!(y{i}, super::element({expected}[lane]));"
-        yield from ("    }", "}")
+    for kernel, own in forms.items():
+        if len(own) > 1 or kernel in manifest.formulas:
+            yield from _kernel(manifest, kernel, own, rng)
 
 
 def batches(manifest: Manifest, group: str) -> Iterator[str]:
@@ -190,7 +228,7 @@ def batches(manifest: Manifest, group: str) -> Iterator[str]:
     yield from ("//! Every batch function, against the function for one item.", "")
     yield from ("use super::hex;", f"use crate::{group}::*;")
     for name, entry in manifest.group(group).items():
-        if not entry.batch_of:
+        if entry.batch_of not in manifest.functions:
             continue
         out, _, *inputs = (each for each in entry.parameters if each.kind == "buffer")
         yield from ("", "#[test]", f"fn batch_{name}() {{")
@@ -205,6 +243,6 @@ def batches(manifest: Manifest, group: str) -> Iterator[str]:
         yield f"    let failures = {public_name(name, entry)}(&mut out, &mut status, {arguments});"
         yield "    assert_eq!(failures, status.iter().filter(|each| **each != Status::OK).count());"
         yield "    for item in 0..11 {"
-        yield f"        let one = {public_name(entry.batch_of, entry)}({singles});"
+        yield f"        let one = {public_name(str(entry.batch_of), entry)}({singles});"
         yield "        assert_eq!((one.value, one.status), (out[item], status[item]));"
         yield from ("    }", "}")

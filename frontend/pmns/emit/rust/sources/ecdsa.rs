@@ -18,6 +18,7 @@ pub type Signature = [u8; SIGNATURE_BYTES];
 /// **The nonce must be secret, uniformly random and used once: anything less gives the key away.**
 ///
 /// The status is `INVALID` unless 0 < key < order. `INFINITY` asks for another nonce.
+#[cfg(has = "ecdsa_sign")]
 pub fn sign(key: &Scalar, nonce: &Nonce, digest: &[u8]) -> Outcome<Signature> {
     let mut value = [0; SIGNATURE_BYTES];
     // SAFETY: each array has the size that the C function takes, and the digest goes with its length.
@@ -29,6 +30,7 @@ pub fn sign(key: &Scalar, nonce: &Nonce, digest: &[u8]) -> Outcome<Signature> {
 
 /// Whether `key` is a valid public key, and this is its signature of the digest. The time depends on all three.
 #[must_use = "the signature may be invalid"]
+#[cfg(has = "ecdsa_verify_vartime")]
 pub fn verify_vartime(signature: &Signature, key: &Point, digest: &[u8]) -> bool {
     // SAFETY: as in `sign`.
     let status =
@@ -44,6 +46,7 @@ pub fn verify_vartime(signature: &Signature, key: &Point, digest: &[u8]) -> bool
 ///
 /// If the slices differ in length.
 #[must_use = "a signature may be invalid"]
+#[cfg(has = "ecdsa_verify_batch_vartime")]
 pub fn verify_batch_vartime<const N: usize>(
     status: &mut [Status],
     signatures: &[Signature],

@@ -2,6 +2,7 @@
 
 use crate::{ffi, Fe, Fe8, RANDOM_BYTES};
 
+#[cfg(has = "randomize")]
 impl Fe {
     /// The same element, in the redundant form that `random` picks. The next product undoes it.
     pub fn randomize(&self, random: &[u8; RANDOM_BYTES]) -> Self {
@@ -11,6 +12,7 @@ impl Fe {
     }
 }
 
+#[cfg(has = "x8_randomize")]
 impl Fe8 {
     /// `Fe::randomize` on each lane.
     pub fn randomize(&self, random: &[[u8; RANDOM_BYTES]; 8]) -> Self {

@@ -5,6 +5,7 @@ use super::hex;
 use crate::curve::*;
 
 #[test]
+#[cfg(has = "scalarmult")]
 fn scalar_multiplication() {
     for i in 0..8 {
         let product = scalarmult(&hex(SCALARS[i]), &hex(POINTS[i]));
@@ -15,6 +16,7 @@ fn scalar_multiplication() {
 }
 
 #[test]
+#[cfg(has = "scalarmult_batch")]
 fn a_batch_has_a_status_for_each_item() {
     let (mut out, mut status) = ([[0xff; POINT_BYTES]; 8], [Status::default(); 8]);
     let failures = scalarmult_batch(&mut out, &mut status, &SCALARS.map(hex), &POINTS.map(hex));
@@ -25,16 +27,23 @@ fn a_batch_has_a_status_for_each_item() {
 
 #[test]
 #[should_panic(expected = "`points` and `out` differ in length")]
+#[cfg(has = "scalarmult_batch")]
 fn a_batch_refuses_slices_of_different_lengths() {
     let _ = scalarmult_batch(&mut [[0; POINT_BYTES]], &mut [Status::OK], &[[0; SCALAR_BYTES]], &[]);
 }
 
 #[test]
-fn compression_and_membership() {
+#[cfg(all(has = "compress", has = "decompress"))]
+fn compression() {
     let (point, invalid) = (hex(POINTS[0]), hex(POINTS[7]));
     let compressed = compress(&point).into_result().unwrap();
     assert_eq!(decompress(&compressed).into_result(), Ok(point));
     assert_eq!(compress(&invalid).into_result(), Err(Status::INVALID));
-    assert_eq!(bool::from(is_in_subgroup(&point)), FIRST_IS_IN_SUBGROUP);
-    assert!(bool::from(!is_in_subgroup(&invalid)));
+}
+
+#[test]
+#[cfg(has = "is_in_subgroup")]
+fn membership() {
+    assert_eq!(bool::from(is_in_subgroup(&hex(POINTS[0]))), FIRST_IS_IN_SUBGROUP);
+    assert!(bool::from(!is_in_subgroup(&hex(POINTS[7]))));
 }

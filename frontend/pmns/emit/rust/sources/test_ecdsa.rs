@@ -10,6 +10,7 @@ fn digest(item: usize) -> [u8; DIGEST_BYTES] {
 }
 
 #[test]
+#[cfg(has = "ecdsa_sign")]
 fn signing() {
     for i in 0..8 {
         let signed = sign(&hex(KEYS[i]), &hex(NONCES[i]), &digest(i));
@@ -18,6 +19,7 @@ fn signing() {
 }
 
 #[test]
+#[cfg(has = "ecdsa_verify_vartime")]
 fn verifying() {
     for i in 0..8 {
         let (signature, key) = (hex(SIGNATURES[i]), hex(PUBLIC_KEYS[i]));
@@ -27,6 +29,7 @@ fn verifying() {
 }
 
 #[test]
+#[cfg(has = "ecdsa_verify_batch_vartime")]
 fn a_batch_has_a_status_for_each_item() {
     const COUNT: usize = 19;
     let signatures: [_; COUNT] = core::array::from_fn(|i| hex(SIGNATURES[i % 8]));
@@ -42,6 +45,7 @@ fn a_batch_has_a_status_for_each_item() {
 
 #[test]
 #[should_panic(expected = "`digests` and `status` differ in length")]
+#[cfg(has = "ecdsa_verify_batch_vartime")]
 fn a_batch_refuses_slices_of_different_lengths() {
     let _ = verify_batch_vartime::<32>(&mut [Status::OK], &[hex(SIGNATURES[0])], &[hex(PUBLIC_KEYS[0])], &[]);
 }

@@ -1,20 +1,25 @@
 //! What only GF(p^m) has, against answers that FLINT computed.
 
 use super::answers::*;
-use super::element;
-use crate::{Fe8, PowTable};
+use super::*;
 
 #[test]
-fn powers() {
-    for (a, power) in A.map(element).iter().zip(POWER.map(element)) {
-        assert_eq!(a.pow_vartime(&EXPONENT), power);
-        assert_eq!(PowTable::new(a).pow(&EXPONENT), power);
-    }
+#[cfg(has = "pow_vartime")]
+fn public_powers() {
+    assert_eq!(A.map(|a| element(a).pow_vartime(&EXPONENT).to_bytes()), POWER.map(hex));
 }
 
 #[test]
+#[cfg(has = "pow_fixed")]
+fn powers_from_a_table() {
+    assert_eq!(A.map(|a| crate::PowTable::new(&element(a)).pow(&EXPONENT).to_bytes()), POWER.map(hex));
+}
+
+#[test]
+#[cfg(any(has = "frobenius", has = "x8_frobenius"))]
 fn frobenius() {
-    let (a, images) = (A.map(element), FROBENIUS.map(element));
-    assert_eq!(a.map(|each| each.frobenius()), images);
-    assert_eq!(Fe8::from(a).frobenius(), images.into());
+    #[cfg(has = "frobenius")]
+    assert_eq!(A.map(|a| element(a).frobenius().to_bytes()), FROBENIUS.map(hex));
+    #[cfg(has = "x8_frobenius")]
+    assert_eq!(eight(A).frobenius().to_bytes(), FROBENIUS.map(hex));
 }

@@ -1,4 +1,5 @@
 #[test]
+#[cfg(all(has = "scalarmult", has = "scalarmult_base"))]
 fn the_generator_has_the_order() {
     let mut one = [0; SCALAR_BYTES];
     one[SCALAR_BYTES - 1] = 1;

@@ -5,6 +5,7 @@ use super::hex;
 use crate::curve::*;
 
 #[test]
+#[cfg(has = "msm_vartime")]
 fn sums_of_multiples() {
     let mut scratch = std::vec![0xff; msm_scratch_bytes(8)];
     for i in 0..8 {
@@ -17,12 +18,14 @@ fn sums_of_multiples() {
 
 #[test]
 #[should_panic(expected = "`points` and `scalars` differ in length")]
+#[cfg(has = "msm_vartime")]
 fn slices_of_different_lengths_are_refused() {
     let _ = msm_vartime(&[[0; SCALAR_BYTES]], &[], &mut std::vec![0; msm_scratch_bytes(1)]);
 }
 
 #[test]
 #[should_panic(expected = "bytes of storage are too few")]
+#[cfg(has = "msm_vartime")]
 fn short_scratch_space_is_refused() {
     let _ = msm_vartime(&[hex(SCALARS[0])], &[hex(POINTS[0])], &mut [0; 63]);
 }

@@ -9,6 +9,7 @@ fn generators() -> (curve::Point, g2::Point) {
     (hex(answers::POINTS[0]), hex(g2_answers::POINTS[0]))
 }
 
+#[cfg(has = "neg")]
 fn negative(point: &curve::Point) -> curve::Point {
     let mut result = *point;
     let y = crate::Fe::from_bytes(point[crate::BYTES..].try_into().unwrap()).unwrap();
@@ -17,13 +18,17 @@ fn negative(point: &curve::Point) -> curve::Point {
 }
 
 #[test]
+#[cfg(any(has = "pairing", has = "pairing_subgroup"))]
 fn the_value_of_the_generators() {
     let (p, q) = generators();
+    #[cfg(has = "pairing")]
     assert_eq!(pairing(&p, &q).into_result(), Ok(hex(PAIRING)));
+    #[cfg(has = "pairing_subgroup")]
     assert_eq!(pairing_subgroup(&p, &q).into_result(), Ok(hex(PAIRING)));
 }
 
 #[test]
+#[cfg(all(has = "pairing", has = "pairing_check", has = "scalarmult", has = "g2_scalarmult", has = "neg"))]
 fn bilinearity() {
     let ((p, q), k) = (generators(), hex(SCALARS[0]));
     let (kp, kq) = (curve::scalarmult(&k, &p).value, g2::scalarmult(&k, &q).value);
@@ -32,6 +37,7 @@ fn bilinearity() {
 }
 
 #[test]
+#[cfg(has = "pairing")]
 fn infinity_gives_one() {
     let (p, q) = generators();
     assert_eq!(pairing(&[0; curve::POINT_BYTES], &q).into_result(), Ok(ONE));
@@ -39,8 +45,10 @@ fn infinity_gives_one() {
 }
 
 #[test]
+#[cfg(has = "pairing_check")]
 fn only_a_product_of_one_passes() {
     let ((p, q), invalid) = (generators(), hex(g2_answers::POINTS[7]));
+    #[cfg(has = "pairing")]
     assert_eq!(pairing(&p, &invalid).into_result(), Err(Status::INVALID));
     for (verdict, expected) in [
         (pairing_check(&[], &[]), Ok(true)),
@@ -55,6 +63,7 @@ fn only_a_product_of_one_passes() {
 
 #[test]
 #[should_panic(expected = "`qs` and `ps` differ in length")]
+#[cfg(has = "pairing_check")]
 fn a_check_refuses_slices_of_different_lengths() {
     let _ = pairing_check(&[generators().0], &[]);
 }

@@ -33,6 +33,7 @@ fn multiples() {
 fn operators() {
     for (a, b) in points().into_iter().zip(points().into_iter().rev()) {
         let (sum, p, q) = (a + b, a.to_affine(), b.to_affine());
+        #[cfg(has = "point_add")]
         if let Some((p, q)) = Option::from(p.to_uncompressed()).zip(q.to_uncompressed().into()) {
             let want = curve::point_add(&p, &q).into_result().ok();
             assert_eq!(Option::from(sum.to_affine().to_uncompressed()), want);
@@ -64,6 +65,7 @@ fn encodings() {
         let read: Option<Affine> = Affine::from_compressed(&bytes).into();
         if let Some((x, y)) = point.coordinates().into() {
             assert_eq!(Affine::from_coordinates(x, y).unwrap(), point);
+            #[cfg(has = "compress")]
             assert_eq!(curve::compress(&point.to_uncompressed().unwrap()).into_result(), Ok(bytes));
         } else if bool::from(!point.is_identity()) {
             assert_eq!(read, None);

@@ -1,12 +1,13 @@
 //! Randomising keeps the element.
 
 use super::answers::*;
-use super::element;
-use crate::{Fe8, RANDOM_BYTES};
+use super::*;
 
 #[test]
 fn the_element_stays() {
-    let (a, random) = (A.map(element), [0xb7; RANDOM_BYTES]);
-    assert_eq!(a.map(|each| each.randomize(&random)), a);
-    assert_eq!(Fe8::from(a).randomize(&[random; 8]), a.into());
+    let random = [0xb7; crate::RANDOM_BYTES];
+    #[cfg(has = "randomize")]
+    assert_eq!(A.map(|a| element(a).randomize(&random).to_bytes()), A.map(hex));
+    #[cfg(has = "x8_randomize")]
+    assert_eq!(eight(A).randomize(&[random; 8]).to_bytes(), A.map(hex));
 }

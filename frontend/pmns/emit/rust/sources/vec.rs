@@ -6,7 +6,6 @@
 //! an output may be the same array as an input.
 
 use core::fmt;
-use core::ops::{AddAssign, MulAssign, SubAssign};
 
 use crate::{ffi, space, Fe};
 
@@ -115,18 +114,21 @@ impl<'a> FeVec<'a> {
     }
 
     /// Negates each element.
+    #[cfg(has = "vec_neg")]
     pub fn negate(&mut self) {
         let r = self.as_mut_ptr();
         unsafe { ffi::c_vec_neg(r, r, self.len) };
     }
 
     /// Squares each element.
+    #[cfg(has = "vec_sqr")]
     pub fn square_in_place(&mut self) {
         let r = self.as_mut_ptr();
         unsafe { ffi::c_vec_sqr(r, r, self.len) };
     }
 
     /// Inverts each element, with shared inversions. Zeros stay zero.
+    #[cfg(has = "vec_batch_inv")]
     pub fn batch_invert(&mut self) {
         let r = self.as_mut_ptr();
         unsafe { ffi::c_vec_batch_inv(r, r, self.len) };
@@ -136,7 +138,7 @@ impl<'a> FeVec<'a> {
 macro_rules! assignment {
     ($trait:ident, $method:ident, $function:ident) => {
         /// Element by element. It panics if the two differ in length.
-        impl $trait<&FeVec<'_>> for FeVec<'_> {
+        impl core::ops::$trait<&FeVec<'_>> for FeVec<'_> {
             #[track_caller]
             fn $method(&mut self, other: &FeVec<'_>) {
                 assert_eq!(self.len, other.len, "the arrays differ in length");
@@ -147,8 +149,11 @@ macro_rules! assignment {
     };
 }
 
+#[cfg(has = "vec_add")]
 assignment!(AddAssign, add_assign, c_vec_add);
+#[cfg(has = "vec_sub")]
 assignment!(SubAssign, sub_assign, c_vec_sub);
+#[cfg(has = "vec_mul")]
 assignment!(MulAssign, mul_assign, c_vec_mul);
 
 impl fmt::Debug for FeVec<'_> {

@@ -2,6 +2,7 @@
 
 use crate::{ffi, Fe, Fe8};
 
+#[cfg(has = "from_bytes_wide")]
 impl Fe {
     /// A big-endian integer of any length, modulo p. Only the length is public.
     pub fn from_bytes_wide(bytes: &[u8]) -> Self {
@@ -11,6 +12,7 @@ impl Fe {
     }
 }
 
+#[cfg(has = "x8_from_bytes_wide")]
 impl Fe8 {
     /// `Fe::from_bytes_wide` on each lane.
     pub fn from_bytes_wide<const N: usize>(bytes: &[[u8; N]; 8]) -> Self {
