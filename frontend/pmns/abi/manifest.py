@@ -319,7 +319,7 @@ class Manifest(Record, kw_only=True):
     tuning: dict[str, Any] | None
     sizes: Sizes
     paths: list[PathEntry]
-    kernels: list[str] = []  # noqa: RUF012
+    kernel_names: list[str] = []  # noqa: RUF012
     """The formulas and kernels that it has in any form. Without `--only`, each is among the functions."""
     formulas: dict[str, FormulaEntry]
     programs: dict[str, str] | None = None
@@ -413,7 +413,7 @@ class Manifest(Record, kw_only=True):
         entry = self.functions.get(name)
         if entry and entry.vec_of:
             return self.is_users(entry.vec_of)
-        return entry.group.endswith("kernel") if entry else name in self.kernels
+        return entry.group.endswith("kernel") if entry else name in self.kernel_names
 
     @property
     def code_file(self) -> str:

@@ -4,7 +4,7 @@
 #                    [FORMULAS <file>...] [NAME <prefix>] [REPR <representation>] [TARGET <target>]
 #                    [CONSTANTS <name>=<value>...] [INPUTS <name>...] [OUTPUTS <name>...]
 #                    [DEGREE <m>] [NONRESIDUE <b>] [PARAMS <file>] [TUNED <manifest>]
-#                    [PIPELINE <step>...] [WITH <feature>...] [PRIMITIVE_ROOT <g>]
+#                    [PIPELINE <step>...] [WITH <feature>...] [ONLY <function>...] [PRIMITIVE_ROOT <g>]
 #                    [SCALAR_PRIMITIVE_ROOT <g>] [OPTIONS <argument of pmns compile>...])
 #
 # Adds a static library that `pmns compile` makes during the build. Whatever links it can include
@@ -34,7 +34,7 @@ cmake_policy(VERSION 3.18...3.25)
 function(pmns_add_library library)
   cmake_parse_arguments(PARSE_ARGV 1 arg ""
     "CURVE;FIELD;NAME;REPR;TARGET;DEGREE;NONRESIDUE;PARAMS;TUNED;PRIMITIVE_ROOT;SCALAR_PRIMITIVE_ROOT"
-    "FORMULAS;CONSTANTS;INPUTS;OUTPUTS;PIPELINE;WITH;OPTIONS")
+    "FORMULAS;CONSTANTS;INPUTS;OUTPUTS;PIPELINE;WITH;ONLY;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pmns_add_library(${library}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
@@ -87,7 +87,7 @@ function(pmns_add_library library)
     endif()
   endforeach()
   foreach(key CURVE FIELD NAME REPR TARGET DEGREE NONRESIDUE PARAMS TUNED INPUTS OUTPUTS PIPELINE WITH
-      PRIMITIVE_ROOT SCALAR_PRIMITIVE_ROOT)
+      ONLY PRIMITIVE_ROOT SCALAR_PRIMITIVE_ROOT)
     if(DEFINED arg_${key})
       string(TOLOWER "${key}" flag)
       string(REPLACE _ - flag "${flag}")

@@ -140,7 +140,7 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
         tuning=request.tuning.to_json() if request.tuning else None,
         sizes=Sizes(**layout.lengths),
         paths=[_path(path, layout.own_vec(path), facts) for path in layout.paths],
-        kernels=[kernel.name for kernel in request.all_kernels if kernel.name in built],
+        kernel_names=[kernel.name for kernel in request.all_kernels if kernel.name in built],
         formulas={kernel.name: _formula(kernel.formula) for kernel in kernels if kernel.formula},
         programs={kernel.name: kernel.listing.meaning for kernel in kernels if kernel.listing} or None,
         functions={each.name: _function(request.name, each, facts) for each in layout.functions},
