@@ -7,9 +7,10 @@
 extern "C" {
 #endif
 
-/// Disassembles every function of an ELF object for one of the targets, and passes `out` this JSON:
+/// Disassembles every function of an object for one of the platforms, and passes `out` this JSON:
 ///
 ///   architecture  as in the table of targets, such as "x86_64"
+///   os            as in the table of platforms. The file format gives it
 ///   functions     [{name, global, section, start, code: [[address, form, target]]}]
 ///   forms         [{text, defs, uses, loads, stores}], one for each distinct encoding
 ///

@@ -13,7 +13,7 @@ from pmns.abi.manifest import MAX_MANIFEST_BYTES, ON_ARRAYS, Kind, Manifest, Opa
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, quote, read_json
 from pmns.calls import Function
-from pmns.calls.foreign import foreign_function
+from pmns.calls.foreign import follows, foreign_function
 from pmns.calls.function import needing_numpy, takes_singles
 from pmns.calls.opaque import Buffer, Converter, named
 from pmns.calls.slots import Slot
@@ -43,6 +43,8 @@ class Library:
         least = self._manifest.paths[0].target
         if least not in [target.name for target in targets.runnable()]:
             raise InputError(f"this CPU cannot run code for {printable(least)}")
+        if not follows(self._manifest.options.os):
+            raise InputError(f"this machine cannot call code for {self._manifest.options.os}")
         self._image = _pmns.Image(code)
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
@@ -58,7 +60,7 @@ class Library:
     def _foreign(self, name: str, returns: Returns, kinds: Sequence[Kind]) -> Callable[..., Any]:
         arguments: list[Any] = [C_TYPES.get(kind, ctypes.c_void_p) for kind in kinds]
         address = self._image.look_up(f"{self._manifest.name}_{name}")
-        function: Any = foreign_function(address, C_TYPES[returns], arguments)
+        function: Any = foreign_function(address, C_TYPES[returns], arguments, self._manifest.options.os)
         function.image = self._image  # The code must outlive the function.
         return function  # type: ignore[no-any-return]
 
@@ -219,13 +221,14 @@ def _belongs(library: Library, code: bytes) -> bool:
 
 
 def load(manifest: str | PathLike[str]) -> Library:
-    """Loads `N.o` from beside its manifest `N.json`. The code will run unchecked, so it must be your own."""
+    """Loads the object from beside its manifest `N.json`. It will run unchecked, so it must be your own."""
     path = Path(manifest)
     code, place = path.with_suffix(".o"), printable(str(path))
     record = read_json(path, MAX_MANIFEST_BYTES)
     if not isinstance(record, dict) or "format" not in record:
         raise InputError(f"{place}: this is not a manifest of pmns")
     try:
+        code = path.with_suffix(Path(Manifest.from_json(record).code_file).suffix)
         library = Library(content := code.read_bytes(), record)
         belongs = _belongs(library, content)
     except InputError as error:

@@ -159,10 +159,12 @@ def _translate(form: Form, section: int | None) -> Meaning:
     )
 
 
+_ARGUMENTS = tuple(range(_X0, _X0 + 8))
+
 ARCHITECTURE = e.Architecture(
     locations=_FLAGS + 1,
     stack=(_SP,),
-    arguments=tuple(range(_X0, _X0 + 8)),
+    conventions={"linux": e.Convention(_ARGUMENTS), "macos": e.Convention(_ARGUMENTS, int_bytes=4)},
     result=(_X0,),
     names={
         **{_X0 + n: f"x{n}" for n in range(31)},

@@ -39,6 +39,7 @@ class Code:
             raise InputError(f"not an object that pmns can read: {error}") from None
         self.architecture_name: str = listing["architecture"]
         self.architecture: Architecture = import_module(f"pmns.check.{self.architecture_name}").ARCHITECTURE
+        self.os: str = listing["os"]
         self._forms = listing["forms"]
         self._known: dict[tuple[int, int | None], tuple[str, Meaning | None]] = {}
         self.functions = [

@@ -9,13 +9,14 @@ from pmns.abi import textbook
 from pmns.abi.manifest import MAX_MANIFEST_BYTES, Manifest
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_json
+from pmns.calls import foreign
 from pmns.check import bounds, secrets
 from pmns.check.code import Code
 from pmns.check.consistency import require_consistent
 from pmns.check.execution import Tests
 from pmns.check.report import Report, Row
 from pmns.curves.validation import validate
-from pmns.ir import targets
+from pmns.ir import platforms, targets
 from pmns.representations import files
 
 MAX_OBJECT_BYTES = 1 << 28
@@ -70,7 +71,10 @@ def _curve(described: Manifest) -> Iterator[Row]:
 
 def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) -> Iterator[Row]:
     ours = targets.runnable() if _architectures(described) == {platform.machine()} else []
-    here = [target.name for target in ours]
+    here, os = [target.name for target in ours], described.options.os
+    obstacle = "this CPU cannot run it"
+    if here and not foreign.follows(os):
+        here, obstacle = [], f"this machine cannot call code for {os}"
     tests = Tests(described, content, seed) if described.paths[0].target in here else None
     for index, path in enumerate(described.paths):
         if tests and path.target in here:
@@ -83,7 +87,9 @@ def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) ->
             else:
                 yield Row("values", path.target, "not run", "none of its functions has a test of values")
         else:
-            yield Row("values", path.target, "not run", "this CPU cannot run it")
+            yield Row("values", path.target, "not run", obstacle)
+    if tests and os != platforms.HOST:
+        notes.append(f"The code is for {os}. It ran on {platforms.HOST}, called by the rules of {os}.")
     if tests and tests.interpreted:
         notes.append(f"Compared with the interpreter, in place of FLINT: {', '.join(tests.interpreted)}.")
     if tests and tests.compared:
@@ -98,6 +104,8 @@ def check_object(described: Manifest, content: bytes, seed: int = 0) -> Report:
     code = Code(content)
     if _architectures(described) != {code.architecture_name}:
         raise InputError(f"the object is for {code.architecture_name}, and its manifest is not")
+    if described.options.os != code.os:
+        raise InputError(f"the object is for {code.os}, and its manifest for {described.options.os}")
     verdict, notes = secrets.constant_time(described, code), []
     if verdict.exempt:
         notes.append(f"Variable-time by name, and exempt: {', '.join(verdict.exempt)}.")
@@ -123,9 +131,10 @@ def _read_object(path: Path) -> bytes:
 
 
 def check_directory(directory: Path, seed: int = 0) -> list[Report]:
-    """A report for each N.o that has its manifest N.json beside it."""
+    """A report for each N.o or N.obj that has its manifest N.json beside it."""
     try:
-        objects = [path for path in sorted(directory.glob("*.o")) if path.with_suffix(".json").exists()]
+        found = sorted((*directory.glob("*.o"), *directory.glob("*.obj")))
+        objects = [path for path in found if path.with_suffix(".json").exists()]
     except OSError as error:
         raise InputError(f"{printable(str(directory))}: cannot be read: {error.strerror}") from None
     if not objects:
@@ -139,6 +148,9 @@ def check_directory(directory: Path, seed: int = 0) -> list[Report]:
         record, content = read_json(culprit, MAX_MANIFEST_BYTES), _read_object(path)
         try:
             require_consistent(described := Manifest.from_json(record))
+            own = path.with_suffix(Path(described.code_file).suffix)
+            if own != path and own in objects:
+                continue  # An earlier build for another system left it.
             culprit = path
             reports.append(check_object(described, content, seed))
         except InputError as error:

@@ -60,6 +60,20 @@ class Align(NamedTuple):
     size: int
 
 
+class Number(NamedTuple):
+    """The targets become a constant that may be the size of a frame."""
+
+    targets: Locations
+    value: int
+
+
+class Lower(NamedTuple):
+    """The first target is reduced by the source, and the others follow it."""
+
+    targets: Locations
+    source: int
+
+
 class Load(NamedTuple):
     targets: Locations
     address: Address
@@ -79,7 +93,7 @@ class Reveal(NamedTuple):
     problem: str
 
 
-Effect = Mix | Move | Point | Align | Load | Store | Reveal
+Effect = Mix | Move | Point | Align | Number | Lower | Load | Store | Reveal
 Flow = Literal["next", "branch", "jump", "call", "return", "trap"]
 
 SECRET_BRANCH = "the branch depends on a secret"
@@ -102,12 +116,23 @@ class UnknownInstruction(Exception):
     pass
 
 
+class Convention(NamedTuple):
+    """Where a system's C functions find their arguments."""
+
+    registers: Locations
+    skipped: int = 0
+    """The bytes between the stack pointer on entry and the first argument that no register holds."""
+    int_bytes: int = 8
+    """What an int takes there."""
+
+
 @dataclass(frozen=True)
 class Architecture:
     locations: int
     stack: Locations
     """The stack pointer, then any other location that is written with it."""
-    arguments: Locations
+    conventions: Mapping[str, Convention]
+    """By the value of `--os`."""
     result: Locations
     names: Mapping[int, str]
     """Of the registers and flags, for messages."""

@@ -13,14 +13,15 @@ from pmns.check.effects import Address, Architecture
 
 WORD = 8
 
-CONSTANT, READ_ONLY, WRITABLE = -1, -2, -3
+CONSTANT, READ_ONLY, WRITABLE, NUMBER = -1, -2, -3, -4
+"""A CONSTANT is any that the code holds. A NUMBER is one whose value is known."""
 
 
 class Value(NamedTuple):
     taint: int
     """Bit 0: it may depend on a secret in memory. Bit i + 1: it may depend on input i."""
     origin: int | None = None
-    """If known: an input or CONSTANT, to which `offset` adds, or the kind of section it points into."""
+    """If known: an input, CONSTANT or NUMBER, to which `offset` adds, or the kind of section it points into."""
     offset: int = 0
 
 

@@ -14,6 +14,7 @@ from pmns.check.code import Code, Function, Instruction
 from pmns.check.state import (
     CONSTANT,
     FIXED,
+    NUMBER,
     READ_ONLY,
     SECRET,
     WORD,
@@ -260,6 +261,12 @@ class _Run:
             return self._store(effect, state)
         elif isinstance(effect, e.Point):
             value = state.address(effect.address)
+        elif isinstance(effect, e.Number):
+            value = Value(0, NUMBER, effect.value)
+        elif isinstance(effect, e.Lower):
+            value, amount = registers[effect.targets[0]], registers[effect.source]
+            known = amount.origin == NUMBER
+            value = displaced(value, -amount.offset) if known else tainted(value.taint | amount.taint)
         else:
             value = registers[effect.source]
             # Alignment is taken to skip no byte. Code that works for every padding works for that one.
@@ -294,7 +301,7 @@ class _Run:
 
     def _write(self, state: State, address: Value, size: int, value: Value) -> None:
         origin, start = address.origin, address.offset
-        if origin is None or origin == CONSTANT:
+        if origin is None or origin in (CONSTANT, NUMBER):
             return
         if origin in (READ_ONLY, WRITABLE):
             self._reveal(value.taint, SECRET_VARIABLE)
@@ -341,6 +348,8 @@ class _Run:
         def translated(value: Value) -> Value:
             if value.origin is not None and value.origin >= 0:
                 return displaced(given(value.origin), value.offset)
+            if value.origin == NUMBER:
+                return value
             taint = value.taint & 1
             for index in _inputs(value.taint):
                 taint |= given(index).taint

@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from pmns.check.code import Code, Function
-from pmns.check.effects import Architecture
-from pmns.check.state import Span
+from pmns.check.state import WORD, Span
 from pmns.check.taint import Analysis, Finding
 
 PUBLIC_KINDS = ("element", "bytes", "buffer", "vector", "elements", "space", "size")
@@ -21,9 +20,15 @@ class Verdict(NamedTuple):
     analysis: Analysis
 
 
-def _public_inputs(architecture: Architecture, kinds: Sequence[str]) -> set[int]:
-    first_word = architecture.locations + (architecture.link is None)
-    inputs = [*architecture.arguments, *range(first_word, first_word + len(kinds))]
+def _public_inputs(code: Code, kinds: Sequence[str]) -> set[int]:
+    architecture = code.architecture
+    registers, offset, int_bytes = architecture.conventions[code.os]
+    inputs = [*registers]
+    for kind in kinds[len(registers) :]:
+        size = WORD if kind in PUBLIC_KINDS else int_bytes
+        offset += -offset % size
+        inputs.append(architecture.locations + offset // WORD)
+        offset += size
     public = {index for index, kind in zip(inputs, kinds, strict=False) if kind in PUBLIC_KINDS}
     return public | {low for low, whole in architecture.low_parts.items() if whole in public}
 
@@ -58,7 +63,7 @@ def check(
     exempt = [name for name in exported if name.endswith(EXEMPT_SUFFIX) and name not in promised]
     for name, function in exported.items():
         if name in signatures and name not in exempt:
-            public = _public_inputs(code.architecture, signatures[name])
+            public = _public_inputs(code, signatures[name])
             reveals = analysis.summary(function).reveals
             analysis.findings.update(finding for index, finding in reveals.items() if index not in public)
     if not floating_point:

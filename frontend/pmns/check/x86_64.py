@@ -31,6 +31,8 @@ _DOUBLEWORDS = {names[1] for names in _GENERAL}
 _IGNORED = ("EFLAGS", "MXCSR", "RIP", "SSP")
 _SIZES = {"byte": 1, "word": 2, "dword": 4, "qword": 8, "xmmword": 16, "ymmword": 32, "zmmword": 64}
 _SP, _BP = _WHOLE["RSP"], _WHOLE["RBP"]
+_PROBED_FROM = 2048
+"""On Windows, the size of a larger frame may be put in eax for the function that touches its pages."""
 
 _CONDITIONS = {
     **dict.fromkeys(("b", "ae"), "c"),
@@ -202,6 +204,8 @@ class _Instruction:
         flags = tuple(_FLAGS.values()) if self.mnemonic == "xor" else ()
         if source == IMMEDIATE and not flags and not re.fullmatch(r"-?\d+", self.operands[1]):
             raise e.UnknownInstruction
+        if target == "EAX" and self.operands[1].isdigit() and _PROBED_FROM <= int(self.operands[1]) < 2**31:
+            return [e.Number(_parts(target), int(self.operands[1]))]
         return [e.Move(_parts(target) + flags, source, target in _QUADWORDS)]
 
     def _sum(self) -> list[Effect] | None:
@@ -217,6 +221,8 @@ class _Instruction:
             if self.mnemonic in ("add", "sub"):
                 total = Address(target[0], int(other) if self.mnemonic == "add" else -int(other))
                 return [e.Mix(flags, target[:1]), e.Point(target, total)]
+        elif self.mnemonic == "sub" and self.operands == ["RSP", "RAX"]:
+            return [e.Mix(flags, (_SP, _read(other))), e.Lower(target, _read(other))]
         elif self.mnemonic == "add":
             addend = SCRATCH if self.address else _read(other)
             load = [e.Load((SCRATCH,), self.address, 8)] if self.address else []
@@ -358,10 +364,13 @@ def _translate(form: Form, section: int | None) -> Meaning:
     )
 
 
+_SYSTEM_V = e.Convention(tuple(_WHOLE[name] for name in ("RDI", "RSI", "RDX", "RCX", "R8", "R9")), skipped=8)
+_WINDOWS = e.Convention(tuple(_WHOLE[name] for name in ("RCX", "RDX", "R8", "R9")), skipped=8 + 32)
+
 ARCHITECTURE = e.Architecture(
     locations=max(_WORD_AT.values()) + 1,
     stack=_both("RSP"),
-    arguments=tuple(_WHOLE[name] for name in ("RDI", "RSI", "RDX", "RCX", "R8", "R9")),
+    conventions={"linux": _SYSTEM_V, "macos": _SYSTEM_V, "windows": _WINDOWS},
     result=_parts("RAX"),
     names={
         **{place: names[0].lower() for names in _REGISTERS for place in _parts(names[0])},

@@ -60,12 +60,9 @@ public:
 
   /// How to disassemble an object.
   struct Decoding {
-    uint16_t elfMachine;
     /// LLVM's features and variant of syntax.
     StringRef features;
     unsigned syntax;
-    /// What to add to a relocation's symbol and addend to get a branch's destination.
-    int64_t branchBias;
   };
   virtual Decoding decoding() const = 0;
 };

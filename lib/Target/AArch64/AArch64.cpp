@@ -1,7 +1,6 @@
 // LLVM selects good instructions from the portable form of every `word` op, so none is overridden.
 #include "pmns/Target/Machine.h"
 
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Triple.h"
@@ -68,9 +67,7 @@ public:
   Assembly wipeStack() const override { return {kWipeStack.str(), "n,~{x9},~{x10},~{cc},~{memory}"}; }
   Assembly wipeRegisters(const Target &) const override { return {kWipeRegisters.str(), "={x0},0"}; }
 
-  Decoding decoding() const override {
-    return {llvm::ELF::EM_AARCH64, "+all", /*syntax=*/0, /*branchBias=*/0};
-  }
+  Decoding decoding() const override { return {"+all", /*syntax=*/0}; }
 };
 
 } // namespace

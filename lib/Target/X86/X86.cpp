@@ -3,7 +3,6 @@
 #include "Windows.h"
 #include "pmns/Target/Machine.h"
 
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
@@ -180,8 +179,8 @@ public:
     return {(kWipeGeneral + vectors).str(), "={ax},0"};
   }
 
-  // Intel's syntax. A branch counts from the end of its 4-byte field.
-  Decoding decoding() const override { return {llvm::ELF::EM_X86_64, "", /*syntax=*/1, /*branchBias=*/4}; }
+  // Intel's syntax.
+  Decoding decoding() const override { return {"", /*syntax=*/1}; }
 };
 
 } // namespace
