@@ -26,7 +26,7 @@ static py::list targets() {
         "flags"_a = py::frozenset(flags), "lanes"_a = row.usefulLanes, "registers"_a = row.registers,
         "has_fma"_a = row.fma, "has_multiplier52"_a = row.multiplier52,
         "has_multiplier64"_a = row.multiplier64, "has_two_carry_chains"_a = row.twoCarryChains,
-        "has_memory_operands"_a = row.memoryOperands));
+        "has_memory_operands"_a = row.memoryOperands, "is_source"_a = row.source));
   }
   return rows;
 }
@@ -47,16 +47,26 @@ using Export = std::tuple<std::string, std::vector<std::string>, bool>;
 /// By a relay's name, its two functions and the size of its buffer.
 using Relays = std::map<std::string, std::tuple<std::string, std::string, uint64_t>>;
 
+/// By an export's name, how the header declares it, and the names of its parameters.
+using Prototypes = std::map<std::string, std::pair<std::string, std::vector<std::string>>>;
+
 static py::dict emit(const std::vector<MlirOperation> &modules, const std::string &architecture,
                      const std::string &prefix, const std::vector<Export> &exports, bool assembly, bool llvm,
                      const std::map<std::string, std::string> &strings, const Relays &joined,
-                     const std::string &os) {
-  std::vector<std::vector<MlirStringRef>> paths(exports.size());
+                     const std::string &os, const Prototypes &prototypes) {
+  std::vector<std::vector<MlirStringRef>> paths(exports.size()), parameters(exports.size());
   std::vector<PmnsExport> entries;
   for (const auto &[name, functions, wipe] : exports) {
     std::vector<MlirStringRef> &own = paths[entries.size()];
     std::transform(functions.begin(), functions.end(), std::back_inserter(own), view);
-    entries.push_back({view(name), own.data(), own.size(), wipe});
+    std::vector<MlirStringRef> &names = parameters[entries.size()];
+    MlirStringRef prototype = view("");
+    if (auto found = prototypes.find(name); found != prototypes.end()) {
+      prototype = view(found->second.first);
+      std::transform(found->second.second.begin(), found->second.second.end(), std::back_inserter(names),
+                     view);
+    }
+    entries.push_back({view(name), own.data(), own.size(), wipe, prototype, names.data(), names.size()});
   }
   std::vector<PmnsDatum> constants;
   constants.reserve(strings.size());
@@ -123,7 +133,8 @@ void bindTarget(py::module_ &module) {
   module.def("platforms", &platforms);
   module.def("emit", &emit, py::arg("modules"), py::arg("architecture"), py::arg("prefix"),
              py::arg("exports"), py::arg("asm") = false, py::arg("llvm") = false,
-             py::arg("data") = py::dict(), py::arg("relays") = py::dict(), py::arg("os") = "linux");
+             py::arg("data") = py::dict(), py::arg("relays") = py::dict(), py::arg("os") = "linux",
+             py::arg("prototypes") = py::dict());
   module.def("archive", &archive);
   py::class_<Image>(module, "Image").def(py::init<const std::string &>()).def("look_up", &Image::lookUp);
 }

@@ -9,10 +9,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_options(PMNS PRIVATE -fpch-instantiate-templates)
 endif()
 
-set(cpu_source ${PROJECT_SOURCE_DIR}/runtime/cpu.ll)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cpu_source})
-file(READ ${cpu_source} cpu_text)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/runtime/cpu.ll.inc CONTENT "R\"ll(@cpu_text@)ll\"" @ONLY)
+# Each becomes a string literal.
+foreach(name IN ITEMS cpu.ll c/common.h c/c32.h c/c64.h c/derived.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/${name})
+  file(READ ${PROJECT_SOURCE_DIR}/runtime/${name} text)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/runtime/${name}.inc CONTENT "R\"ll(@text@)ll\"" @ONLY)
+endforeach()
 
 set(capi MLIRCAPIIR MLIRCAPIDebug MLIRCAPIInterfaces MLIRCAPIFunc MLIRCAPITransforms)
 target_link_libraries(PMNS PRIVATE ${capi} MLIROptLib MLIRSCFToControlFlow MLIRControlFlowToLLVM

@@ -12,7 +12,7 @@ extern "C" {
 typedef struct {
   MlirStringRef name, architecture, triple, baseline, habit, scalar;
   unsigned usefulLanes, registers;
-  bool fma, multiplier52, multiplier64, twoCarryChains, memoryOperands;
+  bool fma, multiplier52, multiplier64, twoCarryChains, memoryOperands, source;
   size_t flagCount;
 } PmnsTarget;
 
@@ -35,6 +35,10 @@ typedef struct {
   const MlirStringRef *paths;
   size_t pathCount;
   bool wipe;
+  /// Only for a target that writes C: how the header declares it, and the names of its parameters.
+  MlirStringRef prototype;
+  const MlirStringRef *parameters;
+  size_t parameterCount;
 } PmnsExport;
 
 typedef struct {
@@ -70,6 +74,7 @@ typedef struct {
 } PmnsEmitCallbacks;
 
 /// Links modules in the LLVM dialect into one object. On failure, calls only `error` and returns false.
+/// For the architecture of a target that writes C, the modules are of `word` ops, and the "object" is that C.
 MLIR_CAPI_EXPORTED bool pmnsEmit(const MlirOperation *modules, size_t count, const PmnsLinkOptions *options,
                                  PmnsEmitCallbacks out, void *data);
 

@@ -1,6 +1,6 @@
 #include "pmns-c/Target.h"
 
-#include "pmns/Target/Emit.h"
+#include "pmns/Target/Source.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
@@ -9,10 +9,15 @@
 using namespace mlir;
 using pmns::Capabilities;
 
-size_t pmnsTargetCount() { return pmns::targets().size(); }
+size_t pmnsTargetCount() { return pmns::targets().size() + pmns::sourceTargets().size(); }
+
+static const pmns::Target &targetAt(size_t index) {
+  size_t machines = pmns::targets().size();
+  return index < machines ? pmns::targets()[index] : pmns::sourceTargets()[index - machines];
+}
 
 PmnsTarget pmnsTargetGet(size_t index) {
-  const pmns::Target &target = pmns::targets()[index];
+  const pmns::Target &target = targetAt(index);
   const Capabilities &can = target.capabilities;
   return {wrap(target.name),
           wrap(target.architecture.name),
@@ -27,11 +32,12 @@ PmnsTarget pmnsTargetGet(size_t index) {
           can.has(Capabilities::Multiplier64),
           can.has(Capabilities::TwoCarryChains),
           can.has(Capabilities::MemoryOperands),
+          target.isSource(),
           target.cpuinfoFlags.size()};
 }
 
 MlirStringRef pmnsTargetGetFlag(size_t index, size_t flag) {
-  return wrap(pmns::targets()[index].cpuinfoFlags[flag]);
+  return wrap(targetAt(index).cpuinfoFlags[flag]);
 }
 
 size_t pmnsPlatformCount() { return pmns::platforms().size(); }
@@ -47,15 +53,20 @@ static llvm::Expected<pmns::Emitted> emit(ArrayRef<MlirOperation> modules, const
   if (llvm::is_contained(unwrapped, nullptr))
     return llvm::createStringError("expected modules");
   StringRef architecture = unwrap(given.architecture);
-  const auto *target =
-      llvm::find_if(pmns::targets(), [&](auto &each) { return each.architecture.name == architecture; });
-  if (target == pmns::targets().end())
+  const pmns::Target *target = nullptr;
+  for (size_t index = 0; index < pmnsTargetCount() && !target; ++index)
+    target = targetAt(index).architecture.name == architecture ? &targetAt(index) : nullptr;
+  if (!target)
     return llvm::createStringError("no target has the architecture '" + architecture + "'");
   pmns::LinkOptions options{target->architecture, unwrap(given.prefix).str(), {}, given.assembly, given.llvm};
+  std::vector<pmns::Prototype> prototypes;
   for (const PmnsExport &entry : ArrayRef(given.exports, given.exportCount)) {
     options.exports.push_back({unwrap(entry.name).str(), {}, entry.wipe});
     for (MlirStringRef path : ArrayRef(entry.paths, entry.pathCount))
       options.exports.back().paths.push_back(unwrap(path).str());
+    prototypes.push_back({unwrap(entry.prototype).str(), {}});
+    for (MlirStringRef name : ArrayRef(entry.parameters, entry.parameterCount))
+      prototypes.back().parameters.push_back(unwrap(name).str());
   }
   for (const PmnsDatum &datum : ArrayRef(given.data, given.dataCount))
     options.data.emplace(unwrap(datum.name), unwrap(datum.bytes));
@@ -63,7 +74,8 @@ static llvm::Expected<pmns::Emitted> emit(ArrayRef<MlirOperation> modules, const
     options.relays.push_back(
         {unwrap(relay.name).str(), unwrap(relay.first).str(), unwrap(relay.second).str(), relay.bytes});
   options.os = unwrap(given.os).str();
-  return pmns::emit(unwrapped, options);
+  return target->isSource() ? pmns::emitSource(unwrapped, *target, options, prototypes)
+                            : pmns::emit(unwrapped, options);
 }
 
 bool pmnsEmit(const MlirOperation *modules, size_t count, const PmnsLinkOptions *options,

@@ -30,8 +30,9 @@ const Target *findTarget(StringRef name, Location loc) {
   const Target *found = findTarget(name);
   if (!found) {
     InFlightDiagnostic error = emitError(loc) << "unknown target '" << name << "': use ";
-    llvm::interleaveComma(targets().drop_back(), error, [&](const Target &each) { error << each.name; });
-    error << " or " << targets().back().name;
+    for (const Target &each : targets())
+      error << each.name << ", ";
+    llvm::interleave(sourceTargets(), error, [&](const Target &each) { error << each.name; }, " or ");
   }
   return found;
 }

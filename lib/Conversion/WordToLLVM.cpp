@@ -216,6 +216,10 @@ struct WordToLLVM : impl::WordToLLVMBase<WordToLLVM> {
     const Target *found = findTarget(target, getOperation().getLoc());
     if (!found)
       return signalPassFailure();
+    if (found->isSource()) {
+      emitError(getOperation().getLoc()) << target << " writes C, and has no instructions to choose";
+      return signalPassFailure();
+    }
     Selector selector(getOperation(), *found);
     for (func::FuncOp function : getOperation().getOps<func::FuncOp>())
       if (failed(selector.convert(function)))

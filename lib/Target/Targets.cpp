@@ -40,14 +40,24 @@ constexpr Target kTargets[] = {
     {"aarch64", kAArch64, {2, 32, 24, C::Fma | C::Minimum32}, 2, "aarch64", "neon",
      "+neon", {}},
 };
+
+constexpr Architecture kC32{"c32", "", "", "", nullptr}, kC64{"c64", "", "", "", nullptr};
+constexpr Target kSourceTargets[] = {
+    {"c32", kC32, {1, 16, 10, 0}, 1, "c32", "", "", {}},
+    {"c64", kC64, {1, 16, 10, C::Product128}, 1, "c64", "", "", {}},
+};
 // clang-format on
 } // namespace
 
 ArrayRef<Target> targets() { return kTargets; }
 
+ArrayRef<Target> sourceTargets() { return kSourceTargets; }
+
 const Target *findTarget(StringRef name) {
-  const Target *found = find_if(kTargets, [&](const Target &target) { return target.name == name; });
-  return found == std::end(kTargets) ? nullptr : found;
+  for (const Target &target : concat<const Target>(kTargets, kSourceTargets))
+    if (target.name == name)
+      return &target;
+  return nullptr;
 }
 
 } // namespace mlir::pmns

@@ -1,6 +1,7 @@
 // Memory holds no pointers, so an op reaches only the memory behind its own pointer operands.
 #include "Aliasing.h"
 
+#include "pmns/Dialect/Limb/Limb.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -71,7 +72,9 @@ bool mayUse(Operation *root, Place place, bool countReads) {
 
 } // namespace
 
-bool mayWrite(Operation *op, Place place) { return mayUse(op, place, /*countReads=*/false); }
+bool mayWrite(Operation *op, Place place) {
+  return !rootOf(place.address).getDefiningOp<limb::TableOp>() && mayUse(op, place, /*countReads=*/false);
+}
 
 bool mayReadOrWrite(Operation *op, Place place) { return mayUse(op, place, /*countReads=*/true); }
 

@@ -30,19 +30,21 @@ std::vector<uintptr_t> Unit::shape() const {
   for (Operation *op : *this) {
     addPointer(op->getName().getAsOpaquePointer());
     addPointer(op->getPropertiesAsAttribute().getAsOpaquePointer());
-    addPointer(op->getResult(0).getType().getAsOpaquePointer());
+    addPointer(op->getDiscardableAttr("modarith.direct").getAsOpaquePointer());
+    for (Type type : op->getResultTypes())
+      addPointer(type.getAsOpaquePointer());
     for (Value operand : op->getOperands())
       key.push_back(llvm::find(values, operand) - values.begin());
-    values.insert(op->getResult(0));
+    values.insert(op->result_begin(), op->result_end());
   }
   return key;
 }
 
-static func::FuncOp makeFunction(const Unit &unit) {
+static func::FuncOp makeFunction(const Unit &unit, StringRef name) {
   SetVector<Value> values = unit.inputs();
   OpBuilder b(unit.back()->getContext());
   auto function = func::FuncOp::create(
-      unit.back()->getLoc(), unit.front()->getName().stripDialect(),
+      unit.back()->getLoc(), name.empty() ? unit.front()->getName().stripDialect() : name,
       b.getFunctionType(ValueRange(values.getArrayRef()).getTypes(), unit.back()->getResultTypes()));
   function.setPrivate();
   function->setAttr(modarith::kOutlinedAttr, b.getUnitAttr());
@@ -51,7 +53,7 @@ static func::FuncOp makeFunction(const Unit &unit) {
   mapping.map(values, function.getArguments());
   for (Operation *op : unit)
     b.clone(*op, mapping);
-  b.create<func::ReturnOp>(function.getLoc(), mapping.lookup(unit.back()->getResult(0)));
+  b.create<func::ReturnOp>(function.getLoc(), function.front().back().getResults());
   return function;
 }
 
@@ -61,10 +63,10 @@ SmallVector<func::FuncOp> Outliner::sources() {
   }));
 }
 
-func::FuncOp Outliner::outline(const Unit &unit) {
+func::FuncOp Outliner::outline(const Unit &unit, StringRef name) {
   func::FuncOp &function = byShape[unit.shape()];
   if (!function) {
-    function = makeFunction(unit);
+    function = makeFunction(unit, name);
     symbols.insert(function);
   }
   OpBuilder b(unit.back());

@@ -11,7 +11,7 @@ namespace mlir::pmns {
 /// Several of LLVM's passes are quadratic in the length of a block, which shows past this many ops.
 constexpr size_t kMaxInlineOps = 1024;
 
-/// Ops of one block with one result each, in order. Only the last result is used outside.
+/// Ops of one block, in order. Only the last one's results are used outside.
 struct Unit : SetVector<Operation *> {
   /// `root`, and those of `inner` that lead to it.
   Unit(Operation *root, const DenseSet<Operation *> &inner) { add(root, inner); }
@@ -30,8 +30,8 @@ public:
 
   /// The functions that units may be taken from.
   SmallVector<func::FuncOp> sources();
-  /// Puts a call in the unit's place, and returns the callee.
-  func::FuncOp outline(const Unit &unit);
+  /// Puts a call in the unit's place, and returns the callee. By default that is named for the first op.
+  func::FuncOp outline(const Unit &unit, StringRef name = {});
 
 private:
   ModuleOp module;

@@ -38,6 +38,11 @@ void expand(OpPassManager &pm, const PipelineChoice &choice) {
       pm.addPass(expansion());
 }
 
+bool writesSource(const PipelineChoice &choice) {
+  const Target *target = findTarget(choice.target);
+  return target && target->isSource();
+}
+
 void outline(OpPassManager &pm, const PipelineChoice &choice) {
   // More copies overflow a CPU's cache of decoded instructions. With one carry chain, each is twice as long.
   constexpr unsigned kCopies = 16;
@@ -48,17 +53,27 @@ void outline(OpPassManager &pm, const PipelineChoice &choice) {
     pm.addPass(createInterleaveReductions());
   OutlineSumsOptions sums;
   sums.packed = choice.packed;
-  pm.addPass(createOutlineSums(sums));
+  pm.addPass(writesSource(choice) ? createOutlineEach() : createOutlineSums(sums));
   pm.addPass(createVerifyBounds());
+  if (writesSource(choice))
+    pm.addPass(createStateBounds());
 }
 
 void toLimb(OpPassManager &pm, const PipelineChoice &choice) {
   pm.addPass(createEncodedToLimb({choice.packed}));
 }
 
+/// For a target that writes C, this ends at `word`.
 void toLLVM(OpPassManager &pm, const PipelineChoice &choice) {
+  if (!writesSource(choice)) {
+    pm.addPass(createPlaceBuffers());
+    return addBackEnd(pm, choice.target, choice.lanes);
+  }
+  pm.addPass(createOutlineEach());
   pm.addPass(createPlaceBuffers());
-  addBackEnd(pm, choice.target, choice.lanes);
+  pm.addPass(createRollLoops());
+  pm.addPass(createLimbToWord({choice.target, choice.lanes}));
+  simplify(pm, choice);
 }
 
 constexpr Stage kStages[] = {{"simplified", simplify}, {"converted", convert}, {"placed", place},

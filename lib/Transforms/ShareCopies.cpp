@@ -37,7 +37,9 @@ SmallVector<Value> addressesOf(StoreOp store) {
 func::FuncOp makeFunction(StoreOp store) {
   ImplicitLocOpBuilder b(store.getLoc(), store.getContext());
   Operation *source = store.getValue().getDefiningOp();
-  auto function = func::FuncOp::create(b.getLoc(), isa<LoadOp>(source) ? "copy" : "constant",
+  std::string name =
+      isa<LoadOp>(source) ? "copy_" + std::to_string(limb::sizeOf(store.getValue())) : "constant";
+  auto function = func::FuncOp::create(b.getLoc(), name,
                                        b.getFunctionType(ValueRange(addressesOf(store)).getTypes(), {}));
   function.setPrivate();
   function->setAttr(kOutlinedAttr, b.getUnitAttr());
@@ -49,21 +51,16 @@ func::FuncOp makeFunction(StoreOp store) {
   b.create<func::ReturnOp>();
   return function;
 }
-} // namespace
 
-void shareCopies(ModuleOp module) {
-  auto functions = module.getOps<func::FuncOp>();
-  if (llvm::none_of(functions, [](func::FuncOp each) { return each->hasAttr(kSumAttr); }))
-    return;
-  Frequencies frequencies(module);
+/// A kind of store gets a function if it has at least `fewest` that are `wanted`.
+void share(ModuleOp module, size_t fewest, function_ref<bool(StoreOp)> wanted) {
   llvm::MapVector<std::pair<Type, Attribute>, SmallVector<StoreOp>> kinds;
-  for (func::FuncOp function : functions) {
+  for (func::FuncOp function : module.getOps<func::FuncOp>()) {
     if (function->hasAttr(kInlineAttr) || function->hasAttr(kOutlinedAttr))
       continue;
     function.walk([&](StoreOp store) {
       Type type = store.getValue().getType();
-      if (!limb::isArray(type) || limb::isPacked(type) || limb::sizeOf(store.getValue()) < kMinWords ||
-          frequencies.of(store) >= kOften)
+      if (!limb::isArray(type) || limb::isPacked(type) || !wanted(store))
         return;
       if (auto known = store.getValue().getDefiningOp<arith::ConstantOp>())
         kinds[{type, known.getValue()}].push_back(store);
@@ -73,7 +70,7 @@ void shareCopies(ModuleOp module) {
   }
   SymbolTable symbols(module);
   for (auto &[kind, stores] : kinds) {
-    if (stores.size() == 1)
+    if (stores.size() < fewest)
       continue;
     func::FuncOp function = makeFunction(stores.front());
     symbols.insert(function);
@@ -85,6 +82,20 @@ void shareCopies(ModuleOp module) {
         source->erase();
     }
   }
+}
+} // namespace
+
+void shareCopies(ModuleOp module) {
+  if (llvm::none_of(module.getOps<func::FuncOp>(), [](func::FuncOp each) { return each->hasAttr(kSumAttr); }))
+    return;
+  Frequencies frequencies(module);
+  share(module, 2, [&](StoreOp store) {
+    return limb::sizeOf(store.getValue()) >= kMinWords && frequencies.of(store) < kOften;
+  });
+}
+
+void shareEveryCopy(ModuleOp module) {
+  share(module, 1, [](StoreOp store) { return limb::sizeOf(store.getValue()) > 1; });
 }
 
 } // namespace mlir::pmns

@@ -235,17 +235,17 @@ def _ladder_batch(
     return in_chunks(count, groups, chunk)
 
 
-def functions(curve: Curve, g2: Twist | None = None) -> list[CFunction]:
-    """With `g2`, they come again for that, with g2_ before their names."""
+def functions(curve: Curve, g2: Twist | None = None, room: int = TABLE_ELEMENTS) -> list[CFunction]:
+    """With `g2`, they come again for that, with g2_ before their names. A table has `room` elements."""
     if g2 is None:
-        return _functions(curve, TABLE_ELEMENTS)
+        return _functions(curve, room)
     again = (
         replace(
             each, name=G2_PREFIX + each.name, batch_of=each.batch_of and G2_PREFIX + each.batch_of, group="g2"
         )
-        for each in _functions(g2, SMALL_TABLE_ELEMENTS)
+        for each in _functions(g2, room)
     )
-    return [*_functions(curve, SMALL_TABLE_ELEMENTS), *again]
+    return [*_functions(curve, room), *again]
 
 
 def _functions(curve: AnyCurve, table_elements: int) -> list[CFunction]:

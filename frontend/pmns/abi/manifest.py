@@ -20,6 +20,7 @@ from pmns.base.textfile import printable
 from pmns.curves.curve import Curve, Form
 from pmns.curves.pairings import Family, Pairing, TwistKind
 from pmns.formula.model import Op, Step, evaluate
+from pmns.ir.targets import BY_NAME
 from pmns.representations import recorded
 
 FORMAT = 1
@@ -416,8 +417,15 @@ class Manifest(Record, kw_only=True):
         return entry.group.endswith("kernel") if entry else name in self.kernel_names
 
     @property
+    def is_source(self) -> bool:
+        """Whether its code is C."""
+        return any(path.target in BY_NAME and BY_NAME[path.target].is_source for path in self.paths)
+
+    @property
     def code_file(self) -> str:
         """The name of the file that holds the code."""
+        if self.is_source:
+            return f"{self.name}.c"
         return f"{self.name}.obj" if self.options.os == "windows" else f"{self.name}.o"
 
     @property

@@ -13,6 +13,7 @@ from pmns.abi.manifest import MAX_MANIFEST_BYTES, ON_ARRAYS, Kind, Manifest, Opa
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, quote, read_json
 from pmns.calls import Function
+from pmns.calls.c_compiler import compile_beside
 from pmns.calls.foreign import follows, foreign_function
 from pmns.calls.function import needing_numpy, takes_singles
 from pmns.calls.opaque import Buffer, Converter, named
@@ -41,7 +42,7 @@ class Library:
     def __init__(self, code: bytes, manifest: dict[str, Any]) -> None:
         self.manifest, self._manifest = manifest, Manifest.from_json(manifest)
         least = self._manifest.paths[0].target
-        if least not in [target.name for target in targets.runnable()]:
+        if not self._manifest.is_source and least not in [target.name for target in targets.runnable()]:
             raise InputError(f"this CPU cannot run code for {printable(least)}")
         if not follows(self._manifest.options.os):
             raise InputError(f"this machine cannot call code for {self._manifest.options.os}")
@@ -228,8 +229,12 @@ def load(manifest: str | PathLike[str]) -> Library:
     if not isinstance(record, dict) or "format" not in record:
         raise InputError(f"{place}: this is not a manifest of pmns")
     try:
-        code = path.with_suffix(Path(Manifest.from_json(record).code_file).suffix)
-        library = Library(content := code.read_bytes(), record)
+        described = Manifest.from_json(record)
+        code = path.with_suffix(Path(described.code_file).suffix)
+        content = code.read_bytes()
+        library = Library(
+            compile_beside(described, code, content) if described.is_source else content, record
+        )
         belongs = _belongs(library, content)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None

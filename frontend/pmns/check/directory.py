@@ -1,6 +1,7 @@
 """Checks the objects in a directory that `pmns compile` wrote."""
 
 import platform
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from pmns.abi import textbook
 from pmns.abi.manifest import MAX_MANIFEST_BYTES, Manifest
 from pmns.base.errors import InputError
 from pmns.base.textfile import printable, read_json
-from pmns.calls import foreign
+from pmns.calls import c_compiler, foreign
 from pmns.check import bounds, secrets
 from pmns.check.code import Code
 from pmns.check.consistency import require_consistent
@@ -73,7 +74,9 @@ def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) ->
     ours = targets.runnable() if _architectures(described) == {platform.machine()} else []
     here, os = [target.name for target in ours], described.options.os
     obstacle = "this CPU cannot run it"
-    if here and not foreign.follows(os):
+    if described.is_source:
+        here = [described.paths[0].target]
+    elif here and not foreign.follows(os):
         here, obstacle = [], f"this machine cannot call code for {os}"
     tests = Tests(described, content, seed) if described.paths[0].target in here else None
     for index, path in enumerate(described.paths):
@@ -100,6 +103,22 @@ def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) ->
         notes.append(f"No test of values: {', '.join(tests.untested)}.")
 
 
+def _arithmetic(described: Manifest, content: bytes, seed: int, notes: list[str]) -> list[Row]:
+    curve = list(_curve(described))
+    rows = [*curve, *_bounds(described)]
+    if all(row.result == "pass" for row in curve):
+        rows += _values(described, content, seed, notes)
+    return rows
+
+
+def check_source(described: Manifest, compiled: bytes, seed: int = 0) -> Report:
+    """Of C, given the object that this machine's compiler makes of it."""
+    notes = [f"The C was compiled by: {shlex.join(c_compiler.command())}"]
+    rows = _arithmetic(described, compiled, seed, notes)
+    rows.append(Row("constant time", described.paths[0].target, "unproved", "it depends on the C compiler"))
+    return Report(described.name, seed, rows, notes)
+
+
 def check_object(described: Manifest, content: bytes, seed: int = 0) -> Report:
     code = Code(content)
     if _architectures(described) != {code.architecture_name}:
@@ -109,11 +128,7 @@ def check_object(described: Manifest, content: bytes, seed: int = 0) -> Report:
     verdict, notes = secrets.constant_time(described, code), []
     if verdict.exempt:
         notes.append(f"Variable-time by name, and exempt: {', '.join(verdict.exempt)}.")
-    curve = list(_curve(described))
-    rows = [*curve, *_bounds(described)]
-    if all(row.result == "pass" for row in curve):
-        rows += _values(described, content, seed, notes)
-    rows += secrets.rows(described, verdict)
+    rows = [*_arithmetic(described, content, seed, notes), *secrets.rows(described, verdict)]
     return Report(described.name, seed, rows, notes)
 
 
@@ -131,9 +146,9 @@ def _read_object(path: Path) -> bytes:
 
 
 def check_directory(directory: Path, seed: int = 0) -> list[Report]:
-    """A report for each N.o or N.obj that has its manifest N.json beside it."""
+    """A report for each N.o, N.obj or N.c that has its manifest N.json beside it."""
     try:
-        found = sorted((*directory.glob("*.o"), *directory.glob("*.obj")))
+        found = sorted(path for suffix in ("o", "obj", "c") for path in directory.glob(f"*.{suffix}"))
         objects = [path for path in found if path.with_suffix(".json").exists()]
     except OSError as error:
         raise InputError(f"{printable(str(directory))}: cannot be read: {error.strerror}") from None
@@ -152,7 +167,12 @@ def check_directory(directory: Path, seed: int = 0) -> list[Report]:
             if own != path and own in objects:
                 continue  # An earlier build for another system left it.
             culprit = path
-            reports.append(check_object(described, content, seed))
+            if described.is_source:
+                reports.append(
+                    check_source(described, c_compiler.compile_beside(described, path, content), seed)
+                )
+            else:
+                reports.append(check_object(described, content, seed))
         except InputError as error:
             raise InputError(f"{printable(str(culprit))}: {error}") from None
     return reports

@@ -16,6 +16,7 @@ from pmns.abi.singles import Converter, Reaching
 from pmns.base.errors import InputError
 from pmns.base.inputs import Input
 from pmns.base.textfile import quote
+from pmns.calls.c_compiler import compile_source
 from pmns.calls.loader import Library
 from pmns.compiler import array_subjects, choice, manifest, planned, routes, summary
 from pmns.compiler.choice import PathChoice
@@ -28,7 +29,7 @@ from pmns.compiler.modules import Module, repeatable
 from pmns.compiler.request import Request
 from pmns.compiler.step_rules import VARIABLE_TIME
 from pmns.compiler.subjects import Abi
-from pmns.emit import files, header, rust
+from pmns.emit import files, header, rust, source
 from pmns.ir import platforms
 from pmns.trace.program import Program
 
@@ -75,8 +76,12 @@ class Build:
             warnings.warn(message, stacklevel=2)
 
     def load(self) -> Library:
-        """Loads the object into this process."""
-        return Library(self.files[Manifest.from_json(self.manifest).code_file], self.manifest)
+        """Loads the object into this process. C is compiled first, by `CC`."""
+        described = Manifest.from_json(self.manifest)
+        code = self.files[described.code_file]
+        if described.is_source:
+            code = compile_source(self.name, code, self.files[f"{self.name}.h"])
+        return Library(code, self.manifest)
 
 
 def _labels(layout: Layout) -> dict[Variant, str]:
@@ -106,7 +111,9 @@ def _lower(layout: Layout, variant: Variant, label: str, functions: Sequence[CFu
     program = variant.program()
     with program.building():
         for function in functions:
-            define(program, function, f"{label}.{function.name}")
+            # C has one copy of each product, which its compiler may inline.
+            shared = replace(function, inline=False) if variant.target.is_source else function
+            define(program, shared, f"{label}.{function.name}")
     run_passes(program, "symbol-dce")
     names = tuple(function.name for function in functions)
     module = Module(label, variant, names, plan.text if plan else None, str(program.module))
@@ -175,8 +182,12 @@ class _Links:
 def _emit(layout: Layout, links: _Links, lowered: Sequence[_Lowered], os: str) -> dict[str, Any]:
     """The lowered modules serve any system. One that must not choose the best paths gets only the others."""
     request, architecture = layout.request, layout.paths[0].target.architecture
-    platform = platforms.find(os, architecture)
-    count = max(1, sum(platform.may_choose(path.target) for path in layout.paths))
+    chosen = () if request.is_source else filter(platforms.find(os, architecture).may_choose, request.paths)
+    count = max(1, len([*chosen]))
+    prototypes = {
+        f"{request.name}_{each.name}": (each.prototype(request.name), [one.name for one in each.parameters])
+        for each in layout.functions
+    }
     constants = data.of(request.curve) if request.curve and request.scalars else {}
     outputs: dict[str, Any] = _pmns.emit(
         [each.program.module.operation for each in lowered],
@@ -188,7 +199,10 @@ def _emit(layout: Layout, links: _Links, lowered: Sequence[_Lowered], os: str) -
         data={f"{request.name}_{key}": content for key, content in constants.items()},
         relays=links.relays,
         os=os,
+        prototypes=prototypes,
     )
+    if request.is_source:
+        outputs["object"] = source.opening(request.name).encode() + outputs["object"]
     return outputs
 
 

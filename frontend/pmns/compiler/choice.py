@@ -84,7 +84,9 @@ def _variant(request: Request, system: System, target: Target, count: int) -> Va
             f"the pinned set works in doubles, but the {target.name} path has no FMA: name a --target"
         )
     lanes, packed = system.shape(target, count)
-    if system.is_one_word and any(kernel.one_lane for kernel in request.kernels):
+    if target.is_source:
+        lanes, packed = 1, False
+    elif system.is_one_word and any(kernel.one_lane for kernel in request.kernels):
         lanes = 1  # In lanes, such a kernel would have no form for eight.
     elif system.is_one_word and count > 1 and system.vectorises(target) and not request.other_holders:
         lanes = min(count, target.register_bytes // system.word_bytes)

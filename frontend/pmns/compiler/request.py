@@ -125,6 +125,11 @@ class Request:
         return platforms.paths(self.target, self.os)
 
     @property
+    def is_source(self) -> bool:
+        """Whether it is for C, and no object."""
+        return self.paths[0].is_source
+
+    @property
     def scalars(self) -> Field | None:
         """The integers modulo the curve's order, if their functions were asked for."""
         return self.curve.scalars if self.curve and "group" in self.features else None
@@ -286,6 +291,16 @@ def _other_fields(
     return tuple((field, held.get(field) or wanted.get(field, "auto")) for field in used)
 
 
+def _require_portable(target: str, os: str | None, emit: Sequence[str], tune: bool) -> None:
+    """A target that writes C knows no system and no instruction."""
+    if os is not None:
+        raise InputError(f"--target {target} writes C for every system: leave out --os")
+    for extra in (each for each in ("so", "asm", "llvm") if each in emit):
+        raise InputError(f"--emit {extra} needs machine code, and --target {target} writes C: compile that")
+    if tune:
+        raise InputError(f"--tune times machine code, and --target {target} writes C: leave one out")
+
+
 def _os(wanted: str | None, emit: Sequence[str]) -> str:
     os = platforms.HOST if wanted is None else wanted
     require_choice("--os", os, platforms.NAMES)
@@ -328,6 +343,9 @@ def make_request(
     require_choice("--target", target, targets.NAMES)
     for extra in emit:
         require_choice("--emit", extra, EXTRAS)
+    if target in targets.BY_NAME and targets.BY_NAME[target].is_source:
+        _require_portable(target, os, emit, tune)
+        os = "linux"  # The default of a manifest, so that every host writes the same.
     os = _os(os, emit)
     served = platforms.paths(target, os)
     loaded = None if curve is None else curves.load(curve)

@@ -18,11 +18,11 @@ Sizes = Mapping[str, dict[int, int]]
 def on_curve(request: "Request") -> list[CFunction]:
     if request.curve is None:
         return []
+    room = SMALL_TABLE_ELEMENTS if request.pairing or request.is_source else TABLE_ELEMENTS
     if request.pairing:
-        found = curve.functions(request.curve, request.pairing.g2) + pairing.functions(request.pairing)
+        found = curve.functions(request.curve, request.pairing.g2, room) + pairing.functions(request.pairing)
     else:
-        found = curve.functions(request.curve)
-    room = SMALL_TABLE_ELEMENTS if request.pairing else TABLE_ELEMENTS
+        found = curve.functions(request.curve, None, room)
     found += group.functions(request.curve, room) if "group" in request.features else []
     return found + (ecdsa.functions(request.curve, room) if "ecdsa" in request.features else [])
 

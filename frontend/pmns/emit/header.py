@@ -15,6 +15,11 @@ Any sequence of calls is right, and any output may alias any input. Byte strings
 No branch, address or variable-latency instruction depends on an element, exponent or scalar.
 The element types are opaque and are not a storage format; malloc aligns them enough."""
 
+SOURCE_RULES = """
+The code is C, so constant time depends on your C compiler, which may turn arithmetic into branches.
+The source hides its masks and carries to prevent that, but only a check of the machine code can show it.
+Sizes of stack are estimates. Wiping clears that much of the stack, and no registers."""
+
 EQUATIONS = {
     "weierstrass": "y^2 = x^3 + a x + b",
     "edwards": "a x^2 + y^2 = 1 + d x^2 y^2",
@@ -92,8 +97,8 @@ def _about(manifest: Manifest) -> Iterator[str]:
             yield f"{path.target} {use}: " + "\n  ".join(variant.description)
 
 
-def _documentation(prefix: str, function: FunctionEntry) -> str:
-    sizes = []
+def _documentation(manifest: Manifest, function: FunctionEntry) -> str:
+    prefix, sizes = manifest.name, []
     for parameter in function.parameters:
         if parameter.shared is not None:  # It is a batch's array.
             if parameter.holds in ("u32", "u64"):
@@ -104,7 +109,8 @@ def _documentation(prefix: str, function: FunctionEntry) -> str:
             lanes = "8][" * (function.lanes == 8 and parameter.kind == "bytes")
             sizes.append(f"{parameter.name}[{lanes}{parameter.size}]")
     doc = f"{prefix}_{function.eight_of} on eight lanes." if function.eight_of else function.doc
-    space = f"Sizes: {', '.join(sizes)}. " * bool(sizes) + f"Stack: at most {function.stack_bytes} bytes"
+    stack = f"Stack: {'about' if manifest.is_source else 'at most'} {function.stack_bytes} bytes"
+    space = f"Sizes: {', '.join(sizes)}. " * bool(sizes) + stack
     warning = f"{VARIABLE_TIME}\n" * bool(function.variable_time)
     return f"{doc}\n{warning}{space}{', wiped' * function.wipes_stack}."
 
@@ -129,11 +135,13 @@ def render(manifest: Manifest) -> str:
         for function in manifest.functions.values():
             if (function.lanes, function.group in ON_ARRAYS) != (lanes, on_arrays):
                 continue
-            yield from ("", _comment(_documentation(name, function)))
+            yield from ("", _comment(_documentation(manifest, function)))
             yield from [must_use] * (function.returns != "void")
             yield f"{function.prototype};"
 
-    opening = _comment("\n".join([*_about(manifest), RULES]), wrap=False)
+    opening = _comment(
+        "\n".join([*_about(manifest), RULES, *[SOURCE_RULES] * manifest.is_source]), wrap=False
+    )
     lines = [opening, f"#ifndef PMNS_{name}_H", f"#define PMNS_{name}_H", ""]
     lines += [
         "#include <stddef.h>",

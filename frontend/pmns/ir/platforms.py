@@ -39,6 +39,8 @@ def find(os: str, architecture: str) -> Platform:
 def paths(target: str, os: str) -> list[Target]:
     """The paths of an object compiled with this `--target` and `--os`."""
     found = targets.paths(target)
+    if found[0].is_source:
+        return found
     platform = find(os, found[0].architecture)
     if target == "native":
         return [*filter(platform.may_choose, targets.runnable())][-1:]

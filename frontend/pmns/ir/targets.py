@@ -35,6 +35,8 @@ class Target:
     has_two_carry_chains: bool
     has_memory_operands: bool
     """Whether arithmetic may read one operand from memory."""
+    is_source: bool
+    """Whether it writes C, and no machine code."""
 
     @property
     def scalar(self) -> "Target":
@@ -52,9 +54,9 @@ class Target:
         return next(each for each in akin if each.register_bytes >= register_bytes)
 
 
-TARGETS = tuple(Target(**row) for row in _pmns.targets())
-"""Those of one architecture come from the least to the best."""
-BY_NAME = {target.name: target for target in TARGETS}
+BY_NAME = {row["name"]: Target(**row) for row in _pmns.targets()}
+TARGETS = tuple(target for target in BY_NAME.values() if not target.is_source)
+"""Those that give machine code. Those of one architecture come from the least to the best."""
 X86_64, AVX2, AVX512, IFMA = (BY_NAME[name] for name in ("x86-64", "avx2", "avx512", "avx512-ifma"))
 NAMES = ("auto", "native", *BY_NAME)
 

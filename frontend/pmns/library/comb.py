@@ -26,7 +26,7 @@ MAX_TEETH = 8
 TABLE_ELEMENTS = 2400
 """The most that the tables may hold: 75 KiB at 256 bits."""
 SMALL_TABLE_ELEMENTS = 600
-"""The same in an object that has to hold G1, G2 and a pairing. It counts elements of GF(p)."""
+"""The same in C, and in an object that has to hold G1, G2 and a pairing. It counts elements of GF(p)."""
 SCAN_BITS = 5.0
 """Scanning one element of a table costs this over the prime's bits, in products."""
 

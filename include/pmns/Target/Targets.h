@@ -21,7 +21,7 @@ struct Architecture {
 
 /// All that the choice of an algorithm may know of a target. None of it names an instruction set.
 struct Capabilities {
-  enum Feature : uint8_t {
+  enum Feature : uint16_t {
     /// A multiply-add of doubles that rounds once.
     Fma = 1,
     /// A vector multiply-add of 52-bit words.
@@ -38,6 +38,8 @@ struct Capabilities {
     Minimum32 = 64,
     /// The vector multiplier takes the even 32-bit lanes of a register, and not those of one half.
     EvenLanes = 128,
+    /// For a target that writes C: the compiler has an integer of 128 bits.
+    Product128 = 256,
   };
   bool has(Feature feature) const { return features & feature; }
 
@@ -50,6 +52,9 @@ struct Capabilities {
 };
 
 struct Target {
+  /// Whether it writes C. It then has no `Machine`.
+  bool isSource() const { return !architecture.machine; }
+
   llvm::StringLiteral name;
   const Architecture &architecture;
   Capabilities capabilities;
@@ -66,7 +71,9 @@ struct Target {
 
 /// Those of one architecture come from the least to the best, in the order of the paths in runtime/cpu.ll.
 llvm::ArrayRef<Target> targets();
-/// Null if there is none.
+/// Those that write C, which are not among the others.
+llvm::ArrayRef<Target> sourceTargets();
+/// Of either kind. Null if there is none.
 const Target *findTarget(llvm::StringRef name);
 
 } // namespace mlir::pmns

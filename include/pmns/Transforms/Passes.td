@@ -128,6 +128,31 @@ def OutlineSums : ModulePass<"outline-sums"> {
   ];
 }
 
+def OutlineEach : ModulePass<"outline-each"> {
+  let summary = "Give each op on elements, or on arrays of words, a function that its like share";
+  let description = [{
+    A target that writes C runs it after `outline-products`, and again on `limb`. The other functions are
+    then lists of calls, a line for each step. A constant array becomes a table, unless it repeats one word.
+  }];
+  let dependentDialects = ["::mlir::limb::LimbDialect"];
+}
+
+def StateBounds : ModulePass<"state-bounds"> {
+  let summary = "Note on each function the proved bounds of the elements that it takes and gives";
+  let description = [{
+    The attribute `modarith.notes` holds them in words, and becomes a comment in C. An outlined function gets
+    the widest bounds of all its calls. Run it after `verify-bounds`.
+  }];
+}
+
+def RollLoops : ModulePass<"roll-loops"> {
+  let summary = "Make a loop of each copy, and of each function that treats all words of an integer alike";
+  let description = [{
+    Run it after `outline-each` and `place-buffers`. Arithmetic on elements stays unrolled, for speed.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"];
+}
+
 def EncodedToLimb : ModulePass<"encoded-to-limb"> {
   let summary = "Lower the elements of every representation, and secret integers, to arrays of words";
   let description = "Each representation also gives it a name of its own, such as `mont-to-limb`.";

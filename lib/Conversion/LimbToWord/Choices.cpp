@@ -126,7 +126,7 @@ static Values lookUpWords(Context &c, modarith::LookupOp op) {
 
 static Values lookUpByScan(Context &c, modarith::LookupOp op) {
   Type array = op.getType(), held = c.registerType(array);
-  if (!isa<VectorType>(held) && limb::wordBits(op) == 64 && limb::sizeOf(op) > 1)
+  if (c.target.lanes > 1 && !isa<VectorType>(held) && limb::wordBits(op) == 64 && limb::sizeOf(op) > 1)
     return lookUpWords(c, op);
   Type bits = getElementTypeOrSelf(held).isF64() ? word::withLane(held, c.b.getI64Type()) : held;
   auto offsets = llvm::map_to_vector(llvm::seq(static_cast<int64_t>(c.convert(array).size())),

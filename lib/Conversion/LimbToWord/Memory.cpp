@@ -156,7 +156,28 @@ private:
 };
 } // namespace
 
-// Other reads and writes go through the stack a lane at a time, which keeps the code short.
+static Values readString(Context &c, modarith::ReadOp op, Value source) {
+  Values words(limb::sizeOf(op));
+  for (Piece piece : piecesOf(op.getBytesAttr().getInt(), op.getLittle())) {
+    Value part = c.w.load(c.b.getIntegerType(8 * piece.bytes), c.w.offset(source, piece.position), 1);
+    if (piece.bytes > 1 && !op.getLittle())
+      part = c.b.create<word::ByteSwapOp>(part);
+    part = c.w.shift(c.w.resize(part, 64), piece.shift);
+    words[piece.word] = c.w.add(words[piece.word], part);
+  }
+  return words;
+}
+
+static void writeString(Context &c, modarith::WriteOp op, Value target, function_ref<Value(int64_t)> word) {
+  for (Piece piece : piecesOf(op.getBytesAttr().getInt(), op.getLittle())) {
+    Value part = c.w.resize(c.w.shift(word(piece.word), -piece.shift), 8 * piece.bytes);
+    if (piece.bytes > 1 && !op.getLittle())
+      part = c.b.create<word::ByteSwapOp>(part);
+    c.w.store(part, c.w.offset(target, piece.position), 1);
+  }
+}
+
+// Other reads and writes of several lanes go through the stack a lane at a time, which keeps the code short.
 Values lower(Context &c, modarith::ReadOp op) {
   if (std::optional<WholeWords> strings = WholeWords::of(c, op)) {
     if (limb::sizeOf(op) == 1)
@@ -168,18 +189,13 @@ Values lower(Context &c, modarith::ReadOp op) {
     }
     return halves;
   }
+  if (c.lanes == 1)
+    return readString(c, op, c.one(op.getBase()));
   Value slot = c.w.stackSlot(c.registerType(op.getType()), limb::sizeOf(op));
   c.w.loop(c.w.index(c.lanes), {}, [&](Value lane, ValueRange) {
     Value item = c.b.create<arith::MinUIOp>(lane, c.one(op.getLast()));
-    Value source = c.w.offset(c.one(op.getBase()), c.w.multiply(item, c.one(op.getStride())));
-    Values words(limb::sizeOf(op));
-    for (Piece piece : piecesOf(op.getBytesAttr().getInt(), op.getLittle())) {
-      Value part = c.w.load(c.b.getIntegerType(8 * piece.bytes), c.w.offset(source, piece.position), 1);
-      if (piece.bytes > 1 && !op.getLittle())
-        part = c.b.create<word::ByteSwapOp>(part);
-      part = c.w.shift(c.w.resize(part, 64), piece.shift);
-      words[piece.word] = c.w.add(words[piece.word], part);
-    }
+    Values words =
+        readString(c, op, c.w.offset(c.one(op.getBase()), c.w.multiply(item, c.one(op.getStride()))));
     Value column = c.w.offset(slot, c.w.shift(lane, 3));
     for (auto [k, word] : llvm::enumerate(words))
       c.w.store(word, c.w.offset(column, static_cast<int64_t>(k) * 8 * c.lanes));
@@ -197,18 +213,18 @@ Values lower(Context &c, modarith::WriteOp op) {
     strings->store(words);
     return {};
   }
+  if (c.lanes == 1) {
+    Values words = c.all(op.getValue());
+    writeString(c, op, c.one(op.getBase()), [&](int64_t k) { return words[k]; });
+    return {};
+  }
   Value slot = c.addressOf(op.getValue(), op);
   Value last = c.b.create<arith::MinUIOp>(c.w.index(c.lanes - 1), c.one(op.getLast()));
   c.w.loop(c.w.add(last, c.w.index(1)), {}, [&](Value lane, ValueRange) {
     Value target = c.w.offset(c.one(op.getBase()), c.w.multiply(lane, c.one(op.getStride())));
     Value column = c.w.offset(slot, c.w.shift(lane, 3));
-    for (Piece piece : piecesOf(op.getBytesAttr().getInt(), op.getLittle())) {
-      Value word = c.w.load(c.b.getI64Type(), c.w.offset(column, piece.word * 8 * c.lanes));
-      Value part = c.w.resize(c.w.shift(word, -piece.shift), 8 * piece.bytes);
-      if (piece.bytes > 1 && !op.getLittle())
-        part = c.b.create<word::ByteSwapOp>(part);
-      c.w.store(part, c.w.offset(target, piece.position), 1);
-    }
+    writeString(c, op, target,
+                [&](int64_t k) { return c.w.load(c.b.getI64Type(), c.w.offset(column, k * 8 * c.lanes)); });
     return Values();
   });
   return {};
