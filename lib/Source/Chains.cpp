@@ -46,9 +46,10 @@ Expressions Writer::addRow(ArrayRef<Expression> sum, ArrayRef<Expression> row, c
   Expressions words;
   size_t length = std::max(sum.size(), row.size());
   for (auto [j, isWanted] : llvm::enumerate(wanted)) {
-    if (j < length)
-      words.push_back(
-          step("muladd", {wordOf(row, j), j < row.size() ? factor : literal(0), wordOf(sum, j)}, isWanted));
+    if (j < row.size())
+      words.push_back(step("muladd", {row[j], factor, wordOf(sum, j)}, isWanted));
+    else if (j < length)
+      words.push_back(step("addtop", {sum[j]}, isWanted));
     else if (!isWanted || j > length)
       words.push_back(literal(0));
     else // Past the row, the carry is one bit.

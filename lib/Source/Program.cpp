@@ -59,8 +59,10 @@ static func::CallOp onlyCall(func::FuncOp function) {
              : nullptr;
 }
 
-/// The symbol, less the label of its module.
+/// Its title, or else its symbol less the label of its module.
 static StringRef shortName(func::FuncOp function) {
+  if (auto title = function->getAttrOfType<StringAttr>(kTitleAttr))
+    return title;
   auto [label, rest] = function.getName().split('.');
   StringRef name = rest.split('.').second;
   return name.empty() ? function.getName() : name;

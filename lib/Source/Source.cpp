@@ -2,6 +2,7 @@
 #include "Writer.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 
 namespace mlir::pmns {
 using namespace c;
@@ -21,18 +22,20 @@ constexpr StringLiteral kArithmetic64 =
     ;
 
 void writeArray(Lines &out, const Twine &head, ArrayRef<uint64_t> words, unsigned bits) {
-  auto texts =
-      llvm::map_to_vector(words, [&](uint64_t word) { return "0x" + llvm::utohexstr(word, true, bits / 4); });
-  size_t each = bits < 64 ? 128 / bits + 4 : words.size() % 5 ? 4 : 5;
+  constexpr size_t kShort = 40;
   std::string declaration = (head + "[" + Twine(words.size()) + "] =").str();
-  if (words.size() <= each)
-    return out.put(
-        declaration + " {" +
-        llvm::join(llvm::map_range(words, [](uint64_t word) { return literal(word).text; }), ", ") + "};");
+  auto brief = llvm::map_range(words, [](uint64_t word) { return literal(word).text; });
+  if (words.size() <= kShort)
+    return out.put(declaration + " {" + llvm::join(brief, ", ") + "};");
+  size_t each = bits < 64 ? 8 : 4;
   out.open(declaration);
-  for (ArrayRef<std::string> rest = texts; !rest.empty();
-       rest = rest.drop_front(rest.take_front(each).size()))
-    out.put(llvm::join(rest.take_front(each), ", ") + ",");
+  for (ArrayRef<uint64_t> rest = words; !rest.empty(); rest = rest.drop_front(rest.take_front(each).size())) {
+    std::string line;
+    llvm::raw_string_ostream os(line);
+    llvm::interleaveComma(rest.take_front(each), os,
+                          [&](uint64_t word) { os << llvm::format_hex(word, 2 + bits / 4); });
+    out.put(line + ",");
+  }
   out.close("};");
 }
 
@@ -59,30 +62,25 @@ public:
     Expressions arguments;
     for (auto [name, argument, access] :
          llvm::zip(prototype.parameters, function.getArguments(), body.accesses)) {
+      StringRef pointer = access.writes ? "void *" : "const void *";
       Type type = argument.getType();
-      arguments.push_back({(type.isInteger(32) ? "(uint32_t)"
-                            : type.isInteger() ? ""
-                            : access.writes    ? "(void *)(uintptr_t)"
-                                               : "(const void *)") +
-                           name});
+      arguments.push_back(type.isInteger(64) ? Expression{name}
+                                             : cast(type.isInteger() ? "uint32_t" : pointer, {name}));
     }
     Expression value = call(body.name, arguments);
-    bool returns = function.getNumResults() > 0;
+    bool returns = function.getNumResults() > 0,
+         isInt = returns && function.getResultTypes()[0].isInteger(32);
     if (returns)
-      value = function.getResultTypes()[0].isInteger(32) ? cast("int", cast("int32_t", value))
-                                                         : call(saturator(), value);
+      value = isInt ? cast("int32_t", value) : call(saturator(), value);
     std::string wipe = entry.wipe ? wiper(body.stackBytes) : "";
     out.put("");
     out.open(prototype.text);
-    out.put((!returns     ? ""
-             : entry.wipe ? "uint64_t " + result + " = (uint64_t)"
-                          : "return ") +
-            value.text + ";");
+    std::string kept = (isInt ? "int " : "size_t ") + result + " = ";
+    out.put((!returns ? "" : entry.wipe ? kept : "return ") + value.text + ";");
     if (entry.wipe)
       out.put(wipe + "();");
     if (entry.wipe && returns)
-      out.put(Twine("return ") + (function.getResultTypes()[0].isInteger(32) ? "(int)" : "(size_t)") +
-              result + ";");
+      out.put("return " + result + ";");
     out.close();
   }
 

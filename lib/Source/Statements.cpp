@@ -105,7 +105,8 @@ void Writer::name(Value value, const std::string &text) {
 }
 
 void Writer::define(Value result, const Expression &expression) {
-  if (folds.contains(result.getDefiningOp()) || isSymbolic(result.getDefiningOp())) {
+  bool isAlias = expression.isHidden && llvm::all_of(expression.text, llvm::isAlnum); // Those never change.
+  if (isAlias || folds.contains(result.getDefiningOp()) || isSymbolic(result.getDefiningOp())) {
     expressions[result] = expression;
   } else if (!result.use_empty()) {
     name(result, declare(result.getType(), 'x', expression.text));

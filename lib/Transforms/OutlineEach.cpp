@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
 
 namespace mlir::pmns {
 #define GEN_PASS_DEF_OUTLINEEACH
@@ -40,16 +41,41 @@ DenseSet<Operation *> simpleConstants(Operation *op) {
 }
 
 /// Such as "select_4" or "repack_8_to_4".
-std::string nameOf(Operation *op) {
-  std::string name = op->getName().stripDialect().str();
-  auto taken = llvm::find_if(op->getOperands(), isLong);
-  auto given = llvm::find_if(op->getResults(), isLong);
-  int64_t from = taken == op->operand_end() ? 0 : limb::sizeOf(*taken);
-  int64_t to =
-      op->getNumResults() && (from || given != op->result_end()) && limb::isArray(op->getResult(0).getType())
-          ? limb::sizeOf(op->getResult(0))
-          : from;
-  return name + "_" + (from && from != to ? std::to_string(from) + "_to_" : "") + std::to_string(to);
+std::string titleOf(Operation *op) {
+  SetVector<int64_t> sizes;
+  for (Value operand : llvm::make_filter_range(op->getOperands(), isLong))
+    if (sizes.empty())
+      sizes.insert(limb::sizeOf(operand));
+  for (Value result : op->getResults())
+    if (limb::isArray(result.getType()))
+      sizes.insert(limb::sizeOf(result));
+  std::string title = op->getName().stripDialect().str() + "_";
+  llvm::raw_string_ostream os(title);
+  llvm::interleave(sizes, os, "_to_");
+  return title;
+}
+
+/// The most bits that a word of the array is known to have.
+unsigned bitsOf(Value array) {
+  DenseIntElementsAttr mask;
+  if (auto repack = array.getDefiningOp<limb::RepackOp>())
+    return repack.getTo();
+  if (auto masked = array.getDefiningOp<arith::AndIOp>();
+      masked && matchPattern(masked.getRhs(), m_Constant(&mask)))
+    return *llvm::max_element(
+        llvm::map_to_vector(mask, [](const APInt &word) { return word.getActiveBits(); }));
+  return array.getDefiningOp<ReadOp>() ? kSecretRadix : limb::wordBits(array);
+}
+
+/// Whether the op only gives its first operand again. An optimiser would drop it, but a reader cannot.
+bool isIdle(Operation *op) {
+  APInt mask;
+  if (auto repack = dyn_cast<limb::RepackOp>(op))
+    return repack.getType() == repack.getInput().getType() && repack.getFrom() == repack.getTo() &&
+           repack.getOffset() == 0 && bitsOf(repack.getInput()) <= repack.getTo();
+  return isa<arith::AndIOp>(op) && limb::isArray(op->getResult(0).getType()) &&
+         matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&
+         mask.countr_one() >= bitsOf(op->getOperand(0));
 }
 
 /// The op's name and its short attributes.
@@ -89,18 +115,23 @@ struct OutlineEach : impl::OutlineEachBase<OutlineEach> {
     for (func::FuncOp function : outliner.sources()) {
       SmallVector<Operation *> ops;
       function.walk([&](Operation *op) {
-        if (isOnElements(op) || isOnArrays(op))
+        if (isIdle(op)) {
+          op->replaceAllUsesWith(op->getOperands().take_front());
+          op->erase();
+        } else if (isOnElements(op) || isOnArrays(op)) {
           ops.push_back(op);
+        }
       });
       for (Operation *op : ops) {
         if (isOnElements(op)) {
           outliner.outline(Unit(op, {}));
           continue;
         }
-        std::string note = describe(op);
-        func::FuncOp callee = outliner.outline(Unit(op, simpleConstants(op)), nameOf(op));
+        std::string note = describe(op), title = titleOf(op);
+        func::FuncOp callee = outliner.outline(Unit(op, simpleConstants(op)));
         if (!callee->hasAttr(kNotesAttr))
           addNote(callee, note);
+        callee->setAttr(kTitleAttr, StringAttr::get(&getContext(), title));
       }
       readConstantsFromTables(function);
     }

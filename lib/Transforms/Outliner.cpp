@@ -40,11 +40,11 @@ std::vector<uintptr_t> Unit::shape() const {
   return key;
 }
 
-static func::FuncOp makeFunction(const Unit &unit, StringRef name) {
+static func::FuncOp makeFunction(const Unit &unit) {
   SetVector<Value> values = unit.inputs();
   OpBuilder b(unit.back()->getContext());
   auto function = func::FuncOp::create(
-      unit.back()->getLoc(), name.empty() ? unit.front()->getName().stripDialect() : name,
+      unit.back()->getLoc(), unit.front()->getName().stripDialect(),
       b.getFunctionType(ValueRange(values.getArrayRef()).getTypes(), unit.back()->getResultTypes()));
   function.setPrivate();
   function->setAttr(modarith::kOutlinedAttr, b.getUnitAttr());
@@ -63,10 +63,10 @@ SmallVector<func::FuncOp> Outliner::sources() {
   }));
 }
 
-func::FuncOp Outliner::outline(const Unit &unit, StringRef name) {
+func::FuncOp Outliner::outline(const Unit &unit) {
   func::FuncOp &function = byShape[unit.shape()];
   if (!function) {
-    function = makeFunction(unit, name);
+    function = makeFunction(unit);
     symbols.insert(function);
   }
   OpBuilder b(unit.back());

@@ -30,8 +30,8 @@ public:
 
   /// The functions that units may be taken from.
   SmallVector<func::FuncOp> sources();
-  /// Puts a call in the unit's place, and returns the callee. By default that is named for the first op.
-  func::FuncOp outline(const Unit &unit, StringRef name = {});
+  /// Puts a call in the unit's place, and returns the callee.
+  func::FuncOp outline(const Unit &unit);
 
 private:
   ModuleOp module;

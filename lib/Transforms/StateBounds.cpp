@@ -52,7 +52,11 @@ void listOps(func::FuncOp function) {
   addNote(function, llvm::join(names, ", ") + ", modulo the " + Twine(modulus.length()) +
                         "-bit p that ends in 0x" +
                         llvm::utohexstr(static_cast<uint32_t>(modulus.low()), /*LowerCase=*/true));
-  function->setAttr(kOnElementsAttr, UnitAttr::get(function.getContext()));
+  Builder b(function);
+  Operation &first = function.front().front();
+  bool squares = first.hasTrait<Multiplies>() && llvm::all_equal(first.getOperands());
+  function->setAttr(kTitleAttr, b.getStringAttr(squares ? "square" : first.getName().stripDialect()));
+  function->setAttr(kOnElementsAttr, b.getUnitAttr());
 }
 
 struct StateBounds : impl::StateBoundsBase<StateBounds> {

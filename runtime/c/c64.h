@@ -6,15 +6,22 @@
 __extension__ typedef unsigned __int128 u128;
 __extension__ typedef __int128 s128;
 
+/* Two carries, of which at most one is set. Each compiler finds its carry flag in only one of these forms. */
+#ifdef __clang__
+#define either(a, b) ((u64)(a) | (u64)(b))
+#else
+#define either(a, b) ((u64)(a) + (u64)(b))
+#endif
+
 /* a + b + carry, and a - b - carry. The carry is 0 or 1, and gets the one that comes out. */
 PMNS_BRIEF u64 addc(u64 *carry, u64 a, u64 b) {
   u64 sum = a + b, total = sum + *carry;
-  *carry = (u64)(sum < a) | (u64)(total < sum);
+  *carry = either(sum < a, total < sum);
   return total;
 }
 PMNS_BRIEF u64 subb(u64 *carry, u64 a, u64 b) {
   u64 difference = a - b, total = difference - *carry;
-  *carry = (u64)(a < b) | (u64)(difference < *carry);
+  *carry = either(a < b, difference < *carry);
   return total;
 }
 /* The low word of a * b + c + carry. The carry may be any word, and gets the high one. */

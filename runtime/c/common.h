@@ -33,6 +33,12 @@ typedef char keepssign[sar(~(u64)7, 2) == ~(u64)1 ? 1 : -1];
 #define PMNS_HIDE(type, x) x = *(volatile type *)&x
 #endif
 
+#if defined(__GNUC__) && __GNUC__ >= 12 && !defined(__clang__)
+/* GCC would gather the words of a result into a vector, which delays the next step, and make copies by
+ * memcpy. */
+#pragma GCC optimize("no-tree-slp-vectorize", "no-tree-loop-distribute-patterns")
+#endif
+
 /* x. A compiler that saw that a word has only two values might turn the arithmetic on it into a branch. */
 PMNS_BRIEF u64 hide(u64 x) {
 #if UINTPTR_MAX > 0xffffffff || defined(__wasm__)

@@ -1,5 +1,12 @@
 /* ---- What follows from those. ---- */
 
+/* a + carry, after the last product of a row. */
+PMNS_BRIEF u64 addtop(u64 *carry, u64 a) {
+  u64 b = *carry;
+  *carry = 0;
+  return addc(carry, a, b);
+}
+
 PMNS_BRIEF u128 and128(u128 a, u128 b) { return wide(high(a) & high(b), low(a) & low(b)); }
 PMNS_BRIEF u128 or128(u128 a, u128 b) { return wide(high(a) | high(b), low(a) | low(b)); }
 PMNS_BRIEF u128 xor128(u128 a, u128 b) { return wide(high(a) ^ high(b), low(a) ^ low(b)); }

@@ -11,6 +11,9 @@ constexpr StringLiteral kNotesAttr = "modarith.notes";
 /// On an outlined function: its notes give the bounds of elements.
 constexpr StringLiteral kOnElementsAttr = "modarith.on_elements";
 
+/// On an outlined function: what to call it. Unlike its symbol, this need not be unique.
+constexpr StringLiteral kTitleAttr = "modarith.title";
+
 inline void addNote(Operation *function, const Twine &line) {
   Builder b(function);
   SmallVector<Attribute> lines;
