@@ -184,6 +184,10 @@ Result Writer::onWideIntegers(Operation *op) {
   if (!amount || amount->uge(128))
     return std::nullopt;
   Expression input = (*this)[op->getOperand(0)];
+  if (*amount == 127 && !isa<arith::ShLIOp>(op)) {
+    Expression bit = hide(binary(call("high", input), ">>", literal(63)));
+    return isa<arith::ShRSIOp>(op) ? call("widesigned", negation(bit)) : call("wide", {literal(0), bit});
+  }
   return amount->isZero() ? input : call(helper, {input, literal(amount->getZExtValue())});
 }
 

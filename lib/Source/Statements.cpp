@@ -163,7 +163,7 @@ llvm::Error Writer::write(scf::ForOp loop) {
   SmallVector<std::string> targets;
   for (auto [first, current, result] :
        llvm::zip(loop.getInitArgs(), loop.getRegionIterArgs(), loop.getResults())) {
-    targets.push_back(declare(first.getType(), 's', (*this)[first].text));
+    targets.push_back(declare(first.getType(), 'v', (*this)[first].text));
     name(current, targets.back());
     name(result, targets.back());
   }
@@ -182,6 +182,7 @@ llvm::Error Writer::write(scf::ForOp loop) {
   out.open("for (u64 " + counter + " = " + (*this)[loop.getLowerBound()].text + "; " + test + "; " + next +
            ")");
   llvm::Error error = write(*loop.getBody(), targets);
+  --counts['i']; // Counters go by depth.
   out.close();
   return error;
 }
@@ -189,7 +190,7 @@ llvm::Error Writer::write(scf::ForOp loop) {
 llvm::Error Writer::write(scf::IfOp choice) {
   SmallVector<std::string> targets;
   for (Value result : choice.getResults())
-    name(result, targets.emplace_back(declare(result.getType(), 's')));
+    name(result, targets.emplace_back(declare(result.getType(), 'v')));
   out.open("if (" + (*this)[choice.getCondition()].text + ")");
   if (llvm::Error error = write(*choice.thenBlock(), targets))
     return error;

@@ -11,9 +11,11 @@ constexpr int64_t kChains = 4;
 namespace {
 /// A sum of products in two words. For 32 bits `low` holds the whole sum, wrapped, until the end, which
 /// saves a mask for each product. For 64 bits it holds the whole sum in three words, on one carry chain.
+/// C, the only target with no vectors, has no such integer, and so takes the first way for both.
 class DoubleSum {
 public:
-  DoubleSum(Context &c, limb::ToeplitzOp op) : c(c), word(op.getWord()), run(op.getRun()) {}
+  DoubleSum(Context &c, limb::ToeplitzOp op)
+      : c(c), word(op.getWord()), run(op.getRun()), inThree(word == 64 && c.target.lanes > 1) {}
 
   void add(Value lhs, Value rhs) {
     if (word == 52) {
@@ -37,16 +39,19 @@ public:
 
   std::pair<Value, Value> finish() {
     flush();
-    if (word == 64)
+    if (inThree)
       return {c.w.lowBits(c.w.resize(low, 128), word), c.w.resize(c.w.shift(low, -64), 128)};
-    return {word == 52 ? low : c.w.subtract(low, c.w.shift(high, word)), high};
+    Value lows = word == 52 ? low : c.w.subtract(low, c.w.shift(high, word));
+    if (word == 64)
+      return {c.w.lowBits(lows, word), c.w.add(high, c.w.shift(lows, -64))};
+    return {lows, high};
   }
 
 private:
   void flush() {
     if (!pending)
       return;
-    if (word == 64)
+    if (inThree)
       pending = c.w.resize(pending, 192);
     else
       high = c.w.add(high, c.w.shift(pending, -int64_t{word}));
@@ -57,6 +62,7 @@ private:
 
   Context &c;
   unsigned word, run, count = 0;
+  bool inThree;
   Value low, high, pending;
 };
 } // namespace
