@@ -22,7 +22,6 @@ from pmns.bench.rows import Row
 from pmns.bench.settings import Settings
 from pmns.compiler.request import Request
 from pmns.curves.pairings import Pairing
-from pmns.ir import targets
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class Heat:
         """
         if settings.check_model:
             return [cores.this_core()]
-        lacking = any(lineup.raced_path(each.target) not in targets.runnable() for each in self.requests)
+        lacking = not all(lineup.runs_here(lineup.raced_path(each.target)) for each in self.requests)
         with suppress(InputError):
             return [cores.this_core()] if self.count and lacking else []
         return []

@@ -85,10 +85,15 @@ def _distinct(entrants: Sequence[Entrant]) -> Iterator[Entrant]:
         yield replace(each, label=each.label + f" ({seen[key]})" * (seen[key] > 1))
 
 
+def runs_here(target: targets.Target) -> bool:
+    """C is compiled for this CPU."""
+    return target.is_source or target in targets.runnable()
+
+
 def raced_path(target: str) -> targets.Target:
     """The best that runs here, or else the best."""
     paths = targets.paths(target)
-    return ([path for path in paths if path in targets.runnable()] or paths)[-1]
+    return ([*filter(runs_here, paths)] or paths)[-1]
 
 
 class Sets:

@@ -13,7 +13,7 @@ from pmns.bench.cores import Core
 from pmns.bench.drivers import BATCH, CHAINS, CHECKED_PAIRS, SIGNATURES
 from pmns.bench.ecdsa_problems import EcdsaProblems
 from pmns.bench.formulas import CASES, LANES, MAX_ARGUMENTS, FormulaProblems
-from pmns.bench.lineup import Entrant, raced_path
+from pmns.bench.lineup import Entrant, raced_path, runs_here
 from pmns.bench.pairing_problems import DEGREE, PairingProblems
 from pmns.bench.problems import CHECKED_ROUNDS, CurveProblems, Multiples, Operands
 from pmns.bench.race import Contender, Timer, rotating
@@ -260,12 +260,14 @@ def contender(
     """For the rows whose functions the object has.
 
     Code that this CPU cannot run is modelled. Code that it can is modelled too, on the cores of `here`.
+    C is only timed: its instructions are the C compiler's choice, so it has no model and no limit.
     """
     request, target = entrant.request, raced_path(entrant.request.target)
-    runnable, system = target in targets.runnable(), request.pinned
+    runnable, system = runs_here(target), request.pinned
     representation = system.representation if system else request.representation
     found = Contender(f"{entrant.label} {target.name}", representation, target.name, system=system)
-    found.uses_avx512 = targets.AVX512.flags <= target.flags
+    found.is_source = target.is_source
+    found.uses_avx512 = target.is_source or targets.AVX512.flags <= target.flags
     wanted = [row for row in wanted if entrant.width in (None, row.width)]
     names = frozenset(row.function for row in wanted)
     needed = names.union(HELPERS, *(row.helpers for row in wanted))
@@ -281,9 +283,11 @@ def contender(
         return replace(found, compiled=False, note=f"the object has no function {min(names)}")
     path = next(path for path in manifest.paths if path.target == target.name)
     found.note = entrant.note or _describe(path, served)
-    modelled_on = here if runnable else cores.for_target(target.name)
-    model.add_ours(found, built.files[f"{request.name}.o"], manifest, served, modelled_on, count)
-    counted = [] if request.pipeline else served  # The compiler counts the work of the standard plan.
+    if not target.is_source:
+        modelled_on = here if runnable else cores.for_target(target.name)
+        model.add_ours(found, built.files[manifest.code_file], manifest, served, modelled_on, count)
+    # The compiler counts the work of the standard plan.
+    counted = [] if request.pipeline or target.is_source else served
     if not runnable:
         found.note = f"this CPU lacks {target.name}; {found.note}"
         found.modelled |= model.estimates(request, [row for row in counted if row not in found.modelled])

@@ -151,6 +151,9 @@ PEERS = (
     Peer("mcl", "c/mcl.cpp", "mcl_rust", _PAIRING, False, "1.2.0", recipes.mcl),
     Peer("ark-ff", "rust/ark-ff.rs", "ark-ff", _PAIRING, False, "0.6.0", recipes.ark_ff),
     Peer("jubjub", "rust/jubjub.rs", "jubjub", _BOTH, True, "0.11.1", recipes.jubjub),
+    Peer(
+        "fiat-crypto", "rust/fiat-crypto.rs", "fiat-crypto", ("product",), True, "0.3.0", recipes.fiat_crypto
+    ),
     Peer("FLINT", "c/flint.c", "libflint", ("product", "extension"), False, "3.5.0", recipes.flint),
     _transforms("ark-poly", "ark-poly", "0.6.0", recipes.ark_poly),
     _transforms("Plonky3", "p3-dft", "0.9.0-rc.2", recipes.plonky3),
@@ -185,10 +188,9 @@ def for_paper(names: Sequence[str] | None) -> list[Peer]:
 
 
 def for_targets(chosen: Sequence[Peer], names: Sequence[str]) -> list[Peer]:
-    """On a CPU with AVX-512, a target without it is set against builds without it."""
-    raced = [
-        runs[-1] for name in names if (runs := [t for t in targets.paths(name) if t in targets.runnable()])
-    ]
+    """On a CPU with AVX-512, a target without it is set against builds without it. C is never one."""
+    paths = (targets.paths("native" if targets.paths(name)[0].is_source else name) for name in names)
+    raced = [runs[-1] for each in paths if (runs := [t for t in each if t in targets.runnable()])]
     levels = sorted({targets.AVX512.flags <= target.flags for target in raced or targets.runnable()[-1:]})
     builds = (replace(peer, held=peer.may_use_avx512 and not wide) for peer in chosen for wide in levels)
     return list(dict.fromkeys(builds))

@@ -79,6 +79,8 @@ class Contender:
     """Whether it is free to."""
     widens: bool = False
     """Whether it has other code for AVX-512, so that its time on this CPU says nothing of that."""
+    is_source: bool = False
+    """Whether it is C of ours, which the user's compiler made into machine code."""
     compiled: bool = True
     note: str = ""
     timers: dict[Row, list[Timer]] = field(default_factory=dict)

@@ -234,6 +234,42 @@ def dalek(job: Job) -> None:
         _build_rust(job, "dalek.rs", "x86-64")
 
 
+def _fiat_fields() -> str:
+    """For rust/fiat-crypto.rs, whose macros cannot join a module's prefix to a function's name."""
+    montgomery = {"p224": 28, "p384": 48, "p384_scalar": 48, "p434": 55, "curve25519_scalar": 32}
+    montgomery |= {
+        name + kind: 32 for name in ("p256", "secp256k1_montgomery", "sm2") for kind in ("", "_scalar")
+    }
+    unsaturated = {"curve25519": 32, "p448_solinas": 56, "p521": 66, "poly1305": 17}
+    bare = {"curve25519_solinas": (4, 64, "curve25519"), "secp256k1_dettman": (5, 52, "secp256k1_montgomery")}
+    prefixes = {"curve25519": "25519", "curve25519_scalar": "25519_scalar", "p448_solinas": "p448"}
+    lines, elements = [], {}
+    for module, length in (montgomery | unsaturated).items():
+        if module in montgomery:
+            macro, types = "montgomery", ["montgomery_domain", "non_montgomery_domain"]
+            functions = "mul", "add", "opp", "from_bytes", "to_bytes", "to_montgomery", "from_montgomery"
+        else:
+            macro, types = "unsaturated", ["tight"]
+            functions = "carry_mul", "add", "opp", "from_bytes", "to_bytes", "relax", "carry"
+        suffixes = *(f"{each}_field_element" for each in types), *functions
+        names = [f"fiat_{prefixes.get(module, module)}_{suffix}" for suffix in suffixes]
+        elements[module] = names[0]
+        lines.append(f"{macro}!({length} {' '.join(names)});")
+    for module, (limbs, bits, sibling) in bare.items():
+        elements[module] = f"[u64; {limbs}]"
+        lines.append(f"bare!(fiat_{module}_mul {limbs} {bits} {elements[sibling]});")
+    lines += (f"use fiat_crypto::{module}_64::*;" for module in elements)
+    methods = ", ".join(f"methods::<{element}>" for element in elements.values())
+    return "\n".join([*lines, f"const MODULES: &[Methods] = &[{methods}];"])
+
+
+def fiat_crypto(job: Job) -> None:
+    _package(job, {"fiat-crypto": job.version}, {})
+    (job.scratch / "fields.inc").write_text(_fiat_fields())
+    _build_rust(job, "fiat-crypto.rs")
+    _build_rust(job, "fiat-crypto.rs", "x86-64" if platform.machine() == "x86_64" else "generic")
+
+
 def _aws_lc_includes(source: str) -> list[str]:
     return [f"-I{source}", f"-I{source}/include", f"-I{source}/{S2N_BIGNUM}/include"]
 

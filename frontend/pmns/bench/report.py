@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from pmns import __version__
@@ -11,6 +11,7 @@ from pmns.base import machine, tables
 from pmns.bench import plots, sheets
 from pmns.bench.race import Contender, Race, ratio
 from pmns.bench.sheets import NOT_MEASURED, Sheet
+from pmns.bench.toolchain import Toolchain
 
 FORMAT = 2
 SUFFIXES = {"text": "txt", "csv": "csv", "latex": "tex", "markdown": "md", "json": "json"}
@@ -74,15 +75,20 @@ class Report:
     races: Sequence[Race]
     peers: Mapping[str, str | None]
     """Each one's package and version, or None if it is not installed."""
+    toolchain: Toolchain | None = None
+    """If C of ours was raced."""
 
     def summary(self) -> list[Sheet]:
         versions = [[name, found or f"{NOT_MEASURED}: not installed"] for name, found in self.peers.items()]
         setting = [["CPU", machine.cpu_name()], ["pmns", __version__], *versions]
+        if self.toolchain:
+            setting += [["C compiler", self.toolchain.version], ["C command", self.toolchain.line]]
         return [Sheet("setting", "What was raced", ["", "version"], setting), *sheets.summary(self.races)]
 
     def screen(self, format: str, modelled: bool) -> str:
         """The tables of curves, ECDSA, pairings, arrays or the paper alone, or with the modelled cycles."""
         keys = ["curves", "ecdsa", "pairings", "arrays", "model-errors"]
+        keys += ["setting"] * bool(self.toolchain)
         keys += ["modelled", "modelled-ratios", "modelled-arrays"] * modelled
         if any(race.empty_call for race in self.races):
             keys = ["setting", "parameters", "paper", *["modelled"] * modelled]
@@ -110,6 +116,8 @@ class Report:
             for race in self.races
         ]
         about = {"format": FORMAT, "pmns": __version__, "cpu": machine.cpu_name(), "peers": self.peers}
+        if self.toolchain:
+            about["c_compiler"] = asdict(self.toolchain)
         summary = [vars(sheet) for sheet in sheets.summary(self.races)]
         return json.dumps({**about, "tables": races, "summary": summary}, indent=1) + "\n"
 
@@ -119,6 +127,8 @@ class Report:
                 for each in race.contenders:
                     start = [race.subject, row.key, each.name, "peer" if each.is_peer else "ours"]
                     note = sheets.remark(race, each)
+                    if each.is_source and self.toolchain:
+                        note += f"; compiled by {self.toolchain.version}, as {self.toolchain.line}"
                     if seconds := each.seconds(row):
                         speed = ratio(race.seen_by(each).rival(row), each, row)
                         yield [

@@ -265,6 +265,8 @@ def _check(settings: Settings) -> None:
         for value in () if given is None else given or [""]:
             require_choice(flag, value, choices)
     if settings.check_model:
+        if all(targets.paths(name)[0].is_source for name in settings.targets or ["native"]):
+            raise InputError("--check-model needs a --target that gives machine code: C is not modelled")
         cores.this_core()
     if not 0 <= settings.seconds < 1e6:
         raise InputError("--seconds must be from 0 to a million")

@@ -374,7 +374,7 @@ def _array_model(race: Race, base: Race, row: Row, peer: Contender) -> Iterator[
     A peer that is not followed gets the cycles of our code that runs, times its measured ratio to that code.
     So it is taken to need as many cycles there as here, and the model to err alike on both codes of ours.
     """
-    ran = next((each for each in race.ours if each.timers), None)
+    ran = next((each for each in race.ours if each.timers and not each.is_source), None)
     here = _cycles(ran.name, race.own_model, base, row) if ran else None
     scale = 1.0 if base is race else ran and ratio(ran, _named(base, ran.name), row)
     for own in base.ours:

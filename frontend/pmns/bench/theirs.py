@@ -20,7 +20,7 @@ from pmns.bench.rows import Row
 from pmns.library.field import element_bytes
 from pmns.library.multiply import scalar_bytes
 
-MAX_METHODS = 3
+MAX_METHODS, MAX_PRODUCT_METHODS = 3, 6
 
 Entries = Iterator[tuple[Sequence[Row], Timer, bool]]
 """The rows that a timer serves, and whether its result was right."""
@@ -95,7 +95,7 @@ def _single_calls(driver: Driver, field: Operands, method: int) -> Entries:
 def products(field: Operands, wanted: Sequence[Row], driver: Driver) -> Entries:
     with_sums = any(row in wanted for row in rows.SUMS)
     operands = field.p.to_bytes(field.length, "big"), field.encode(field.xs[:CHAINS]), field.encode([field.y])
-    for method in range(MAX_METHODS):
+    for method in range(MAX_PRODUCT_METHODS):
         setting = partial(driver.setting, "product", *operands, field.length, method)
         yield from _chains(driver, setting, field)
         if rows.CALL in wanted and driver.has("product_once"):

@@ -15,6 +15,7 @@ from pmns.cli.streams import warn
 HELP = "time kernels beside their peers"
 EXAMPLE = """pmns bench --curve brainpoolP256r1 --row product,batch
 pmns bench --install --row with-arrays
+pmns bench --install --field P-256 --target c64 --row product --peers fiat-crypto
 pmns bench edited.mlir original.mlir
 pmns bench double.txt --field JubJub --repr pmns --pipeline 'plan{fuse=false}'
 pmns bench --field JubJub --params one.json --params other.mlir --candidates 3
@@ -76,7 +77,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--target",
         type=comma_list,
         metavar="LIST",
-        help="default: native; one that the CPU lacks is modelled",
+        help="default: native; one that the CPU lacks is modelled; C is compiled by CC with CFLAGS",
     )
     add("--no-float", action="store_true", help="use no floating-point instruction")
     add("--const", action="append", default=[], metavar="a=-3", help="a constant of the formula; repeatable")
@@ -104,6 +105,7 @@ def _is_one_screen(arguments: Namespace) -> bool:
 def main(arguments: Namespace) -> int:
     from pmns import bench
     from pmns.bench import drivers, peers, report, sheets
+    from pmns.bench.toolchain import Toolchain
     from pmns.emit.files import write_all
 
     one_screen = _is_one_screen(arguments)
@@ -137,6 +139,7 @@ def main(arguments: Namespace) -> int:
     heats = bench.heats(settings)
     settings = replace(settings, peers=peers.for_targets(settings.peers, arguments.target or ["native"]))
     drivers.own("ours")  # Without a C compiler, fail now.
+    toolchain = Toolchain.find() if any(each.is_source for heat in heats for each in heat.requests) else None
     read = [
         *inputs.of_files(arguments.formulas),
         *inputs.of_specs([*arguments.field, *arguments.curve, *arguments.params]),
@@ -163,7 +166,7 @@ def main(arguments: Namespace) -> int:
         if not one_screen and arguments.format not in ("csv", "json"):
             print(report.render_sheet(sheets.detail(races[-1]), arguments.format), end="", flush=True)
     entered = [peer for peer in settings.peers if any(peer.label == p.name for r in races for p in r.peers)]
-    result = report.Report(races, {peer.label: peer.describe() for peer in entered})
+    result = report.Report(races, {peer.label: peer.describe() for peer in entered}, toolchain)
     if one_screen:
         print(result.screen(arguments.format, modelled=arguments.target is not None), end="", flush=True)
     else:
