@@ -15,12 +15,13 @@ FLAGS = ("-std=c99", "-O2", "-fPIC", "-ffreestanding", "-fno-stack-protector")
 
 
 def command() -> list[str]:
-    """`CC`, or else cc, and then `CFLAGS`, which may overrule our own."""
+    """`CC`, or else cc, and then `CFLAGS`, which may overrule our own. No linker follows to do LTO."""
     try:
         return [
             *shlex.split(os.environ.get("CC") or "cc"),
             *FLAGS,
             *shlex.split(os.environ.get("CFLAGS", "")),
+            "-fno-lto",
         ]
     except ValueError as error:
         raise InputError(f"CC or CFLAGS cannot be read: {error}") from None
@@ -47,9 +48,11 @@ def compile_source(name: str, source: bytes, header: bytes) -> bytes:
                 f"running C takes a C compiler, but {printable(words[0])} cannot be started "
                 f"({error.strerror}): name one in CC"
             ) from None
-        if done.returncode:
+        if done.returncode or not path.with_suffix(".o").is_file():
             lines = done.stderr.replace(str(path), f"{name}.c").splitlines()
-            cause = next((line for line in lines if "error" in line), " ".join(lines[:1]))
+            cause = next(
+                (line for line in lines if "error" in line), lines[0] if lines else "it wrote no object"
+            )
             raise InputError(f"{printable(words[0])} cannot compile {name}.c: {printable(cause)}")
         return path.with_suffix(".o").read_bytes()
 

@@ -46,7 +46,13 @@ class Library:
             raise InputError(f"this CPU cannot run code for {printable(least)}")
         if not follows(self._manifest.options.os):
             raise InputError(f"this machine cannot call code for {self._manifest.options.os}")
-        self._image = _pmns.Image(code)
+        try:
+            self._image = _pmns.Image(code)
+        except RuntimeError as error:
+            if not self._manifest.is_source:
+                raise
+            made = f"what CC and CFLAGS made of {printable(self._manifest.code_file)}"
+            raise InputError(f"{made} cannot be loaded: {printable(str(error))}") from None
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
         entry = self._manifest.functions[name]
