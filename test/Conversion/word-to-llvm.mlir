@@ -4,8 +4,10 @@
 // RUN: pmns-opt %s --word-to-llvm=target=aarch64 | %{check} --check-prefixes=CHECK,ARM,NOIFMA
 // RUN: not pmns-opt %s --word-to-llvm=target=x86-64 2>&1 | FileCheck %s --check-prefix=NOFMA
 // RUN: not pmns-opt %s --word-to-llvm=target=vax 2>&1 | FileCheck %s --check-prefix=TARGET
+// RUN: not pmns-opt %s --word-to-llvm=target=c64 2>&1 | FileCheck %s --check-prefix=SOURCE
 
-// TARGET: unknown target 'vax': use x86-64, avx2, avx512, avx512-ifma or aarch64
+// TARGET: unknown target 'vax': use x86-64, avx2, avx512, avx512-ifma, aarch64, c32 or c64
+// SOURCE: c64 writes C, and has no instructions to choose
 
 // Equal tables are one.
 // CHECK: llvm.mlir.global private unnamed_addr constant @[[TABLE:.*]](dense<[3, 5]>

@@ -10,8 +10,8 @@ func.func private @add(%x: !a) -> !a attributes {modarith.outlined, modarith.sum
 // CHECK-LABEL: func @spread
 // CHECK-SAME: (%[[FROM:.*]]: !modarith.ptr, %[[TO:.*]]: !modarith.ptr)
 // CHECK: %[[OWN:.*]] = modarith.alloca
-// CHECK-NEXT: call @copy(%[[OWN]], %[[FROM]])
-// CHECK-NEXT: call @copy(%[[TO]], %[[FROM]])
+// CHECK-NEXT: call @copy_{{[0-9]+}}(%[[OWN]], %[[FROM]])
+// CHECK-NEXT: call @copy_{{[0-9]+}}(%[[TO]], %[[FROM]])
 // CHECK-NEXT: call @constant(%[[OWN]])
 // CHECK-NEXT: call @constant(%[[FROM]])
 func.func @spread(%from: !modarith.ptr, %to: !modarith.ptr) {
@@ -29,7 +29,7 @@ func.func @spread(%from: !modarith.ptr, %to: !modarith.ptr) {
 // CHECK-LABEL: func @exchange
 // CHECK-SAME: (%[[P:.*]]: !modarith.ptr, %[[Q:.*]]: !modarith.ptr)
 // CHECK-NEXT: %[[X:.*]] = modarith.load %[[P]]
-// CHECK-NEXT: call @copy(%[[P]], %[[Q]])
+// CHECK-NEXT: call @copy_{{[0-9]+}}(%[[P]], %[[Q]])
 // CHECK-NEXT: modarith.store %[[X]], %[[Q]]
 func.func @exchange(%p: !modarith.ptr, %q: !modarith.ptr) {
   %x = modarith.load %p : !a

@@ -17,7 +17,8 @@ RETURNED = 16
 
 NODE = """
 const fs = require('fs'), script = fs.readFileSync(0);
-const {memory, play, __heap_base} = new WebAssembly.Instance(new WebAssembly.Module(fs.readFileSync('program'))).exports;
+const code = new WebAssembly.Module(fs.readFileSync('program'));
+const {memory, play, __heap_base} = new WebAssembly.Instance(code).exports;
 memory.grow((script.length >> 16) + 1);
 const view = new Uint8Array(memory.buffer, __heap_base.value, script.length);
 view.set(script);

@@ -134,7 +134,7 @@ def OutlineEach : ModulePass<"outline-each"> {
     A target that writes C runs it after `outline-products`, and again on `limb`. The other functions are
     then lists of calls, a line for each step. A constant array becomes a table, unless it repeats one word.
   }];
-  let dependentDialects = ["::mlir::limb::LimbDialect"];
+  let dependentDialects = ["::mlir::limb::LimbDialect", "::mlir::modarith::ModArithDialect"];
 }
 
 def StateBounds : ModulePass<"state-bounds"> {
