@@ -26,9 +26,16 @@ PMNS_BRIEF u64 subb(u64 *carry, u64 a, u64 b) {
 }
 /* The low word of a * b + c + carry. The carry may be any word, and gets the high one. */
 PMNS_BRIEF u64 muladd(u64 *carry, u64 a, u64 b, u64 c) {
+#ifdef __clang__
   u128 total = (u128)a * b + c + *carry;
   *carry = (u64)(total >> 64);
   return (u64)total;
+#else /* GCC spills sums of 128 bits. The barriers keep it from merging the two additions of a carry. */
+  u128 product = (u128)a * b;
+  u64 sum = (u64)product + c, total = sum + *carry, high = hide((u64)(product >> 64) + (sum < c));
+  *carry = hide(high + (total < sum));
+  return total;
+#endif
 }
 
 /* By an amount that is not a constant, modulo 64. */

@@ -122,7 +122,8 @@ def secret_calls(machine, rng, filler):
             return address
         if parameter.holds == "point" and filler is None:  # The others are no points.
             x, y = samples.random_point(curve, rng)
-            return machine.put(2 * b"".join(each.to_bytes(manifest.sizes.bytes, "big") for each in (x, y)))
+            point = b"".join(each.to_bytes(manifest.sizes.bytes, "big") for each in (x, y))
+            return machine.put((2 * point).ljust(512))
         return secret(512)
 
     for name, entry in manifest.functions.items():
