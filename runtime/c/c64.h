@@ -32,9 +32,12 @@ PMNS_BRIEF u64 muladd(u64 *carry, u64 a, u64 b, u64 c) {
   return (u64)total;
 #else /* GCC spills sums of 128 bits. The barriers keep it from merging the two additions of a carry. */
   u128 product = (u128)a * b;
-  u64 sum = (u64)product + c, total = sum + *carry, high = hide((u64)(product >> 64) + (sum < c));
-  *carry = hide(high + (total < sum));
-  return total;
+  u64 low = (u64)product, high = (u64)(product >> 64);
+  low += c;
+  high = hide(high + (low < c));
+  low += *carry;
+  *carry = hide(high + (low < *carry));
+  return low;
 #endif
 }
 
