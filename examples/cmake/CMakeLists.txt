@@ -1,7 +1,7 @@
 # cmake -S examples/cmake -B build/cmake -Dpmns_DIR="$(pmns --cmake-dir)"
 # cmake --build build/cmake && build/cmake/on_curve
 cmake_minimum_required(VERSION 3.18)
-project(on_curve CXX)
+project(on_curve C CXX)
 
 find_package(pmns CONFIG REQUIRED)
 pmns_add_library(p256 CURVE P-256 FORMULAS residual.txt TARGET native)

@@ -1,6 +1,7 @@
 """The manifest's schema, and what functions and parameters say of themselves in it."""
 
 import json
+import platform
 
 import pmns
 import pytest
@@ -9,6 +10,7 @@ from pmns.abi.function import Parameter
 from pmns.abi.manifest import Manifest
 from pmns.base import schema
 from pmns.emit import header, rust
+from pmns.emit.rust.codes import Code
 from pmns.trace import Element, kernel
 
 OLD = ROOT / "test/released/0.1.0"
@@ -25,7 +27,8 @@ def test_the_header_and_the_crate_follow_from_the_written_manifest(built):
     manifest = Manifest.from_json(built.manifest)
     assert json.loads(json.dumps(schema.to_json(manifest))) == built.manifest
     assert header.render(manifest).encode() == built.files["n.h"]
-    crate = {f"n-rust/{path}": text for path, text in rust.crate(manifest, built.files["n.o"]).items()}
+    code = Code(platform.machine(), manifest, objects={"linux": built.files["n.o"]})
+    crate = {f"n-rust/{path}": text for path, text in rust.crate([code], {}).items()}
     assert crate == {path: text for path, text in built.files.items() if path.startswith("n-rust/")}
 
 

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import subprocess
 from typing import Annotated
 
 import pmns
@@ -33,7 +32,7 @@ def cargo(tmp_path_factory):
         "RUSTFLAGS": "-Dwarnings",
         "RUSTDOCFLAGS": "-Dwarnings",
     }
-    return lambda directory, *words: run("cargo", *words, cwd=directory, env=environment)
+    return lambda directory, *words, **more: run("cargo", *words, cwd=directory, env=environment | more)
 
 
 def passed(output):
@@ -98,9 +97,9 @@ def test_odd_names_and_words_stay_names_and_words(tmp_path, cargo):
 @pytest.mark.parametrize("stem", ["vec", *swept("fill", "bytes", "vec_add", "from_u64")])
 def test_a_formula_may_take_a_name_that_arrays_need(tmp_path, cargo, stem):
     (formula := tmp_path / f"{stem}.txt").write_text("r = x*y")
-    pmns.compile(formula, field=101, name="fp", representation="mont", target="x86-64", emit="rust").write(
-        tmp_path
-    )
+    pmns.compile(
+        formula, field=101, name="fp", representation="mont", target="x86-64", os="linux", emit="rust"
+    ).write(tmp_path)
     assert f"formulas::kernel_{stem}" in passed(cargo(tmp_path / "fp-rust", "test", "--lib"))
 
 
@@ -111,7 +110,7 @@ def public_names(crate, cargo):
 
 @needs_cargo
 def test_a_crate_of_two_functions(tmp_path, cargo):
-    options = ["--curve", "P-256", "--name", "k", "--target", "x86-64", "--only", "mul,sqr"]
+    options = ["--curve", "P-256", "--name", "k", "--target", "native", "--only", "mul,sqr"]
     run_cli("compile", *options, "--emit", "rust", "-o", tmp_path)
     tests = passed(cargo(tmp_path / "k-rust", "test", "--lib"))
     assert {"field::products::one_lane", "field::squares::one_lane"} <= tests
@@ -160,7 +159,7 @@ def test_a_crate_offers_its_one_function(tmp_path, cargo, kind, function):
         "extension": {"field": 2**31 - 1, "degree": 3},
         "pairing": {"curve": spec(TINY[0]), "features": ["pairing"]},
     }[kind]
-    options |= {"name": "k", "target": "x86-64", "emit": "rust", "with_forms": False}
+    options |= {"name": "k", "target": "x86-64", "os": "linux", "emit": "rust", "with_forms": False}
     pmns.compile(formula, only=function, **options).write(tmp_path)
     cargo(tmp_path / "k-rust", "test", "--lib", "--all-features")
     offered = public_names(tmp_path / "k-rust", cargo)
@@ -193,6 +192,7 @@ def test_arrays_transforms_and_sums_of_multiples(tmp_path, cargo, target):
         "features": ["ntt", "msm"],
         "kernels": [sums, place, stepped],
         "target": target,
+        "os": "linux",
         "emit": "rust",
     }
     pmns.compile(curve=write_curve(tmp_path, CURVES["weierstrass"]), name="k", **options).write(tmp_path)
@@ -208,7 +208,7 @@ def test_arrays_transforms_and_sums_of_multiples(tmp_path, cargo, target):
 @needs_cargo
 @pytest.mark.sweep
 def test_sums_of_multiples_in_g2(tmp_path, cargo):
-    options = {"features": ["pairing", "msm"], "target": "x86-64", "emit": "rust"}
+    options = {"features": ["pairing", "msm"], "target": "x86-64", "os": "linux", "emit": "rust"}
     pmns.compile(curve=spec(TINY[0]), name="k", **options).write(tmp_path)
     assert "g2_msm::sums_of_multiples" in passed(cargo(tmp_path / "k-rust", "test", "--lib"))
     cargo(tmp_path / "k-rust", "doc", "--no-deps", "--features=alloc")
@@ -216,7 +216,7 @@ def test_sums_of_multiples_in_g2(tmp_path, cargo):
 
 @needs_cargo
 def test_ecdsa_and_the_constants(tmp_path, cargo):
-    options = {"representation": "mont", "target": "x86-64", "emit": "rust"}
+    options = {"representation": "mont", "target": "x86-64", "os": "linux", "emit": "rust"}
     pmns.compile(curve="brainpoolP160r1", features=["ecdsa"], name="k", **options).write(tmp_path)
     assert passed(cargo(tmp_path / "k-rust", "test", "--lib")) >= {
         *("ecdsa::signing", "ecdsa::verifying", "ecdsa::a_batch_has_a_status_for_each_item"),
@@ -237,7 +237,7 @@ def test_an_extension_field(tmp_path, cargo, p):
 @pytest.mark.sweep
 @pytest.mark.parametrize("curve", ["P-256", "Curve25519", "Ed25519", "BLS12-381", "Pallas"])
 def test_crates_with_every_path(tmp_path, cargo, curve):
-    pmns.compile(curve=curve, kernels=[pick], name="K", emit="rust").write(tmp_path)
+    pmns.compile(curve=curve, kernels=[pick], name="K", os="linux", emit="rust").write(tmp_path)
     batches = re.findall(r"^size_t K_(?!vec_)(\w+)", (tmp_path / "K.h").read_text(), re.M)
     tests = passed(cargo(tmp_path / "K-rust", "test", "--release"))
     assert batches and {f"batches::batch_{name}" for name in batches} <= tests
@@ -266,7 +266,9 @@ def test_crates_with_every_path(tmp_path, cargo, curve):
 )
 def test_the_field_with_one_form(tmp_path, cargo, field, features):
     root = {"primitive_root": 5} if field == "2^2203 - 1" else {}
-    pmns.compile(field=field, representation="mont", target="x86-64", emit="rust", **root).write(tmp_path)
+    pmns.compile(field=field, representation="mont", target="x86-64", os="linux", emit="rust", **root).write(
+        tmp_path
+    )
     tests = cargo(tmp_path / "fp-rust", "test", "--lib", "--features", features, "fp::")
     assert all(f"fp::tests::{name} ... ok" in tests for name in ("sums", "conversions", "ff::constants"))
     if "zeroize" in features:
@@ -276,7 +278,13 @@ def test_the_field_with_one_form(tmp_path, cargo, field, features):
 @needs_cargo
 @pytest.mark.sweep
 def test_without_a_primitive_root_only_the_traits_fail(tmp_path, cargo):
-    options = {"representation": "mont", "target": "x86-64", "emit": "rust", "features": "group"}
+    options = {
+        "representation": "mont",
+        "target": "x86-64",
+        "os": "linux",
+        "emit": "rust",
+        "features": "group",
+    }
     pmns.compile(curve="brainpoolP320r1", name="k", **options).write(tmp_path)
     assert "scalar::tests::sums ... ok" in cargo(tmp_path / "k-rust", "test", "--lib", "--features=zeroize")
     with pytest.raises(AssertionError, match=r"(?s)`--primitive-root G`.*due to 1 previous error"):
@@ -294,32 +302,6 @@ def test_published_crates_give_the_reference_fields_results(tmp_path, cargo):
     agreed = set(re.findall(r"^(.*?) +agrees with", cargo(example, "run"), re.M))
     assert {"conventions", "halo2_poseidon", "bellman", "neptune"} <= agreed
     assert {"encodings", "samples", "group::Wnaf", "bellman multiexp", "vsss-rs", "group 0.13"} <= agreed
-
-
-SUITED = {
-    "x86-64": ["x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"],
-    "aarch64": ["aarch64-unknown-linux-gnu", "aarch64-unknown-linux-musl"],
-}
-UNSUITED = [
-    *("x86_64-unknown-none", "x86_64-unknown-uefi", "x86_64-unknown-linux-gnux32", "x86_64-pc-windows-gnu"),
-    *("aarch64-unknown-none", "aarch64-unknown-none-softfloat", "aarch64_be-unknown-linux-gnu"),
-    "aarch64-apple-darwin",
-]
-
-
-@needs_cargo
-@pytest.mark.parametrize("target", SUITED)
-def test_the_crate_refuses_the_targets_that_its_object_does_not_suit(tmp_path, target):
-    """No target's `core` need be installed: under the crate's own condition stands a module with no file."""
-    built = pmns.compile(field=7, representation="mont", target=target, emit="rust")
-    (condition,) = re.findall(r"(.*)\ncompile_error!", built.files["fp-rust/src/lib.rs"].decode())
-    (tmp_path / "lib.rs").write_text(f"#![feature(no_core)]\n#![no_core]\n{condition}\nmod refused;")
-    for triple in (*SUITED["x86-64"], *SUITED["aarch64"], *UNSUITED):
-        command = ["rustc", "--crate-type=lib", "--emit=dep-info", "--target", triple, "lib.rs"]
-        environment = {**os.environ, "RUSTC_BOOTSTRAP": "1"}
-        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-        refused = triple not in SUITED[target]
-        assert (done.returncode, "module `refused`" in done.stderr) == (refused, refused), triple
 
 
 @needs_cargo

@@ -9,7 +9,9 @@
 #
 # Adds a static library that `pmns compile` makes during the build. Whatever links it can include
 # <prefix>.h. The prefix defaults to the library's name. Files are relative to the current source
-# directory. The library's PMNS_MANIFEST property is the path of the manifest.
+# directory. The library's PMNS_MANIFEST property is the path of the manifest; a universal build has two.
+#
+# The toolchain decides the system and the processor. Where pmns has no object for them, it writes C.
 
 if(CMAKE_VERSION VERSION_LESS 3.18)
   set(pmns_FOUND FALSE)
@@ -31,6 +33,28 @@ endif()
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.18...3.25)
 
+include("${CMAKE_CURRENT_LIST_DIR}/pmnsPlatform.cmake")
+
+# One object for a universal build, and a header that picks each processor's own: their types differ in size.
+function(_pmns_join directory name)
+  get_filename_component(tools "${CMAKE_AR}" DIRECTORY)
+  find_program(PMNS_LIPO NAMES lipo llvm-lipo HINTS "${tools}" DOC "The lipo command" REQUIRED
+    NO_CMAKE_FIND_ROOT_PATH)
+  set(objects "${directory}/x86_64/${name}.o" "${directory}/arm64/${name}.o")
+  add_custom_command(
+    OUTPUT "${directory}/${name}.o"
+    COMMAND "${PMNS_LIPO}" -create ${objects} -output "${directory}/${name}.o"
+    DEPENDS ${objects}
+    VERBATIM)
+  file(CONFIGURE OUTPUT "${directory}/${name}.h" @ONLY CONTENT [[
+#ifdef __x86_64__
+#include "x86_64/@name@.h"
+#else
+#include "arm64/@name@.h"
+#endif
+]])
+endfunction()
+
 function(pmns_add_library library)
   cmake_parse_arguments(PARSE_ARGV 1 arg ""
     "CURVE;FIELD;NAME;REPR;TARGET;DEGREE;NONRESIDUE;PARAMS;TUNED;PRIMITIVE_ROOT;SCALAR_PRIMITIVE_ROOT"
@@ -46,15 +70,8 @@ function(pmns_add_library library)
   if(NOT DEFINED arg_NAME)
     string(MAKE_C_IDENTIFIER "${library}" arg_NAME)
   endif()
-  # `auto` means the architecture of the machine that runs pmns.
-  if(NOT DEFINED arg_TARGET AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
-    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-      set(arg_TARGET aarch64)
-    elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
-      set(arg_TARGET x86-64)
-    else()
-      message(FATAL_ERROR "pmns_add_library(${library}): no target for '${CMAKE_SYSTEM_PROCESSOR}'")
-    endif()
+  if(NOT DEFINED arg_TARGET)
+    set(arg_TARGET auto)
   endif()
 
   set(words "")
@@ -86,8 +103,8 @@ function(pmns_add_library library)
       list(APPEND sources "${file}")
     endif()
   endforeach()
-  foreach(key CURVE FIELD NAME REPR TARGET DEGREE NONRESIDUE PARAMS TUNED INPUTS OUTPUTS PIPELINE WITH
-      ONLY PRIMITIVE_ROOT SCALAR_PRIMITIVE_ROOT)
+  foreach(key CURVE FIELD NAME REPR DEGREE NONRESIDUE PARAMS TUNED INPUTS OUTPUTS PIPELINE WITH ONLY
+      PRIMITIVE_ROOT SCALAR_PRIMITIVE_ROOT)
     if(DEFINED arg_${key})
       string(TOLOWER "${key}" flag)
       string(REPLACE _ - flag "${flag}")
@@ -97,26 +114,62 @@ function(pmns_add_library library)
   endforeach()
   list(TRANSFORM arg_CONSTANTS PREPEND "--const=")
 
-  set(directory "${CMAKE_CURRENT_BINARY_DIR}/pmns/${library}")
-  set(stem "${directory}/${arg_NAME}")
-  file(MAKE_DIRECTORY "${directory}")
-  add_custom_command(
-    OUTPUT "${stem}.o" "${stem}.h" "${stem}.json"
-    COMMAND "${PMNS_EXECUTABLE}" compile ${words} ${arg_CONSTANTS} ${arg_OPTIONS} -o "${directory}"
-    DEPENDS ${sources} "${PMNS_EXECUTABLE}"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    COMMENT "Compiling ${arg_NAME} with pmns"
-    VERBATIM)
-
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   if("C" IN_LIST languages)
     set(language C)
   else()
     set(language CXX)
   endif()
-  add_library(${library} STATIC "${stem}.o" "${stem}.h")
-  set_target_properties(${library} PROPERTIES LINKER_LANGUAGE ${language} PMNS_MANIFEST "${stem}.json")
+  _pmns_platform(targets os "${arg_TARGET}" ${language})
+  if(targets MATCHES "^c(32|64)$")
+    if(NOT "C" IN_LIST languages)
+      message(FATAL_ERROR "pmns_add_library(${library}): pmns writes C for this toolchain or TARGET: "
+        "add C to the languages of project()")
+    endif()
+    set(suffix c)
+  else()
+    set(suffix o)
+    if(os STREQUAL "windows")
+      set(suffix obj)
+    endif()
+    if(NOT os STREQUAL "linux" OR NOT CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+      list(APPEND words "--os=${os}")
+    endif()
+  endif()
+
+  set(directory "${CMAKE_CURRENT_BINARY_DIR}/pmns/${library}")
+  set(stem "${directory}/${arg_NAME}")
+  list(LENGTH targets count)
+  set(manifests "")
+  foreach(target IN LISTS targets)
+    set(output "${directory}")
+    if(count GREATER 1 AND target STREQUAL "aarch64")
+      string(APPEND output /arm64)
+    elseif(count GREATER 1)
+      string(APPEND output /x86_64)
+    endif()
+    file(MAKE_DIRECTORY "${output}")
+    add_custom_command(
+      OUTPUT "${output}/${arg_NAME}.${suffix}" "${output}/${arg_NAME}.h" "${output}/${arg_NAME}.json"
+      COMMAND "${PMNS_EXECUTABLE}" compile ${words} "--target=${target}" ${arg_CONSTANTS} ${arg_OPTIONS}
+        -o "${output}"
+      DEPENDS ${sources} "${PMNS_EXECUTABLE}"
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+      COMMENT "Compiling ${arg_NAME} with pmns"
+      VERBATIM)
+    list(APPEND manifests "${output}/${arg_NAME}.json")
+  endforeach()
+  if(count GREATER 1)
+    _pmns_join("${directory}" "${arg_NAME}")
+  endif()
+
+  add_library(${library} STATIC "${stem}.${suffix}" "${stem}.h")
+  set_target_properties(${library} PROPERTIES LINKER_LANGUAGE ${language} PMNS_MANIFEST "${manifests}")
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${directory}>")
+  get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+  if(suffix STREQUAL "c" AND has_shared_libraries) # An object can go into one, so the C must too.
+    set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
 endfunction()
 
 cmake_policy(POP)

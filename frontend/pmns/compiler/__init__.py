@@ -6,6 +6,7 @@ from os import PathLike
 from pmns.base.errors import InputError
 from pmns.compiler import choice, selection, tuner
 from pmns.compiler.build import Build, build
+from pmns.compiler.crate import build_with_crate
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
 from pmns.compiler.request import Constant, File, make_request
@@ -103,4 +104,4 @@ def compile(
     paths = choice.choose(request)
     if names is not None:
         request = selection.narrowed(request, paths, names, forms=with_forms)
-    return build(request, paths)
+    return (build_with_crate if "rust" in request.extras else build)(request, paths)

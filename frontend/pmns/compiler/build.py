@@ -29,7 +29,7 @@ from pmns.compiler.modules import Module, repeatable
 from pmns.compiler.request import Request
 from pmns.compiler.step_rules import VARIABLE_TIME
 from pmns.compiler.subjects import Abi
-from pmns.emit import files, header, rust, source
+from pmns.emit import files, header, source
 from pmns.ir import platforms
 from pmns.trace.program import Program
 
@@ -50,6 +50,8 @@ class Build:
     """From the least target to the best."""
     _read: Sequence[Input] = field(default=(), repr=False, compare=False)
     _warnings: Sequence[str] = field(default=(), repr=False, compare=False)
+    _objects: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    """For a Rust crate, by system."""
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -206,8 +208,8 @@ def _emit(layout: Layout, links: _Links, lowered: Sequence[_Lowered], os: str) -
     return outputs
 
 
-def build(request: Request, paths: list[PathChoice] | None = None) -> Build:
-    """`paths` is the choice for this request, if that has been made."""
+def build(request: Request, paths: list[PathChoice] | None = None, systems: Sequence[str] = ()) -> Build:
+    """`paths` is the choice for this request, if that has been made. Each of `systems` gets an object too."""
     layout = Layout.of(request, paths or choice.choose(request))
     name, labels = request.name, _labels(layout)
     links = _Links(layout, labels)
@@ -239,7 +241,9 @@ def build(request: Request, paths: list[PathChoice] | None = None) -> Build:
         written[f"{name}.mlir"] = SEPARATOR.join(map(repeatable, modules)).encode()
     if "so" in request.extras:
         written[f"{name}.so"] = files.shared_library(outputs["object"], layout.paths[0].target)
-    if "rust" in request.extras:
-        crate = rust.crate(record, outputs["object"])
-        written |= {f"{name}-rust/{path}": content for path, content in crate.items()}
-    return Build(name, written, summary.render(layout, facts), modules, request.read, request.warnings)
+    bare = replace(layout, request=replace(request, extras=()))
+    objects = {
+        os: (outputs if os == request.os else _emit(bare, links, lowered, os))["object"] for os in systems
+    }
+    text = summary.render(layout, facts)
+    return Build(name, written, text, modules, request.read, request.warnings, objects)

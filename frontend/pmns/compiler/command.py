@@ -42,7 +42,10 @@ def words(request: Request) -> list[str] | None:
         ("--name", request.name),
         ("--repr", None if request.stated else request.representation),
         ("--target", target(request)),
-        ("--os", None if request.os == "linux" else request.os),
+        (
+            "--os",
+            request.os if request.os != "linux" or (request.one_system and request.word_forms) else None,
+        ),
         *(("--const", f"{key}={_constant(value, p)}") for key, value in origin.constants),
         ("--inputs", None if origin.inputs is None else ",".join(origin.inputs)),
         ("--outputs", None if origin.outputs is None else ",".join(origin.outputs)),

@@ -85,6 +85,10 @@ class Request:
     stated: Stated | None = None
     """The systems of its `.mlir` files, if it takes them. `pinned` is then the first."""
     os: str = platforms.HOST
+    one_system: bool = False
+    """Whether its Rust crate is only for `os`."""
+    architecture: str | None = None
+    """What the target auto stands for, if not this machine's."""
     tuning: Tuning | None = None
     origin: Origin = Origin()  # noqa: RUF009
     read: tuple[Input, ...] = ()
@@ -122,7 +126,7 @@ class Request:
 
     @property
     def paths(self) -> list[targets.Target]:
-        return platforms.paths(self.target, self.os)
+        return platforms.paths(self.target, self.os, self.architecture)
 
     @property
     def is_source(self) -> bool:
@@ -343,6 +347,7 @@ def make_request(
     require_choice("--target", target, targets.NAMES)
     for extra in emit:
         require_choice("--emit", extra, EXTRAS)
+    one_system = os is not None or target == "native"
     if target in targets.BY_NAME and targets.BY_NAME[target].is_source:
         _require_portable(target, os, emit, tune)
         os = "linux"  # The default of a manifest, so that every host writes the same.
@@ -414,6 +419,7 @@ def make_request(
         representation=representation,
         target=target,
         os=os,
+        one_system=one_system,
         pinned=pinned,
         random_bits=random_bits if m == 1 else 0,
         degree=m,

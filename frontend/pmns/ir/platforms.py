@@ -36,9 +36,9 @@ def find(os: str, architecture: str) -> Platform:
     raise InputError(f"--os {os} is only for {served}, not {architecture}: choose another --target")
 
 
-def paths(target: str, os: str) -> list[Target]:
-    """The paths of an object compiled with this `--target` and `--os`."""
-    found = targets.paths(target)
+def paths(target: str, os: str, architecture: str | None = None) -> list[Target]:
+    """The paths of an object compiled with this `--target` and `--os`, or all those of an architecture."""
+    found = [each for each in targets.TARGETS if each.architecture == architecture] or targets.paths(target)
     if found[0].is_source:
         return found
     platform = find(os, found[0].architecture)

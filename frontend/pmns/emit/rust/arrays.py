@@ -177,6 +177,6 @@ def files(manifest: Manifest) -> dict[str, Iterable[str]]:
     if is_offered(manifest):
         written |= {"src/vec.rs": _vec(manifest), "src/tests/vec.rs": _vec_tests(manifest)}
         if manifest.ntt and manifest.group("ntt"):
-            written["src/ntt.rs"] = [source("ntt"), f"const LARGEST: usize = {manifest.ntt.largest};"]
+            written["src/ntt.rs"] = [source("ntt"), f"const LARGEST: u64 = {manifest.ntt.largest};"]
             written["src/tests/ntt.rs"] = [source("test_ntt"), *tests.transforms(manifest, manifest.ntt)]
     return written

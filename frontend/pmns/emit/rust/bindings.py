@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pmns.abi.manifest import FunctionEntry, Manifest, ParameterEntry
+from pmns.emit.rust.codes import WORDS
 from pmns.emit.rust.text import doc, identifiers
 
 RETURNS = {"void": "", "int": " -> i32", "size_t": " -> usize"}
@@ -37,12 +38,13 @@ def _opaque_types(manifest: Manifest) -> Iterator[str]:
     if any(each.kind == "vector" for entry in manifest.functions.values() for each in entry.parameters):
         yield from ("", f"/// `{manifest.name}_vec`, whose size is not fixed.", "#[repr(C)]")
         yield "pub struct Vec([u64; 0]);"
-    for key, size in manifest.sizes.types.items():
+    for key in manifest.sizes.types:
         if name := OPAQUE.get(key):
+            words = f"crate::layout::{WORDS[key]}"
             yield from ("", f"/// `{manifest.name}_{key}`.", "#[derive(Clone, Copy)]", "#[repr(C)]")
-            yield from (f"pub struct {name}(pub(crate) [u64; {size // 8}]);", "", f"impl {name} {{")
+            yield from (f"pub struct {name}(pub(crate) [u64; {words}]);", "", f"impl {name} {{")
             yield "    /// Space for a result. It need not be a value until a C function writes it."
-            yield from (f"    pub const BLANK: Self = Self([0; {size // 8}]);", "}")
+            yield from (f"    pub const BLANK: Self = Self([0; {words}]);", "}")
 
 
 def ffi(manifest: Manifest, library: str) -> Iterator[str]:

@@ -9,6 +9,7 @@ from pmns.emit.rust import arrays
 SUBTLE = "2.2.3"
 """The oldest that is tested. Cargo may take any later 2.x, which a workspace must share."""
 RUST = "1.81"
+CC = "1.1"
 
 PACKAGE = """[package]
 name = "pmns-{name}"
@@ -65,7 +66,7 @@ def _list(words: tuple[str, ...]) -> str:
     return "[" + ", ".join(f'"{word}"' for word in words) + "]"
 
 
-def package(manifest: Manifest, library: str) -> Iterator[str]:
+def package(manifest: Manifest, library: str, *, has_c: bool) -> Iterator[str]:
     yield PACKAGE.format(name=manifest.name.lower(), library=library, rust=RUST, subtle=SUBTLE)
     offered = features(manifest)
     for each in (each for feature in offered.values() for each in feature.dependencies):
@@ -73,7 +74,10 @@ def package(manifest: Manifest, library: str) -> Iterator[str]:
         keys += [f'version = "{each.version}"', "optional = true", "default-features = false"]
         keys += [f"features = {_list(each.features)}"] * bool(each.features)
         yield f"{each.name} = {{ {', '.join(keys)} }}"
-    yield from ("", "[features]") if offered else ()
+    if has_c:  # Cargo would match a platform's own build dependencies against the host, so it is a feature.
+        yield from ("", "[build-dependencies]", f'cc = {{ version = "{CC}", optional = true }}')
+    yield from ("", "[features]") if offered or has_c else ()
+    yield from ('default = ["cc"]', 'cc = ["dep:cc"]') if has_c else ()
     for name, (dependencies, brings) in offered.items():
         yield f"{name} = {_list((*brings, *(f'dep:{each.name}' for each in dependencies)))}"
 

@@ -7,13 +7,13 @@ from pmns.abi import words
 from pmns.abi.manifest import ROOT_FLAGS, FieldType, Manifest, WordFormEntry
 from pmns.curves.pairings import is_pairing_curve
 from pmns.emit.rust.text import source
-from pmns.ir import targets
 from pmns.library.field import element_bytes
 from pmns.library.roots import odd_part
 
 NAMES: dict[FieldType, str] = {"fe": "Fp", "sc": "Scalar"}
 MODULI = {"fe": "p", "sc": "the curve's order"}
 WITH_FF = '#[cfg(any(feature = "ff", feature = "ff013"))]'
+ON_X86 = 'all(target_arch = "x86_64", target_pointer_width = "64")'
 LONGEST_DEFAULT = 32
 """No longer array has Rust's `Default`."""
 UNIFORM_MARGIN = 16
@@ -44,16 +44,20 @@ def _hex(value: int, p: int) -> str:
     return f'"0x{value:0{2 * element_bytes(p)}x}"'
 
 
-def _sums(manifest: Manifest, entry: WordFormEntry) -> str:
-    """The module that has the field's sums."""
-    on_x86 = targets.BY_NAME[manifest.paths[0].target].architecture == "x86_64"
-    return "four_words" if on_x86 and words.count(manifest.modulus(entry.type)) == 4 else "any_words"
+def _sums(manifest: Manifest, entry: WordFormEntry) -> dict[str, list[str]]:
+    """The modules that have the field's sums, each with the attribute that says where."""
+    if words.count(manifest.modulus(entry.type)) != 4:
+        return {"any_words": []}
+    return {"four_words": [f"#[cfg({ON_X86})]"], "any_words": [f"#[cfg(not({ON_X86}))]"]}
 
 
-def _shared(manifest: Manifest) -> list[str]:
-    """The modules that the fields use."""
-    sums = {_sums(manifest, entry) for entry in manifest.word_forms or ()}
-    return sorted(sums and sums | {"repr", "words"})
+def _shared(manifest: Manifest) -> dict[str, list[str]]:
+    """Likewise the modules that the fields use."""
+    found: dict[str, list[str]] = {}
+    for entry in manifest.word_forms or ():
+        for name, attributes in {**_sums(manifest, entry), "repr": [], "words": []}.items():
+            found[name] = min(found.get(name, attributes), attributes, key=len)
+    return found
 
 
 def _constants(manifest: Manifest, entry: WordFormEntry) -> Iterator[str]:
@@ -62,7 +66,8 @@ def _constants(manifest: Manifest, entry: WordFormEntry) -> Iterator[str]:
     yield from (f"//! The numbers and the C functions for {MODULI[entry.type]}.", "")
     for name in words.NAMES:
         yield f"pub use crate::ffi::c_{entry.prefix}{name} as {name};"
-    yield f"pub(crate) use crate::{_sums(manifest, entry)} as sums;"
+    for module, attributes in _sums(manifest, entry).items():
+        yield from (*attributes, f"pub(crate) use crate::{module} as sums;")
     yield from ("", f"pub const MODULUS: &str = {_hex(p, p)};", f"pub const BITS: u32 = {p.bit_length()};")
     yield from (f"pub const BYTES: usize = {element_bytes(p)};", f"pub const WORDS: usize = {n};")
     yield "/// The word form of 2^(64 WORDS)."
@@ -158,7 +163,10 @@ def root(manifest: Manifest) -> Iterator[str]:
     """The lines of lib.rs."""
     if not manifest.word_forms:
         return
-    yield from ("", *(f"mod {name};" for name in _shared(manifest)), "pub use repr::Repr;")
+    yield ""
+    for module, attributes in _shared(manifest).items():
+        yield from (*attributes, f"mod {module};")
+    yield "pub use repr::Repr;"
     for entry in manifest.word_forms:
         name = NAMES[entry.type]
         yield from (f"mod {name.lower()};", f"pub use {name.lower()}::{name};")

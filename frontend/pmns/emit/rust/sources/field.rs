@@ -9,7 +9,8 @@ use core::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, CtOption};
 
-use crate::{ffi, BYTES, FE8_WORDS, FE_WORDS, ONE_AT};
+use crate::layout::{FE8_WORDS, FE_WORDS};
+use crate::{ffi, BYTES, ONE_AT};
 
 /// An element of the field. Its layout is private to this crate and this CPU: store `to_bytes` instead.
 #[derive(Clone, Copy)]

@@ -18,11 +18,15 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The longest transform that p allows.
+    /// The longest transform that p allows, and whose length a `usize` holds.
     pub const fn largest(self) -> usize {
-        match self {
+        let allowed = match self {
             Self::Cyclic => LARGEST,
             Self::Negacyclic => LARGEST / 2,
+        };
+        match allowed as usize {
+            0 => 1 << (usize::BITS - 1),
+            held => held,
         }
     }
 }

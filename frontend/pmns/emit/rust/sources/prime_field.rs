@@ -27,7 +27,7 @@ const MODULUS: Words = words::parse(c::MODULUS);
 /// An integer modulo the prime p, in a form that is the same on every CPU. So it can be a `const`.
 ///
 /// It holds x as x 2^(64 n), fully reduced, in the fewest n words that will do. Sums are inlined, and
-/// products are calls into the object.
+/// products are calls into the compiled code.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Fp(Words);

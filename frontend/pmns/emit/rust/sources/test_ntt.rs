@@ -25,7 +25,7 @@ fn both_kinds_in_both_directions() {
 #[test]
 fn a_bad_length_gives_the_largest() {
     for kind in [Kind::Cyclic, Kind::Negacyclic] {
-        for len in [3, 2 * kind.largest(), usize::MAX] {
+        for len in [3, kind.largest().saturating_mul(2), usize::MAX] {
             assert_eq!(table(kind, len).unwrap_err(), BadLength { largest: kind.largest() });
         }
     }

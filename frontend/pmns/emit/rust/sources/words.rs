@@ -1,19 +1,27 @@
 //! Integers as little-endian words.
 
-use core::arch::asm;
 use core::mem::MaybeUninit;
 
 /// The same word, of which the optimiser knows nothing. So it cannot turn a mask into a branch.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64"))]
 #[inline(always)]
 fn opaque(mut word: u64) -> u64 {
     // SAFETY: there is no instruction.
-    unsafe { asm!("/* {0} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags)) };
+    unsafe { core::arch::asm!("/* {0} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags)) };
     word
+}
+
+/// The same through memory, where a register may hold no such word, or there is no inline assembly.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")))]
+#[inline(always)]
+fn opaque(word: u64) -> u64 {
+    // SAFETY: the pointer comes from a reference.
+    unsafe { core::ptr::read_volatile(&word) }
 }
 
 /// Defines the sum or the difference of two integers, with its carry or borrow.
 macro_rules! chain {
-    ($name:ident, $intrinsic:ident, $portable:ident) => {
+    ($name:ident, $intrinsic:ident, $portable:ident, $carries:expr) => {
         #[allow(dead_code)] // `four_words` has a sum of its own.
         #[inline(always)]
         pub fn $name<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], u8) {
@@ -25,10 +33,17 @@ macro_rules! chain {
                 unsafe {
                     carry = core::arch::x86_64::$intrinsic(carry, a[i], b[i], &mut r[i]);
                 }
-                #[cfg(not(target_arch = "x86_64"))]
+                #[cfg(target_arch = "aarch64")]
                 {
                     let wide = u128::from(a[i]).$portable(b[i].into()).$portable(carry.into());
                     (r[i], carry) = (wide as u64, (wide >> 64) as u8 & 1);
+                }
+                // With no carry flag, a comparison of wide integers may become a branch. The top bits tell too.
+                #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+                {
+                    r[i] = a[i].$portable(b[i]).$portable(carry.into());
+                    let carries = $carries;
+                    carry = (carries(a[i], b[i], r[i]) >> 63) as u8;
                 }
             }
             (r, carry)
@@ -36,8 +51,8 @@ macro_rules! chain {
     };
 }
 
-chain!(add, _addcarry_u64, wrapping_add);
-chain!(sub, _subborrow_u64, wrapping_sub);
+chain!(add, _addcarry_u64, wrapping_add, |a: u64, b: u64, r: u64| a & b | (a | b) & !r);
+chain!(sub, _subborrow_u64, wrapping_sub, |a: u64, b: u64, r: u64| !a & b | (!a | b) & r);
 
 #[inline(always)]
 fn mask(bit: u8) -> u64 {

@@ -1,0 +1,77 @@
+# What the toolchain builds for, in the words of `pmns compile`.
+
+# Sets `result` to x86_64, to aarch64, or to nothing for a processor that has no object.
+function(_pmns_architecture result processor)
+  string(TOLOWER "${processor}" processor)
+  if(processor MATCHES "^(x86_64|x86-64|amd64|x64)$")
+    set(${result} x86_64 PARENT_SCOPE)
+  elseif(processor MATCHES "^(aarch64|arm64)$")
+    set(${result} aarch64 PARENT_SCOPE)
+  else()
+    set(${result} "" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# There are several in a universal build. MSVC leaves the host's in CMAKE_SYSTEM_PROCESSOR.
+function(_pmns_processors result language)
+  if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+    set(processors ${CMAKE_OSX_ARCHITECTURES})
+    list(REMOVE_DUPLICATES processors)
+  elseif(WIN32 AND CMAKE_${language}_COMPILER_ARCHITECTURE_ID)
+    set(processors "${CMAKE_${language}_COMPILER_ARCHITECTURE_ID}")
+  elseif(CMAKE_SYSTEM_PROCESSOR)
+    set(processors "${CMAKE_SYSTEM_PROCESSOR}")
+  else()
+    set(processors unknown)
+  endif()
+  set(${result} "${processors}" PARENT_SCOPE)
+endfunction()
+
+# c64 needs `unsigned __int128` on every processor.
+function(_pmns_source_target result processors)
+  if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC
+      AND NOT "${processors}" MATCHES "(^|;)(i386|ppc|armv7.?|arm64_32)(;|$)")
+    set(${result} c64 PARENT_SCOPE)
+  else()
+    set(${result} c32 PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets `targets` to a value of --target for each object, or to just c32 or c64, and `os` to that of --os.
+# `wanted` is the argument TARGET.
+function(_pmns_platform targets os wanted language)
+  if(APPLE)
+    set(${os} macos PARENT_SCOPE)
+  elseif(WIN32 OR CYGWIN)
+    set(${os} windows PARENT_SCOPE)
+  else()
+    set(${os} linux PARENT_SCOPE)
+  endif()
+  _pmns_processors(processors ${language})
+  list(LENGTH processors count)
+  if(wanted MATCHES "^c(32|64)$" OR (count EQUAL 1 AND NOT wanted MATCHES "^(auto|native)$"))
+    set(${targets} "${wanted}" PARENT_SCOPE)
+    return()
+  endif()
+
+  # `auto` and `native` mean the architecture of the machine that runs pmns.
+  _pmns_architecture(host "${CMAKE_HOST_SYSTEM_PROCESSOR}")
+  set(found "")
+  foreach(processor IN LISTS processors)
+    _pmns_architecture(architecture "${processor}")
+    if(CMAKE_SIZEOF_VOID_P EQUAL 4 OR NOT "${CMAKE_SYSTEM_NAME}/${architecture}" MATCHES
+        "^((Linux|Darwin)/(x86_64|aarch64)|Windows/x86_64)$")
+      _pmns_source_target(found "${processors}")
+      break()
+    elseif(architecture STREQUAL "aarch64")
+      list(APPEND found aarch64)
+    elseif(wanted STREQUAL "aarch64" AND host STREQUAL "x86_64")
+      list(APPEND found auto)
+    elseif(host STREQUAL "x86_64" OR NOT wanted MATCHES "^(auto|native|aarch64)$")
+      list(APPEND found "${wanted}")
+    else()
+      list(APPEND found x86-64)
+    endif()
+  endforeach()
+  set(${targets} "${found}" PARENT_SCOPE)
+endfunction()
