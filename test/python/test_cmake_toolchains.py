@@ -141,6 +141,7 @@ def test_a_library_links_for_macos(tmp_path, architectures):
         "CMAKE_SYSTEM_NAME": "Darwin",
         "CMAKE_SYSTEM_VERSION": "20",
         "CMAKE_OSX_ARCHITECTURES": f'"{architectures.replace(" ", ";")}" CACHE STRING ""',
+        "CMAKE_OSX_SYSROOT": f'{tmp_path} CACHE PATH ""',
         "CMAKE_C_COMPILER": LLVM / "clang",
         "CMAKE_C_COMPILER_TARGET": "x86_64-apple-macos11",
         "CMAKE_C_FLAGS_INIT": '"-ffreestanding -fno-stack-protector"',

@@ -128,6 +128,13 @@ process.exitCode = wasi.start(new WebAssembly.Instance(module_, { wasi_snapshot_
 """
 
 
+RANDOM = """#include <stddef.h>
+unsigned char SystemFunction036(void *, unsigned long);
+__declspec(dllexport) int ProcessPrng(void *bytes, size_t count) { return SystemFunction036(bytes, count); }
+"""
+"""Rust's std seeds its hash tables with this function, which Wine 8 lacks."""
+
+
 def under_qemu(processor, system):
     return {"LINKER": f"{system}-gcc", "RUNNER": f"qemu-{processor} -L /usr/{system}"}
 
@@ -188,6 +195,9 @@ def test_the_crates_tests_pass_on_each_platform(whole, cargo, tmp_path_factory, 
     variables = {prefix + key: each.format(wasi=whole.parent / "wasi.js") for key, each in settings.items()}
     variables |= {"CC_wasm32_wasip1": "clang-19", "AR_wasm32_wasip1": str(LLVM / "llvm-ar")}
     variables |= {"WINEPREFIX": str(tmp_path_factory.getbasetemp() / "wine"), "WINEDEBUG": "-all"}
+    if "windows" in triple:
+        library = whole / "bcryptprimitives.dll"  # Tests run in the crate's directory.
+        run("x86_64-w64-mingw32-gcc", "-shared", "-xc", "-", "-o", library, input=RANDOM)
     printed = cargo(
         whole, "test", "--tests", "--target", triple, PMNS_CODE=forced, EXPECTED=code, **variables
     )

@@ -9,9 +9,13 @@ mod c {
             && cc::Build::new().try_get_compiler().is_ok_and(|tool| !tool.is_like_msvc())
     }
 
-    /// Every profile gets the same code.
+    /// Every profile gets the same code. It needs no C library, not even the headers of one.
     pub fn compile(directory: &Path) {
-        cc::Build::new().file(directory.join(SOURCE)).opt_level(2).debug(false).compile(LIBRARY);
+        let mut build = cc::Build::new();
+        if !build.get_compiler().is_like_msvc() {
+            build.flag("-ffreestanding");
+        }
+        build.file(directory.join(SOURCE)).opt_level(2).debug(false).compile(LIBRARY);
     }
 }
 
