@@ -52,7 +52,7 @@ def test_options_reach_the_compiler_and_a_change_rebuilds(tmp_path):
     (tmp_path / "f.txt").write_text("r = c*x - y\n")
     (tmp_path / "set.json").write_text(run(PMNS, "search", "--field", "15*(1<<27)+1", "--json"))
     call = """pmns_add_library(my-field FIELD "15*(1<<27) + 1" FORMULAS f.txt CONSTANTS c=${C} INPUTS y x
-        PARAMS set.json TARGET x86-64 PRIMITIVE_ROOT 31 OPTIONS --no-float --emit rust)"""
+        PARAMS set.json TARGET x86-64 PRIMITIVE_ROOT 31 OPTIONS --no-float --emit rust --os linux)"""
     project(tmp_path, "C", call)
 
     def command():

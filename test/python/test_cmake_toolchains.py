@@ -137,6 +137,7 @@ def test_a_program_runs(tmp_path, tmp_path_factory, name):
 @pytest.mark.parametrize("architectures", ["arm64", "x86_64", "arm64 x86_64"])
 def test_a_library_links_for_macos(tmp_path, architectures):
     """There is no SDK here, so it uses no library, and nothing runs it."""
+    (tmp_path / "lipo").symlink_to(LLVM / "llvm-lipo")  # Clang joins its own objects with it.
     toolchain = {
         "CMAKE_SYSTEM_NAME": "Darwin",
         "CMAKE_SYSTEM_VERSION": "20",
@@ -144,7 +145,7 @@ def test_a_library_links_for_macos(tmp_path, architectures):
         "CMAKE_OSX_SYSROOT": f'{tmp_path} CACHE PATH ""',
         "CMAKE_C_COMPILER": LLVM / "clang",
         "CMAKE_C_COMPILER_TARGET": "x86_64-apple-macos11",
-        "CMAKE_C_FLAGS_INIT": '"-ffreestanding -fno-stack-protector"',
+        "CMAKE_C_FLAGS_INIT": f'"-ffreestanding -fno-stack-protector -B{tmp_path}"',
         "CMAKE_SHARED_LINKER_FLAGS_INIT": '"-fuse-ld=lld -nostdlib"',
         "CMAKE_TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
         "CMAKE_INSTALL_NAME_TOOL": LLVM / "llvm-install-name-tool",

@@ -55,7 +55,7 @@ def assert_refused(capsys, words, source):
         ("--field 1031 --params set.json --name set -o .", "set.json"),
         ("--field 1031 f.h -o .", "f.h"),
         ("--field 1031 f.s --emit asm -o .", "f.s"),
-        ("--field 1031 f-rust/build.rs --name f --emit rust -o .", "f-rust/build.rs"),
+        ("--field 1031 f-rust/build.rs --name f --target native --emit rust -o .", "f-rust/build.rs"),
     ],
 )
 def test_compile_spares_its_inputs(capsys, arguments, source):

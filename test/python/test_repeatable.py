@@ -48,6 +48,7 @@ def toy_curve():
 def test_a_cold_and_a_warm_cache_give_the_same_files(tmp_path):
     """Only primes of over 768 bits have their search cached."""
     options = ["--field", "2^800 - 105", "--repr", "pmns", "--target", "x86-64", "--emit", "rust,mlir"]
+    options += ["--os", "linux"]
     entries = []
     for seed, side in enumerate(("cold", "warm")):
         environment = {**os.environ, "PMNS_CACHE": str(tmp_path / "cache"), "PYTHONHASHSEED": str(seed)}

@@ -75,7 +75,7 @@ def test_a_secret_count_is_marked_and_fails_the_check(tmp_path, capsys):
 
 
 def test_a_kernel_that_declassifies_has_its_one_lane_form_on_every_target(tmp_path):
-    built = pmns.compile(field=P, kernels=[doubled_vartime, round_trip], name="f", emit=["rust"])
+    built = pmns.compile(field=P, kernels=[doubled_vartime, round_trip], name="f", os="linux", emit=["rust"])
     functions = built.manifest["functions"]
     assert "x8_doubled_vartime" not in functions and "no eight-lane form" in built.summary
     assert functions["doubled_vartime"]["variable_time"] and not functions["x8_round_trip"]["variable_time"]

@@ -14,7 +14,7 @@ from pmns.compiler.request import make_request
 from pmns.curves import primitive_roots
 from pmns.emit.rust.prime_fields import is_big_endian
 
-SMALL = {"representation": "mont", "target": "x86-64"}
+SMALL = {"representation": "mont", "target": "x86-64", "os": "linux"}
 HARD = 18 * (2**89 - 1) * (2**107 - 1) + 1
 """A prime whose p - 1 has two factors that are out of reach."""
 
@@ -93,7 +93,7 @@ def test_the_form_ignores_the_options_and_is_checked(tmp_path):
     """A formula has the name of one of the functions, and keeps it."""
     p, formula = 2**89 - 1, tmp_path / "words_mul.txt"
     formula.write_text("r = x*y + 1")
-    built = pmns.compile(formula, field=p, name="f", representation="pmns", target="x86-64", emit="rust")
+    built = pmns.compile(formula, field=p, name="f", emit="rust", **SMALL | {"representation": "pmns"})
     a, b, product = ((x * 2**128 % p).to_bytes(16, "little") for x in (6, -7, -42))
     library = built.load()
     assert library.function("words_mul")(6, 7) == 43 and library.function("words2_mul")(a, b) == product

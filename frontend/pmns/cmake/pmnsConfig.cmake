@@ -166,6 +166,9 @@ function(pmns_add_library library)
   add_library(${library} STATIC "${stem}.${suffix}" "${stem}.h")
   set_target_properties(${library} PROPERTIES LINKER_LANGUAGE ${language} PMNS_MANIFEST "${manifests}")
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${directory}>")
+  if(suffix STREQUAL "c" AND CMAKE_C_BYTE_ORDER STREQUAL "LITTLE_ENDIAN") # Some compilers do not say so.
+    target_compile_definitions(${library} PRIVATE PMNS_LITTLE_ENDIAN)
+  endif()
   get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
   if(suffix STREQUAL "c" AND has_shared_libraries) # An object can go into one, so the C must too.
     set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)

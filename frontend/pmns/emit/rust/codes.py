@@ -70,7 +70,7 @@ def build_script(
 
 
 def files(codes: Sequence[Code]) -> dict[str, bytes]:
-    written = {}
+    written: dict[str, bytes] = {}
     for code in codes:
         written |= {f"lib/{code.name}/{name}": content for name, content in code.sources.items()}
         for system, content in code.objects.items():

@@ -15,6 +15,7 @@ mod c {
         if !build.get_compiler().is_like_msvc() {
             build.flag("-ffreestanding");
         }
+        build.define("PMNS_LITTLE_ENDIAN", None); // For a compiler that does not say so itself.
         build.file(directory.join(SOURCE)).opt_level(2).debug(false).compile(LIBRARY);
     }
 }
