@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import cast
@@ -134,7 +135,7 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
             floating_point=request.floating_point,
             pipelines=dict(pipelines) or None,
             features=list(request.features),
-            os=cast(OperatingSystem, request.os),
+            os=cast(OperatingSystem, sys.intern(request.os)),  # msgspec knows a default by its identity.
             only=None if request.only is None else sorted(request.only),
         ),
         tuning=request.tuning.to_json() if request.tuning else None,
