@@ -22,3 +22,8 @@ foreach(target ${MLIR_EXPORTED_TARGETS})
     endif()
   endif()
 endforeach()
+
+# LLVMSupport names the shared zstd even if zstd_LIBRARY is the archive.
+if(TARGET zstd::libzstd_static AND NOT TARGET zstd::libzstd_shared)
+  add_library(zstd::libzstd_shared ALIAS zstd::libzstd_static)
+endif()
