@@ -33,28 +33,27 @@ build() {
     -C cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache .
 }
 
+# Sets `wheel`.
 repair() {
   PATH=$python/bin:$PATH auditwheel repair --plat "$PLATFORM" --only-plat --wheel-dir "$stage/repaired" \
     "$stage"/built/*.whl
-  "$python/bin/auditwheel" show "$stage"/repaired/*.whl | tr '\n' ' ' |
+  wheel=$(echo "$stage"/repaired/*.whl)
+  "$python/bin/auditwheel" show "$wheel" | tr '\n' ' ' |
     grep -o "consistent with the following platform tag: *\"$PLATFORM\""
 }
 
-# The root holds CentOS 7's glibc, libgcc_s, Python and a shell. It has no compiler and no network, so the
-# dependencies are fetched first.
-try() {
-  local wheel extra='[numpy]'
-  wheel=$(basename "$stage"/repaired/*.whl)
-  [ "$version" != 3.14 ] || extra= # NumPy has no wheel for both this Python and this glibc.
+# The root holds CentOS 7's glibc, libgcc_s, Python and a shell. It has no compiler, no libstdc++ where the wheel
+# would find it, and no network, so the dependencies are fetched first.
+try_in_root() {
   "$python/bin/python" -m pip download --quiet --only-binary :all: --platform "$PLATFORM" \
-    --platform manylinux2014_x86_64 --dest "$stage/wheels" "$stage/repaired/$wheel$extra"
+    --platform manylinux2014_x86_64 --dest "$stage/wheels" "$wheel"
   "$toolchain/bin/bwrap" --unshare-all --die-with-parent --clearenv --proc /proc --dev /dev --tmpfs /tmp \
     --ro-bind "$toolchain/x86_64-conda-linux-gnu/sysroot/lib64" /lib64 \
     --ro-bind "$toolchain/lib/libgcc_s.so.1" /usr/lib64/libgcc_s.so.1 \
     --ro-bind "$python" /python --symlink /python/bin /bin --setenv PATH /python/bin \
     --ro-bind "$stage/wheels" /wheels --setenv PIP_FIND_LINKS /wheels --setenv PIP_NO_INDEX 1 \
     --setenv PIP_NO_CACHE_DIR 1 --ro-bind test/installed.sh /installed.sh \
-    bash /installed.sh "/wheels/$wheel$extra"
+    bash /installed.sh "/wheels/${wheel##*/}"
 }
 
 mapfile -t known < <(printf '%s\n' "${!PYTHONS[@]}" | sort -V)
@@ -79,8 +78,10 @@ for version in "$@"; do
   build
   repair
   say "Trying it on glibc $GLIBC"
-  try
+  try_in_root
+  say "Trying it on this system, with NumPy"
+  PYTHON=$python/bin/python PIP_ONLY_BINARY=:all: test/installed.sh "${wheel}[numpy]"
   mkdir -p dist
-  mv "$stage"/repaired/*.whl dist
+  mv "$wheel" dist
 done
 du -h dist/*.whl
