@@ -52,8 +52,12 @@ void Lines::declare(StringRef type, const Twine &declarator) {
 }
 
 void Lines::comment(ArrayRef<std::string> text) {
-  for (auto [i, line] : enumerate(text))
+  for (auto [i, given] : enumerate(text)) {
+    std::string line = given;
+    std::replace_if(
+        line.begin(), line.end(), [](char c) { return !isPrint(c) || StringRef("/\\?").contains(c); }, '_');
     put((i ? " * " : "/* ") + line + (i + 1 == text.size() ? " */" : ""));
+  }
 }
 
 void Lines::open(const Twine &head) {

@@ -16,6 +16,7 @@ public:
   void assign(const llvm::Twine &text);
   /// `type declarator;`, which may join the declaration before it.
   void declare(llvm::StringRef type, const llvm::Twine &declarator);
+  /// A user's file may give the text, so what could end the comment or form a trigraph is replaced.
   void comment(llvm::ArrayRef<std::string> text);
   /// The line `head {`. Later ones are indented, until `close`.
   void open(const llvm::Twine &head);

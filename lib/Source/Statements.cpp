@@ -75,9 +75,12 @@ void Writer::writeHead() {
   frameBytes += 8 * parameters.size();
 
   out.put("");
+  SmallVector<std::string> lines;
   if (auto notes = function->getAttrOfType<ArrayAttr>(kNotesAttr))
-    out.comment(
-        llvm::map_to_vector(notes.getAsValueRange<StringAttr>(), [](StringRef line) { return line.str(); }));
+    for (Attribute note : notes)
+      if (auto line = dyn_cast<StringAttr>(note))
+        lines.push_back(line.str());
+  out.comment(lines);
   out.open((described.isApart ? "PMNS_APART " : "static ") +
            (function.getNumResults() ? typeOf(function.getResultTypes()[0]) : "void ") + described.name +
            "(" + (parameters.empty() ? "void" : llvm::join(parameters, ", ")) + ")");

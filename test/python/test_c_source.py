@@ -181,3 +181,13 @@ def test_a_compiler_with_no_extensions(small, monkeypatch):
     monkeypatch.setenv("CC", "clang-19")
     monkeypatch.setenv("CFLAGS", "-U__GNUC__ -U__clang__ -U__BYTE_ORDER__ -DPMNS_LITTLE_ENDIAN -O0")
     assert re.search("values +c32 +pass", run_cli("check", small))
+
+
+def test_a_users_own_c_is_neither_replaced_nor_checked(small, capsys):
+    for name in ("main.c", "main.json"):
+        (small / name).write_text("mine")
+    command = ["compile", "--field", "101", "--only", "add", "--target", "c32", "-o", str(small), "--name"]
+    assert cli.main([*command, "main"]) == 2
+    assert "main.c is not a file of pmns" in capsys.readouterr().err
+    assert [path.read_text() for path in small.glob("main.*")] == ["mine"] * 2
+    assert cli.main([*command, "k"]) == 0 and cli.main(["check", str(small)]) == 0

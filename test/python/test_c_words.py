@@ -228,3 +228,13 @@ def test_a_type_that_c_lacks_is_refused(type):
     body = f"%a = word.load %p align 8 : {type}\nword.store %a, %p align 8 : {type}"
     with pytest.raises(RuntimeError, match=r"'word\.load' has no form in C"):
         load(f"func.func @f(%p: !word.ptr) {{\n{body}\nreturn }}", ["f"], "c64")
+
+
+def test_a_note_stays_in_its_comment(monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-O0 -Wall -Werror")
+    notes = r'modarith.notes = ["*/ wrong /* ??/\0A#error \\", 7], modarith.title = "a b;"'
+    body = "%a = arith.constant 5 : i64\nword.store %a, %p align 8 : i64"
+    image = load(f"func.func @f(%p: !word.ptr) attributes {{{notes}}} {{\n{body}\nreturn }}", ["f"], "c32")
+    memory = ctypes.c_uint64()
+    ctypes.CFUNCTYPE(None, ctypes.c_void_p)(image.look_up("k_f"))(ctypes.byref(memory))
+    assert memory.value == 5

@@ -9,6 +9,7 @@ from typing import Any
 from pmns.abi import textbook
 from pmns.abi.manifest import MAX_MANIFEST_BYTES, Manifest
 from pmns.base.errors import InputError
+from pmns.base.generated import is_generated
 from pmns.base.textfile import printable, read_json
 from pmns.calls import c_compiler, foreign
 from pmns.check import bounds, secrets
@@ -150,6 +151,7 @@ def check_directory(directory: Path, seed: int = 0) -> list[Report]:
     try:
         found = sorted(path for suffix in ("o", "obj", "c") for path in directory.glob(f"*.{suffix}"))
         objects = [path for path in found if path.with_suffix(".json").exists()]
+        objects = [path for path in objects if path.suffix != ".c" or (path.is_file() and is_generated(path))]
     except OSError as error:
         raise InputError(f"{printable(str(directory))}: cannot be read: {error.strerror}") from None
     if not objects:

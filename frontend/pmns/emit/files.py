@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pmns.base.errors import InputError
+from pmns.base.generated import is_generated
 from pmns.base.inputs import Input, require_spared
 from pmns.ir.targets import Target
 
@@ -68,6 +69,12 @@ def write_all(directory: Path, files: Mapping[str, bytes], inputs: Iterable[Inpu
             for name, content in files.items():
                 if (directory / name).is_dir():
                     raise InputError(f"cannot write {directory / name}: it is a directory")
+                if (
+                    name.endswith(".c")
+                    and (directory / name).is_file()
+                    and not is_generated(directory / name)
+                ):
+                    raise InputError(f"{directory / name} is not a file of pmns: choose another --name or -o")
                 _stage(Path(staging, name), content)
             _install(Path(staging), directory, files)
         created = []
