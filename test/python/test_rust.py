@@ -109,6 +109,7 @@ def public_names(crate, cargo):
 
 
 @needs_cargo
+@pytest.mark.sweep
 def test_a_crate_of_two_functions(tmp_path, cargo):
     options = ["--curve", "P-256", "--name", "k", "--target", "native", "--only", "mul,sqr"]
     run_cli("compile", *options, "--emit", "rust", "-o", tmp_path)

@@ -40,9 +40,9 @@ LLVM = Path("/usr/lib/llvm-19/bin")
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
-    """Its `Fe` has another size on each of x86-64, c64 and c32."""
+    """Its `Fe8` is smaller in C than on x86-64, and a batch of inverses goes wrong unless Rust knows that."""
     directory = tmp_path_factory.mktemp("small")
-    options = ["--field", "2^255 - 19", "--only", "mul,batch_inv,words_mul", "--emit", "rust"]
+    options = ["--field", "2^255 - 19", "--only", "mul,x8_batch_inv,words_mul", "--emit", "rust"]
     assert "the crate lacks" not in run_cli("compile", *options, "-o", directory)
     return directory / "fp-rust"
 
@@ -82,7 +82,7 @@ def test_each_target_gets_its_object_or_the_c(small, tmp_path):
 @pytest.mark.parametrize("code", ["c32", *swept("c64", "")])
 def test_the_c_passes_the_crates_tests(small, cargo, code):
     tests = cargo(small, "test", "--lib", PMNS_CODE=code)
-    assert {"field::products::one_lane", "field::a_batch_of_inverses"} <= passed(tests)
+    assert {"field::products::one_lane", "field::a_batch_of_inverses_in_lanes"} <= passed(tests)
     assert "fp::tests::sums ... ok" in tests
 
 
