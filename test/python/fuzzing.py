@@ -280,5 +280,5 @@ def compare(directory, rng, p, formulas, *, emulated, **options):
         for caller in (Caller(library, described, lanes) for lanes in (1, 8)):
             for suite in suites:
                 caller.run(suite)
-    assert constant_time(described, Code(built.files["f.o"])).problems == []
+    assert described.is_source or constant_time(described, Code(built.files["f.o"])).problems == []
     return built

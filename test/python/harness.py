@@ -26,6 +26,7 @@ TRAP = SHARED / "tools/ifma_trap.c"
 TRAPPED = NATIVE[-1] == "avx512" and TRAP.exists()
 RETARGETED = "avx2" in NATIVE and not TRAPPED
 HOST_TARGETS = [target.name for target in targets.TARGETS if target.architecture == platform.machine()]
+SOURCE_TARGETS = [name for name, target in targets.BY_NAME.items() if target.is_source]
 BYTES = frozenset({"from_bytes", "to_bytes"})
 RING = BYTES | {"add", "sub", "neg", "mul", "sqr"}
 FIELD = RING | {"inv", "sqrt", "pow", "equal", "is_zero", "select"}
@@ -69,7 +70,7 @@ def require(target):
     """Skips the test unless code for `target` can run in this process."""
     if target == "avx512-ifma" and TRAPPED:
         _install_trap()
-    elif target not in ("auto", "native", *NATIVE):
+    elif target not in ("auto", "native", *NATIVE, *SOURCE_TARGETS):
         pytest.skip(f"this CPU cannot run {target}")
 
 

@@ -14,7 +14,7 @@ import bochs
 import pytest
 from flint import fmpz
 from fuzzing import RandomFormula, Ring, compare, interpret, random_extension, random_prime, random_value
-from harness import HOST_TARGETS, NATIVE, swept
+from harness import HOST_TARGETS, NATIVE, SOURCE_TARGETS, swept
 from pmns import formula
 from pmns.base.errors import InputError
 from pmns.base.reference import ReferenceField
@@ -26,8 +26,8 @@ from pmns.representations import sbmm
 FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))
 
 
-def fuzz(directory, seed, kernels, *, long=False):
-    rng, target = random.Random(seed), targets.TARGETS[seed % len(targets.TARGETS)]
+def fuzz(directory, seed, kernels, *, long=False, among=targets.TARGETS):
+    rng, target = random.Random(seed), among[seed % len(among)]
     emulated = target.architecture == "aarch64" != platform.machine()
     if emulated and not shutil.which("qemu-aarch64"):
         pytest.skip("needs qemu-aarch64")
@@ -53,6 +53,12 @@ def fuzz(directory, seed, kernels, *, long=False):
 @pytest.mark.parametrize("seed", [*range(5), *swept(*range(5, 10))])
 def test_a_few_kernels(tmp_path, seed):
     assert fuzz(tmp_path, seed, 2).total() > 0
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 40))
+def test_kernels_as_c(tmp_path, seed):
+    assert fuzz(tmp_path, seed, 4, among=[targets.BY_NAME[name] for name in SOURCE_TARGETS]).total() > 0
 
 
 @pytest.mark.parametrize("p", [2**192 - 237, 2**256 - 2**32 - 977, 2**512 - 569], ids=int.bit_length)

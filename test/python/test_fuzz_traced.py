@@ -11,7 +11,7 @@ import pmns
 import pytest
 import trace_model as model
 from fuzzing import interpret, random_prime, random_value
-from harness import HOST_TARGETS, build_and_load, compile_only, swept
+from harness import HOST_TARGETS, SOURCE_TARGETS, build_and_load, compile_only, swept
 from pmns import trace
 from pmns.check.code import Code
 from pmns.check.taint import Analysis
@@ -57,8 +57,9 @@ def leaks(built, name):
     return bool(analysis.findings)
 
 
-def fuzz(seed, count, *, long=False):
-    rng, target, tally = random.Random(seed), targets.TARGETS[seed % len(targets.TARGETS)].name, Counter()
+def fuzz(seed, count, *, long=False, target=None):
+    rng, tally = random.Random(seed), Counter()
+    target = target or targets.TARGETS[seed % len(targets.TARGETS)].name
     p = next(p for p in iter(lambda: random_prime(rng), None) if 7 < p < 2**270)
     rows = [
         (random_value(rng, p), random_value(rng, p), s)
@@ -87,13 +88,14 @@ def fuzz(seed, count, *, long=False):
         "name": "f",
         "representation": rng.choice(("mont", "pmns", "rns")),
     }
-    if target in HOST_TARGETS:
+    if target in (*HOST_TARGETS, *SOURCE_TARGETS):
         built, library = build_and_load(names, (), target, **options)
     else:
         built, library = compile_only(names, target=target, **options), None
     for kernel, kind, expected in accepted:
         marked = built.manifest["functions"][kernel.name]["variable_time"]
-        assert marked == leaks(built, kernel.name) == (kind == "leaking"), kernel.name
+        assert marked == (kind == "leaking"), kernel.name
+        assert target in SOURCE_TARGETS or marked == leaks(built, kernel.name), kernel.name
         tally["leaks caught"] += marked
         if library:
             function = library.function(kernel.name)
@@ -117,3 +119,10 @@ def test_twenty_five_hundred_traced_kernels(seed, record_property):
     for outcome, count in (kernels + values).items():
         record_property(outcome, count)
     assert kernels.total() >= 10 and values.total() > 0
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 30))
+def test_traced_kernels_as_c(seed):
+    kernels, _ = fuzz(seed, 10, target=SOURCE_TARGETS[seed % 2])
+    assert kernels["run"] > 0
