@@ -1,4 +1,5 @@
 #include "Program.h"
+#include "Waste.h"
 
 #include "pmns/Dialect/ModArith/ModArith.h"
 #include "pmns/Dialect/Word/Word.h"
@@ -7,7 +8,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
-#include "mlir/IR/Iterators.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::pmns::c {
@@ -19,34 +19,6 @@ Multiple multipleOf(Value bytes) {
         amount && *amount > 0 && *amount < (isa<arith::MulIOp>(op) ? INT32_MAX : 31))
       return {op->getOperand(0), isa<arith::MulIOp>(op) ? *amount : int64_t{1} << *amount};
   return {bytes, 1};
-}
-
-/// Whether the pointer serves only for stores, which are then added to the list.
-static bool isOnlyStoredTo(Value pointer, SmallVector<Operation *> &stores) {
-  return llvm::all_of(pointer.getUsers(), [&](Operation *user) {
-    if (isa<word::StoreOp>(user))
-      stores.push_back(user);
-    return isa<word::StoreOp>(user) ||
-           (isa<word::OffsetOp>(user) && isOnlyStoredTo(user->getResult(0), stores));
-  });
-}
-
-/// C compilers warn of what is never read, and C has no prefetch.
-static void removeWaste(func::FuncOp function) {
-  SmallVector<Operation *> waste;
-  function.walk([&](Operation *op) {
-    SmallVector<Operation *> stores;
-    if (isa<word::PrefetchOp>(op))
-      waste.push_back(op);
-    else if (isa<word::SlotOp>(op) && isOnlyStoredTo(op->getResult(0), stores))
-      waste.append(stores);
-  });
-  for (Operation *op : waste)
-    op->erase();
-  function.getBody().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isOpTriviallyDead(op))
-      op->erase();
-  });
 }
 
 /// The call, if the function only passes its arguments on.

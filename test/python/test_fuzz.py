@@ -22,6 +22,7 @@ from pmns.compiler.request import REPRESENTATIONS
 from pmns.formula.model import evaluate
 from pmns.ir import targets
 from pmns.representations import sbmm
+from portable import TRAPS, WARNINGS
 
 FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))
 
@@ -57,7 +58,8 @@ def test_a_few_kernels(tmp_path, seed):
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 40))
-def test_kernels_as_c(tmp_path, seed):
+def test_kernels_as_c(tmp_path, seed, monkeypatch):
+    monkeypatch.setenv("CFLAGS", " ".join(["-O0", *WARNINGS, *TRAPS]))
     assert fuzz(tmp_path, seed, 4, among=[targets.BY_NAME[name] for name in SOURCE_TARGETS]).total() > 0
 
 

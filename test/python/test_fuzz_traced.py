@@ -17,6 +17,7 @@ from pmns.check.code import Code
 from pmns.check.taint import Analysis
 from pmns.compiler.request import make_request
 from pmns.ir import targets
+from portable import TRAPS, WARNINGS
 from random_kernels import random_kernel
 
 FIRST_SEED = int(os.environ.get("PMNS_FUZZ_SEED", "100"))
@@ -123,6 +124,7 @@ def test_twenty_five_hundred_traced_kernels(seed, record_property):
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 30))
-def test_traced_kernels_as_c(seed):
+def test_traced_kernels_as_c(seed, monkeypatch):
+    monkeypatch.setenv("CFLAGS", " ".join(["-O0", *WARNINGS, *TRAPS]))
     kernels, _ = fuzz(seed, 10, target=SOURCE_TARGETS[seed % 2])
     assert kernels["run"] > 0
