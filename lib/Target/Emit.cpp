@@ -7,7 +7,6 @@
 #include "pmns/Target/Machine.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -38,18 +37,6 @@ struct Listener : DiagnosticHandler {
   }
 
   std::string errors;
-};
-
-/// On Windows, LLVM makes code with doubles refer to `_fltused`, which links the C library's support for
-/// printing them. The object prints nothing, and must need no library.
-struct ForgetDoubles : MachineFunctionPass {
-  static inline char id = 0;
-  ForgetDoubles() : MachineFunctionPass(id) {}
-
-  bool runOnMachineFunction(MachineFunction &) override {
-    getAnalysis<MachineModuleInfoWrapperPass>().getMMI().setUsesMSVCFloatingPoint(false);
-    return false;
-  }
 };
 } // namespace
 
@@ -107,8 +94,9 @@ static Error cleanUp(Module &module, TargetMachine &machine) {
   return Error::success();
 }
 
-static Expected<std::string> generate(const Module &module, TargetMachine &machine, CodeGenFileType kind,
-                                      Frames &frames, const Listener &listener) {
+static Expected<std::string> generate(const Module &module, const mlir::pmns::Machine &architecture,
+                                      TargetMachine &machine, CodeGenFileType kind, Frames &frames,
+                                      const Listener &listener) {
   std::unique_ptr<Module> copy = CloneModule(module);
   SmallString<0> buffer;
   raw_svector_ostream os(buffer);
@@ -126,7 +114,8 @@ static Expected<std::string> generate(const Module &module, TargetMachine &machi
     return createStringError("the target cannot select instructions");
   pipeline->addMachinePasses();
   passes.add(mlir::pmns::createConstantSharer());
-  passes.add(new ForgetDoubles);
+  if (Pass *last = architecture.createLastPass(machine.getTargetTriple()))
+    passes.add(last);
   pipeline->setInitialized();
   if (generator.addAsmPrinter(passes, os, nullptr, kind, info->getMMI().getContext()))
     return createStringError("the target cannot emit this kind of file");
@@ -177,11 +166,11 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
   Frames frames(linked, machine);
 
   Emitted emitted;
-  if (Error error = generate(linked, **generator, CodeGenFileType::ObjectFile, frames, listener)
+  if (Error error = generate(linked, machine, **generator, CodeGenFileType::ObjectFile, frames, listener)
                         .moveInto(emitted.object))
     return error;
   if (options.assembly)
-    if (Error error = generate(linked, **generator, CodeGenFileType::AssemblyFile, frames, listener)
+    if (Error error = generate(linked, machine, **generator, CodeGenFileType::AssemblyFile, frames, listener)
                           .moveInto(emitted.assembly))
       return error;
   if (options.llvm) {

@@ -1,9 +1,11 @@
 #include "SharedConstants.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -23,11 +25,28 @@ public:
           if (operand.isCPI())
             operand.ChangeToGA(globalFor(module, pool[operand.getIndex()]), operand.getOffset(),
                                operand.getTargetFlags());
+    if (function.getTarget().getTargetTriple().isOSBinFormatELF())
+      regroup(pool);
     const_cast<std::vector<MachineConstantPoolEntry> &>(pool).clear(); // LLVM has no other way to empty it.
     return true;
   }
 
 private:
+  /// Constants that the same functions read are kept or dropped together, so one section serves them all.
+  /// Those that one more function reads leave their group for a new one.
+  void regroup(ArrayRef<MachineConstantPoolEntry> pool) {
+    SmallSetVector<GlobalVariable *, 32> read;
+    for (const MachineConstantPoolEntry &entry : pool)
+      if (GlobalVariable *global = globals.lookup(entry.Val.ConstVal))
+        read.insert(global);
+    StringMap<unsigned> successors;
+    for (GlobalVariable *global : read) {
+      auto [successor, isNew] = successors.try_emplace(global->getSection(), groups);
+      groups += isNew;
+      global->setSection(".rodata." + std::to_string(successor->second));
+    }
+  }
+
   GlobalVariable *globalFor(Module &module, const MachineConstantPoolEntry &entry) {
     auto *value = const_cast<Constant *>(entry.Val.ConstVal);
     GlobalVariable *&global = globals[value];
@@ -39,7 +58,8 @@ private:
   }
 
   static inline char id = 0;
-  DenseMap<Constant *, GlobalVariable *> globals;
+  DenseMap<const Constant *, GlobalVariable *> globals;
+  unsigned groups = 0;
 };
 } // namespace
 

@@ -174,3 +174,9 @@ def run(*command, **options):
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def loaded_bytes(path):
+    """Of the code, constants and tables for unwinding in a program. Of an object, if all were kept."""
+    rows = map(str.split, run("llvm-size-19", "-B", path).splitlines())
+    return next(int(text) + int(data) for text, data, *_ in rows if text.isdigit())

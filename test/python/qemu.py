@@ -6,6 +6,10 @@ from bochs import ARGUMENTS, SOURCES
 from harness import run
 
 
+def printed_bytes(text):
+    return [bytes.fromhex(line) for line in re.findall(r"^=(.*)$", text, re.M)]
+
+
 class Machine:
     """Collects data and calls as assembly, in which an address is an expression."""
 
@@ -28,11 +32,14 @@ class Machine:
     def read_returned(self, size=4):
         return self.read("returned", size)
 
-    def run(self, _target):
+    def write_list(self):
         (self.directory / "image").write_bytes(self.image)
         rows = "".join(f".quad {call}\n" for call in [*self.calls, 0])
         text = f'.data\n.balign 64\n.globl list\nlist:\n{rows}.balign 64\nimage: .incbin "image"\n'
         (self.directory / "list.s").write_text(text)
+
+    def run(self, _target):
+        self.write_list()
         flags = [
             "--target=aarch64-linux-gnu",
             "-O1",
@@ -42,5 +49,4 @@ class Machine:
             "-fuse-ld=lld-19",
         ]
         run("clang-19", *flags, SOURCES / "replay.c", "list.s", "code.o", cwd=self.directory)
-        printed = run("qemu-aarch64", self.directory / "a.out")
-        return [bytes.fromhex(line) for line in re.findall(r"^=(.*)$", printed, re.M)]
+        return printed_bytes(run("qemu-aarch64", self.directory / "a.out"))

@@ -233,10 +233,11 @@ ARRAYS = {
     "written by a callee": {"f": [(-16, -8)]},
 }
 PREAMBLES = {"x86_64": ".intel_syntax noprefix", "aarch64": ".arch armv8-a+sve"}
+TRIPLES = {"linux": "linux-gnu", "macos": "apple-macos", "windows": "pc-windows-msvc"}
 
 
-def assemble(architecture, text):
-    command = ["llvm-mc-19", f"-triple={architecture}-linux-gnu", "-filetype=obj"]
+def assemble(architecture, text, os="linux"):
+    command = ["llvm-mc-19", f"-triple={architecture}-{TRIPLES[os]}", "-filetype=obj"]
     return subprocess.run(command, input=text.encode(), stdout=subprocess.PIPE, check=True).stdout
 
 

@@ -14,7 +14,19 @@ from pathlib import Path
 import pmns
 import pytest
 from curve_oracle import Oracle
-from harness import FIELD, HOST_TARGETS, NATIVE, ROOT, compile_only, grid, require, run, run_cli, swept
+from harness import (
+    FIELD,
+    HOST_TARGETS,
+    NATIVE,
+    ROOT,
+    compile_only,
+    grid,
+    loaded_bytes,
+    require,
+    run,
+    run_cli,
+    swept,
+)
 from pmns import curves
 
 SOURCES = Path(__file__).parent / "c"
@@ -32,7 +44,7 @@ def everywhere(tmp_path_factory):
 
 def test_it_is_small_and_stands_alone(everywhere):
     path = everywhere / "k.o"
-    assert path.stat().st_size < 680_000
+    assert loaded_bytes(path) < 600_000 and path.stat().st_size < 800_000
     assert run("nm", "-u", path).replace("U _GLOBAL_OFFSET_TABLE_", "").split() == []
     exported = {line.split()[-1] for line in run("nm", "-g", "--defined-only", path).splitlines()}
     assert exported == set(re.findall(r"\b(k_\w+)\(", (everywhere / "k.h").read_text()))

@@ -91,14 +91,15 @@ def test_the_check_fails_a_wiper_that_misses_something(target):
         assert count and problem in wiping_problems(built, damaged), pattern
 
 
+@kernel
+def large(x: Element, s: Annotated[Secret, 16]) -> Element:
+    table = Array.elements(600_000)
+    each(9, lambda i: table.__setitem__(i, x))
+    return table.part(0, 9)[s]
+
+
 @pytest.mark.parametrize("target", ["avx2", "aarch64"])
 def test_a_frame_of_many_pages_is_wiped(target):
-    @kernel
-    def large(x: Element, s: Annotated[Secret, 16]) -> Element:
-        table = Array.elements(600_000)
-        each(9, lambda i: table.__setitem__(i, x))
-        return table.part(0, 9)[s]
-
     built = compile_only({"large"}, kernels=[large], field=2**127 - 1, name="k", target=target, emit=["asm"])
     assert built.manifest["functions"]["large"]["stack_bytes"] > 2**23
     assert wiping_problems(built, built.files["k.s"].decode()) == ""

@@ -21,7 +21,7 @@ class Value(NamedTuple):
     taint: int
     """Bit 0: it may depend on a secret in memory. Bit i + 1: it may depend on input i."""
     origin: int | None = None
-    """If known: an input, CONSTANT or NUMBER, to which `offset` adds, or the kind of section it points into."""
+    """If known: an input, CONSTANT or NUMBER, which `offset` adds to, or the kind of section it is in."""
     offset: int = 0
 
 

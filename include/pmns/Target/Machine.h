@@ -8,6 +8,8 @@ namespace llvm {
 class Function;
 class MachineFunction;
 class Module;
+class Pass;
+class Triple;
 } // namespace llvm
 
 namespace mlir::pmns {
@@ -44,6 +46,8 @@ public:
   virtual void harden(llvm::Module &module) const = 0;
   /// Makes a function with a large frame touch its pages in order. It comes after all changes to the IR.
   virtual void probeStacks(llvm::Module &module) const;
+  /// A pass to run just before the instructions are written, or null.
+  virtual llvm::Pass *createLastPass(const llvm::Triple & /*triple*/) const { return nullptr; }
   /// Turns LLVM's offset of a stack object into one from the stack pointer on entry. `pmns check` fails an
   /// object if this is wrong.
   virtual int64_t entryShift(const llvm::MachineFunction &function) const = 0;

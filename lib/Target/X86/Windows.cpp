@@ -1,5 +1,9 @@
 #include "Windows.h"
 
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
@@ -18,6 +22,34 @@ neg %r10
 cmp %rax, %r10
 jb 1b
 ret)";
+
+/// Windows knows an epilogue by its instructions, and LLVM puts a vzeroupper between the pops and the return.
+static void clearBeforeEpilogue(MachineBasicBlock &block) {
+  const TargetInstrInfo &opcodes = *block.getParent()->getSubtarget().getInstrInfo();
+  auto epilogue =
+      find_if(block, [](const MachineInstr &each) { return each.getFlag(MachineInstr::FrameDestroy); });
+  auto clear = std::find_if(epilogue, block.end(), [&](const MachineInstr &each) {
+    return opcodes.getName(each.getOpcode()) == "VZEROUPPER";
+  });
+  if (clear != block.end())
+    block.splice(epilogue, &block, clear);
+}
+
+namespace {
+struct Mender : MachineFunctionPass {
+  static inline char id = 0;
+  Mender() : MachineFunctionPass(id) {}
+
+  bool runOnMachineFunction(MachineFunction &function) override {
+    // Code with doubles would refer to `_fltused`, which links the C library's support for printing them.
+    getAnalysis<MachineModuleInfoWrapperPass>().getMMI().setUsesMSVCFloatingPoint(false);
+    for_each(function, clearBeforeEpilogue);
+    return true;
+  }
+};
+} // namespace
+
+llvm::Pass *mlir::pmns::x86::createWindowsMender() { return new Mender; }
 
 void mlir::pmns::x86::callAsOnLinux(Function &function) {
   auto mayChange = [](const User *user) {

@@ -4,6 +4,7 @@
 namespace llvm {
 class Function;
 class Module;
+class Pass;
 } // namespace llvm
 
 namespace mlir::pmns::x86 {
@@ -15,5 +16,8 @@ void callAsOnLinux(llvm::Function &function);
 /// Windows grows a stack only if its pages are touched in order. LLVM leaves that to a function of the C
 /// library, so this defines one in its place. No pass that drops unused functions may follow.
 void defineStackProbe(llvm::Module &module);
+
+/// Gives every epilogue the form that Windows can unwind, and drops LLVM's reference to the C library.
+llvm::Pass *createWindowsMender();
 
 } // namespace mlir::pmns::x86

@@ -160,6 +160,10 @@ public:
     tripleOf(module).isOSWindows() ? x86::defineStackProbe(module) : Machine::probeStacks(module);
   }
 
+  llvm::Pass *createLastPass(const llvm::Triple &triple) const override {
+    return triple.isOSWindows() ? x86::createWindowsMender() : nullptr;
+  }
+
   // A prologue that aligns the stack rounds up the space for locals, except on Windows.
   int64_t entryShift(const llvm::MachineFunction &function) const override {
     constexpr int64_t kWord = 8;
