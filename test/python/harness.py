@@ -176,7 +176,7 @@ def run(*command, **options):
     return done.stdout
 
 
-def loaded_bytes(path):
-    """Of the code, constants and tables for unwinding in a program. Of an object, if all were kept."""
-    rows = map(str.split, run("llvm-size-19", "-B", path).splitlines())
-    return next(int(text) + int(data) for text, data, *_ in rows if text.isdigit())
+def linked_bytes(path):
+    """What an ELF object adds to a program that keeps all of it: code, constants and tables for unwinding."""
+    run("ld.lld-19", "-e", "0", path, "-o", program := path.with_suffix(".linked"))
+    return sum(map(int, run("llvm-size-19", "-B", program).splitlines()[1].split()[:2]))

@@ -11,7 +11,7 @@ import macho
 import pmns
 import pytest
 import qemu
-from harness import HOST_TARGETS, NATIVE, compile_only, grid, loaded_bytes, run, run_cli, swept
+from harness import HOST_TARGETS, NATIVE, compile_only, grid, run, run_cli, swept
 from pmns._mlir._mlir_libs import _pmns
 from pmns.abi.manifest import Manifest
 from pmns.check import secrets, timing
@@ -30,6 +30,8 @@ FOREIGN = [("windows", "x86_64"), ("macos", "x86_64"), ("macos", "aarch64")]
 ALL = [("linux", "x86_64"), ("linux", "aarch64"), *FOREIGN]
 SOME = frozenset({"from_bytes", "to_bytes", "mul", "sqr", "pow", "select", "inv"})
 """One wipes, one takes an int, and for eight inputs they work in doubles."""
+WIDE = [(320, 197), (448, 203), (512, 569), (576, 789), (640, 305)]
+"""Each gives a prime, 2^bits - less."""
 
 
 def target_of(architecture, on_x86_64="auto"):
@@ -70,6 +72,10 @@ def link(directory, os, architecture, source, *inputs, linker="ld.lld-19"):
     return program
 
 
+def total_size(path):
+    return sum(map(int, re.findall(r"^[._]\S+ +(\d+)", run("llvm-size-19", "-A", path), re.M)))
+
+
 def calling(*prefixes):
     """A program that multiplies and squares in each of these objects."""
     headers = "".join(f'#include "{each}.h"\nstatic {each}_fe {each};\n' for each in prefixes)
@@ -88,9 +94,8 @@ def test_a_program_carries_only_what_it_calls(tmp_path, curve, platform):
     file = Manifest.from_json(built.manifest).code_file
     for linker in ["ld", "ld.lld-19"] if platform == ALL[0] else ["ld.lld-19"]:
         program = link(tmp_path, *platform, calling("k"), file, linker=linker)
-        sections = re.findall(r"^[._]\S+ +(\d+)", run("llvm-size-19", "-A", program), re.M)
-        print(curve, *platform, linker, sum(map(int, sections)), "of", loaded_bytes(tmp_path / file))
-        assert 1000 < sum(map(int, sections)) < 20_000 and loaded_bytes(tmp_path / file) > 150_000
+        print(curve, *platform, linker, total_size(program), "of", total_size(tmp_path / file))
+        assert 1000 < total_size(program) < 20_000 and total_size(tmp_path / file) > 150_000
 
 
 @pytest.mark.parametrize(("os", "architecture"), FOREIGN)
@@ -103,7 +108,7 @@ def test_two_archives_link_with_no_library_and_lose_what_is_not_called(tmp_path,
         (tmp_path / f"{name}.a").write_bytes(_pmns.archive("kernel.o", code_of(built)))
     program = link(tmp_path, os, architecture, calling("k", "other"), "k.a", "other.a")
     text = int(re.search(r"text +(\d+)", run("llvm-size-19", "-A", program))[1])
-    assert 100 < text < loaded_bytes(tmp_path / file) / 4
+    assert 100 < text < total_size(tmp_path / file) / 4
     index = (tmp_path / "k.a").read_bytes()[:200]
     assert (b"__.SYMDEF" in index) == (os == "macos")
 
@@ -252,6 +257,23 @@ def test_whole_linked_libraries_for_macos_are_right(tmp_path, options, architect
     built.write(tmp_path)
     assert "FAIL" not in run_cli("check", tmp_path)
     run_linked(tmp_path, built, architecture)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("os", ["windows", "macos"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"curve": "BLS12-381", "features": ["pairing", "msm"], "target": "native"},
+        {"field": "2^31 - 2^27 + 1", "features": ["ntt"]},
+        *({"field": 2**bits - less, "only": sorted(SOME), "representation": "mont"} for bits, less in WIDE),
+    ],
+    ids=lambda options: str(options.get("curve") or options["field"])[:12],
+)
+def test_the_check_passes_for_other_families_and_sizes(tmp_path, options, os):
+    """Carry chains take nearly every register, and each system leaves them others."""
+    pmns.compile(os=os, **options).write(tmp_path)
+    assert "It ran on linux" in run_cli("check", tmp_path)
 
 
 def test_macos_never_chooses_avx512(tmp_path):

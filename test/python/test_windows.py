@@ -7,8 +7,9 @@ import bochs
 import pmns
 import pytest
 import wine
-from harness import NATIVE, compile_only, run
+from harness import FIELD, NATIVE, compile_only, run
 from pmns.abi.manifest import Manifest
+from pmns.calls import foreign
 from pmns.check.cases import Case, Suite
 from pmns.check.execution import Tests as Cases
 from pmns.trace import Array, Element, Secret, each, kernel
@@ -72,6 +73,27 @@ def test_the_stack_unwinds_from_every_instruction(tmp_path, environment, path, r
     machine.call("k_force_path", path)
     bochs.check(machine, manifest, short, None)
     assert machine.steps > 50_000
+
+
+class UnderBochs(bochs.Machine):
+    """The same instructions in an ELF file. Its calls are System V's, rearranged."""
+
+    def __init__(self, directory, assembly):
+        own = r"^\s*\.(seh_|def|scl|type|endef|section|bss|text).*|.*@feat.*"
+        super().__init__(directory, re.sub(own, "", assembly.decode(), flags=re.M).encode())
+
+    def call(self, name, *arguments):
+        super().call(name, *(arguments if name == "print" else foreign._as_on_windows(arguments, 0)))
+
+
+@pytest.mark.parametrize(("target", "path"), [("avx512", 2), ("avx512-ifma", 3)])
+def test_avx512_under_bochs(tmp_path, target, path):
+    only = FIELD | {"scalarmult", "scalarmult_batch"}
+    built = compile_only(only, curve="brainpoolP256r1", name="k", os="windows", emit=["asm"])
+    manifest, suites = cases_of(built)
+    machine = UnderBochs(tmp_path, built.files["k.s"])
+    machine.call("k_force_path", path)
+    assert bochs.check(machine, manifest, [Suite(name, cases[-9:]) for name, cases in suites], target) > 100
 
 
 @kernel
