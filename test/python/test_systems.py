@@ -85,7 +85,7 @@ def calling(*prefixes):
 
 @pytest.mark.parametrize(
     ("curve", "platform"),
-    grid(["brainpoolP384r1", "P-384"], ALL, sweep=lambda *row: row != ("brainpoolP384r1", ALL[0])),
+    grid(["brainpoolP384r1", "P-384"], ALL, sweep=lambda *row: row != ("P-384", ALL[0])),
     ids=lambda value: value if isinstance(value, str) else "-".join(value),
 )
 def test_a_program_carries_only_what_it_calls(tmp_path, curve, platform):
@@ -125,6 +125,15 @@ def test_each_system_has_its_marks(tmp_path):
         text = "\n".join(each.text for each in function.instructions)
         assert not re.search(r"\b[xw]18\b|paciasp", text)
         assert re.search(r"^(mov|add) x29, sp", text, re.M) or not re.search("^bl ", text, re.M)
+
+
+def test_windows_has_no_red_zone():
+    def uses_it(os):
+        built = compile_only({"mul"}, field="P-384", os=os, target="x86-64", representation="mont")
+        functions = Code(code_of(built)).functions
+        return any("ptr [rsp - " in each.text for function in functions for each in function.instructions)
+
+    assert uses_it("linux") and not uses_it("windows")
 
 
 def test_windows_can_tell_every_epilogue():
@@ -285,6 +294,7 @@ def test_macos_never_chooses_avx512(tmp_path):
     assert "zmm" not in run("llvm-objdump-19", "-d", tmp_path / "k.o")
 
 
+@pytest.mark.sweep
 def test_a_cpu_that_has_more_takes_the_best_path_that_there_is(tmp_path):
     """With the paths that macOS has, in the format that Bochs runs."""
     request = replace(make_request(field=101, name="k", os="macos", emit=["asm"]), only=frozenset({"mul"}))
