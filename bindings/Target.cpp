@@ -22,9 +22,8 @@ static py::list targets() {
       flags.add(text(pmnsTargetGetFlag(index, flag)));
     rows.append(py::dict(
         "name"_a = text(row.name), "architecture"_a = text(row.architecture), "triple"_a = text(row.triple),
-        "baseline"_a = text(row.baseline), "habit"_a = text(row.habit), "scalar_name"_a = text(row.scalar),
-        "flags"_a = py::frozenset(flags), "lanes"_a = row.usefulLanes, "registers"_a = row.registers,
-        "has_fma"_a = row.fma, "has_multiplier52"_a = row.multiplier52,
+        "scalar_name"_a = text(row.scalar), "flags"_a = py::frozenset(flags), "lanes"_a = row.usefulLanes,
+        "registers"_a = row.registers, "has_fma"_a = row.fma, "has_multiplier52"_a = row.multiplier52,
         "has_multiplier64"_a = row.multiplier64, "has_two_carry_chains"_a = row.twoCarryChains,
         "has_memory_operands"_a = row.memoryOperands, "is_source"_a = row.source));
   }

@@ -10,7 +10,7 @@ extern "C" {
 
 /// A row of the table in pmns/Target/Targets.h, which explains the members. The strings live for ever.
 typedef struct {
-  MlirStringRef name, architecture, triple, baseline, habit, scalar;
+  MlirStringRef name, architecture, triple, scalar;
   unsigned usefulLanes, registers;
   bool fma, multiplier52, multiplier64, twoCarryChains, memoryOperands, source;
   size_t flagCount;

@@ -22,8 +22,6 @@ PmnsTarget pmnsTargetGet(size_t index) {
   return {wrap(target.name),
           wrap(target.architecture.name),
           wrap(target.architecture.triple),
-          wrap(target.architecture.baseline),
-          wrap(target.architecture.habit),
           wrap(target.scalar),
           target.usefulLanes,
           can.registers,

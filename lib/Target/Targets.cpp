@@ -12,9 +12,8 @@ const Machine &aarch64Machine();
 namespace {
 using C = Capabilities;
 
-constexpr Architecture kX86{"x86_64", "x86_64-unknown-linux-gnu", "sse2", "the red zone", x86Machine};
-constexpr Architecture kAArch64{"aarch64", "aarch64-unknown-linux-gnu", "neon", "unaligned accesses",
-                                aarch64Machine};
+constexpr Architecture kX86{"x86_64", "x86_64-unknown-linux-gnu", x86Machine};
+constexpr Architecture kAArch64{"aarch64", "aarch64-unknown-linux-gnu", aarch64Machine};
 
 // Each x86 target has all that the one before it has.
 constexpr unsigned kSse2 = C::MemoryOperands | C::EvenLanes;
@@ -41,7 +40,7 @@ constexpr Target kTargets[] = {
      "+neon", {}},
 };
 
-constexpr Architecture kC32{"c32", "", "", "", nullptr}, kC64{"c64", "", "", "", nullptr};
+constexpr Architecture kC32{"c32", "", nullptr}, kC64{"c64", "", nullptr};
 constexpr Target kSourceTargets[] = {
     {"c32", kC32, {1, 16, 10, 0}, 1, "c32", "", "", {}},
     {"c64", kC64, {1, 16, 10, C::Product128}, 1, "c64", "", "", {}},

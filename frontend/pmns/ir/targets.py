@@ -16,10 +16,6 @@ class Target:
     name: str
     architecture: str
     triple: str
-    baseline: str
-    """The vector instructions that every object of the architecture uses, by Rust's name for them."""
-    habit: str
-    """What else they all use that a system with no kernel may forbid, in words."""
     scalar_name: str
     flags: frozenset[str]
     """What /proc/cpuinfo must list."""

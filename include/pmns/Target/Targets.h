@@ -13,9 +13,7 @@ struct Architecture {
   /// As `uname -m` and Rust spell it.
   llvm::StringLiteral name;
   llvm::StringLiteral triple;
-  /// What every object uses and a system with no kernel may forbid: the vector instructions, by Rust's
-  /// name for them, and one more habit, in words.
-  llvm::StringLiteral baseline, habit;
+  /// Null for C.
   const Machine &(*machine)();
 };
 
