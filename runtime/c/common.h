@@ -19,7 +19,11 @@ typedef char keepssign[sar(~(u64)7, 2) == ~(u64)1 ? 1 : -1];
 
 #if defined(__GNUC__) || defined(__clang__)
 #define PMNS_HELPER static __inline__ __attribute__((__unused__))
+#ifdef __OPTIMIZE__
 #define PMNS_BRIEF PMNS_HELPER __attribute__((__always_inline__))
+#else /* Each inlined copy would have variables of its own, and frames would outgrow what is wiped. */
+#define PMNS_BRIEF PMNS_HELPER
+#endif
 #define PMNS_APART static __attribute__((__noinline__))
 #define PMNS_HIDE(type, x) __asm__("" : "+r"(x))
 #else

@@ -173,7 +173,7 @@ def test_no_branch_or_address_depends_on_a_secret(tmp_path, toolchain, target, l
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("level", ["-O0", "-Os", "-O2", "-O3"])
+@pytest.mark.parametrize("level", ["-Og", "-Os", "-O2", "-O3"])
 @pytest.mark.parametrize("toolchain", ["gcc", "clang"])
 @pytest.mark.parametrize("target", ["c32", "c64"])
 def test_the_stack_is_wiped(tmp_path, target, toolchain, level):

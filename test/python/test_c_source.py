@@ -95,7 +95,7 @@ def test_values_with_no_undefined_behaviour(tmp_path, monkeypatch, target, compi
     ids=lambda options: "-".join(str(value)[:16] for value in options.values()),
 )
 def test_every_kind_of_file(tmp_path, monkeypatch, target, compiler, options):
-    pmns.compile(target=target, **options).write(tmp_path)
+    pmns.compile(target=target, name="k", **options).write(tmp_path)
     require_values(tmp_path, monkeypatch, compiler, "-O1")
 
 
