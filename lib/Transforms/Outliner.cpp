@@ -1,6 +1,7 @@
 #include "Outliner.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::pmns {
@@ -43,8 +44,9 @@ std::vector<uintptr_t> Unit::shape() const {
 static func::FuncOp makeFunction(const Unit &unit) {
   SetVector<Value> values = unit.inputs();
   OpBuilder b(unit.back()->getContext());
+  Operation *first = *llvm::find_if_not(unit, llvm::IsaPred<arith::ConstantOp>);
   auto function = func::FuncOp::create(
-      unit.back()->getLoc(), unit.front()->getName().stripDialect(),
+      unit.back()->getLoc(), first->getName().stripDialect(),
       b.getFunctionType(ValueRange(values.getArrayRef()).getTypes(), unit.back()->getResultTypes()));
   function.setPrivate();
   function->setAttr(modarith::kOutlinedAttr, b.getUnitAttr());
