@@ -162,7 +162,7 @@ def test_public_powers_use_the_frobenius_map(rng):
         return power(x, p)
 
     built = compile_only(
-        BYTES | {"powers"},
+        BYTES | {"powers", "conjugate"},
         field=p,
         degree=3,
         kernels=[powers, conjugate],

@@ -131,6 +131,7 @@ def require_consistent(manifest: Manifest) -> None:
         _path(manifest, path)
     for name, formula in manifest.formulas.items():
         parameters = manifest.signature(name)
-        _require(parameters is not None, f"formula {quote(name)}, which is not among its functions,")
+        is_there = parameters is not None and (name in manifest.functions or manifest.options.only)
+        _require(is_there, f"formula {quote(name)}, which is not among its functions,")
         _formula(formula, parameters or [], manifest.degree)
     oracles.programs(manifest)
