@@ -131,7 +131,8 @@ def require_consistent(manifest: Manifest) -> None:
         _path(manifest, path)
     for name, formula in manifest.formulas.items():
         parameters = manifest.signature(name)
-        is_there = parameters is not None and (name in manifest.functions or manifest.options.only)
+        is_left_out = name not in (manifest.options.only or [name])  # Its other forms may be there.
+        is_there = parameters is not None and (name in manifest.functions or is_left_out)
         _require(is_there, f"formula {quote(name)}, which is not among its functions,")
         _formula(formula, parameters or [], manifest.degree)
     oracles.programs(manifest)

@@ -1,7 +1,7 @@
 /* Makes a list of calls of N.c's functions on any machine. portable.py writes the list, and `dispatch`.
  *
- * The memory starts with the number of calls and the place of the first. An address is a distance from its start.
- * A program reads the memory from its input and writes it back. As wasm, JavaScript does that. */
+ * The memory starts with the number of calls and the place of the first. An address is a distance from its
+ * start. A program reads the memory from its input and writes it back. As wasm, JavaScript does that. */
 #include <stddef.h>
 #include <stdint.h>
 

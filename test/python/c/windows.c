@@ -114,7 +114,7 @@ int main(int count, char **arguments) {
   for (size_t i = 0; i < sizeof given; i++)
     ((uint8_t *)&given)[i] = i + 1;
   AddVectoredExceptionHandler(1, on_exception);
-  void *stepping = count > 1 ? arguments : NULL;
+  void *stepping = count > 1 ? (void *)arguments : NULL;
   HANDLE thread = CreateThread(NULL, STACK, replay, stepping, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
   if (!thread || WaitForSingleObject(thread, INFINITE) != WAIT_OBJECT_0)
     return 1;
