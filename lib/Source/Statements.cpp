@@ -226,7 +226,7 @@ void Writer::assignAll(ArrayRef<std::string> targets, scf::YieldOp yield) {
   }
   for (auto [target, value] : llvm::zip(targets, values))
     if (target != value)
-      out.assign(target + " = " + value);
+      out.assign(Twine(target) + " = " + value);
 }
 
 void Writer::write(func::CallOp op) {
