@@ -154,6 +154,12 @@ def test_a_directory_loads_unless_its_source_has_changed(small):
         pmns.load(small / "k.json")
 
 
+def test_other_line_ends_are_checked_all_the_same(small):
+    source = (small / "k.c").read_bytes()
+    (small / "k.c").write_bytes(b"\xef\xbb\xbf" + source.replace(b"\n", b" \r\n"))
+    assert re.search("values +c32 +pass", run_cli("check", small))
+
+
 def test_the_check_fails_a_dropped_carry(small, capsys):
     source = (small / "k.c").read_text()
     (small / "k.c").write_text(source.replace("*carry = upper >> 32;", "*carry = 0;"))

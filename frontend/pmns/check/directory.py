@@ -155,7 +155,9 @@ def check_directory(directory: Path, seed: int = 0) -> list[Report]:
     except OSError as error:
         raise InputError(f"{printable(str(directory))}: cannot be read: {error.strerror}") from None
     if not objects:
-        cause = "holds no N.o with its N.json" if directory.is_dir() else "is not a directory"
+        cause = (
+            "holds no N.o with its N.json, nor an N.c of pmns" if directory.is_dir() else "is not a directory"
+        )
         raise InputError(
             f"{printable(str(directory))} {cause}: give the directory that `pmns compile -o` wrote"
         )
