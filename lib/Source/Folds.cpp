@@ -21,6 +21,11 @@ bool isSymbolic(Operation *op) {
          (scales(op) && llvm::all_of(op->getUsers(), llvm::IsaPred<word::OffsetOp>));
 }
 
+bool isChain(Operation *op) {
+  return isa<word::AddCarryOp, word::SubBorrowOp, word::MacRowOp, word::MacRowInPlaceOp, word::FinishSquareOp,
+             word::ReduceOnceOp>(op);
+}
+
 /// Whether the operand may be evaluated after its user's place, or after a part of its user's writes.
 static bool isReadLater(OpOperand &use) {
   Operation *user = use.getOwner();
@@ -49,8 +54,7 @@ static bool isBriefLoad(Operation *op) {
 
 static bool isExpression(Operation *op) {
   return op->getNumResults() == 1 && !op->getNumRegions() &&
-         !isa<word::PtrType>(op->getResult(0).getType()) &&
-         !isa<word::AddCarryOp, word::SubBorrowOp, word::MacRowOp, word::ReduceOnceOp>(op) &&
+         !isa<word::PtrType>(op->getResult(0).getType()) && !isChain(op) &&
          (isMemoryEffectFree(op) || isa<word::LoadOp>(op));
 }
 

@@ -35,13 +35,9 @@ llvm::Error Writer::write() {
   if (!llvm::all_of(function.getArgumentTypes(), hasCType))
     return refuse(function);
   writeHead();
-  if (function
-          .walk([](Operation *op) {
-            bool isChain = isa<word::AddCarryOp, word::SubBorrowOp, word::MacRowOp, word::MacRowInPlaceOp,
-                               word::FinishSquareOp, word::ReduceOnceOp>(op);
-            return isChain ? WalkResult::interrupt() : WalkResult::advance();
-          })
-          .wasInterrupted())
+  bool hasChain = false;
+  function.walk([&](Operation *op) { hasChain |= isChain(op); });
+  if (hasChain)
     out.declare("u64", "carry");
   for (auto slot : function.getOps<word::SlotOp>())
     write(slot);

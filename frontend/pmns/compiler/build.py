@@ -184,12 +184,14 @@ class _Links:
 def _emit(layout: Layout, links: _Links, lowered: Sequence[_Lowered], os: str) -> dict[str, Any]:
     """The lowered modules serve any system. One that must not choose the best paths gets only the others."""
     request, architecture = layout.request, layout.paths[0].target.architecture
-    chosen = () if request.is_source else filter(platforms.find(os, architecture).may_choose, request.paths)
-    count = max(1, len([*chosen]))
-    prototypes = {
-        f"{request.name}_{each.name}": (each.prototype(request.name), [one.name for one in each.parameters])
-        for each in layout.functions
-    }
+    count, prototypes = 1, {}
+    if request.is_source:
+        prototypes = {
+            f"{request.name}_{each.name}": (each.prototype(request.name), [p.name for p in each.parameters])
+            for each in layout.functions
+        }
+    else:
+        count = max(1, sum(map(platforms.find(os, architecture).may_choose, request.paths)))
     constants = data.of(request.curve) if request.curve and request.scalars else {}
     outputs: dict[str, Any] = _pmns.emit(
         [each.program.module.operation for each in lowered],

@@ -65,6 +65,18 @@ void mlir::pmns::x86::clearUpperHalvesOnce(Function &function) {
       IRBuilder<>(block.getTerminator()).CreateIntrinsic(Intrinsic::x86_avx_vzeroupper, {}, {});
 }
 
+void mlir::pmns::x86::changeConvention(Function &function, unsigned convention) {
+  auto mayChange = [](const User *user) {
+    const auto *call = dyn_cast<CallInst>(user);
+    return call && !call->isMustTailCall();
+  };
+  if (!function.hasLocalLinkage() || !all_of(function.users(), mayChange))
+    return;
+  function.setCallingConv(convention);
+  for (User *user : function.users())
+    cast<CallInst>(user)->setCallingConv(convention);
+}
+
 void mlir::pmns::x86::freeRegisters(Function &function) {
   constexpr int64_t kChainsInProduct = 3;
   int64_t chains = count_if(instructions(function), isCarryChain);
@@ -72,16 +84,8 @@ void mlir::pmns::x86::freeRegisters(Function &function) {
   if (!chains && !isSum)
     return;
   // The callers of a product keep next to nothing in registers, so it need not save any.
-  auto mayChange = [](const User *user) {
-    const auto *call = dyn_cast<CallInst>(user);
-    return call && !call->isMustTailCall();
-  };
-  if ((isSum || chains >= kChainsInProduct) && function.hasLocalLinkage() &&
-      none_of(instructions(function), callsFunction) && all_of(function.users(), mayChange)) {
-    function.setCallingConv(CallingConv::PreserveNone);
-    for (User *user : function.users())
-      cast<CallInst>(user)->setCallingConv(function.getCallingConv());
-  }
+  if ((isSum || chains >= kChainsInProduct) && none_of(instructions(function), callsFunction))
+    changeConvention(function, CallingConv::PreserveNone);
   if (!chains)
     return;
   takeArgumentsFirst(function);

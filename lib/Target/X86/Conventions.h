@@ -14,4 +14,7 @@ void freeRegisters(llvm::Function &function);
 /// return, but only a return to such code needs that.
 void clearUpperHalvesOnce(llvm::Function &function);
 
+/// Gives the function and its calls this convention, unless code outside the object may reach it.
+void changeConvention(llvm::Function &function, unsigned convention);
+
 } // namespace mlir::pmns::x86

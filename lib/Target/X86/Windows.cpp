@@ -1,4 +1,5 @@
 #include "Windows.h"
+#include "Conventions.h"
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -52,17 +53,9 @@ struct Mender : MachineFunctionPass {
 llvm::Pass *mlir::pmns::x86::createWindowsMender() { return new Mender; }
 
 void mlir::pmns::x86::callAsOnLinux(Function &function) {
-  auto mayChange = [](const User *user) {
-    const auto *call = dyn_cast<CallInst>(user);
-    return call && !call->isMustTailCall();
-  };
   function.addFnAttr(llvm::Attribute::NoRedZone); // Whatever the convention, Windows may overwrite it.
-  if (!function.hasLocalLinkage() || function.getCallingConv() != CallingConv::C ||
-      !all_of(function.users(), mayChange))
-    return;
-  function.setCallingConv(CallingConv::X86_64_SysV);
-  for (User *user : function.users())
-    cast<CallInst>(user)->setCallingConv(function.getCallingConv());
+  if (function.getCallingConv() == CallingConv::C)
+    changeConvention(function, CallingConv::X86_64_SysV);
 }
 
 void mlir::pmns::x86::defineStackProbe(Module &module) {
