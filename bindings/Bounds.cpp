@@ -54,12 +54,20 @@ static py::object inferBound(MlirValue value, const std::vector<MlirAttribute> &
   return found[0];
 }
 
+static std::string listRoutines(MlirModule module, bool packed) {
+  std::string text;
+  if (!pmnsListRoutines(module, packed, append, &text))
+    throw py::value_error("the bounds of the module do not hold");
+  return text;
+}
+
 void bindBounds(py::module_ &module) {
   module.def("describe", &describe);
   module.def("element_layout", &elementLayout);
   module.def("limits", &limits);
   module.def("prove_bounds", &proveBounds);
   module.def("infer_bound", &inferBound);
+  module.def("list_routines", &listRoutines);
   module.def("is_product", [](MlirOperation op) { return pmnsOperationGetUse(op) == PmnsUseFactor; });
   module.def("is_exit", [](MlirOperation op) { return pmnsOperationGetUse(op) == PmnsUseExit; });
 }

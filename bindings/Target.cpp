@@ -81,7 +81,7 @@ static py::dict emit(const std::vector<MlirOperation> &modules, const std::strin
                           relays.data(),      relays.size(), view(os)};
 
   struct Received {
-    py::dict outputs, stack, arrays;
+    py::dict outputs, stack, arrays, placements;
     std::string error;
   } received;
   PmnsEmitCallbacks callbacks{
@@ -95,11 +95,16 @@ static py::dict emit(const std::vector<MlirOperation> &modules, const std::strin
         py::list runs = static_cast<Received *>(data)->arrays.attr("setdefault")(text(function), py::list());
         runs.append(std::vector{start, end});
       },
+      [](size_t module, MlirStringRef name, MlirStringRef symbol, MlirStringRef convention, void *data) {
+        static_cast<Received *>(data)->placements[py::make_tuple(module, text(name))] =
+            py::make_tuple(text(symbol), text(convention));
+      },
       [](MlirStringRef message, void *data) { append(message, &static_cast<Received *>(data)->error); }};
   if (!pmnsEmit(modules.data(), modules.size(), &options, callbacks, &received))
     throw std::runtime_error(received.error);
   received.outputs["stack"] = received.stack;
   received.outputs["arrays"] = received.arrays;
+  received.outputs["placements"] = received.placements;
   return received.outputs;
 }
 

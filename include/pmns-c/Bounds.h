@@ -46,6 +46,10 @@ MLIR_CAPI_EXPORTED bool pmnsInferBound(MlirValue value, size_t count, const Mlir
                                        PmnsBoundCallback out, void *data, MlirStringCallback error,
                                        void *errorData);
 
+/// Passes `out` a JSON object that states what each outlined function of a module computes, and within
+/// which bounds. Returns false if the bounds do not hold.
+MLIR_CAPI_EXPORTED bool pmnsListRoutines(MlirModule module, bool packed, MlirStringCallback out, void *data);
+
 /// What an op asks of its encoded operands.
 typedef enum { // NOLINT
   /// Only that it can still be reduced afterwards.

@@ -70,6 +70,9 @@ typedef struct {
   void (*stack)(MlirStringRef function, uint64_t bytes, void *data);
   /// A run of arrays in a function's frame, in bytes from the stack pointer on entry.
   void (*arrays)(MlirStringRef function, int64_t start, int64_t end, void *data);
+  /// The symbol that a private function of a module has become, and how it is called.
+  void (*placement)(size_t module, MlirStringRef name, MlirStringRef symbol, MlirStringRef convention,
+                    void *data);
   MlirStringCallback error;
 } PmnsEmitCallbacks;
 

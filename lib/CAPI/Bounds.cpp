@@ -2,6 +2,7 @@
 #include "pmns-c/Types.h"
 
 #include "pmns/Analysis/Bounds.h"
+#include "pmns/Conversion/Routines.h"
 #include "pmns/Conversion/Specimen.h"
 
 #include "mlir/CAPI/IR.h"
@@ -138,6 +139,15 @@ bool pmnsInferBound(MlirValue value, size_t count, const MlirAttribute *operands
   FailureOr<Bound> bound = inferBound(asked, owner, {operands, count});
   Specimens specimens;
   return succeeded(bound) && passOn(asked, *bound, specimens, out, data);
+}
+
+bool pmnsListRoutines(MlirModule module, bool packed, MlirStringCallback out, void *data) {
+  FailureOr<llvm::json::Object> listed = pmns::listRoutines(unwrap(module), packed);
+  if (failed(listed))
+    return false;
+  std::string text = llvm::formatv("{0}", llvm::json::Value(std::move(*listed)));
+  out(wrap(StringRef(text)), data);
+  return true;
 }
 
 PmnsUse pmnsOperationGetUse(MlirOperation op) {

@@ -94,6 +94,8 @@ bool pmnsEmit(const MlirOperation *modules, size_t count, const PmnsLinkOptions 
   for (const auto &[function, runs] : emitted->arrays)
     for (auto [start, end] : runs)
       out.arrays(text(function), start, end, data);
+  for (const pmns::Placement &each : emitted->placements)
+    out.placement(each.module, text(each.name), text(each.symbol), text(each.convention), data);
   return true;
 }
 

@@ -1,9 +1,10 @@
-// What LLVM's disassembler knows about an object. The analysis is in frontend/pmns/check.
+// What LLVM's disassembler knows about an object. The analyses are in frontend/pmns/check and prove.
 #include "Objects.h"
 #include "pmns-c/Check.h"
 #include "pmns/Target/Machine.h"
 
 #include "mlir/CAPI/Support.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -35,10 +36,15 @@ public:
     json::Array functions;
     for (const ObjectCode::Function &function : object.functions)
       functions.push_back(read(function));
+    json::Array constants;
+    for (auto [section, bytes] : object.constants)
+      constants.push_back(json::Array{section, toHex(bytes)});
     os << json::Value(json::Object{{"architecture", object.platform->architecture},
                                    {"os", object.platform->os},
                                    {"functions", std::move(functions)},
-                                   {"forms", std::move(forms)}});
+                                   {"forms", std::move(forms)},
+                                   {"constants", std::move(constants)},
+                                   {"addresses", std::move(addresses)}});
   }
 
 private:
@@ -78,10 +84,16 @@ private:
     }
   }
 
-  json::Value target(const MCInst &instruction, uint64_t section, uint64_t address, uint64_t size) const {
+  json::Value target(const MCInst &instruction, uint64_t section, uint64_t address, uint64_t size) {
     auto found = object.relocations.lower_bound({section, address});
-    if (found != object.relocations.end() && found->first < std::pair(section, address + size))
-      return describe(found->second);
+    if (found != object.relocations.end() && found->first < std::pair(section, address + size)) {
+      const ObjectCode::Referent &referent = found->second;
+      constexpr uint64_t kField = 4;
+      auto offset = static_cast<int64_t>(referent.destination.second + address + size - found->first.second - kField);
+      if (referent.isPlain && referent.kind != ObjectCode::Referent::Code)
+        addresses.push_back(json::Array{section, address, referent.destination.first, offset});
+      return describe(referent);
+    }
     uint64_t destination = 0;
     if ((analysis->isBranch(instruction) || analysis->isCall(instruction)) &&
         analysis->evaluateBranch(instruction, address, size, destination))
@@ -121,6 +133,8 @@ private:
   std::unique_ptr<MCInstPrinter> printer;
   StringMap<size_t> known;
   json::Array forms;
+  /// The place of each instruction that refers to data, and then that of the data.
+  json::Array addresses;
 };
 } // namespace
 

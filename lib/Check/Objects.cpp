@@ -72,12 +72,32 @@ public:
       if (symbol.getType() == ELF::STT_FUNC && homeOf(symbol))
         if (Error error = readFunction(symbol, *code))
           return error;
+    for (auto [number, section] : enumerate(sections))
+      if (section.sh_type == ELF::SHT_PROGBITS && kindOf(section) == Referent::Constants)
+        if (auto contents = expectedToOptional(file.getSectionContents(section)))
+          code->constants[number] = toStringRef(*contents);
     return code;
   }
 
 private:
   const ELF64LE::Shdr *homeOf(const ELF64LE::Sym &symbol) const {
     return symbol.isDefined() && symbol.st_shndx < sections.size() ? &sections[symbol.st_shndx] : nullptr;
+  }
+
+  static Referent::Kind kindOf(const ELF64LE::Shdr &section) {
+    if (section.sh_flags & ELF::SHF_EXECINSTR)
+      return Referent::Code;
+    return section.sh_flags & ELF::SHF_WRITE ? Referent::Variables : Referent::Constants;
+  }
+
+  bool isPlain(uint32_t type) const {
+    using namespace ELF;
+    if (file.getHeader().e_machine == EM_X86_64)
+      return type == R_X86_64_PC32 || type == R_X86_64_PLT32;
+    return is_contained({R_AARCH64_CALL26, R_AARCH64_JUMP26, R_AARCH64_ADR_PREL_PG_HI21,
+                         R_AARCH64_ADD_ABS_LO12_NC, R_AARCH64_LDST32_ABS_LO12_NC, R_AARCH64_LDST64_ABS_LO12_NC,
+                         R_AARCH64_LDST128_ABS_LO12_NC},
+                        type);
   }
 
   Error readRelocations(const ELF64LE::Shdr &table, int64_t bias, ObjectCode &code) const {
@@ -88,11 +108,11 @@ private:
       if (entry.getSymbol(false) >= symbols.size())
         return createStringError("a relocation has no symbol");
       const ELF64LE::Sym &symbol = symbols[entry.getSymbol(false)];
-      Referent referent{Referent::Unknown};
-      if (const ELF64LE::Shdr *home = homeOf(symbol); home && home->sh_flags & ELF::SHF_EXECINSTR)
-        referent = {Referent::Code, {symbol.st_shndx, symbol.st_value + entry.r_addend + bias}};
-      else if (home)
-        referent.kind = home->sh_flags & ELF::SHF_WRITE ? Referent::Variables : Referent::Constants;
+      Referent referent{Referent::Unknown,
+                        {symbol.st_shndx, symbol.st_value + entry.r_addend + bias},
+                        isPlain(entry.getType(false))};
+      if (const ELF64LE::Shdr *home = homeOf(symbol))
+        referent.kind = kindOf(*home);
       code.relocations.try_emplace({table.sh_info, entry.r_offset}, referent);
     }
     return Error::success();
@@ -148,6 +168,9 @@ public:
       if (kindOf(section.getIndex() + 1) == Referent::Code)
         if (Error error = readRelocations(section, *code))
           return error;
+    for (size_t number = 1; number <= sections.size(); ++number)
+      if (kindOf(number) == Referent::Constants)
+        code->constants[number] = contents(number);
     return code;
   }
 
@@ -173,6 +196,15 @@ private:
     return {kindOf(symbol.n_sect), {symbol.n_sect, symbol.n_value - sections[symbol.n_sect - 1].addr}};
   }
 
+  bool isPlain(unsigned type) const {
+    using namespace MachO;
+    if (file.getArch() == Triple::x86_64)
+      return is_contained({X86_64_RELOC_BRANCH, X86_64_RELOC_SIGNED, X86_64_RELOC_SIGNED_1,
+                           X86_64_RELOC_SIGNED_2, X86_64_RELOC_SIGNED_4},
+                          type);
+    return is_contained({ARM64_RELOC_BRANCH26, ARM64_RELOC_PAGE21, ARM64_RELOC_PAGEOFF12}, type);
+  }
+
   Error readRelocations(const SectionRef &section, ObjectCode &code) const {
     bool isX86 = file.getArch() == Triple::x86_64;
     uint64_t number = section.getIndex() + 1;
@@ -193,6 +225,9 @@ private:
         return field.takeError();
       Referent referent = bySymbol ? referentOf(symbols[index]) : Referent{kindOf(index)};
       referent.destination.second += isX86 ? *field : std::exchange(addend, 0);
+      if (!bySymbol && referent.kind != Referent::Unknown) // The field leads there as the file is laid out.
+        referent.destination = {index, sections[number - 1].addr + offset + 4 + *field - sections[index - 1].addr};
+      referent.isPlain = isPlain(type) && (bySymbol || isX86);
       bool isBranch = isX86 ? type == MachO::X86_64_RELOC_BRANCH
                             : type == MachO::ARM64_RELOC_BRANCH26 && !SignExtend32<26>(*field);
       if (referent.kind == Referent::Code && !(bySymbol && isBranch))
@@ -227,6 +262,10 @@ public:
       if (kindOf(number) == Referent::Code)
         if (Error error = readRelocations(number, *code))
           return error;
+    for (uint32_t number = 1; number <= file.getNumberOfSections(); ++number)
+      if (ArrayRef<uint8_t> contents; kindOf(number) == Referent::Constants &&
+                                      !errorToBool(file.getSectionContents(header(number), contents)))
+        code->constants[number] = toStringRef(contents);
     return code;
   }
 
@@ -276,8 +315,10 @@ private:
       if (!addend)
         return addend.takeError();
       int32_t home = symbol->getSectionNumber();
-      Referent referent{kindOf(home), {home, int64_t{symbol->getValue()} + *addend}};
-      if (referent.kind == Referent::Code && entry.Type != COFF::IMAGE_REL_AMD64_REL32)
+      Referent referent{kindOf(home),
+                        {home, int64_t{symbol->getValue()} + *addend},
+                        entry.Type == COFF::IMAGE_REL_AMD64_REL32};
+      if (referent.kind == Referent::Code && !referent.isPlain)
         referent.kind = Referent::Unknown;
       code.relocations.try_emplace({section, entry.VirtualAddress}, referent);
     }

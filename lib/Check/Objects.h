@@ -25,13 +25,18 @@ struct ObjectCode {
   /// What a relocation refers to.
   struct Referent {
     enum Kind : uint8_t { Unknown, Variables, Constants, Code } kind;
-    /// For code, where a branch with this relocation arrives.
+    /// Where a branch with this relocation arrives, or what an address with it points to. On x86-64 this
+    /// counts from the end of the field: any bytes of the instruction after that are still to be added.
     Place destination = {};
+    /// Whether it is of a kind that gives `destination` so.
+    bool isPlain = true;
   };
 
   const Platform *platform;
   std::vector<Function> functions = {};
   std::map<Place, Referent> relocations = {};
+  /// The sections of constants, by their numbers.
+  std::map<uint64_t, llvm::StringRef> constants = {};
 };
 
 /// The file may be damaged in any way.

@@ -2,6 +2,7 @@
 #include "EarlyStores.h"
 #include "Frames.h"
 #include "KeepOrder.h"
+#include "Origins.h"
 #include "SharedConstants.h"
 #include "Wiping.h"
 #include "pmns/Target/Machine.h"
@@ -142,18 +143,23 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
   Module linked(options.prefix, context);
   linked.setTargetTriple(platform->triple);
   linked.setDataLayout((*generator)->createDataLayout());
-  for (ModuleOp module : modules) {
+  Origins origins;
+  for (auto [index, each] : enumerate(modules)) {
+    ModuleOp module = each;
     std::unique_ptr<Module> translated = translateModuleToLLVMIR(module, context);
     if (!translated)
       return createStringError("a module is not in the LLVM dialect");
     translated->setDataLayout(linked.getDataLayout());
     for (auto function : module.getOps<SymbolOpInterface>())
       if (Function *found = translated->getFunction(function.getName());
-          found && function.isPrivate() && !found->isDeclaration())
+          found && function.isPrivate() && !found->isDeclaration()) {
         found->setLinkage(GlobalValue::InternalLinkage);
+        origins.mark(*found, index);
+      }
     if (Linker::linkModules(linked, std::move(translated)))
       return createStringError(listener.errors);
   }
+  origins.follow(linked);
   if (Error error = defineExports(linked, options))
     return error;
   for (Function &function : linked)
@@ -183,5 +189,6 @@ Expected<mlir::pmns::Emitted> mlir::pmns::emit(ArrayRef<ModuleOp> modules, const
     if (Error error = frames.depth(entry.name).moveInto(emitted.stack[entry.name]))
       return error;
   emitted.arrays = frames.arrays();
+  emitted.placements = origins.placements();
   return emitted;
 }

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, TypeVar, cast
 from msgspec.structs import replace
 
 from pmns.abi import data
+from pmns.abi.routines import ModuleEntry
 from pmns.base import schema
 from pmns.base.errors import InputError
 from pmns.base.fields import binomial, signed_nonresidue
@@ -328,6 +329,7 @@ class Manifest(Record, kw_only=True):
     functions: dict[str, FunctionEntry]
     """By their names without the prefix."""
     frame_arrays: dict[str, list[tuple[int, int]]] | None = None
+    modules: list[ModuleEntry] | None = None
 
     @classmethod
     def from_json(cls, record: object) -> Self:

@@ -31,12 +31,17 @@ class Function:
     instructions: list[Instruction]
 
 
+def disassemble(content: bytes) -> Any:
+    """What lib/Check/Disassemble.cpp writes."""
+    try:
+        return json.loads(_pmns.disassemble(content))
+    except ValueError as error:
+        raise InputError(f"not an object that pmns can read: {error}") from None
+
+
 class Code:
     def __init__(self, content: bytes) -> None:
-        try:
-            listing = json.loads(_pmns.disassemble(content))
-        except ValueError as error:
-            raise InputError(f"not an object that pmns can read: {error}") from None
+        listing = disassemble(content)
         self.architecture_name: str = listing["architecture"]
         self.architecture: Architecture = import_module(f"pmns.check.{self.architecture_name}").ARCHITECTURE
         self.os: str = listing["os"]

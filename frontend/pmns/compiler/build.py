@@ -18,7 +18,7 @@ from pmns.base.inputs import Input
 from pmns.base.textfile import quote
 from pmns.calls.c_compiler import compile_source
 from pmns.calls.loader import Library
-from pmns.compiler import array_subjects, choice, manifest, planned, routes, summary
+from pmns.compiler import array_subjects, choice, manifest, planned, routes, routines, summary
 from pmns.compiler.choice import PathChoice
 from pmns.compiler.comparison import Compared
 from pmns.compiler.cost import KernelPlan, counted
@@ -30,7 +30,7 @@ from pmns.compiler.request import Request
 from pmns.compiler.step_rules import VARIABLE_TIME
 from pmns.compiler.subjects import Abi
 from pmns.emit import files, header, source
-from pmns.ir import platforms
+from pmns.ir import pipelines, platforms
 from pmns.trace.program import Program
 
 SEPARATOR = "// -----\n"
@@ -104,7 +104,19 @@ class _Lowered(NamedTuple):
     """The functions whose timing shows a secret, each with a place."""
     counts: dict[str, KernelPlan]
     """Of the kernels' functions, if the plan is a custom one."""
+    listed: routines.Listed
     compared: Compared | None = None
+
+
+def _finish(program: Program, variant: Variant, after: str | None) -> routines.Listed:
+    """Runs the rest of the passes. On the way, it lists the routines of what will be machine code."""
+    own = variant.pipeline_choice
+    run_passes(program, pipelines.spell(pipelines.passes(own, after=after, through="outlined")))
+    listed = {} if variant.target.is_source else routines.listed(program, variant)
+    rest = pipelines.spell(pipelines.passes(own, after="outlined", through="limb")), variant.stages()["llvm"]
+    for passes in rest if after else [",".join(rest)]:  # Each run starts by verifying a custom plan's ops.
+        run_passes(program, passes)
+    return listed
 
 
 def _lower(layout: Layout, variant: Variant, label: str, functions: Sequence[CFunction]) -> _Lowered:
@@ -123,8 +135,7 @@ def _lower(layout: Layout, variant: Variant, label: str, functions: Sequence[CFu
     marks = {name: program.function(f"{label}.{name}").attributes for name in module.functions}
     leaks = {name: marks[name][VARIABLE_TIME].value for name in marks if VARIABLE_TIME in marks[name]}
     if plan is None:
-        run_passes(program, variant.pipeline)
-        return _Lowered(program, module, leaks, {})
+        return _Lowered(program, module, leaks, {}, _finish(program, variant, None))
     abi = Abi(variant, layout.types, request.curve, request.pairing)
     # A message shows only one, so the user's own come first, and single values before arrays.
     ordered = sorted(functions, key=lambda each: (not each.group.endswith("kernel"), each.group in ON_ARRAYS))
@@ -139,9 +150,7 @@ def _lower(layout: Layout, variant: Variant, label: str, functions: Sequence[CFu
         module = replace(module, _planned=str(program.module))
     kernels = [each for each in functions if each.group == "kernel"]
     counts = counted(program.module, variant, label, kernels) if plan.is_custom else {}
-    for stage in ("limb", "llvm"):  # In stages, for each run starts by verifying the ops.
-        run_passes(program, variant.stages()[stage])
-    return _Lowered(program, module, leaks, counts, compared)
+    return _Lowered(program, module, leaks, counts, _finish(program, variant, "planned"), compared)
 
 
 class _Links:
@@ -226,6 +235,9 @@ def build(request: Request, paths: list[PathChoice] | None = None, systems: Sequ
         {function: place for each in lowered for function, place in each.leaks.items()},
         {each.module.variant: each.counts for each in lowered} if request.pipeline else None,
         sum((each.compared for each in lowered if each.compared), Compared()),
+        None
+        if request.is_source
+        else routines.entries(layout, [(each.module, each.listed) for each in lowered], outputs["placements"]),
     )
     for symbol, size in facts.stack.items():
         if size > MAX_STACK_BYTES:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from pmns.abi.routines import ModuleEntry
 from pmns.compiler.choice import Choice
 from pmns.compiler.comparison import Compared
 from pmns.compiler.cost import KernelPlan
@@ -21,6 +22,8 @@ class Facts:
     counts: Mapping[Variant, Mapping[str, KernelPlan]] | None = None
     """After a custom plan, those of each kernel's function that was built."""
     compared: Compared = field(default_factory=Compared)
+    modules: list[ModuleEntry] | None = None
+    """The routines of each, unless the code is C."""
 
     def plans(self, choice: Choice, count: int) -> Mapping[str, KernelPlan]:
         """By kernel, in the variant that was chosen for `count` inputs."""

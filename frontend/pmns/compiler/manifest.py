@@ -146,6 +146,7 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
         programs={kernel.name: kernel.listing.meaning for kernel in kernels if kernel.listing} or None,
         functions={each.name: _function(request.name, each, facts) for each in layout.functions},
         frame_arrays={name: [(low, high) for low, high in spans] for name, spans in facts.arrays.items()},
+        modules=facts.modules,
     )
 
 

@@ -47,12 +47,22 @@ struct LinkOptions {
 /// [start, end), in bytes from the stack pointer on entry.
 using StackRange = std::pair<int64_t, int64_t>;
 
+/// Where a private function of one of the modules is in the object. Linking renames some and merges others.
+struct Placement {
+  size_t module;
+  std::string name, symbol;
+  /// How it is called: "system" as C is on that system, "sysv" as on Linux, or LLVM's "preserve_none".
+  llvm::StringRef convention;
+};
+
 struct Emitted {
   std::string object, assembly, llvm;
   /// The most bytes of stack that each export uses.
   std::map<std::string, uint64_t> stack;
   /// Where each function's frame holds arrays.
   std::map<std::string, std::vector<StackRange>> arrays;
+  /// Of the private functions that are still called.
+  std::vector<Placement> placements;
 };
 
 /// The public functions of the modules must have distinct names; only the exports stay visible.

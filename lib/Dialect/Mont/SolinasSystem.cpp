@@ -250,6 +250,8 @@ llvm::json::Object SolinasSystem::parameters() const {
     limbs.push_back({static_cast<int64_t>(range.low), static_cast<int64_t>(range.high)});
   return llvm::json::Object{{"set", System::parameters()["set"]},
                             {"limbs", std::move(limbs)},
+                            {"top_shift", topShift},
+                            {"splits_products", !form.isSigned()},
                             {"factor", factor().str()},
                             {"room", (termLimit / llvm::cantFail(square(reduced()))[Above]).low()}};
 }

@@ -1,0 +1,1 @@
+"""Decides congruences and inequalities between the integers that a routine computes."""

@@ -1,0 +1,104 @@
+"""Bounds a linear function over a box that a few more inequalities cut: the dual simplex method, exactly.
+
+Each inequality has a variable of its own, with a range and an equation. A step only adds multiples of
+equations, so whatever it chooses, the function stays the same, and its greatest value in the box is a bound.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+from flint import fmpq
+
+MAX_STEPS = 300
+
+Row = dict[Hashable, fmpq]
+_ZERO = fmpq(0)
+
+
+class Fact(NamedTuple):
+    """The sum of the terms is in [low, high]."""
+
+    terms: Mapping[Hashable, int]
+    low: int
+    high: int
+
+
+def _substitute(row: Row, variable: Hashable, by: Row) -> None:
+    if (scale := row.pop(variable, None)) is not None:
+        for other, factor in by.items():
+            if total := row.get(other, _ZERO) + scale * factor:
+                row[other] = total
+            else:
+                del row[other]
+
+
+class _Tableau:
+    def __init__(
+        self, goal: Mapping[Hashable, int], facts: Sequence[Fact], span: Callable[[Hashable], tuple[int, int]]
+    ) -> None:
+        self.goal: Row = {variable: fmpq(factor) for variable, factor in goal.items()}
+        self.rows: dict[Hashable, Row] = {
+            index: {variable: fmpq(factor) for variable, factor in fact.terms.items()}
+            for index, fact in enumerate(facts)
+        }
+        """The variables that the others determine."""
+        others = {variable: None for terms in (goal, *(fact.terms for fact in facts)) for variable in terms}
+        self.spans = {variable: span(variable) for variable in others}
+        self.point = {variable: ends[goal.get(variable, 0) > 0] for variable, ends in self.spans.items()}
+        """Each of the others is at the end of its range that makes the goal greatest."""
+        self.spans |= {index: (fact.low, fact.high) for index, fact in enumerate(facts)}
+
+    def value(self, row: Row) -> fmpq:
+        return sum((factor * self.point[variable] for variable, factor in row.items()), _ZERO)
+
+    def greatest(self) -> fmpq:
+        return sum((factor * self.spans[variable][factor > 0] for variable, factor in self.goal.items()), _ZERO)
+
+    def broken(self) -> tuple[Hashable, int, fmpq] | None:
+        """A determined variable that is outside its range, the end that it passes, and by how much."""
+        for variable, row in self.rows.items():
+            value, (low, high) = self.value(row), self.spans[variable]
+            if not low <= value <= high:
+                end = high if value > high else low
+                return variable, end, value - end
+        return None
+
+    def mend(self, leaving: Hashable, end: int, excess: fmpq) -> bool:
+        """Moves the variables that cost the goal least. False if no point of the box meets this row."""
+        row, moves = self.rows[leaving], []
+        for variable, factor in row.items():
+            far = self.spans[variable][(factor > 0) != (excess > 0)]
+            if far != self.point[variable]:
+                moves.append((abs(self.goal.get(variable, _ZERO) / factor), len(moves), variable, far))
+        excess = abs(excess)
+        for _, _, variable, far in sorted(moves):
+            excess -= abs(row[variable] * (far - self.point[variable]))
+            if excess <= 0:
+                self._exchange(leaving, variable)
+                self.point[leaving] = end
+                return True
+            self.point[variable] = far
+        return False
+
+    def _exchange(self, leaving: Hashable, entering: Hashable) -> None:
+        old = self.rows.pop(leaving)
+        scale = 1 / old.pop(entering)
+        new = {variable: -factor * scale for variable, factor in old.items()} | {leaving: scale}
+        for row in (self.goal, *self.rows.values()):
+            _substitute(row, entering, new)
+        self.rows[entering] = new
+
+
+def stays_below(
+    goal: Mapping[Hashable, int], limit: int, facts: Sequence[Fact], span: Callable[[Hashable], tuple[int, int]]
+) -> bool:
+    """Whether the goal is shown to be less than the limit, wherever the facts hold."""
+    tableau = _Tableau(goal, facts, span)
+    for _ in range(MAX_STEPS):
+        if tableau.greatest() < limit:
+            return True
+        if not (broken := tableau.broken()):
+            return False
+        if not tableau.mend(*broken):
+            return True
+    return False

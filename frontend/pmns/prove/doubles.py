@@ -1,0 +1,92 @@
+"""Doubles as terms. A finite double is an integer times a power of two, which the code's shape fixes."""
+
+import math
+import struct
+from typing import NamedTuple
+
+from pmns.prove.errors import Stuck
+from pmns.prove.terms import Graph, Term, Value, span, zeros
+
+PRECISION = 53
+_LEAST_EXPONENT, _GREATEST_EXPONENT = -1022, 1023
+
+
+class Real(NamedTuple):
+    integer: Value
+    exponent: int
+
+
+def to_nearest(x: int, k: int) -> int:
+    """x / 2^k, with a tie going to the even integer."""
+    return (x + (1 << k - 1) - 1 + (x >> k & 1)) >> k if k else x
+
+
+def to_precision(x: int) -> int:
+    dropped = max(x.bit_length() - PRECISION, 0)
+    return to_nearest(x, dropped) << dropped
+
+
+def pattern(x: int, exponent: int) -> int:
+    """The 64 bits of x 2^exponent."""
+    shift = zeros(x) if x else 0
+    return int.from_bytes(struct.pack("<d", math.ldexp(x >> shift, exponent + shift)), "little")
+
+
+def read(word: Value) -> Real:
+    if isinstance(word, Term):
+        if word.op != "double":
+            raise Stuck("it takes for a double a word that is not known to be one")
+        return Real(*word.args)
+    (number,) = struct.unpack("<d", word.to_bytes(8, "little"))
+    if not math.isfinite(number):
+        raise Stuck("it computes with a double that is not finite")
+    numerator, denominator = number.as_integer_ratio()
+    shift = zeros(numerator) if numerator else 0
+    return Real(numerator >> shift, shift + 1 - denominator.bit_length())
+
+
+def write(g: Graph, x: Real) -> Value:
+    """It must have no more significant bits than a double."""
+    if x.exponent < _LEAST_EXPONENT or max(map(abs, span(x.integer))) >> max(_GREATEST_EXPONENT - x.exponent, 0):
+        raise Stuck("a double may overflow or lose its last bits")
+    return pattern(x.integer, x.exponent) if isinstance(x.integer, int) and x.integer else g.double(*x)
+
+
+def rounded(g: Graph, x: Real) -> Value:
+    if isinstance(x.integer, int):
+        return write(g, Real(to_precision(x.integer), x.exponent))
+    low, high = span(x.integer)
+    most = max(-low, high)
+    most += most >> PRECISION - 1
+    return write(g, Real(g.make("rounded", (x.integer,), -most, most), x.exponent))
+
+
+def product(g: Graph, x: Real, y: Real) -> Real:
+    return Real(g.mul(x.integer, y.integer), x.exponent + y.exponent)
+
+
+def total(g: Graph, *parts: tuple[int, Real]) -> Real:
+    """Each part has a sign."""
+    least = min((x.exponent for _, x in parts if x.integer != 0), default=0)
+    scaled = [(sign << x.exponent - least, x.integer) for sign, x in parts if x.integer != 0]
+    return Real(g.sum(0, *scaled), least)
+
+
+def nearest(g: Graph, word: Value) -> Value:
+    """The double that is the nearest integer."""
+    x = read(word)
+    if x.exponent >= 0:
+        return word
+    if isinstance(x.integer, int):
+        return write(g, Real(to_nearest(x.integer, -x.exponent), 0))
+    low, high = (to_nearest(end, -x.exponent) for end in span(x.integer))
+    return write(g, Real(g.make("nearest", (x.integer, -x.exponent), low, high), 0))
+
+
+def integer(g: Graph, word: Value) -> Value:
+    """The signed word that is the double's whole part."""
+    x = read(word)
+    scaled, k = g.shl(x.integer, max(x.exponent, 0)), max(-x.exponent, 0)
+    if isinstance(scaled, int) and abs(scaled) >> k < 1 << 63:
+        return scaled >> k if scaled >= 0 else -(-scaled >> k)
+    return g.make("truncated", (scaled, k), -1 << 63, (1 << 63) - 1)

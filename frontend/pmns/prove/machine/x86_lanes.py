@@ -1,0 +1,201 @@
+"""The vector instructions of x86-64 that compute in each lane."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+from pmns.prove import doubles
+from pmns.prove.errors import Stuck
+from pmns.prove.machine.x86_operands import unknown
+from pmns.prove.terms import Graph, Value
+
+Lanes = list[Value]
+SIZES = {"b": 8, "w": 16, "d": 32, "q": 64}
+
+
+class Model(NamedTuple):
+    run: Callable[..., Lanes]
+    """It takes the graph, how many lanes the destination has, and each source: lanes, or an immediate."""
+    sources: int
+    width: int = 64
+    """Of the lanes that it gives."""
+    takes: int = 0
+    """That of the lanes that it takes, if it differs."""
+    accumulates: bool = False
+    """Whether the destination is also the first source."""
+    maskable: bool = True
+    """Whether a mask's bits would be for lanes of `width`."""
+
+
+def known(x: Value) -> int:
+    if not isinstance(x, int):
+        raise Stuck("a count or an index depends on the operands")
+    return x
+
+
+def _each(rule: Callable[..., Value], sources: int, width: int = 64, accumulates: bool = False) -> Model:
+    """A rule for one lane. An immediate is the same in all."""
+
+    def run(g: Graph, _: int, *given: Lanes | int) -> Lanes:
+        count = max(len(x) for x in given if isinstance(x, list))
+        if any(isinstance(x, list) and len(x) != count for x in given):
+            raise unknown()
+        columns = [x if isinstance(x, list) else [x] * count for x in given]
+        return [g.low(rule(g, *lane), width) for lane in zip(*columns, strict=True)]
+
+    return Model(run, sources, width, accumulates=accumulates)
+
+
+def _first(rule: Callable[..., Value]) -> Model:
+    """A rule for the lowest double. The next is copied from the first source."""
+    return Model(lambda g, _, x, y: [rule(g, x[0], y[0]), x[1]], 2, maskable=False)
+
+
+def _shift(g: Graph, x: Value, by: Value, kind: str, width: int) -> Value:
+    count = min(known(by), width)
+    if kind == "sll":
+        return g.shl(x, count)
+    return g.shr(x, count) if kind == "srl" else g.shr(g.signed(x, width), min(count, width - 1))
+
+
+def _shift_all(kind: str, width: int) -> Model:
+    def run(g: Graph, _: int, x: Lanes, by: Lanes | int) -> Lanes:
+        count = by if isinstance(by, int) else by[0] if width == 64 else g.join(by[0], by[1], 32)
+        return [g.low(_shift(g, lane, count, kind, width), width) for lane in x]
+
+    return Model(run, 2, width)
+
+
+def _bitwise(g: Graph, x: Value, y: Value, op: Literal["and", "or", "xor"], flips: bool = False) -> Value:
+    return g.bitwise(op, g.flip(x, 64) if flips else x, y, 64)
+
+
+def _formulas() -> dict[int, Any]:
+    """A shortest formula for each truth table of three words: an index, or an op and its operands."""
+    rules: dict[str, Callable[[int, int], int]] = {"and": int.__and__, "or": int.__or__, "xor": int.__xor__}
+    found: dict[int, Any] = {0xF0: 0, 0xCC: 1, 0xAA: 2, 0xFF: 3, 0: 4}
+    levels = [[*found]]
+    while len(found) < 256:
+        levels.append([])
+        for one, other in zip(levels[:-1], levels[-2::-1], strict=True):
+            for op, x, y in ((op, x, y) for op in rules for x in one for y in other):
+                if (table := rules[op](x, y)) not in found:
+                    found[table] = op, found[x], found[y]
+                    levels[-1].append(table)
+    return found
+
+
+_FORMULAS = _formulas()
+
+
+def _ternary(g: Graph, x: Value, y: Value, z: Value, table: int) -> Value:
+    def build(formula: Any) -> Value:
+        if isinstance(formula, int):
+            return (x, y, z, (1 << 64) - 1, 0)[formula]
+        return g.bitwise(formula[0], build(formula[1]), build(formula[2]), 64)
+
+    return build(_FORMULAS[table])
+
+
+def _less(g: Graph, x: Value, y: Value, signed: bool, width: int = 64) -> Value:
+    return g.less(g.signed(x, width), g.signed(y, width), width) if signed else g.less(x, y, width)
+
+
+def _equal(g: Graph, x: Value, y: Value, width: int = 64) -> Value:
+    return g.less(g.low(g.sub(x, y), width), 1, width)
+
+
+def _comparison(rule: Callable[..., Value], width: int = 64) -> Model:
+    """A mask register gets a bit for each lane, and a vector register a lane of such bits."""
+
+    def run(g: Graph, count: int, x: Lanes, y: Lanes) -> Lanes:
+        bits = [rule(g, one, other) for one, other in zip(x, y, strict=True)]
+        return [g.mask(bit, width) for bit in bits] if count else bits
+
+    return Model(run, 2, width)
+
+
+def _orders() -> dict[str, Model]:
+    models = {f"vpcmpeq{size}": _comparison(partial(_equal, width=SIZES[size]), SIZES[size]) for size in "dq"}
+    models["vpcmpgtd"] = _comparison(lambda g, x, y: _less(g, y, x, True, 32), 32)
+    models["vpcmpgtq"] = _comparison(lambda g, x, y: _less(g, y, x, True))
+    models["vpcmpltuq"] = _comparison(lambda g, x, y: _less(g, x, y, False))
+    models["vpcmpnltuq"] = _comparison(lambda g, x, y: g.flip(_less(g, x, y, False)))
+    models["vpcmpnleuq"] = _comparison(lambda g, x, y: _less(g, y, x, False))
+    models["vpcmpleuq"] = _comparison(lambda g, x, y: g.flip(_less(g, y, x, False)))
+    for size in "dq":
+        width = SIZES[size]
+        models[f"vpminu{size}"] = _each(lambda g, x, y, w=width: g.select(g.less(x, y, w), x, y), 2, width)
+    models["vblendvpd"] = _each(lambda g, x, y, mask: g.select(_less(g, mask, 0, True), y, x), 3)
+    return models
+
+
+def _integers() -> dict[str, Model]:
+    models = {
+        "vpmuludq": _each(lambda g, x, y: g.mul(g.low(x, 32), g.low(y, 32)), 2),
+        "vpmuldq": _each(lambda g, x, y: g.mul(g.signed(x, 32), g.signed(y, 32)), 2),
+        "vpmadd52luq": _each(
+            lambda g, z, x, y: g.add(z, g.low(g.mul(g.low(x, 52), g.low(y, 52)), 52)), 3, accumulates=True
+        ),
+        "vpmadd52huq": _each(
+            lambda g, z, x, y: g.add(z, g.shr(g.mul(g.low(x, 52), g.low(y, 52)), 52)), 3, accumulates=True
+        ),
+    }
+    for size in "dq":
+        width = SIZES[size]
+        models[f"vpadd{size}"] = _each(Graph.add, 2, width)
+        models[f"vpsub{size}"] = _each(Graph.sub, 2, width)
+        models[f"vpmull{size}"] = _each(Graph.mul, 2, width)
+        for kind in ("sll", "srl", "sra"):
+            models[f"vp{kind}{size}"] = _shift_all(kind, width)
+            models[f"vp{kind}v{size}"] = _each(partial(_shift, kind=kind, width=width), 2, width)
+    rules: dict[str, Callable[..., Value]] = {op: partial(_bitwise, op=op) for op in ("and", "or", "xor")}
+    for op, rule in (rules | {"andn": partial(_bitwise, op="and", flips=True)}).items():
+        models |= dict.fromkeys((f"vp{op}", f"vp{op}q", f"v{op}pd"), _each(rule, 2))
+        models |= dict.fromkeys((f"vp{op}d", f"v{op}ps"), unmasked(_each(rule, 2)))
+    models["vpternlogq"] = _each(_ternary, 4, accumulates=True)
+    models["vpternlogd"] = unmasked(models["vpternlogq"])
+    return models
+
+
+def unmasked(model: Model) -> Model:
+    return model._replace(maskable=False)
+
+
+def _sum(g: Graph, x: Value, y: Value, sign: int) -> Value:
+    return doubles.rounded(g, doubles.total(g, (1, doubles.read(x)), (sign, doubles.read(y))))
+
+
+def _product(g: Graph, x: Value, y: Value) -> Value:
+    return doubles.rounded(g, doubles.product(g, doubles.read(x), doubles.read(y)))
+
+
+def _fused(g: Graph, *words: Value, order: str, signs: tuple[int, int]) -> Value:
+    x, y, z = (doubles.read(words[int(digit) - 1]) for digit in order)
+    return doubles.rounded(g, doubles.total(g, (signs[0], doubles.product(g, x, y)), (signs[1], z)))
+
+
+def _round(g: Graph, x: Value, mode: int) -> Value:
+    if mode & ~8:
+        raise unknown()
+    return doubles.nearest(g, x)
+
+
+def _doubles() -> dict[str, Model]:
+    rules: dict[str, Callable[..., Value]] = {
+        "add": partial(_sum, sign=1),
+        "sub": partial(_sum, sign=-1),
+        "mul": _product,
+    }
+    models = {f"v{name}pd": _each(rule, 2) for name, rule in rules.items()}
+    models |= {f"v{name}sd": _first(rule) for name, rule in rules.items()}
+    for name, signs in {"madd": (1, 1), "msub": (1, -1), "nmadd": (-1, 1), "nmsub": (-1, -1)}.items():
+        for order in ("132", "213", "231"):
+            models[f"vf{name}{order}pd"] = _each(partial(_fused, order=order, signs=signs), 3, accumulates=True)
+    models["vroundpd"] = models["vrndscalepd"] = _each(_round, 2)
+    models["vcvttpd2qq"] = _each(doubles.integer, 1)
+    models["vcvtqq2pd"] = _each(lambda g, x: doubles.rounded(g, doubles.Real(g.signed(x, 64), 0)), 1)
+    return models
+
+
+MODELS = _integers() | _orders() | _doubles()
