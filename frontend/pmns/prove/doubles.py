@@ -2,11 +2,14 @@
 
 import math
 import struct
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, NamedTuple, ParamSpec
 
 from pmns.prove.errors import Stuck
 from pmns.prove.terms import Graph, Term, Value, span, zeros
 
+P = ParamSpec("P")
 PRECISION = 53
 _LEAST_EXPONENT, _GREATEST_EXPONENT = -1022, 1023
 
@@ -32,10 +35,21 @@ def pattern(x: int, exponent: int) -> int:
     return int.from_bytes(struct.pack("<d", math.ldexp(x >> shift, exponent + shift)), "little")
 
 
+def _of_doubles(rule: Callable[Concatenate[Graph, P], Value]) -> Callable[Concatenate[Graph, P], Value]:
+    """Any other word, such as padding, may be NaN. Nothing is then known of the result."""
+
+    @wraps(rule)
+    def guarded(g: Graph, /, *words: P.args, **options: P.kwargs) -> Value:
+        if any(isinstance(word, Term) and word.op != "double" for word in words):
+            return g.unknown("a word that is not known to be a double")
+        return rule(g, *words, **options)
+
+    return guarded
+
+
 def read(word: Value) -> Real:
     if isinstance(word, Term):
-        if word.op != "double":
-            raise Stuck("it takes for a double a word that is not known to be one")
+        assert word.op == "double"
         return Real(*word.args)
     (number,) = struct.unpack("<d", word.to_bytes(8, "little"))
     if not math.isfinite(number):
@@ -61,17 +75,31 @@ def rounded(g: Graph, x: Real) -> Value:
     return write(g, Real(g.make("rounded", (x.integer,), -most, most), x.exponent))
 
 
-def product(g: Graph, x: Real, y: Real) -> Real:
-    return Real(g.mul(x.integer, y.integer), x.exponent + y.exponent)
-
-
-def total(g: Graph, *parts: tuple[int, Real]) -> Real:
+def _sum(g: Graph, *parts: tuple[int, Real]) -> Value:
     """Each part has a sign."""
     least = min((x.exponent for _, x in parts if x.integer != 0), default=0)
     scaled = [(sign << x.exponent - least, x.integer) for sign, x in parts if x.integer != 0]
-    return Real(g.sum(0, *scaled), least)
+    return rounded(g, Real(g.sum(0, *scaled), least))
 
 
+@_of_doubles
+def add(g: Graph, x: Value, y: Value, *, sign: int = 1) -> Value:
+    return _sum(g, (1, read(x)), (sign, read(y)))
+
+
+@_of_doubles
+def fused(g: Graph, x: Value, y: Value, z: Value = 0, *, signs: tuple[int, int] = (1, 1)) -> Value:
+    """x y + z, rounded once. The signs are those of the product and of z."""
+    one, other = read(x), read(y)
+    product = Real(g.mul(one.integer, other.integer), one.exponent + other.exponent)
+    return _sum(g, (signs[0], product), (signs[1], read(z)))
+
+
+def of_integer(g: Graph, word: Value) -> Value:
+    return rounded(g, Real(g.signed(word, 64), 0))
+
+
+@_of_doubles
 def nearest(g: Graph, word: Value) -> Value:
     """The double that is the nearest integer."""
     x = read(word)
@@ -83,6 +111,7 @@ def nearest(g: Graph, word: Value) -> Value:
     return write(g, Real(g.make("nearest", (x.integer, -x.exponent), low, high), 0))
 
 
+@_of_doubles
 def integer(g: Graph, word: Value) -> Value:
     """The signed word that is the double's whole part."""
     x = read(word)

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from pmns.prove import doubles
-from pmns.prove.encodings import Bound, Encoding, Word
+from pmns.prove.encodings.model import Bound, Encoding, Word
 from pmns.prove.errors import Stuck
 from pmns.prove.machine.core import Machine
 from pmns.prove.machine.listing import Listing
@@ -73,8 +73,7 @@ def _place_operands(m: Machine, layout: Layout) -> dict[tuple[int, int], list[li
 def _place(m: Machine, part: Part, key: tuple[int, ...]) -> list[Term]:
     g, terms = m.g, []
     for i, (word, (buffer, offset)) in enumerate(zip(part.encoding.words, part.places, strict=True)):
-        low, high = (-1 << 200, 1 << 200) if word.kind == "double" else word.span
-        terms.append(term := g.input((*key, i), low, high))
+        terms.append(term := g.input((*key, i), *word.span))
         bits = g.double(term, 0) if word.kind == "double" else g.low(term, word.bits)
         m.memory.store(g.address(buffer, offset), word.bits // 8, [bits])
     return terms
@@ -85,6 +84,8 @@ def _read(m: Machine, word: Word, buffer: str, offset: int) -> doubles.Real:
         raise Stuck(f"it leaves byte {offset} of {buffer} unwritten")
     (bits,) = m.memory.load(m.g.address(buffer, offset), word.bits // 8)
     if word.kind == "double":
+        if isinstance(bits, Term) and bits.op != "double":
+            raise Stuck(f"byte {offset} of {buffer} may start no finite double", bits.at)
         return doubles.read(bits)
     m.g.at = bits.at if isinstance(bits, Term) else None
     return doubles.Real(m.g.signed(bits, word.bits) if word.kind == "signed" else bits, 0)

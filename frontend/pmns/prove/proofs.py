@@ -2,14 +2,16 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from pmns.prove import draws
 from pmns.prove.algebra.builder import Builder
 from pmns.prove.algebra.congruences import leftover
-from pmns.prove.algebra.expansion import Polynomial
-from pmns.prove.algebra.forms import Atom, Form, Quotient, Span, combine, simplest
+from pmns.prove.algebra.expansion import Polynomial, is_multiple
+from pmns.prove.algebra.forms import Atom, Form, Quotient, Remainder, of, simplest
 from pmns.prove.algebra.ranges import Narrowed, Ranges, Whole
-from pmns.prove.encodings import Bound, Encoding, Limit, Weights
+from pmns.prove.algebra.rounding import Rounding
+from pmns.prove.encodings.draws import STYLES, Region
+from pmns.prove.encodings.model import ANY, Bound, Limit, Tie, weighted
 from pmns.prove.errors import Stuck
 from pmns.prove.goals import Goal
 from pmns.prove.meanings import compute
@@ -19,92 +21,114 @@ from pmns.prove.translation import Translation
 Case = Sequence[Bound]
 
 
-def weighted(weights: Weights, words: Sequence[Form]) -> Form:
-    return combine(0, [(weight, words[i]) for i, weight in weights.items()])
+class _Given(NamedTuple):
+    """The variables of one part of an operand."""
+
+    atoms: list[Atom]
+    forms: list[Form]
 
 
-def element(encoding: Encoding, parts: Sequence[Sequence[Form]]) -> list[Form]:
-    return [weighted(weights, words) for words in parts for weights in encoding.coefficients]
-
-
-def _region(encoding: Encoding, bound: Bound) -> tuple[list[Span], list[Limit]]:
-    limits = encoding.limits(bound)
-    return draws.spans_of([word.span for word in encoding.words], limits), limits
-
-
-def _know(ranges: Ranges, limits: Sequence[Limit], atoms: Sequence[Atom]) -> None:
-    for limit in limits:
+def _know(ranges: Ranges, region: Region, atoms: Sequence[Atom]) -> None:
+    for limit in region.limits:
         if len(limit.weights) > 1:
             ranges.know(Whole({atoms[i]: weight for i, weight in limit.weights.items()}, limit.span))
 
 
+def _give(rounding: Rounding, region: Region, drawn: Sequence[Sequence[int]]) -> _Given:
+    """A tied word is a remainder, whose quotient may be anything."""
+    samples = list(zip(*drawn, strict=True))
+    atoms = [Atom(*each) for each in zip(region.spans, samples, strict=True)]
+    forms = [*map(simplest, atoms)]
+    for word, weights, modulus in region.encoding.ties:
+        forms[word] = weighted(weights, forms)
+        if modulus:
+            quotients = [(x - y) // modulus for x, y in zip(samples[word], forms[word].samples(len(drawn)), strict=True)]
+            definition = forms[word] + of(Atom(ANY, tuple(quotients))) * modulus
+            atoms[word] = rest = Remainder(region.spans[word], samples[word])
+            rest.definition, rest.rounds = definition, None
+            forms[word] = of(rest)
+        else:
+            rounding.note_error(atoms[max(weights)])
+    _know(rounding.builder.ranges, region, atoms)
+    return _Given(atoms, forms)
+
+
 class _Proof:
-    """That the result is right for all operands within the widest of some cases' bounds."""
+    """That the result stands for the right element, for operands within the widest of some cases' bounds."""
 
     def __init__(self, goal: Goal, cases: Sequence[Case]) -> None:
-        self._goal, self._b, self._random = goal, Builder(len(draws.STYLES)), random.Random(0)
-        widest = [tuple(map(max, zip(*bounds, strict=True))) for bounds in zip(*cases, strict=True)]
-        self._atoms = [
-            [self._operand(each.encoding, bound) for _ in each.parts] for each, bound in zip(goal.operands, widest, strict=False)
-        ]
-        given = [[[*map(simplest, atoms)] for atoms in parts] for parts in self._atoms]
-        inputs = {
-            term: form
-            for each, parts in zip(goal.operands, given, strict=True)
-            for terms, forms in zip(each.parts, parts, strict=True)
-            for term, form in zip(terms, forms, strict=True)
-        }
-        self._translation = Translation(goal.g, self._b, inputs, goal.roots)
-        self._parts = [[self._translation.whole(*word) for word in part] for part in goal.parts]
-        elements = [element(each.encoding, parts) for each, parts in zip(goal.operands, given, strict=True)]
-        meant = compute(goal.tree, goal.field, lambda leaf: elements[leaf[1]], self._b.product)
-        for found, wanted in zip(element(goal.encoding, self._parts), meant, strict=True):
-            if left := leftover(self._b.ranges, found - wanted, goal.field.p):
-                raise self._blame(left)
+        self._goal, self._b, rng = goal, Builder(len(STYLES)), random.Random(0)
+        self._given: list[list[_Given]] = []
+        rounding, inputs, elements = Rounding(self._b), {}, []
+        for index, operand in enumerate(goal.operands):
+            region = Region(operand.encoding, tuple(map(max, zip(*(case[index] for case in cases), strict=True))))
+            parts = [_give(rounding, region, [region.draw(style[index % 2], rng) for style in STYLES]) for _ in operand.parts]
+            for terms, part in zip(operand.parts, parts, strict=True):
+                inputs |= dict(zip(terms, part.forms, strict=False))
+            elements.append([weighted(each, part.forms) for part in parts for each in operand.encoding.coefficients])
+            self._given.append(parts)
+        self._translation = Translation(goal.g, rounding, inputs, goal.roots)
+        self._words = [[self._translation.whole(*word) for word in part] for part in goal.parts]
+        self._witnesses = [goal.encoding.witness(rounding, words) for words in self._words]
         self._sums: dict[tuple[int, str], Form] = {}
 
-    def _operand(self, encoding: Encoding, bound: Bound) -> list[Atom]:
-        spans, limits = _region(encoding, bound)
-        drawn = [draws.draw(spans, limits, style, self._random) for style in draws.STYLES]
-        atoms = [Atom(span, samples) for span, samples in zip(spans, zip(*drawn, strict=True), strict=True)]
-        _know(self._b.ranges, limits, atoms)
-        return atoms
+        meant = iter(compute(goal.tree, goal.field, lambda leaf: elements[leaf[1]], self._b.product))
+        for words, witness in zip(self._words, self._witnesses, strict=True):
+            for tie in goal.encoding.ties:
+                self._check_tie(tie, [*words, *witness.forms])
+            variables = [*(word * witness.factor for word in words), *witness.multiples]
+            for weights in goal.encoding.coefficients:
+                difference = weighted(weights, variables) - next(meant) * witness.factor
+                if left := leftover(self._b.ranges, difference, goal.field.p):
+                    raise self._blame(left)
 
-    def _made(self, words: Sequence[int], part: int = 0) -> object:
+    def _check_tie(self, tie: Tie, variables: Sequence[Form]) -> None:
+        difference = variables[tie.word] - weighted(tie.weights, variables)
+        if tie.modulus % 2:
+            if left := leftover(self._b.ranges, difference, tie.modulus):
+                raise self._blame(left)
+        elif not (is_multiple(difference, tie.modulus.bit_length() - 1) if tie.modulus else self._b.within(difference, (0, 0))):
+            raise Stuck(f"word {tie.word} of {self._goal.name} may disagree with the others", self._maker([tie.word]))
+
+    def _maker(self, variables: Sequence[int], part: int = 0) -> object:
         """The instruction that makes the last of some words of the result."""
-        term = self._goal.parts[part][max(words)].integer
+        words = self._goal.parts[part]
+        term = words[min(max(variables), len(words) - 1)].integer
         return term.at if isinstance(term, Term) else None
 
     def _blame(self, left: Polynomial) -> Stuck:
+        name = self._goal.name
         atoms = sorted({atom for monomial in left for atom in monomial if atom.at}, key=lambda atom: atom.age)
         for atom in atoms:
             if term := self._translation.unknowns.get(atom):
-                return Stuck(f"{self._goal.name} may depend on {_describe(term)}", atom.at)
+                return Stuck(f"{name} may depend on {'an address' if term.op == 'address' else term.args[0]}", atom.at)
         if atoms and isinstance(atoms[-1], Quotient):
-            return Stuck(f"what it carries out may be missing from {self._goal.name}", atoms[-1].at)
-        last = atoms[-1].at if atoms else self._made(range(len(self._goal.encoding.words)))
-        return Stuck(f"{self._goal.name} may stand for another element", last)
+            return Stuck(f"a carry or some bits from here may be missing from {name}", atoms[-1].at)
+        last = atoms[-1].at if atoms else self._maker([len(self._goal.encoding.words)])
+        return Stuck(f"{name} may stand for another element", last)
 
     def check_bound(self, case: Case, alone: bool) -> None:
         ranges = self._b.ranges if alone else self._narrowed(case)
-        for index, words in enumerate(self._parts):
+        for part in range(len(self._words)):
             for limit in self._goal.encoding.limits(case[-1]):
-                if (key := (index, limit.name)) not in self._sums:
-                    self._sums[key] = weighted(limit.weights, words)
-                if not ranges.within(self._sums[key], limit.span):
-                    raise Stuck(f"{limit.name} of {self._goal.name} may pass its bound", self._made([*limit.weights], index))
+                if not self._holds(ranges, part, limit):
+                    raise Stuck(f"{limit.name} of {self._goal.name} may pass its bound", self._maker([*limit.weights], part))
+
+    def _holds(self, ranges: Ranges, part: int, limit: Limit) -> bool:
+        words, witness = self._words[part], self._witnesses[part]
+        factor = witness.factor if max(limit.weights) >= len(words) else 1
+        if (key := (part, limit.name)) not in self._sums:
+            self._sums[key] = weighted(limit.weights, [*(word * factor for word in words), *witness.multiples])
+        low, high = limit.span
+        return ranges.within(self._sums[key], ((low - 1) * factor + 1, (high + 1) * factor - 1))
 
     def _narrowed(self, case: Case) -> Ranges:
-        regions = [_region(each.encoding, bound) for each, bound in zip(self._goal.operands, case, strict=False)]
-        held = [(atoms, *region) for parts, region in zip(self._atoms, regions, strict=True) for atoms in parts]
-        ranges = Narrowed({atom: span for atoms, spans, _ in held for atom, span in zip(atoms, spans, strict=True)})
-        for atoms, _, limits in held:
-            _know(ranges, limits, atoms)
+        regions = [Region(each.encoding, bound) for each, bound in zip(self._goal.operands, case, strict=False)]
+        held = [(region, part.atoms) for region, parts in zip(regions, self._given, strict=True) for part in parts]
+        ranges = Narrowed({atom: span for region, atoms in held for atom, span in zip(atoms, region.spans, strict=True)})
+        for region, atoms in held:
+            _know(ranges, region, atoms)
         return ranges
-
-
-def _describe(term: Term) -> str:
-    return "an address" if term.op == "address" else str(term.args[0])
 
 
 def failures(goal: Goal, cases: Sequence[Case]) -> Iterator[tuple[Stuck, Sequence[Case]]]:

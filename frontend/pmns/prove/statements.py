@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pmns.abi.manifest import Manifest
 from pmns.abi.routines import ArrayEntry, HolderEntry, ModuleEntry, RoutineEntry, SystemEntry
 from pmns.prove import encodings
-from pmns.prove.encodings import Bound, Encoding
+from pmns.prove.encodings.model import Bound, Encoding
 from pmns.prove.meanings import Field, Meaning, Step
 
 PACKED_WORDS = 8
@@ -131,12 +131,9 @@ def exported(manifest: Manifest, module: ModuleEntry, target: str, key: str) -> 
         own = [
             (number, system)
             for number, holder in enumerate(module.holders)
-            if (system := module.systems[holder.system]).p == p and holder.type in _ELEMENTS
+            if (system := module.systems[holder.system]).p == p and holder.type in encodings.ELEMENTS
         ]
         number, system = max(own, key=lambda each: each[1].degree == degree)
         meaning = Meaning(Field(p, degree, int(manifest.nonresidue or 0)), operands, [step], [operands])
         cases = [[tuple(module.bounds[system.reduced])] * (operands + 1)]
         yield Statement(f"{manifest.name}_{name}", "system", path, meaning, cases, module, [number] * (operands + 1), entry.lanes)
-
-
-_ELEMENTS = ("mont.limbs", "pmns.poly", "rns.value", "rns.pair", "paff.elem")

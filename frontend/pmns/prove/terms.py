@@ -169,6 +169,8 @@ class Graph:
             return self.signed(under, k) if k <= j else self.join(under, self.signed(over, k - j), j)
         if x.op == "shr" and x.args[0].high.bit_length() == k + x.args[1]:  # The top bits of a word.
             return self.shr(self.signed(x.args[0], k + x.args[1]), x.args[1])
+        if 0 < (j := _shifted_left(x)) < k:
+            return self.shl(self.signed(x.args[2], k - j), j)
         return self.make("signed", (x, k), -half, half - 1, x.zeros)
 
     def shr(self, x: Value, k: int) -> Value:
@@ -181,6 +183,8 @@ class Graph:
             return self.shr(over, k - j) if k >= j else self.join(self.shr(under, k), over, j - k)
         if x.op == "shr":
             return self.shr(x.args[0], k + x.args[1])
+        if j := _shifted_left(x):
+            return self.shr(x.args[2], k - j) if k >= j else self.shl(x.args[2], j - k)
         return self.make("shr", (x, k), x.low >> k, x.high >> k, max(x.zeros - k, 0))
 
     def bits(self, x: Value, start: int, count: int) -> Value:
@@ -260,6 +264,12 @@ class Graph:
         if op == "xor" and start + 1 == end == x.high.bit_length():
             return self.sum(constant, (1, self.signed(x, end)))
         return None
+
+
+def _shifted_left(x: Term) -> int:
+    """By how many bits, if it is another term times a power of two."""
+    is_multiple = x.op == "sum" and len(x.args) == 3 and not x.args[0] and x.args[1] > 0
+    return zeros(x.args[1]) if is_multiple and x.args[1].bit_count() == 1 else 0
 
 
 def _core(x: Term, bits: int) -> Term:

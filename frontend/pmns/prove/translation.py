@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, cast
 
-from pmns.prove.algebra.builder import Builder, Division
+from pmns.prove.algebra.builder import Division
 from pmns.prove.algebra.forms import Atom, Form, combine, number, of
 from pmns.prove.algebra.rounding import Rounding
 from pmns.prove.errors import Stuck
@@ -28,14 +28,15 @@ def _parts(term: Term) -> tuple[int, list[tuple[int, Value]]]:
 
 
 class Translation:
-    def __init__(self, g: Graph, builder: Builder, inputs: Mapping[Term, Form], roots: Sequence[Value]) -> None:
-        self._g, self._b, self._rounding = g, builder, Rounding(builder)
+    def __init__(self, g: Graph, rounding: Rounding, inputs: Mapping[Term, Form], roots: Sequence[Value]) -> None:
+        self._g, self._b, self._rounding = g, rounding.builder, rounding
         self._exact: dict[Term, Form] = dict(inputs)
         self._residues: dict[tuple[Term, int], Form] = {}
         self._random = random.Random(0)
         self.unknowns: dict[Atom, Term] = {}
         order = in_order(roots)
         self._carries = {term.args for term in order if term.op == "shr"}
+        self._signed = {term.args for term in order if term.op == "signed"}
         self._divided = {dividend for dividend, _ in self._carries}
         self._needed: set[Value] = {*roots}
         """The terms whose exact value something takes."""
@@ -45,7 +46,7 @@ class Translation:
         for term in order:  # In the order of the code, so that nothing recurses far.
             if term.op in ("low", "signed"):
                 self.residue(term, term.args[1])
-            elif term.op in ("shr", "rounded", "nearest"):
+            elif term.op in ("shr", "rounded", "nearest") and term in self._needed:
                 self.exact(term)
 
     def exact(self, x: Value) -> Form:
@@ -75,16 +76,22 @@ class Translation:
             return combine(centred(constant, k), [(centred(c, k), self.residue(y, k - zeros(c))) for c, y in parts if zeros(c) < k])
         if x.op == "mul" and x not in self._divided:
             return self._product(x, lambda y: self.residue(y, k))
+        if x.op == "shr" and (word := x.args[0]).op == "low" and k + x.args[1] <= word.args[1]:
+            return self._divide(self.residue(word, word.args[1]), x.args[1], _maker(word))[0]
         if x.op not in ("low", "signed") or x.args[1] < k or x.args in self._carries:
             return self.exact(x)
         if x.args[1] > k:
-            return self.residue(x, x.args[1])
+            whole = self.residue(x, x.args[1])
+            return whole if self._size(whole) <= k else min(whole, self.residue(x.args[0], k), key=self._size)
         unwrapped = self.residue(x.args[0], k)
-        if x in self._needed:
-            samples = self._b.samples(unwrapped)
-            if min(samples) < -1 << k - 1 or max(samples) >> k > 0:
-                return self.exact(x)
-        return unwrapped
+        return self.exact(x) if x in self._needed and not self._seems_to_fit(unwrapped, k) else unwrapped
+
+    def _size(self, x: Form) -> int:
+        return max(map(abs, self._b.ranges.plain(x))).bit_length()
+
+    def _seems_to_fit(self, x: Form, k: int) -> bool:
+        """In a word, signed or not."""
+        return all(-1 << k - 1 <= each < 1 << k for each in self._b.samples(x))
 
     def _product(self, x: Term, translate: Callable[[Value], Form]) -> Form:
         factors = [*map(translate, x.args)]
@@ -95,6 +102,17 @@ class Translation:
         self._b.at = source.at
         return self._b.divide(x, k)
 
+    def _cut(self, x: Term, k: int, signed: bool) -> Division:
+        """The quotient is that of x only if something takes it. A word that is also signed is cut so first."""
+        if not signed and (x, k) in self._signed:
+            over, word = self._cut(x, k, signed=True)
+            borrow, rest = self._divide(word, k, _maker(x))
+            return over + borrow, rest
+        half = signed << k - 1
+        whole = self.exact(x) if x in self._divided else self.residue(x, k)
+        quotient, rest = self._divide(whole + half, k, _maker(x))
+        return quotient, rest - half
+
     def _exactly(self, x: Term) -> Form:
         args = x.args
         match x.op:
@@ -103,12 +121,8 @@ class Translation:
                 return combine(constant, [(factor, self.exact(y)) for factor, y in parts])
             case "mul":
                 return self._product(x, self.exact)
-            case "low" | "signed":
-                half = (x.op == "signed") << args[1] - 1
-                whole = self.exact(args[0]) if args[0] in self._divided else self.residue(*args)
-                return self._divide(whole + half, args[1], _maker(args[0]))[1] - half
-            case "shr":
-                return self._divide(self.exact(args[0]), args[1], _maker(args[0]))[0]
+            case "low" | "signed" | "shr":
+                return self._cut(*args, signed=x.op == "signed")[x.op != "shr"]
             case "select":
                 bit, if_set, if_clear = map(self.exact, args)
                 self._b.at = x.at

@@ -13,6 +13,26 @@ Division = tuple[Form, Form]
 """The quotient and the remainder."""
 
 
+def _unfolded(x: Form, quotient: Atom | None = None) -> Form:
+    """With its newest remainder written out, or the one that goes with this quotient."""
+    own = [atom for atom in x.terms if type(atom) is Remainder and (not quotient or quotient in atom.definition.terms)]
+    if not own:
+        return x
+    atom = max(own, key=lambda each: each.age)
+    return x + (atom.definition - of(atom)) * x.terms[atom]
+
+
+def _simplified(x: Form, bit: Quotient, value: int) -> Form:
+    """While a bit has this value, if that fixes a quotient."""
+    if len(bit.multiple.terms) > 1:
+        return x
+    ((atom, sign),) = bit.multiple.terms.items()
+    if abs(sign) != 1:
+        return x
+    x = _unfolded(x, atom)
+    return x + (number((value - bit.multiple.constant) * sign) - of(atom)) * x.terms.get(atom, 0)
+
+
 class Builder:
     def __init__(self, size: int) -> None:
         self.size = size
@@ -78,12 +98,16 @@ class Builder:
         samples = tuple(self.samples(branches[value])[index] for index, value in enumerate(decider.samples))
         hull = min(spans[0][0], spans[1][0]), max(spans[0][1], spans[1][1])
         atom = Choice(hull, samples, self.at, max(if_set.depth, if_clear.depth))
-        atom.bit, atom.branches = decider, branches
+        atom.bit, atom.branches, atom.linear = decider, branches, None
+        clear, taken = (_simplified(branch, decider, value) for value, branch in enumerate(branches))
+        if not (step := taken - clear).terms:
+            atom.linear = clear + of(decider) * step.constant
         return of(atom)
 
     def _given(self, x: Form, bit: Quotient, value: int) -> Span:
         """The range of a form while a bit has this value. A comparison of that very form narrows it."""
-        span = self.ranges.plain(x)
+        span, x = self.ranges.plain(x), _simplified(x, bit, value)
+        span = meet(span, self.ranges.plain(x))
         if len(bit.multiple.terms) == 1:
             ((atom, sign),) = bit.multiple.terms.items()
             if isinstance(atom, Quotient) and atom.dividend and not atom.is_rounded and abs(sign) == 1:
@@ -107,9 +131,14 @@ class Builder:
         low, high = self.ranges.plain(x)
         if low >> k == high >> k:
             return number(low >> k), x - (low >> k << k)
+        if len(x.terms) > 1 and len((shorter := _unfolded(x)).terms) == 1:
+            return self.divide(shorter, k)
         if shared := min(min(map(zeros, x.terms.values())), k):
             quotient, rest = self.divide(x >> shared, k - shared) if shared < k else (x >> k, number(0))
             return quotient, rest * (1 << shared) + x.constant % (1 << shared)
+        if low < 0 and (j := max(~low, high).bit_length()) < k and j:  # The quotient is only its sign.
+            sign, rest = self.divide(x, j)
+            return sign, rest - sign * ((1 << k) - (1 << j))
         samples = self.samples(x)
         start = samples[0] >> k << k
         if self.within(x, (start, start + (1 << k) - 1)):
@@ -145,7 +174,7 @@ class Builder:
         over = Form({atom: c >> k for atom, c in x.terms.items() if not c & top})
         if over.terms:
             low, high = self.ranges.plain(under := x - over * (1 << k))
-            if low >> k == high >> k or under.key in self._divisions:
+            if low >> k == high >> k or len(under.terms) == 1 or under.key in self._divisions:
                 quotient, rest = self.divide(under, k)
                 return over + quotient, rest
         low, high = self.ranges.plain(x)

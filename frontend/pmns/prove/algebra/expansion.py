@@ -1,6 +1,6 @@
 """Writes out the atoms of a form, from the newest down, until only those are left that stand for themselves."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple, TypeAlias
 
@@ -108,15 +108,47 @@ def modulo(form: Form, modulus: int, assumed: Assumed, kept: frozenset[Atom] = f
             continue
         if atom in kept:
             queue.keep(atom, factor)
-        elif type(atom) is Remainder:
-            queue.add(factor, atom.definition)
-        elif type(atom) is Quotient and not atom.is_free:
-            queue.add(factor * pow(2, -atom.k, modulus) % modulus, atom.multiple)
+        elif definition := _definition(atom):
+            queue.add(factor * pow(2, -definition[1], modulus) % modulus if definition[1] else factor, definition[0])
         elif type(atom) is Product:
             queue.add_product(factor, *(_factor(each, modulus, assumed, kept) for each in atom.factors))
         else:
             queue.keep(atom, factor)
     return {key: left for key, factor in queue.done.items() if (left := factor % modulus)}
+
+
+def shared_atoms(forms: Sequence[tuple[Form, int]]) -> frozenset[Atom]:
+    """Writes out each form modulo its own number, but stops at the atoms that several of them hold."""
+    holders: dict[Atom, dict[int, int]] = {}
+    heap: list[tuple[int, Atom]] = []
+
+    def add(modulus: int, scale: int, form: Form) -> None:
+        for atom, factor in form.terms.items():
+            if atom not in holders:
+                heappush(heap, (-atom.age, atom))
+            own = holders.setdefault(atom, {})
+            own[modulus] = (own.get(modulus, 0) + scale * factor) % modulus
+
+    for form, modulus in forms:
+        add(modulus, 1, form)
+    shared = set()
+    while heap:
+        atom = heappop(heap)[1]
+        own = [(modulus, factor) for modulus, factor in holders.pop(atom).items() if factor]
+        if len(own) > 1:
+            shared.add(atom)
+        elif own and (definition := _definition(atom)):
+            add(own[0][0], own[0][1] * pow(2, -definition[1], own[0][0]), definition[0])
+    return frozenset(shared)
+
+
+def _definition(atom: Atom) -> tuple[Form, int] | None:
+    """It is this form over 2^k, in atoms that are older."""
+    if type(atom) is Remainder:
+        return atom.definition, 0
+    if type(atom) is Quotient and not atom.is_free:
+        return atom.multiple, atom.k
+    return (atom.linear, 0) if type(atom) is Choice and atom.linear else None
 
 
 def _factor(form: Form, modulus: int, assumed: Assumed, kept: frozenset[Atom]) -> Polynomial:
@@ -139,10 +171,8 @@ def _exactly(form: Form) -> Polynomial:
 
 
 def _writes_out(queue: _Queue, atom: Atom, factor: int) -> bool:
-    if type(atom) is Remainder:
-        queue.add(factor, atom.definition)
-    elif type(atom) is Quotient and not atom.is_free and not atom.k:
-        queue.add(factor, atom.multiple)
+    if (definition := _definition(atom)) and not definition[1]:
+        queue.add(factor, definition[0])
     elif type(atom) is Product:
         queue.add_product(factor, *map(_exactly, atom.factors))
     else:

@@ -134,7 +134,9 @@ class Product(Atom):
 class Choice(Atom):
     """It equals `branches[bit]`."""
 
-    __slots__ = ("bit", "branches")
+    __slots__ = ("bit", "branches", "linear")
 
     bit: Quotient
     branches: tuple[Form, Form]
+    linear: Form | None
+    """The same as a form, if the branches differ by a constant."""

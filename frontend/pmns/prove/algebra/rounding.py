@@ -2,7 +2,7 @@
 
 from pmns.prove.algebra.builder import Builder
 from pmns.prove.algebra.expansion import is_multiple
-from pmns.prove.algebra.forms import Form, Quotient, Remainder, combine, of
+from pmns.prove.algebra.forms import Atom, Form, Remainder, combine, of
 from pmns.prove.doubles import PRECISION, to_nearest, to_precision
 from pmns.prove.errors import Stuck
 from pmns.prove.terms import zeros
@@ -16,13 +16,17 @@ def _shared_zeros(x: Form) -> int:
 
 class Rounding:
     def __init__(self, builder: Builder) -> None:
-        self._b = builder
-        self._unrounded: dict[Quotient, Form] = {}
+        self.builder = self._b = builder
+        self._unrounded: dict[Atom, Form] = {}
+
+    def note_error(self, atom: Atom) -> None:
+        """That of an operand's estimate."""
+        self._unrounded[atom] = Form({})
 
     def unrounded(self, x: Form) -> Form:
         """What an estimate would be, had its steps not lost their last bits."""
         kept = Form({atom: c for atom, c in x.terms.items() if atom not in self._unrounded}, x.constant)
-        own = [(c, self._unrounded[atom]) for atom, c in x.terms.items() if isinstance(atom, Quotient) and atom in self._unrounded]
+        own = [(c, self._unrounded[atom]) for atom, c in x.terms.items() if atom in self._unrounded]
         return combine(0, [(1, kept), *own])
 
     def rounded(self, x: Form) -> Form:
@@ -53,7 +57,6 @@ class Rounding:
     def _remember(self, result: Form, x: Form) -> None:
         if result is not x:
             (atom,) = result.terms
-            assert isinstance(atom, Quotient)
             self._unrounded[atom] = self.unrounded(x)
 
     def _to_multiple(self, x: Form, k: int, error: int) -> Form:

@@ -162,17 +162,8 @@ def unmasked(model: Model) -> Model:
     return model._replace(maskable=False)
 
 
-def _sum(g: Graph, x: Value, y: Value, sign: int) -> Value:
-    return doubles.rounded(g, doubles.total(g, (1, doubles.read(x)), (sign, doubles.read(y))))
-
-
-def _product(g: Graph, x: Value, y: Value) -> Value:
-    return doubles.rounded(g, doubles.product(g, doubles.read(x), doubles.read(y)))
-
-
 def _fused(g: Graph, *words: Value, order: str, signs: tuple[int, int]) -> Value:
-    x, y, z = (doubles.read(words[int(digit) - 1]) for digit in order)
-    return doubles.rounded(g, doubles.total(g, (signs[0], doubles.product(g, x, y)), (signs[1], z)))
+    return doubles.fused(g, *(words[int(digit) - 1] for digit in order), signs=signs)
 
 
 def _round(g: Graph, x: Value, mode: int) -> Value:
@@ -183,9 +174,9 @@ def _round(g: Graph, x: Value, mode: int) -> Value:
 
 def _doubles() -> dict[str, Model]:
     rules: dict[str, Callable[..., Value]] = {
-        "add": partial(_sum, sign=1),
-        "sub": partial(_sum, sign=-1),
-        "mul": _product,
+        "add": doubles.add,
+        "sub": partial(doubles.add, sign=-1),
+        "mul": doubles.fused,
     }
     models = {f"v{name}pd": _each(rule, 2) for name, rule in rules.items()}
     models |= {f"v{name}sd": _first(rule) for name, rule in rules.items()}
@@ -194,7 +185,7 @@ def _doubles() -> dict[str, Model]:
             models[f"vf{name}{order}pd"] = _each(partial(_fused, order=order, signs=signs), 3, accumulates=True)
     models["vroundpd"] = models["vrndscalepd"] = _each(_round, 2)
     models["vcvttpd2qq"] = _each(doubles.integer, 1)
-    models["vcvtqq2pd"] = _each(lambda g, x: doubles.rounded(g, doubles.Real(g.signed(x, 64), 0)), 1)
+    models["vcvtqq2pd"] = _each(doubles.of_integer, 1)
     return models
 
 
