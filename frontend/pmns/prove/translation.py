@@ -82,7 +82,7 @@ class Translation:
             return self.exact(x)
         if x.args[1] > k:
             whole = self.residue(x, x.args[1])
-            return whole if self._size(whole) <= k else min(whole, self.residue(x.args[0], k), key=self._size)
+            return whole if self._size(whole) < k else min(whole, self.residue(x.args[0], k), key=self._size)
         unwrapped = self.residue(x.args[0], k)
         return self.exact(x) if x in self._needed and not self._seems_to_fit(unwrapped, k) else unwrapped
 

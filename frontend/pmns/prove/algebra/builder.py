@@ -22,15 +22,20 @@ def _unfolded(x: Form, quotient: Atom | None = None) -> Form:
     return x + (atom.definition - of(atom)) * x.terms[atom]
 
 
-def _simplified(x: Form, bit: Quotient, value: int) -> Form:
-    """While a bit has this value, if that fixes a quotient."""
-    if len(bit.multiple.terms) > 1:
-        return x
-    ((atom, sign),) = bit.multiple.terms.items()
-    if abs(sign) != 1:
-        return x
-    x = _unfolded(x, atom)
-    return x + (number((value - bit.multiple.constant) * sign) - of(atom)) * x.terms.get(atom, 0)
+def _named_by(bit: Quotient, value: int) -> tuple[Quotient, int] | None:
+    """If it is another quotient but for a sign and a constant, that one and its value."""
+    if len(bit.multiple.terms) == 1 and not bit.k:
+        ((atom, sign),) = bit.multiple.terms.items()
+        if isinstance(atom, Quotient) and abs(sign) == 1:
+            return atom, (value - bit.multiple.constant) * sign
+    return None
+
+
+def _fixing(x: Form, bit: Quotient, value: int) -> Form:
+    """What it equals while a bit has this value. That may fix the quotient that the bit names."""
+    x = _unfolded(x, bit)
+    x += (number(value) - of(bit)) * x.terms.get(bit, 0)
+    return _fixing(x, *named) if (named := _named_by(bit, value)) else x
 
 
 class Builder:
@@ -99,35 +104,42 @@ class Builder:
         hull = min(spans[0][0], spans[1][0]), max(spans[0][1], spans[1][1])
         atom = Choice(hull, samples, self.at, max(if_set.depth, if_clear.depth))
         atom.bit, atom.branches, atom.linear = decider, branches, None
-        clear, taken = (_simplified(branch, decider, value) for value, branch in enumerate(branches))
+        clear, taken = (_fixing(branch, decider, value) for value, branch in enumerate(branches))
         if not (step := taken - clear).terms:
             atom.linear = clear + of(decider) * step.constant
         return of(atom)
 
     def _given(self, x: Form, bit: Quotient, value: int) -> Span:
         """The range of a form while a bit has this value. A comparison of that very form narrows it."""
-        span, x = self.ranges.plain(x), _simplified(x, bit, value)
+        span, x = self.ranges.plain(x), _fixing(x, bit, value)
         span = meet(span, self.ranges.plain(x))
-        if len(bit.multiple.terms) == 1:
-            ((atom, sign),) = bit.multiple.terms.items()
-            if isinstance(atom, Quotient) and atom.dividend and not atom.is_rounded and abs(sign) == 1:
-                start = (value - bit.multiple.constant) * sign << atom.k
-                compared = meet(self.ranges.plain(atom.dividend), (start, start + (1 << atom.k) - 1))
-                for way in (1, -1):
-                    low, high = self.ranges.plain(x - atom.dividend * way)
-                    span = meet(span, (low + way * compared[way < 0], high + way * compared[way > 0]))
+        while named := _named_by(bit, value):
+            bit, value = named
+        if bit.dividend and bit.dividend.terms and not bit.is_rounded:
+            compared = meet(self.ranges.plain(bit.dividend), (value << bit.k, (value + 1 << bit.k) - 1))
+            atom, own = next(iter(bit.dividend.terms.items()))
+            times = x.terms.get(atom, 0) // own
+            low, high = self.ranges.plain(x - bit.dividend * times)
+            span = meet(span, (low + times * compared[times < 0], high + times * compared[times > 0]))
         return span
 
     def divide(self, x: Form, k: int) -> Division:
-        """The quotient rounds down."""
+        """The quotient rounds down. New atoms are the last resort, for they forget how x was made."""
         known = self._divisions.setdefault(x.key, {})
         if k not in known:
-            known[k] = self._at_once(x, k) or self._in_steps(known, k) or self._divide(x, k)
+            known[k] = (
+                self._by_shape(x, k)
+                or self._by_own_bit(x, k)
+                or self._by_sign(x, k)
+                or self._by_few_values(x, k)
+                or self._by_a_mask(x, k)
+                or self._in_steps(known, k)
+                or self._by_congruence(x, k)
+            )
             self._remainders.setdefault((k, self.samples(known[k][1])), []).append(known[k][1])
         return known[k]
 
-    def _at_once(self, x: Form, k: int) -> Division | None:
-        """If it has one quotient, or two values, or a power of two in all its coefficients."""
+    def _by_shape(self, x: Form, k: int) -> Division | None:
         low, high = self.ranges.plain(x)
         if low >> k == high >> k:
             return number(low >> k), x - (low >> k << k)
@@ -136,25 +148,50 @@ class Builder:
         if shared := min(min(map(zeros, x.terms.values())), k):
             quotient, rest = self.divide(x >> shared, k - shared) if shared < k else (x >> k, number(0))
             return quotient, rest * (1 << shared) + x.constant % (1 << shared)
-        if low < 0 and (j := max(~low, high).bit_length()) < k and j:  # The quotient is only its sign.
+        return None
+
+    def _by_sign(self, x: Form, k: int) -> Division | None:
+        """However far a short value is shifted, its sign is one atom."""
+        low, high = self.ranges.plain(x)
+        if low < 0 and 0 < (j := max(~low, high).bit_length()) < k:
             sign, rest = self.divide(x, j)
             return sign, rest - sign * ((1 << k) - (1 << j))
-        samples = self.samples(x)
+        return None
+
+    def _by_few_values(self, x: Form, k: int) -> Division | None:
+        """If it has only one quotient, or only two values, as a mask has."""
+        samples, (low, high) = self.samples(x), self.ranges.plain(x)
         start = samples[0] >> k << k
         if self.within(x, (start, start + (1 << k) - 1)):
             return number(start >> k), self.named(x - start, (0, (1 << k) - 1))
-        for bit in self._bits[-_RECENT_BITS:]:  # Adding p back carries just when the difference borrowed.
+        if not (len(x.terms) == 1 and high - low == abs(*x.terms.values())):
+            high = max(samples) + 1 >> k << k
+            if not self.within(x, (low := high - 1, high)):
+                return None
+        step = high - low
+        bit = self.bit(Form({atom: c // step for atom, c in x.terms.items()}, (x.constant - low) // step))
+        (least, bottom), (most, top) = divmod(low, 1 << k), divmod(high, 1 << k)
+        return bit * (most - least) + least, bit * (top - bottom) + bottom
+
+    def _by_own_bit(self, x: Form, k: int) -> Division | None:
+        """A correction that a comparison calls for may wrap just when it is made."""
+        for bit in x.terms if len(x.terms) > 1 else ():
+            if type(bit) is Quotient and bit.span[1] - bit.span[0] == 1:
+                spans = [self._given(x, bit, value) for value in bit.span]
+                if all(low >> k == high >> k for low, high in spans):
+                    first, second = (low >> k for low, _ in spans)
+                    quotient = (of(bit) - bit.span[0]) * (second - first) + first
+                    lows, highs = zip(*((low % (1 << k), high % (1 << k)) for low, high in spans), strict=True)
+                    return quotient, self.named(x - quotient * (1 << k), (min(lows), max(highs)))
+        return None
+
+    def _by_a_mask(self, x: Form, k: int) -> Division | None:
+        """Adding p back to a long difference carries just when that borrowed."""
+        for bit in self._bits[-_RECENT_BITS:]:
             for quotient in (bit, bit * -1):
-                quotient += (samples[0] >> k) - self.samples(quotient)[0]
+                quotient += (self.samples(x)[0] >> k) - self.samples(quotient)[0]
                 if self.within(rest := x - quotient * (1 << k), (0, (1 << k) - 1)):
                     return quotient, self.named(rest, (0, (1 << k) - 1))
-        ends = (low, high) if len(x.terms) == 1 and high - low == abs(*x.terms.values()) else None
-        turn = max(samples) + 1 >> k << k
-        if ends or self.within(x, (turn - 1, turn)):
-            low, high = ends or (turn - 1, turn)
-            bit = self.bit(Form({atom: c // (high - low) for atom, c in x.terms.items()}, (x.constant - low) // (high - low)))
-            quotient = bit * ((high >> k) - (low >> k)) + (low >> k)
-            return quotient, bit * (high % (1 << k) - low % (1 << k)) + low % (1 << k)
         return None
 
     def _in_steps(self, known: dict[int, Division], k: int) -> Division | None:
@@ -169,7 +206,8 @@ class Builder:
         middle, lower = self.divide(rest, k)
         return quotient * (1 << j - k) + middle, lower
 
-    def _divide(self, x: Form, k: int) -> Division:
+    def _by_congruence(self, x: Form, k: int) -> Division:
+        """It looks for a remainder that is known already, as in Montgomery's step, where it is zero."""
         top = (1 << k) - 1
         over = Form({atom: c >> k for atom, c in x.terms.items() if not c & top})
         if over.terms:

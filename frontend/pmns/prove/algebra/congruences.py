@@ -5,6 +5,7 @@ to have one value only. Where a bit chooses between words, that is done for each
 """
 
 from collections.abc import Iterator
+from math import gcd
 
 from pmns.prove.algebra.expansion import Assumed, Polynomial, modulo, without_quotients
 from pmns.prove.algebra.forms import Atom, Choice, Form, Quotient
@@ -52,7 +53,7 @@ def _candidates(left: Polynomial, newest: Atom, modulus: int) -> Iterator[dict[A
 def _fixed(ranges: Ranges, left: Polynomial, modulus: int, assumed: Assumed) -> Polynomial | None:
     """A part of what is left that is shown to be zero."""
     newest = max((atom for monomial in left for atom in monomial), key=lambda atom: atom.age, default=None)
-    if not isinstance(newest, Quotient) or (newest,) not in left:
+    if not isinstance(newest, Quotient) or gcd(left.get((newest,), 0), modulus) > 1:
         return None
     for terms in _candidates(left, newest, modulus):
         form = Form(terms)

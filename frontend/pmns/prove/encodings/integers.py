@@ -43,7 +43,10 @@ def _lifted(residues: Sequence[Polynomial], moduli: Sequence[int]) -> Polynomial
 def _written_out(channels: Sequence[Channel], words: Sequence[Form]) -> list[Polynomial]:
     forms = [(weighted(channel.weights, words), channel.modulus) for channel in channels]
     kept = shared_atoms(forms)
-    return [modulo(form, modulus, {}, kept) for form, modulus in forms]
+    return [  # What else is left are dropped carries, which the checks will look at.
+        {key: c for key, c in modulo(form, modulus, {}, kept).items() if _is_of_operands(key) or kept >= {*key}}
+        for form, modulus in forms
+    ]
 
 
 def _form(b: Builder, polynomial: Polynomial) -> Form:

@@ -173,8 +173,8 @@ class X86(Machine):
         self.test(result, to.width)
         self.write(to, result)
 
-    def _known(self, x: Operand) -> int:
-        if not isinstance(value := self.read(x), int):
+    def _known(self, x: Operand, bits: int = 8) -> int:
+        if not isinstance(value := self.g.low(self.read(x), bits), int):
             raise Stuck("how far it shifts depends on the operands")
         return value
 
@@ -212,10 +212,10 @@ class X86(Machine):
 
     def keep_low(self, to: Place, x: Operand, count: Operand) -> None:
         self.flags = {}
-        self.write(to, self.g.low(self.read(x), min(self._known(count) & 255, to.width)))
+        self.write(to, self.g.low(self.read(x), min(self._known(count), to.width)))
 
     def extract(self, to: Place, x: Operand, where: Operand) -> None:
-        self.flags, known = {}, self._known(where)
+        self.flags, known = {}, self._known(where, 16)
         self.write(to, self.g.bits(self.read(x), known & 255, known >> 8 & 255))
 
     def test_bit(self, x: Place, index: Operand) -> None:

@@ -145,7 +145,7 @@ def _models() -> dict[str, Model]:
     for half in "lh":
         for names, width in (((f"vpunpck{half}qdq", f"vunpck{half}pd"), 64), ((f"vpunpck{half}dq", f"vunpck{half}ps"), 32)):
             models |= dict.fromkeys(names, _model(partial(_unpack, size=128 // width, high=half == "h"), 2, width))
-    for suffix, width in (("q", 64), ("pd", 64), ("d", 32), ("ps", 32)):
+    for suffix, width in (("q", 64), ("pd", 64), ("d", 32), ("ps", 32), ("w", 16)):
         models[f"vperm{suffix}"] = _model(_permute, 2, width)
         models[f"vpermi2{suffix}"] = _model(lambda i, x, y: _look_up(i, x + y), 3, width, accumulates=True)
         models[f"vpermt2{suffix}"] = _model(lambda x, i, y: _look_up(i, x + y), 3, width, accumulates=True)
@@ -156,7 +156,7 @@ def _models() -> dict[str, Model]:
             models[f"vinsert{kind}{block}"] = unmasked(_model(_insert, 3))
             models[f"vextract{kind}{block}"] = unmasked(Model(_extract, 2))
             models[f"vbroadcast{kind}{block}"] = unmasked(Model(partial(_repeat, size=size), 1))
-    for narrow, wide in zip("bbwwd", "dqdqq", strict=True):
+    for narrow, wide in zip("bbbwwd", "wdqdqq", strict=True):
         for letter in "sz":
             rule = partial(_extend, signed=letter == "s", widths=(SIZES[narrow], SIZES[wide]))
             models[f"vpmov{letter}x{narrow}{wide}"] = Model(rule, 1, SIZES[wide], takes=SIZES[narrow])
