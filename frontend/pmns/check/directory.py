@@ -7,29 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from pmns.abi import textbook
-from pmns.abi.manifest import MAX_MANIFEST_BYTES, Manifest
+from pmns.abi.manifest import Manifest
 from pmns.base.errors import InputError
-from pmns.base.generated import is_generated
-from pmns.base.textfile import printable, read_json
 from pmns.calls import c_compiler, foreign
-from pmns.check import bounds, secrets
+from pmns.check import bounds, objects, secrets
 from pmns.check.code import Code
-from pmns.check.consistency import require_consistent
 from pmns.check.execution import Tests
 from pmns.check.report import Report, Row
 from pmns.curves.validation import validate
 from pmns.ir import platforms, targets
 from pmns.representations import files
 
-MAX_OBJECT_BYTES = 1 << 28
-
 
 def _row(check: Any, path: str, detail: str, problems: list[str]) -> Row:
     return Row(check, path, "FAIL" if problems else "pass", detail, problems)
-
-
-def _architectures(described: Manifest) -> set[str]:
-    return {targets.BY_NAME[path.target].architecture for path in described.paths}
 
 
 def _rederived(target: str, systems: list[tuple[str, Any]], what: str, p: int | None) -> Iterator[Row]:
@@ -72,7 +63,7 @@ def _curve(described: Manifest) -> Iterator[Row]:
 
 
 def _values(described: Manifest, content: bytes, seed: int, notes: list[str]) -> Iterator[Row]:
-    ours = targets.runnable() if _architectures(described) == {platform.machine()} else []
+    ours = targets.runnable() if objects.architectures(described) == {platform.machine()} else []
     here, os = [target.name for target in ours], described.options.os
     obstacle = "this CPU cannot run it"
     if described.is_source:
@@ -122,10 +113,7 @@ def check_source(described: Manifest, compiled: bytes, seed: int = 0) -> Report:
 
 def check_object(described: Manifest, content: bytes, seed: int = 0) -> Report:
     code = Code(content)
-    if _architectures(described) != {code.architecture_name}:
-        raise InputError(f"the object is for {code.architecture_name}, and its manifest is not")
-    if described.options.os != code.os:
-        raise InputError(f"the object is for {code.os}, and its manifest for {described.options.os}")
+    objects.require_platform(described, code.architecture_name, code.os)
     verdict, notes = secrets.constant_time(described, code), []
     if verdict.exempt:
         notes.append(f"Variable-time by name, and exempt: {', '.join(verdict.exempt)}.")
@@ -133,50 +121,10 @@ def check_object(described: Manifest, content: bytes, seed: int = 0) -> Report:
     return Report(described.name, seed, rows, notes)
 
 
-def _read_object(path: Path) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            content = file.read(MAX_OBJECT_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{printable(str(path))}: cannot be read: {error.strerror}") from None
-    if len(content) > MAX_OBJECT_BYTES:
-        raise InputError(
-            f"{printable(str(path))}: the file is over the limit of {MAX_OBJECT_BYTES >> 20} MiB"
-        )
-    return content
-
-
 def check_directory(directory: Path, seed: int = 0) -> list[Report]:
-    """A report for each N.o, N.obj or N.c that has its manifest N.json beside it."""
-    try:
-        found = sorted(path for suffix in ("o", "obj", "c") for path in directory.glob(f"*.{suffix}"))
-        objects = [path for path in found if path.with_suffix(".json").exists()]
-        objects = [path for path in objects if path.suffix != ".c" or (path.is_file() and is_generated(path))]
-    except OSError as error:
-        raise InputError(f"{printable(str(directory))}: cannot be read: {error.strerror}") from None
-    if not objects:
-        cause = (
-            "holds no N.o with its N.json, nor an N.c of pmns" if directory.is_dir() else "is not a directory"
-        )
-        raise InputError(
-            f"{printable(str(directory))} {cause}: give the directory that `pmns compile -o` wrote"
-        )
-    reports = []
-    for path in objects:
-        culprit = path.with_suffix(".json")
-        record, content = read_json(culprit, MAX_MANIFEST_BYTES), _read_object(path)
-        try:
-            require_consistent(described := Manifest.from_json(record))
-            own = path.with_suffix(Path(described.code_file).suffix)
-            if own != path and own in objects:
-                continue  # An earlier build for another system left it.
-            culprit = path
-            if described.is_source:
-                reports.append(
-                    check_source(described, c_compiler.compile_beside(described, path, content), seed)
-                )
-            else:
-                reports.append(check_object(described, content, seed))
-        except InputError as error:
-            raise InputError(f"{printable(str(culprit))}: {error}") from None
-    return reports
+    def check(described: Manifest, path: Path, content: bytes) -> Report:
+        if described.is_source:
+            return check_source(described, c_compiler.compile_beside(described, path, content), seed)
+        return check_object(described, content, seed)
+
+    return objects.examine_each(directory, check)

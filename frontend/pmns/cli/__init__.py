@@ -15,9 +15,9 @@ from collections.abc import Sequence
 
 from pmns import __version__
 from pmns.base.errors import InputError
-from pmns.cli import bench, check, check_formula, compile, curves, explain, run, search, streams
+from pmns.cli import bench, check, check_formula, compile, curves, explain, prove, run, search, streams
 
-COMMANDS = (compile, run, search, explain, check, check_formula, bench, curves)
+COMMANDS = (compile, run, search, explain, check, prove, check_formula, bench, curves)
 
 
 EXAMPLE = """pmns compile --curve brainpoolP256r1 -o out

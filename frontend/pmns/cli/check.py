@@ -1,9 +1,10 @@
 """pmns check"""
 
-import gc
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+
+from pmns.cli.collection import rare_collections
 
 HELP = "test a compiled directory, and check its machine code for constant time"
 EXAMPLE = "pmns check out"
@@ -18,12 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     from pmns.check.directory import check_directory
 
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)  # The analysis keeps many small objects, and frees few in cycles.
-    try:
+    with rare_collections():
         reports = check_directory(Path(arguments.directory), arguments.seed)
-    finally:
-        gc.set_threshold(*usual)
     passed = all(report.passed for report in reports)
     if arguments.json:
         print(json.dumps({"passed": passed, "objects": [report.to_json() for report in reports]}, indent=1))

@@ -237,7 +237,9 @@ def build(request: Request, paths: list[PathChoice] | None = None, systems: Sequ
         sum((each.compared for each in lowered if each.compared), Compared()),
         None
         if request.is_source
-        else routines.entries(layout, [(each.module, each.listed) for each in lowered], outputs["placements"]),
+        else routines.entries(
+            layout, [(each.module, each.listed) for each in lowered], outputs["placements"]
+        ),
     )
     for symbol, size in facts.stack.items():
         if size > MAX_STACK_BYTES:

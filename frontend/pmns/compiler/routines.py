@@ -16,19 +16,12 @@ Listed = dict[str, Any]
 Placements = Mapping[tuple[int, str], tuple[str, str]]
 """By a module's number and a function's name in it, its symbol and its calling convention."""
 
-_FOR_MEANING = {
-    *("representation", "radix", "factor", "top_shift", "splits_products"),
-    *("gamma", "E", "phi_bits", "split_bits", "wrap"),
-    *("width", "first", "second", "extensions", "word"),
-}
-
 
 def listed(program: Program, variant: Variant) -> Listed:
     """Of a module at the stage `outlined`."""
     record: Listed = json.loads(_pmns.list_routines(program.module, variant.packed))
     for system in record["systems"]:
-        known = {**system["parameters"], **system["parameters"]["set"]}
-        system["parameters"] = {key: value for key, value in sorted(known.items()) if key in _FOR_MEANING}
+        system["parameters"] |= system["parameters"]["set"]
     return record
 
 
@@ -42,7 +35,9 @@ def _uses(layout: Layout, variant: Variant) -> Iterator[tuple[str, str]]:
         yield from ((path.target.name, key) for key in keys)
 
 
-def entries(layout: Layout, modules: Sequence[tuple[Module, Listed]], placed: Placements) -> list[ModuleEntry]:
+def entries(
+    layout: Layout, modules: Sequence[tuple[Module, Listed]], placed: Placements
+) -> list[ModuleEntry]:
     """A routine that nothing in the object calls is left out."""
     found = []
     for number, (module, record) in enumerate(modules):

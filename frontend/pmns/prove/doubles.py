@@ -61,7 +61,9 @@ def read(word: Value) -> Real:
 
 def write(g: Graph, x: Real) -> Value:
     """It must have no more significant bits than a double."""
-    if x.exponent < _LEAST_EXPONENT or max(map(abs, span(x.integer))) >> max(_GREATEST_EXPONENT - x.exponent, 0):
+    if x.exponent < _LEAST_EXPONENT or max(map(abs, span(x.integer))) >> max(
+        _GREATEST_EXPONENT - x.exponent, 0
+    ):
         raise Stuck("a double may overflow or lose its last bits")
     return pattern(x.integer, x.exponent) if isinstance(x.integer, int) and x.integer else g.double(*x)
 

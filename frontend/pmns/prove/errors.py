@@ -8,3 +8,7 @@ class Stuck(Exception):
         super().__init__(reason)
         self.reason, self.at = reason, at
         """The instruction, if one is to blame."""
+
+
+def no_model() -> Stuck:
+    return Stuck("the prover has no model of this instruction")

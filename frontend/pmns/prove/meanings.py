@@ -13,7 +13,6 @@ Tree = tuple[Any, ...]
 """An op, its constants and its operands, each a tree. Or "operand", its number and a lane."""
 Coefficients = list[Form]
 
-_LANE_OPS = ("merge_lanes", "spread_lane", "shuffle")
 _SIGNS = {"add": "+", "sub": "-", "mul": "*", "mul_base": "*"}
 
 
@@ -33,8 +32,12 @@ class Meaning(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        letters = ascii_lowercase
+        letters = ascii_lowercase.partition("r")[0]
         return [letters[i] if self.operands <= len(letters) else f"x{i + 1}" for i in range(self.operands)]
+
+    @property
+    def result_names(self) -> list[str]:
+        return ["r"] if len(self.returned) == 1 else [f"r{i + 1}" for i in range(len(self.returned))]
 
     def tree(self, value: int, lane: int, lanes: int) -> Tree:
         if value < self.operands:
@@ -58,7 +61,9 @@ class Meaning(NamedTuple):
             if op in _SIGNS:
                 rank = 1 + (_SIGNS[op] == "*")
                 sign = _SIGNS[op] if rank == 2 else f" {_SIGNS[op]} "
-                texts.append((f"{inside(operands[0], rank)}{sign}{inside(operands[1], rank + (op == 'sub'))}", rank))
+                texts.append(
+                    (f"{inside(operands[0], rank)}{sign}{inside(operands[1], rank + (op == 'sub'))}", rank)
+                )
             elif op in ("scale", "neg"):
                 factor = f"{constants[0]}*" if op == "scale" else "-"
                 texts.append((f"{factor}{inside(operands[0], 2)}", 1 if factor[0] == "-" else 2))
@@ -67,8 +72,11 @@ class Meaning(NamedTuple):
             elif op == "constant":
                 texts.append((str(constants[0]), 3))
             else:
-                texts.append((f"{op}({', '.join([*(texts[i][0] for i in operands), *map(str, constants)])})", 3))
-        return ", ".join(texts[value][0] for value in self.returned) or "not stated"
+                texts.append(
+                    (f"{op}({', '.join([*(texts[i][0] for i in operands), *map(str, constants)])})", 3)
+                )
+        equations = zip(self.result_names, self.returned, strict=True)
+        return ", ".join(f"{name} = {texts[value][0]}" for name, value in equations) or "not stated"
 
 
 def compute(
@@ -100,3 +108,16 @@ def compute(
                 moved[j * power % degree] += x * pow(nonresidue, j * power // degree, p)
             return moved
     raise Stuck(f"the prover does not know what {op} means")
+
+
+def is_well_formed(step: Step, earlier: int, lanes: int) -> bool:
+    """Whether it has the operands and the constants that its op takes, if the op is known."""
+    op, operands, constants = step
+    shapes = {"shuffle": (2, lanes), "merge_lanes": (max(len(operands), 1), 0), "constant": (0, 1)}
+    shapes |= dict.fromkeys(_SIGNS, (2, 0)) | dict.fromkeys(("neg", "square"), (1, 0))
+    shapes |= dict.fromkeys(("scale", "frobenius", "spread_lane"), (1, 1))
+    picks_lanes = op not in ("shuffle", "spread_lane") or all(
+        0 <= each < lanes * len(operands) for each in constants
+    )
+    own = len(operands), len(constants)
+    return shapes.get(op, own) == own and picks_lanes and all(each < earlier for each in operands)

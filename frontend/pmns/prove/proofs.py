@@ -42,7 +42,10 @@ def _give(rounding: Rounding, region: Region, drawn: Sequence[Sequence[int]]) ->
     for word, weights, modulus in region.encoding.ties:
         forms[word] = weighted(weights, forms)
         if modulus:
-            quotients = [(x - y) // modulus for x, y in zip(samples[word], forms[word].samples(len(drawn)), strict=True)]
+            quotients = [
+                (x - y) // modulus
+                for x, y in zip(samples[word], forms[word].samples(len(drawn)), strict=True)
+            ]
             definition = forms[word] + of(Atom(ANY, tuple(quotients))) * modulus
             atoms[word] = rest = Remainder(region.spans[word], samples[word])
             rest.definition, rest.rounds = definition, None
@@ -61,11 +64,18 @@ class _Proof:
         self._given: list[list[_Given]] = []
         rounding, inputs, elements = Rounding(self._b), {}, []
         for index, operand in enumerate(goal.operands):
-            region = Region(operand.encoding, tuple(map(max, zip(*(case[index] for case in cases), strict=True))))
-            parts = [_give(rounding, region, [region.draw(style[index % 2], rng) for style in STYLES]) for _ in operand.parts]
+            region = Region(
+                operand.encoding, tuple(map(max, zip(*(case[index] for case in cases), strict=True)))
+            )
+            parts = [
+                _give(rounding, region, [region.draw(style[index % 2], rng) for style in STYLES])
+                for _ in operand.parts
+            ]
             for terms, part in zip(operand.parts, parts, strict=True):
                 inputs |= dict(zip(terms, part.forms, strict=False))
-            elements.append([weighted(each, part.forms) for part in parts for each in operand.encoding.coefficients])
+            elements.append(
+                [weighted(each, part.forms) for part in parts for each in operand.encoding.coefficients]
+            )
             self._given.append(parts)
         self._translation = Translation(goal.g, rounding, inputs, goal.roots)
         self._words = [[self._translation.whole(*word) for word in part] for part in goal.parts]
@@ -87,8 +97,14 @@ class _Proof:
         if tie.modulus % 2:
             if left := leftover(self._b.ranges, difference, tie.modulus):
                 raise self._blame(left)
-        elif not (is_multiple(difference, tie.modulus.bit_length() - 1) if tie.modulus else self._b.within(difference, (0, 0))):
-            raise Stuck(f"word {tie.word} of {self._goal.name} may disagree with the others", self._maker([tie.word]))
+        elif not (
+            is_multiple(difference, tie.modulus.bit_length() - 1)
+            if tie.modulus
+            else self._b.within(difference, (0, 0))
+        ):
+            raise Stuck(
+                f"word {tie.word} of {self._goal.name} may disagree with the others", self._maker([tie.word])
+            )
 
     def _maker(self, variables: Sequence[int], part: int = 0) -> object:
         """The instruction that makes the last of some words of the result."""
@@ -101,7 +117,9 @@ class _Proof:
         atoms = sorted({atom for monomial in left for atom in monomial if atom.at}, key=lambda atom: atom.age)
         for atom in atoms:
             if term := self._translation.unknowns.get(atom):
-                return Stuck(f"{name} may depend on {'an address' if term.op == 'address' else term.args[0]}", atom.at)
+                return Stuck(
+                    f"{name} may depend on {'an address' if term.op == 'address' else term.args[0]}", atom.at
+                )
         if atoms and isinstance(atoms[-1], Quotient):
             return Stuck(f"a carry or some bits from here may be missing from {name}", atoms[-1].at)
         last = atoms[-1].at if atoms else self._maker([len(self._goal.encoding.words)])
@@ -112,20 +130,31 @@ class _Proof:
         for part in range(len(self._words)):
             for limit in self._goal.encoding.limits(case[-1]):
                 if not self._holds(ranges, part, limit):
-                    raise Stuck(f"{limit.name} of {self._goal.name} may pass its bound", self._maker([*limit.weights], part))
+                    raise Stuck(
+                        f"{limit.name} of {self._goal.name} may pass its bound",
+                        self._maker([*limit.weights], part),
+                    )
 
     def _holds(self, ranges: Ranges, part: int, limit: Limit) -> bool:
         words, witness = self._words[part], self._witnesses[part]
         factor = witness.factor if max(limit.weights) >= len(words) else 1
         if (key := (part, limit.name)) not in self._sums:
-            self._sums[key] = weighted(limit.weights, [*(word * factor for word in words), *witness.multiples])
+            self._sums[key] = weighted(
+                limit.weights, [*(word * factor for word in words), *witness.multiples]
+            )
         low, high = limit.span
         return ranges.within(self._sums[key], ((low - 1) * factor + 1, (high + 1) * factor - 1))
 
     def _narrowed(self, case: Case) -> Ranges:
-        regions = [Region(each.encoding, bound) for each, bound in zip(self._goal.operands, case, strict=False)]
-        held = [(region, part.atoms) for region, parts in zip(regions, self._given, strict=True) for part in parts]
-        ranges = Narrowed({atom: span for region, atoms in held for atom, span in zip(atoms, region.spans, strict=True)})
+        regions = [
+            Region(each.encoding, bound) for each, bound in zip(self._goal.operands, case, strict=False)
+        ]
+        held = [
+            (region, part.atoms) for region, parts in zip(regions, self._given, strict=True) for part in parts
+        ]
+        ranges = Narrowed(
+            {atom: span for region, atoms in held for atom, span in zip(atoms, region.spans, strict=True)}
+        )
         for region, atoms in held:
             _know(ranges, region, atoms)
         return ranges

@@ -222,7 +222,10 @@ class Graph:
         return self.sum(0, (-1, self.shr(self.sub(x, y), width)))
 
     def flip(self, x: Value, width: int = 1) -> Value:
-        return self.sum((1 << width) - 1, (-1, x))
+        ones = (1 << width) - 1
+        if isinstance(x, Term) and x.op == "sum" and len(x.args) == 3 and x.args[1] == -1:
+            return self.sum(ones - x.args[0], (1, x.args[2]))
+        return self.sum(ones, (-1, x))
 
     def mask(self, bit: Value, width: int) -> Value:
         return self.low(self.sum(0, (-1, bit)), width)

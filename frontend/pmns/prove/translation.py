@@ -28,7 +28,9 @@ def _parts(term: Term) -> tuple[int, list[tuple[int, Value]]]:
 
 
 class Translation:
-    def __init__(self, g: Graph, rounding: Rounding, inputs: Mapping[Term, Form], roots: Sequence[Value]) -> None:
+    def __init__(
+        self, g: Graph, rounding: Rounding, inputs: Mapping[Term, Form], roots: Sequence[Value]
+    ) -> None:
         self._g, self._b, self._rounding = g, rounding.builder, rounding
         self._exact: dict[Term, Form] = dict(inputs)
         self._residues: dict[tuple[Term, int], Form] = {}
@@ -41,7 +43,9 @@ class Translation:
         self._needed: set[Value] = {*roots}
         """The terms whose exact value something takes."""
         for term in reversed(order):
-            if term.op not in ("low", "signed") and (term in self._needed or term.op not in ("sum", "mul", "join")):
+            if term.op not in ("low", "signed") and (
+                term in self._needed or term.op not in ("sum", "mul", "join")
+            ):
                 self._needed.update(each for each in term.args if type(each) is Term)
         for term in order:  # In the order of the code, so that nothing recurses far.
             if term.op in ("low", "signed"):
@@ -73,7 +77,10 @@ class Translation:
     def _congruent(self, x: Term, k: int) -> Form:
         if x.op in ("sum", "join") and x not in self._divided:
             constant, parts = _parts(x)
-            return combine(centred(constant, k), [(centred(c, k), self.residue(y, k - zeros(c))) for c, y in parts if zeros(c) < k])
+            return combine(
+                centred(constant, k),
+                [(centred(c, k), self.residue(y, k - zeros(c))) for c, y in parts if zeros(c) < k],
+            )
         if x.op == "mul" and x not in self._divided:
             return self._product(x, lambda y: self.residue(y, k))
         if x.op == "shr" and (word := x.args[0]).op == "low" and k + x.args[1] <= word.args[1]:
@@ -83,6 +90,8 @@ class Translation:
         if x.args[1] > k:
             whole = self.residue(x, x.args[1])
             return whole if self._size(whole) < k else min(whole, self.residue(x.args[0], k), key=self._size)
+        if x in self._needed and k not in (32, 64):  # No register is so wide: the code meant to cut it.
+            return self.exact(x)
         unwrapped = self.residue(x.args[0], k)
         return self.exact(x) if x in self._needed and not self._seems_to_fit(unwrapped, k) else unwrapped
 
@@ -143,18 +152,25 @@ class Translation:
         g.at = x.at
         for leaf in _leaves(x, _MAX_NESTING):
             if (bit := self._as_mask(leaf, width)) is not None:
-                branches = [self.exact(_with(g, x, leaf, value, _MAX_NESTING)) for value in ((1 << width) - 1, 0)]
+                branches = [
+                    self.exact(_with(g, x, leaf, value, _MAX_NESTING)) for value in ((1 << width) - 1, 0)
+                ]
                 b.at = x.at
                 return b.choose(b.bit(bit), *branches)
         if isinstance(other, int) and (other ^ other << 1).bit_count() <= 2 * _MAX_RUNS:
             edges = [i for i in range(width + 1) if (other ^ other << 1) >> i & 1]
-            runs = [g.bitwise("and", one, (1 << end) - (1 << start), width) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+            runs = [
+                g.bitwise("and", one, (1 << end) - (1 << start), width)
+                for start, end in zip(edges[::2], edges[1::2], strict=True)
+            ]
             both = self.exact(g.sum(0, *((1, run) for run in runs)))
         elif self._apart(self.exact(one), self.exact(other)):
             both = number(0)
         else:
             raise Stuck("it mixes the bits of two words, and neither is a mask", x.at)
-        return both if x.op == "and" else self.exact(one) + self.exact(other) - both * (1 if x.op == "or" else 2)
+        return (
+            both if x.op == "and" else self.exact(one) + self.exact(other) - both * (1 if x.op == "or" else 2)
+        )
 
     def _apart(self, x: Form, y: Form) -> bool:
         """Whether no bit is set in both."""
@@ -205,6 +221,8 @@ def _with(g: Graph, x: Term, leaf: Term, value: int, depth: int) -> Value:
             return y
         if inner := _flipped(y, width):
             return g.flip(again(inner), width)
-        return value if y is leaf else _with(g, y, leaf, value, depth - 1) if y.op in _BITWISE and depth else y
+        return (
+            value if y is leaf else _with(g, y, leaf, value, depth - 1) if y.op in _BITWISE and depth else y
+        )
 
     return g.bitwise(cast(Bitwise, x.op), again(x.args[0]), again(x.args[1]), width)

@@ -3,7 +3,18 @@
 from collections.abc import Hashable
 
 from pmns.prove.algebra.expansion import is_multiple
-from pmns.prove.algebra.forms import Atom, Choice, Form, Product, Quotient, Remainder, Samples, Span, number, of
+from pmns.prove.algebra.forms import (
+    Atom,
+    Choice,
+    Form,
+    Product,
+    Quotient,
+    Remainder,
+    Samples,
+    Span,
+    number,
+    of,
+)
 from pmns.prove.algebra.ranges import Ranges, meet
 from pmns.prove.terms import zeros
 
@@ -15,7 +26,11 @@ Division = tuple[Form, Form]
 
 def _unfolded(x: Form, quotient: Atom | None = None) -> Form:
     """With its newest remainder written out, or the one that goes with this quotient."""
-    own = [atom for atom in x.terms if type(atom) is Remainder and (not quotient or quotient in atom.definition.terms)]
+    own = [
+        atom
+        for atom in x.terms
+        if type(atom) is Remainder and (not quotient or quotient in atom.definition.terms)
+    ]
     if not own:
         return x
     atom = max(own, key=lambda each: each.age)
@@ -69,7 +84,9 @@ class Builder:
 
     def exact_quotient(self, multiple: Form, k: int, span: Span, dividend: Form | None = None) -> Quotient:
         """The caller has shown that 2^k divides the form, and that the quotient is in the span."""
-        atom = Quotient(span, tuple(each >> k for each in self.samples(multiple)), self.at, multiple.depth + k)
+        atom = Quotient(
+            span, tuple(each >> k for each in self.samples(multiple)), self.at, multiple.depth + k
+        )
         atom.multiple, atom.k, atom.dividend = multiple, k, dividend
         atom.is_free = atom.is_rounded = atom.decides = False
         return atom
@@ -95,7 +112,11 @@ class Builder:
     def choose(self, bit: Form, if_set: Form, if_clear: Form) -> Form:
         """`bit` is from `self.bit`."""
         if not bit.terms or not (if_set.terms or if_clear.terms):
-            return if_clear + bit * (if_set.constant - if_clear.constant) if bit.terms else (if_clear, if_set)[bit.constant]
+            return (
+                if_clear + bit * (if_set.constant - if_clear.constant)
+                if bit.terms
+                else (if_clear, if_set)[bit.constant]
+            )
         ((decider, sign),) = bit.terms.items()
         assert isinstance(decider, Quotient)
         branches = (if_clear, if_set) if sign > 0 else (if_set, if_clear)
@@ -175,13 +196,15 @@ class Builder:
 
     def _by_own_bit(self, x: Form, k: int) -> Division | None:
         """A correction that a comparison calls for may wrap just when it is made."""
-        for bit in x.terms if len(x.terms) > 1 else ():
+        for bit in sorted(x.terms, key=lambda atom: -atom.age) if len(x.terms) > 1 else ():
             if type(bit) is Quotient and bit.span[1] - bit.span[0] == 1:
                 spans = [self._given(x, bit, value) for value in bit.span]
                 if all(low >> k == high >> k for low, high in spans):
                     first, second = (low >> k for low, _ in spans)
                     quotient = (of(bit) - bit.span[0]) * (second - first) + first
-                    lows, highs = zip(*((low % (1 << k), high % (1 << k)) for low, high in spans), strict=True)
+                    lows, highs = zip(
+                        *((low % (1 << k), high % (1 << k)) for low, high in spans), strict=True
+                    )
                     return quotient, self.named(x - quotient * (1 << k), (min(lows), max(highs)))
         return None
 
@@ -196,7 +219,9 @@ class Builder:
 
     def _in_steps(self, known: dict[int, Division], k: int) -> Division | None:
         """If the same form was divided by another power."""
-        j = min((other for other in known if known[other][0].terms), key=lambda other: abs(other - k), default=0)
+        j = min(
+            (other for other in known if known[other][0].terms), key=lambda other: abs(other - k), default=0
+        )
         if not j:
             return None
         quotient, rest = known[j]
@@ -218,7 +243,9 @@ class Builder:
         low, high = self.ranges.plain(x)
         span, residues = (low >> k, high >> k), tuple(each & top for each in self.samples(x))
         likely = [number(residues[0])] * (len({*residues}) == 1) + self._remainders.get((k, residues), [])[:4]
-        likely += [number(top) - each for each in self._remainders.get((k, tuple(top - r for r in residues)), [])[:4]]
+        likely += [
+            number(top) - each for each in self._remainders.get((k, tuple(top - r for r in residues)), [])[:4]
+        ]
         likely += self._undone(x, k)
         for rest in likely:
             if is_multiple(x - rest, k):

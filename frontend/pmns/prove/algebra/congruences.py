@@ -21,14 +21,18 @@ def leftover(ranges: Ranges, form: Form, modulus: int, assumed: Assumed | None =
     left = modulo(form, modulus, assumed)
     bits = {atom.bit for monomial in left for atom in monomial if isinstance(atom, Choice)}
     while left and not bits and (fixed := _fixed(ranges, left, modulus, assumed)):
-        left = {key: rest for key in {*left, ()} if (rest := (left.get(key, 0) - fixed.get(key, 0)) % modulus)}
+        left = {
+            key: rest for key in {*left, ()} if (rest := (left.get(key, 0) - fixed.get(key, 0)) % modulus)
+        }
     if left and not bits and all(len(monomial) < 2 for monomial in left):
         bits = {*without_quotients(Form({key[0]: 1 for key in left if key}), assumed, True).bits}
     if not bits or len(assumed) >= MAX_CASE_DEPTH:
         return left
     bit = max(bits, key=lambda atom: atom.age)
     for value in (0, 1):
-        if (left := leftover(ranges, form, modulus, {**assumed, bit: value})) and not _impossible(ranges, bit, value, assumed):
+        if (left := leftover(ranges, form, modulus, {**assumed, bit: value})) and not _impossible(
+            ranges, bit, value, assumed
+        ):
             return left
     return {}
 
@@ -41,7 +45,9 @@ def _candidates(left: Polynomial, newest: Atom, modulus: int) -> Iterator[dict[A
     """Sums of carries that may be constant, each as a part of what is left."""
     inverse = pow(left[newest,], -1, modulus)
     half = modulus // 2
-    ratios = {key[0]: (factor * inverse + half) % modulus - half for key, factor in left.items() if len(key) == 1}
+    ratios = {
+        key[0]: (factor * inverse + half) % modulus - half for key, factor in left.items() if len(key) == 1
+    }
     seen = []
     for most in (1, 0, _SMALL, half):
         terms = {atom: ratio for atom, ratio in ratios.items() if abs(ratio) <= most or atom is newest}
@@ -67,6 +73,10 @@ def _fixed(ranges: Ranges, left: Polynomial, modulus: int, assumed: Assumed) -> 
 def _likely(ranges: Ranges, form: Form, assumed: Assumed) -> list[int]:
     """The one value that it has in the samples of this case, or a few small ones if there is no such sample."""
     samples = form.samples(len(next(iter(form.terms)).samples))
-    seen = {each for i, each in enumerate(samples) if all(bit.samples[i] == value for bit, value in assumed.items())}
+    seen = {
+        each
+        for i, each in enumerate(samples)
+        if all(bit.samples[i] == value for bit, value in assumed.items())
+    }
     low, high = ranges.plain(form)
     return [] if len(seen) > 1 else [*seen] or [value for value in (0, 1, -1, 2, -2) if low <= value <= high]

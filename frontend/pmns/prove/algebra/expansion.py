@@ -109,7 +109,9 @@ def modulo(form: Form, modulus: int, assumed: Assumed, kept: frozenset[Atom] = f
         if atom in kept:
             queue.keep(atom, factor)
         elif definition := _definition(atom):
-            queue.add(factor * pow(2, -definition[1], modulus) % modulus if definition[1] else factor, definition[0])
+            queue.add(
+                factor * pow(2, -definition[1], modulus) % modulus if definition[1] else factor, definition[0]
+            )
         elif type(atom) is Product:
             queue.add_product(factor, *(_factor(each, modulus, assumed, kept) for each in atom.factors))
         else:

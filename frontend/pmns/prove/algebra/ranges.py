@@ -67,7 +67,11 @@ class Ranges:
 
     def within(self, form: Form, span: Span, assumed: Assumed | None = None) -> bool:
         low, high = self.plain(form)
-        sides = [(sign, sign * end) for sign, end, met in ((1, span[1], high), (-1, span[0], low)) if sign * met > sign * end]
+        sides = [
+            (sign, sign * end)
+            for sign, end, met in ((1, span[1], high), (-1, span[0], low))
+            if sign * met > sign * end
+        ]
         return all(self._at_most(form, sign, limit, assumed or {}) for sign, limit in sides)
 
     def _of_monomial(self, monomial: Monomial) -> Span:
@@ -104,9 +108,13 @@ class Ranges:
             bits |= own.bits
         facts += self._facts([scaled.polynomial, *(cast(Polynomial, fact.terms) for fact in facts)])
         goal: dict[Hashable, int] = {key: sign * factor for key, factor in scaled.polynomial.items()}
-        if facts and stays_below(goal, limit + 1 << scaled.shift, facts, lambda key: self._of_monomial(cast(Monomial, key))):
+        if facts and stays_below(
+            goal, limit + 1 << scaled.shift, facts, lambda key: self._of_monomial(cast(Monomial, key))
+        ):
             return True
-        bits = bits or {atom for atom in form.terms if type(atom) is Quotient and atom.span[1] - atom.span[0] == 1}
+        bits = bits or {
+            atom for atom in form.terms if type(atom) is Quotient and atom.span[1] - atom.span[0] == 1
+        }
         if not (bits := bits - assumed.keys()) or len(assumed) >= MAX_CASE_DEPTH:
             return False
         bit = max(bits, key=lambda atom: atom.age)

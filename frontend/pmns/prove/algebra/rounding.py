@@ -44,10 +44,16 @@ class Rounding:
             self._remember(named, x)
             return named * (1 << shift)
         k = abs(b.samples(x)[0]).bit_length() - PRECISION
-        if k > 0 and b.within(x * (1 if b.samples(x)[0] > 0 else -1), (1 << PRECISION + k - 1, 1 << PRECISION + k)):
-            return self._to_multiple(x, k, (1 << k) - 1) * (1 << k + shift)  # All of one size share a last bit.
+        if k > 0 and b.within(
+            x * (1 if b.samples(x)[0] > 0 else -1), (1 << PRECISION + k - 1, 1 << PRECISION + k)
+        ):
+            return self._to_multiple(x, k, (1 << k) - 1) * (
+                1 << k + shift
+            )  # All of one size share a last bit.
         (low, high), error = b.ranges.close(x), b.ranges.of_error(x)
-        result, rest = b.apart(x, 0, (low + error[0], high + error[1]), error, tuple(map(to_precision, b.samples(x))))
+        result, rest = b.apart(
+            x, 0, (low + error[0], high + error[1]), error, tuple(map(to_precision, b.samples(x)))
+        )
         (atom,) = rest.terms
         assert isinstance(atom, Remainder)
         atom.rounds = x

@@ -52,7 +52,9 @@ class _Tableau:
         return sum((factor * self.point[variable] for variable, factor in row.items()), _ZERO)
 
     def greatest(self) -> fmpq:
-        return sum((factor * self.spans[variable][factor > 0] for variable, factor in self.goal.items()), _ZERO)
+        return sum(
+            (factor * self.spans[variable][factor > 0] for variable, factor in self.goal.items()), _ZERO
+        )
 
     def broken(self) -> tuple[Hashable, int, fmpq] | None:
         """A determined variable that is outside its range, the end that it passes, and by how much."""
@@ -90,7 +92,10 @@ class _Tableau:
 
 
 def stays_below(
-    goal: Mapping[Hashable, int], limit: int, facts: Sequence[Fact], span: Callable[[Hashable], tuple[int, int]]
+    goal: Mapping[Hashable, int],
+    limit: int,
+    facts: Sequence[Fact],
+    span: Callable[[Hashable], tuple[int, int]],
 ) -> bool:
     """Whether the goal is shown to be less than the limit, wherever the facts hold."""
     tableau = _Tableau(goal, facts, span)

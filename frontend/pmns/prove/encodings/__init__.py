@@ -23,6 +23,6 @@ _BY_TYPE: dict[str, Callable[[HolderEntry, SystemEntry], Encoding]] = {
 
 
 def encoding(holder: HolderEntry, system: SystemEntry) -> Encoding:
-    if holder.type not in _BY_TYPE or system.parameters["representation"] == "sbmm":
+    if holder.type not in _BY_TYPE or system.parameters.representation == "sbmm":
         raise Stuck(f"the prover does not know what a {holder.type} of this system stands for")
     return _BY_TYPE[holder.type](holder, system)

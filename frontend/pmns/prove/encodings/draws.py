@@ -11,7 +11,13 @@ from pmns.prove.errors import Stuck
 
 STYLES = (
     *(("uniform", "uniform"), ("top", "top"), ("top", "bottom"), ("bottom", "top"), ("bottom", "bottom")),
-    *(("ends", "ends"), ("runs", "runs"), ("runs", "uniform"), ("uniform", "uniform"), ("uniform", "uniform")),
+    *(
+        ("ends", "ends"),
+        ("runs", "runs"),
+        ("runs", "uniform"),
+        ("uniform", "uniform"),
+        ("uniform", "uniform"),
+    ),
 )
 """For each sample, how to draw the even operands and the odd ones."""
 
@@ -72,7 +78,9 @@ class Region:
             if difference % tie.modulus if tie.modulus else difference:
                 return f"word {tie.word} disagrees with the others"
         for i, word in enumerate(self.encoding.words):
-            if not word.span[0] <= values[i] <= word.span[1] or (word.kind == "double" and to_precision(values[i]) != values[i]):
+            if not word.span[0] <= values[i] <= word.span[1] or (
+                word.kind == "double" and to_precision(values[i]) != values[i]
+            ):
                 return f"word {i} does not fit"
         return None
 
@@ -83,5 +91,9 @@ def _word(span: Span, style: str, rng: random.Random, previous: int) -> int:
         return rng.randint(low, high)
     if style != "runs":
         return span[{"top": 1, "bottom": 0}.get(style, rng.getrandbits(1))]
-    power = 1 << rng.choice((rng.randint(0, high.bit_length()), high.bit_length() // 2, max(high.bit_length() - 1, 0)))
-    return rng.choice((0, 0, 1, high, high, high - 1, previous, power, power - 1, high - power, rng.randint(low, high)))
+    power = 1 << rng.choice(
+        (rng.randint(0, high.bit_length()), high.bit_length() // 2, max(high.bit_length() - 1, 0))
+    )
+    return rng.choice(
+        (0, 0, 1, high, high, high - 1, previous, power, power - 1, high - power, rng.randint(low, high))
+    )

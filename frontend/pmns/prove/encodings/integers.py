@@ -40,24 +40,32 @@ def _lifted(residues: Sequence[Polynomial], moduli: Sequence[int]) -> Polynomial
     return {key: nearest_solution([residue.get(key, 0) for residue in residues], moduli) for key in keys}
 
 
+def _without_carries(polynomial: Polynomial, kept: frozenset[Atom] = frozenset()) -> Polynomial:
+    """What is neither kept nor of the operands is a sum of dropped carries, which should be constant."""
+    found = {key: c for key, c in polynomial.items() if _is_of_operands(key) or kept >= {*key}}
+    rest = sum(c * prod(atom.samples[0] for atom in key) for key, c in polynomial.items() if key not in found)
+    return found | {(): found.get((), 0) + rest}
+
+
 def _written_out(channels: Sequence[Channel], words: Sequence[Form]) -> list[Polynomial]:
     forms = [(weighted(channel.weights, words), channel.modulus) for channel in channels]
     kept = shared_atoms(forms)
-    return [  # What else is left are dropped carries, which the checks will look at.
-        {key: c for key, c in modulo(form, modulus, {}, kept).items() if _is_of_operands(key) or kept >= {*key}}
-        for form, modulus in forms
-    ]
+    return [_without_carries(modulo(form, modulus, {}, kept), kept) for form, modulus in forms]
 
 
 def _form(b: Builder, polynomial: Polynomial) -> Form:
-    return combine(0, [(factor, reduce(b.product, map(of, key), number(1))) for key, factor in polynomial.items()])
+    return combine(
+        0, [(factor, reduce(b.product, map(of, key), number(1))) for key, factor in polynomial.items()]
+    )
 
 
 def _is_of_operands(monomial: Monomial) -> bool:
     return all(type(atom) is Atom for atom in monomial)
 
 
-def _numerator(b: Builder, p: int, first: list[int], second: list[int], residues: Sequence[Polynomial]) -> Form:
+def _numerator(
+    b: Builder, p: int, first: list[int], second: list[int], residues: Sequence[Polynomial]
+) -> Form:
     """S + p Q, from the residues of Z in the second base."""
     scaled = [{key: c * prod(first) for key, c in residue.items()} for residue in residues]
     digits = [
@@ -65,8 +73,13 @@ def _numerator(b: Builder, p: int, first: list[int], second: list[int], residues
         for residue, m in zip(scaled, second, strict=True)
     ]
     multiple = _form(b, _lifted(digits, second)) * p
-    own = [modulo(multiple * -1, m, {}) for m in first] + scaled
-    return multiple + _form(b, _lifted([{key: c for key, c in each.items() if _is_of_operands(key)} for each in own], first + second))
+    own = [_without_carries(modulo(multiple * -1, m, {})) for m in first] + scaled
+    return multiple + _form(
+        b,
+        _lifted(
+            [{key: c for key, c in each.items() if _is_of_operands(key)} for each in own], first + second
+        ),
+    )
 
 
 def _extended(b: Builder, first: list[int], second: list[int], residues: Sequence[Polynomial]) -> Form:

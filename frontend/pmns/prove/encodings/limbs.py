@@ -1,28 +1,25 @@
 """Montgomery's form, and that for special primes."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from pmns.abi.routines import HolderEntry, SystemEntry
+from pmns.abi.routines import HolderEntry, Parameters, SystemEntry
 from pmns.prove.algebra.forms import Span
 from pmns.prove.encodings.model import Bound, Encoding, Limit, words_of
 
 
-def _column(parameters: Mapping[str, Any], n: int, column: int, term: int) -> int:
+def _column(parameters: Parameters, n: int, column: int, term: int) -> int:
     """The most that a column of a product of special-prime limbs holds, if two whole limbs give `term`."""
 
     def products(k: int) -> int:
         pairs = [(i, k - i) for i in range(n) if 0 <= k - i < n]
-        return sum(term >> int(parameters["top_shift"]) * pair.count(n - 1) for pair in pairs)
+        return sum(term >> parameters.top_shift * pair.count(n - 1) for pair in pairs)
 
-    return products(column) + (products(column - 1) if parameters["splits_products"] else 0)
+    return products(column) + (products(column - 1) if parameters.splits_products else 0)
 
 
 def encoding(holder: HolderEntry, system: SystemEntry) -> Encoding:
     own, p, wide = system.parameters, int(system.p), holder.type == "mont.wide"
-    radix, size = own["radix"], holder.arrays[0].words
-    n, full, special = size // (1 + wide), radix == holder.arrays[0].bits, own["representation"] == "solinas"
-    factor = int(own.get("factor", 1)) if special else 1 << radix * n
+    radix, size = own.radix, holder.arrays[0].words
+    n, full, special = size // (1 + wide), radix == holder.arrays[0].bits, own.representation == "solinas"
+    factor = int(own.factor or 1) if special else 1 << radix * n
     value = {i: 1 << radix * i for i in range(size)}
 
     def limb(bound: Bound, i: int) -> Span:
@@ -30,7 +27,7 @@ def encoding(holder: HolderEntry, system: SystemEntry) -> Encoding:
             return -bound[3], bound[2]
         if wide:
             return -_column(own, n, i, bound[1]), _column(own, n, i, bound[0])
-        shift = own["top_shift"] * (i == n - 1)
+        shift = own.top_shift * (i == n - 1)
         return -(bound[1] >> shift), bound[0] >> shift
 
     def limits(bound: Bound) -> list[Limit]:

@@ -16,6 +16,7 @@ from pmns.prove.algebra.rounding import Rounding
 Bound = tuple[int, ...]
 Weights = Mapping[int, int]
 """A factor for each of some variables, by their numbers."""
+PACKED_WORDS = 8
 ANY: Span = (-1 << 20_000, 1 << 20_000)
 """The range of a hidden integer, before its limits."""
 

@@ -15,8 +15,8 @@ _MEANING = "coefficients of a polynomial, whose value at gamma is the element ti
 def _units(holder: HolderEntry, system: SystemEntry) -> list[int]:
     """What one unit of each coefficient stands for."""
     own, p = system.parameters, int(system.p)
-    gamma, phi, n = int(own["gamma"]), 1 << own["phi_bits"], len(own["E"]) - 1
-    unit = pow(gamma, n, p) if own.get("wrap") == "up" else phi * pow(int(own["E"][-1]), -1, p)
+    gamma, phi, n = int(own.gamma or 0), 1 << own.phi_bits, len(e := own.E or []) - 1
+    unit = pow(gamma, n, p) if own.wrap == "up" else phi * pow(int(e[-1]), -1, p)
     inverse = pow(unit * {"pmns.long": unit, "pmns.wide": phi}.get(holder.type, 1), -1, p)
     return [pow(gamma, j, p) * inverse % p for j in range(holder.arrays[0].words)]
 
@@ -24,7 +24,7 @@ def _units(holder: HolderEntry, system: SystemEntry) -> list[int]:
 def _estimates(holder: HolderEntry, system: SystemEntry) -> Encoding:
     """A coefficient has a word that is congruent to it modulo phi, and a double that is near it. The bound's
     last entry counts roundings. The hidden integers are the coefficients, and then the doubles' errors."""
-    n, bits, fraction = holder.arrays[0].words, system.parameters["phi_bits"], PRECISION - 1
+    n, bits, fraction = holder.arrays[0].words, system.parameters.phi_bits, PRECISION - 1
 
     def limits(bound: Bound) -> list[Limit]:
         errors = [most * bound[-1] * ((1 << fraction) + bound[-1]) >> 2 * fraction for most in bound[:n]]
@@ -45,11 +45,13 @@ def _estimates(holder: HolderEntry, system: SystemEntry) -> Encoding:
     ties += [Tie(n + j, {2 * n + j: 1, 3 * n + j: 1}, 0) for j in range(n)]
     element = {2 * n + j: unit for j, unit in enumerate(_units(holder, system))}
     meaning = f"the low bits and an estimate of each of {n} {_MEANING}"
-    return Encoding(int(system.p), words_of(holder), [element], limits, meaning, 2 * n, ties, witness, recover)
+    return Encoding(
+        int(system.p), words_of(holder), [element], limits, meaning, 2 * n, ties, witness, recover
+    )
 
 
 def pmns(holder: HolderEntry, system: SystemEntry) -> Encoding:
-    size, split, in_two = holder.arrays[0].words, system.parameters["split_bits"], len(holder.arrays) == 2
+    size, split, in_two = holder.arrays[0].words, system.parameters.split_bits, len(holder.arrays) == 2
     if in_two and not split:
         return _estimates(holder, system)
     parts: list[Weights] = [{j: 1} for j in range(size)]
@@ -60,7 +62,11 @@ def pmns(holder: HolderEntry, system: SystemEntry) -> Encoding:
 
     def limits(bound: Bound) -> list[Limit]:
         low = bound[-1] << split
-        lows = [Limit(f"the low part of coefficient {j}", {size + j: 1}, (-low, low)) for j in range(size) if in_two]
+        lows = [
+            Limit(f"the low part of coefficient {j}", {size + j: 1}, (-low, low))
+            for j in range(size)
+            if in_two
+        ]
         return lows + [Limit(f"coefficient {j}", parts[j], (-bound[j], bound[j])) for j in range(size)]
 
     units = zip(parts, _units(holder, system), strict=True)
@@ -69,7 +75,7 @@ def pmns(holder: HolderEntry, system: SystemEntry) -> Encoding:
 
 
 def paff(holder: HolderEntry, system: SystemEntry) -> Encoding:
-    m, w, wide = system.degree, system.parameters["word"], holder.type == "paff.wide"
+    m, w, wide = system.degree, system.parameters.word, holder.type == "paff.wide"
     parts = [{j: 1, m + j: 1 << w} if wide else {j: 1} for j in range(m)]
 
     def limits(bound: Bound) -> list[Limit]:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from pmns.check.code import Place
-from pmns.prove.errors import Stuck
+from pmns.prove.errors import Stuck, no_model
 from pmns.prove.machine.listing import Instruction, Listing
 from pmns.prove.machine.memory import STACK, Memory, Region, place_of
-from pmns.prove.terms import Graph, Value
+from pmns.prove.terms import Graph, Value, centred
 
 MAX_STEPS = 2_000_000
 MAX_STACK = 1 << 24
@@ -55,7 +55,10 @@ class Machine(ABC):
             for _ in range(MAX_STEPS):
                 self.g.at = self.current = self.listing.at(self._next)
                 self._next = self.current.next
-                self.step(self.current.text)
+                try:
+                    self.step(self.current.text)
+                except (TypeError, AttributeError, IndexError, ValueError):  # Its model takes other operands.
+                    raise no_model() from None
                 if self._next == _CALLER:
                     break
             else:
@@ -80,6 +83,12 @@ class Machine(ABC):
 
     def flag(self, name: Flag) -> Value:
         return self.flags[name]() if name in self.flags else self.g.unknown("a flag that is not defined", 1)
+
+    def any_of(self, flags: Sequence[Flag], negated: bool) -> Value:
+        bit = self.flag(flags[0])
+        for other in flags[1:]:
+            bit = self.g.bitwise("or", bit, self.flag(other), 1)
+        return self.g.flip(bit) if negated else bit
 
     def code(self, place: Place | None) -> Value:
         return self.g.address(("code", place), 0)
@@ -110,13 +119,21 @@ class Machine(ABC):
             if (moved := self.memory.moved(x, y * sign if isinstance(y, int) else y)) is not None:
                 self.flags = {}
                 return moved
-        if sign == -1 and width == 64 and (one := place_of(x)) and (other := place_of(y)) and one[0] == other[0]:
+        if (
+            sign == -1
+            and width == 64
+            and (one := place_of(x))
+            and (other := place_of(y))
+            and one[0] == other[0]
+        ):
             x, y = _SOME_ADDRESS + one[1], _SOME_ADDRESS + other[1]
         total = g.sum(0, (1, x), (sign, y), (sign, carry))
         result = g.low(total, width)
 
         def less() -> Value:
-            return g.less(g.sum(0, (1, g.signed(x, width)), (sign, g.signed(y, width)), (sign, carry)), 0, width)
+            return g.less(
+                g.sum(0, (1, g.signed(x, width)), (sign, g.signed(y, width)), (sign, carry)), 0, width
+            )
 
         self.test(result, width)
         self.flags["carry"] = lambda: g.sum(0, (sign, g.shr(total, width)))
@@ -135,10 +152,12 @@ class Machine(ABC):
         self.flags["carry"] = self.flags["overflow"] = lambda: 0
 
     def logical(self, op: Literal["and", "or", "xor"], x: Value, y: Value, width: int) -> Value:
-        """The stack pointer may be rounded down."""
-        if op == "and" and width == 64 and isinstance(y, int) and (place := place_of(x)) and place[0] == STACK:
-            if (alignment := (1 << 64) - y) in (16, 32, 64):
-                return self.g.address(STACK, place[1] & -alignment)
+        """The stack starts at a multiple of 64, so the low bits of an address in it are known."""
+        if width == 64 and isinstance(y, int) and (place := place_of(x)) and place[0] == STACK:
+            if op == "and" and -64 <= centred(y, 64) < 0:
+                return self.g.address(STACK, place[1] & centred(y, 64))
+            if op == "or" and y < 64:
+                return self.g.address(STACK, place[1] | y)
         return self.g.bitwise(op, x, y, width)
 
     def lanes(self, cells: Sequence[Value], width: int) -> list[Value]:

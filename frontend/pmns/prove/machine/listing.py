@@ -27,8 +27,12 @@ class Listing:
         self.constants = {section: bytes.fromhex(digits) for section, digits in listing["constants"]}
         """By their sections."""
         self._forms = listing["forms"]
-        self._data = {(section, address): (home, offset) for section, address, home, offset in listing["addresses"]}
-        self._unread: dict[Place, Any] = {(each["section"], each["start"]): each for each in listing["functions"]}
+        self._data = {
+            (section, address): (home, offset) for section, address, home, offset in listing["addresses"]
+        }
+        self._unread: dict[Place, Any] = {
+            (each["section"], each["start"]): each for each in listing["functions"]
+        }
         self.symbols = {each["name"]: (each["section"], each["start"]) for each in listing["functions"]}
         self._read: dict[Place, Instruction] = {}
 

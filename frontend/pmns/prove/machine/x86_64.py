@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from pmns.prove.errors import Stuck
+from pmns.prove.errors import Stuck, no_model
 from pmns.prove.machine import x86_vectors
 from pmns.prove.machine.core import Convention, Flag, Machine
 from pmns.prove.machine.listing import Listing
 from pmns.prove.machine.memory import STACK
-from pmns.prove.machine.x86_operands import Access, Operand, Register, parse, unknown
+from pmns.prove.machine.x86_operands import Access, Operand, Register, parse
 from pmns.prove.terms import Value
 
 _SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
@@ -76,7 +76,7 @@ class X86(Machine):
             return self.memory.load(self.address(operand), operand.width // 8)[0]
         if isinstance(operand, int):
             return operand & (1 << width) - 1
-        raise unknown()
+        raise no_model()
 
     def write(self, place: Place, value: Value) -> None:
         g, value = self.g, self.g.low(value, place.width)
@@ -87,12 +87,6 @@ class X86(Machine):
             value = g.join(value, g.shr(old, place.start + place.width), place.width)
             value = g.join(g.low(old, place.start), value, place.start) if place.start else value
         self.registers[place.name] = value
-
-    def _holds(self, flags: Sequence[Flag], negated: bool) -> Value:
-        bit = self.flag(flags[0])
-        for other in flags[1:]:
-            bit = self.g.bitwise("or", bit, self.flag(other), 1)
-        return self.g.flip(bit) if negated else bit
 
     def _push(self, value: Value) -> None:
         self.registers["rsp"] = self.address(Access(((1, "rsp"),), -8, 64, 1))
@@ -105,24 +99,26 @@ class X86(Machine):
 
     def push(self, x: Operand) -> None:
         if not isinstance(x, int) and x[1:] != _RAX[1:] and not (isinstance(x, Access) and x.width == 64):
-            raise unknown()
+            raise no_model()
         self._push(self.read(x))
 
     def pop(self, to: Place) -> None:
         if to.width != 64:
-            raise unknown()
+            raise no_model()
         self.write(to, self._pop())
 
-    def jump(self, to: Operand, flags: Sequence[Flag] = (), negated: bool = False, calls: bool = False) -> None:
+    def jump(
+        self, to: Operand, flags: Sequence[Flag] = (), negated: bool = False, calls: bool = False
+    ) -> None:
         if not isinstance(to, int):
             raise Stuck("it branches to an address in a register or in memory")
         if calls:
             self._push(self.code(self.current.next))
-        self.branch(self._holds(flags, negated) if flags else 1)
+        self.branch(self.any_of(flags, negated) if flags else 1)
 
     def ret(self, *popped: Operand) -> None:
         if popped:
-            raise unknown()
+            raise no_model()
         self.return_to(self._pop())
 
     def move(self, to: Place, x: Operand, signed: bool = False) -> None:
@@ -131,19 +127,21 @@ class X86(Machine):
 
     def move_if(self, to: Place, x: Operand, flags: Sequence[Flag], negated: bool) -> None:
         one, other = self.read(x), self.read(to)
-        self.write(to, self.g.select(self._holds(flags, False), *((other, one) if negated else (one, other))))
+        self.write(to, self.g.select(self.any_of(flags, False), *((other, one) if negated else (one, other))))
 
     def set_if(self, to: Place, flags: Sequence[Flag], negated: bool) -> None:
-        self.write(to, self._holds(flags, negated))
+        self.write(to, self.any_of(flags, negated))
 
     def exchange(self, one: Register, other: Operand) -> None:
         if not (isinstance(one, Register) and isinstance(other, Register)):
-            raise unknown()
+            raise no_model()
         x, y = self.read(one), self.read(other)
         self.write(one, y)
         self.write(other, x)
 
-    def arithmetic(self, to: Place, y: Operand, sign: int, carries: bool = False, writes: bool = True) -> None:
+    def arithmetic(
+        self, to: Place, y: Operand, sign: int, carries: bool = False, writes: bool = True
+    ) -> None:
         carry = self.flag("carry") if carries else 0
         result = self.add(self.read(to), self.read(y, to.width), carry, to.width, sign)
         if writes:
@@ -204,7 +202,7 @@ class X86(Machine):
     def shift_pair(self, to: Place, other: Operand, by: Operand, left: bool) -> None:
         g, width, count = self.g, to.width, self._known(by) % max(to.width, 32)
         if not 0 < count < width:
-            raise unknown()
+            raise no_model()
         over, under = (self.read(to), self.read(other))[:: 1 if left else -1]
         start = width - count if left else count
         self.flags = {}
@@ -220,7 +218,7 @@ class X86(Machine):
 
     def test_bit(self, x: Place, index: Operand) -> None:
         if not isinstance(index, int):
-            raise unknown()
+            raise no_model()
         value = self.read(x)
         self.flags = {"carry": lambda: self.g.bits(value, index % x.width, 1)}
 
@@ -235,7 +233,7 @@ class X86(Machine):
             x, y = (self.read(each, width) for each in (to, *factors)[-2:])
             return self.write(to, g.mul(x, y))
         if width < 32:
-            raise unknown()
+            raise no_model()
         low, high = Register("rax", width), Register("rdx", width)
         x, y = (g.signed(value, width) if signed else value for value in (self.read(low), self.read(to)))
         self._product(high, low, x, y)

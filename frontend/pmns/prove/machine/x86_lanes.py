@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from pmns.prove import doubles
-from pmns.prove.errors import Stuck
-from pmns.prove.machine.x86_operands import unknown
+from pmns.prove.errors import Stuck, no_model
 from pmns.prove.terms import Graph, Value
 
 Lanes = list[Value]
@@ -39,7 +38,7 @@ def _each(rule: Callable[..., Value], sources: int, width: int = 64, accumulates
     def run(g: Graph, _: int, *given: Lanes | int) -> Lanes:
         count = max(len(x) for x in given if isinstance(x, list))
         if any(isinstance(x, list) and len(x) != count for x in given):
-            raise unknown()
+            raise no_model()
         columns = [x if isinstance(x, list) else [x] * count for x in given]
         return [g.low(rule(g, *lane), width) for lane in zip(*columns, strict=True)]
 
@@ -168,7 +167,7 @@ def _fused(g: Graph, *words: Value, order: str, signs: tuple[int, int]) -> Value
 
 def _round(g: Graph, x: Value, mode: int) -> Value:
     if mode & ~8:
-        raise unknown()
+        raise no_model()
     return doubles.nearest(g, x)
 
 
@@ -182,7 +181,9 @@ def _doubles() -> dict[str, Model]:
     models |= {f"v{name}sd": _first(rule) for name, rule in rules.items()}
     for name, signs in {"madd": (1, 1), "msub": (1, -1), "nmadd": (-1, 1), "nmsub": (-1, -1)}.items():
         for order in ("132", "213", "231"):
-            models[f"vf{name}{order}pd"] = _each(partial(_fused, order=order, signs=signs), 3, accumulates=True)
+            models[f"vf{name}{order}pd"] = _each(
+                partial(_fused, order=order, signs=signs), 3, accumulates=True
+            )
     models["vroundpd"] = models["vrndscalepd"] = _each(_round, 2)
     models["vcvttpd2qq"] = _each(doubles.integer, 1)
     models["vcvtqq2pd"] = _each(doubles.of_integer, 1)

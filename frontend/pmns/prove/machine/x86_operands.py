@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from pmns.prove.errors import Stuck
+from pmns.prove.errors import no_model
 
 
 class Register(NamedTuple):
@@ -58,10 +58,6 @@ _WIDTHS = {"byte": 8, "word": 16, "dword": 32, "qword": 64, "xmmword": 128, "ymm
 _ACCESS = re.compile(r"(?:(\w+) ptr )?\[([^]]+)\](?:\{1to(\d+)\})?")
 
 
-def unknown() -> Stuck:
-    return Stuck("this instruction has no model")
-
-
 def _access(size: str | None, inside: str, copies: str | None) -> Access:
     terms, displacement = [], 0
     for part in inside.replace(" - ", " + -").split(" + "):
@@ -71,9 +67,9 @@ def _access(size: str | None, inside: str, copies: str | None) -> Access:
         elif re.fullmatch(r"-?\d+", part):
             displacement += int(part)
         else:
-            raise unknown()
+            raise no_model()
     if size and size not in _WIDTHS:
-        raise unknown()
+        raise no_model()
     return Access(tuple(terms), displacement, _WIDTHS[size] if size else 0, int(copies or 1))
 
 
@@ -88,7 +84,7 @@ def _operand(text: str) -> Operand:
         return int(text)
     if found := _ACCESS.fullmatch(text):
         return _access(*found.groups())
-    raise unknown()
+    raise no_model()
 
 
 @cache

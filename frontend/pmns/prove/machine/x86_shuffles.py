@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from pmns.prove.errors import no_model
 from pmns.prove.machine.x86_lanes import SIZES, Lanes, Model, known, unmasked
-from pmns.prove.machine.x86_operands import unknown
 from pmns.prove.terms import Graph, Value
 
 
@@ -54,7 +54,7 @@ def _permute_pairs(x: Lanes, y: Lanes | int) -> Lanes:
 
 def _permute_fours(x: Lanes, y: Lanes | int) -> Lanes:
     if not isinstance(y, int):
-        raise unknown()
+        raise no_model()
     return _in_fours(x, x, y)
 
 
@@ -66,7 +66,9 @@ def _shuffle_blocks(x: Lanes, y: Lanes, choice: int) -> Lanes:
 
 def _pick_blocks(x: Lanes, y: Lanes, choice: int) -> Lanes:
     zeros: Lanes = [0, 0]
-    return [lane for pick in _picks(choice, 2, 4) for lane in (zeros if pick & 8 else _blocks(x + y, 2)[pick & 3])]
+    return [
+        lane for pick in _picks(choice, 2, 4) for lane in (zeros if pick & 8 else _blocks(x + y, 2)[pick & 3])
+    ]
 
 
 def _insert(x: Lanes, y: Lanes, index: int) -> Lanes:
@@ -85,7 +87,7 @@ def _align(x: Lanes, y: Lanes, count: int) -> Lanes:
 def _align_bytes(x: Lanes, y: Lanes, count: int) -> Lanes:
     """Only by whole lanes of 32 bits."""
     if count % 4:
-        raise unknown()
+        raise no_model()
     zeros: Lanes = [0] * 64
     pairs = zip(_blocks(x, 4), _blocks(y, 4), strict=True)
     return [lane for over, under in pairs for lane in (under + over + zeros)[count // 4 :][:4]]
@@ -143,8 +145,13 @@ def _models() -> dict[str, Model]:
         "vbroadcastss": Model(partial(_repeat, size=1), 1, 32),
     }
     for half in "lh":
-        for names, width in (((f"vpunpck{half}qdq", f"vunpck{half}pd"), 64), ((f"vpunpck{half}dq", f"vunpck{half}ps"), 32)):
-            models |= dict.fromkeys(names, _model(partial(_unpack, size=128 // width, high=half == "h"), 2, width))
+        for names, width in (
+            ((f"vpunpck{half}qdq", f"vunpck{half}pd"), 64),
+            ((f"vpunpck{half}dq", f"vunpck{half}ps"), 32),
+        ):
+            models |= dict.fromkeys(
+                names, _model(partial(_unpack, size=128 // width, high=half == "h"), 2, width)
+            )
     for suffix, width in (("q", 64), ("pd", 64), ("d", 32), ("ps", 32), ("w", 16)):
         models[f"vperm{suffix}"] = _model(_permute, 2, width)
         models[f"vpermi2{suffix}"] = _model(lambda i, x, y: _look_up(i, x + y), 3, width, accumulates=True)

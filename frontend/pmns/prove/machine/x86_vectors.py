@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from pmns.prove.errors import no_model
 from pmns.prove.machine.core import Machine
 from pmns.prove.machine.x86_lanes import MODELS as ON_LANES
 from pmns.prove.machine.x86_lanes import Model
-from pmns.prove.machine.x86_operands import Access, Mask, Operand, Parsed, Register, Vector, unknown
+from pmns.prove.machine.x86_operands import Access, Mask, Operand, Parsed, Register, Vector
 from pmns.prove.machine.x86_shuffles import MODELS as SHUFFLES
 from pmns.prove.terms import Value
 
@@ -35,18 +36,20 @@ class Vectors:
             return
         if mnemonic in ("kmovb", "kmovw", "kmovd") and isinstance(operands[0], Mask):
             bits = self._read(operands[1])
-            self._masks[operands[0].number] = [self._m.g.bits(bits, i, 1) for i in range(8 + 8 * (mnemonic != "kmovb"))]
+            self._masks[operands[0].number] = [
+                self._m.g.bits(bits, i, 1) for i in range(8 + 8 * (mnemonic != "kmovb"))
+            ]
             return
         legacy = not mnemonic.startswith("v")
         if mnemonic in ("movsd", "vmovsd") and any(isinstance(x, Access) for x in operands):
             mnemonic = "movq" if legacy else "vmovq"
         if not (model := MODELS.get("v" * legacy + mnemonic)) or not operands:
-            raise unknown()
+            raise no_model()
         to, *sources = operands
         if model.accumulates or (legacy and len(sources) < model.sources):
             sources.insert(0, to)
         if len(sources) != model.sources or (parsed.mask and not model.maskable):
-            raise unknown()
+            raise no_model()
         count = to.width // model.width if isinstance(to, Vector | Access | Register) else 0
         given = [x if isinstance(x, int) else self._lanes(x, model.takes or model.width) for x in sources]
         self._deliver(parsed, model.run(self._m.g, count, *given), model.width, legacy)
@@ -68,7 +71,7 @@ class Vectors:
         if isinstance(operand, Access) and operand.width >= 64:
             return m.lanes(m.memory.load(self._address(operand), operand.width // 8) * operand.copies, width)
         if not isinstance(operand, Access | Register):
-            raise unknown()
+            raise no_model()
         value, copies = self._read(operand), operand.copies if isinstance(operand, Access) else 1
         if copies > 1:
             return m.lanes(m.cells([value] * copies, operand.width), width)
@@ -83,11 +86,11 @@ class Vectors:
         if isinstance(to, Mask):
             self._masks[to.number] = lanes + [0] * (16 - len(lanes))
         elif isinstance(to, int):
-            raise unknown()
+            raise no_model()
         elif to.width <= width:
             self._write(to, lanes[0])
         elif len(lanes) * width != to.width:
-            raise unknown()
+            raise no_model()
         elif isinstance(to, Vector):
             cells = m.cells(lanes, width)
             rest = self._whole(to.number)[len(cells) :] if legacy else [0] * (_CELLS - len(cells))
@@ -95,4 +98,4 @@ class Vectors:
         elif isinstance(to, Access):
             m.memory.store(self._address(to), to.width // 8, m.cells(lanes, width))
         else:
-            raise unknown()
+            raise no_model()
