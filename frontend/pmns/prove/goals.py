@@ -61,7 +61,7 @@ class Goal:
             for term in self.order
         ]
         results = [[(numbers.get(x, x), exponent) for x, exponent in part] for part in self.parts]
-        whole = terms, inputs, results, self.types, self.cases, self.tree, [*self.field]
+        whole: Any = terms, inputs, results, self.types, self.cases, self.tree, [*self.field]
         return hashlib.sha256(marshal.dumps(whole, 2)).digest()  # Version 2 shares no objects.
 
 

@@ -47,7 +47,7 @@ def layout(statement: Statement, index: int, name: str) -> Layout:
 
     def part(block: int, lane: int) -> Part:
         return [
-            (names[w.array], block * sizes[w.array] + (w.index * lanes + lane) * w.bits // 8) for w in words
+            (names[w.array], block * sizes[w.array] + (w.place * lanes + lane) * w.bits // 8) for w in words
         ]
 
     buffers = [

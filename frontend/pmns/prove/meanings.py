@@ -104,8 +104,8 @@ def compute(
             ]
         case "frobenius":
             power, moved = pow(p, constants[0], degree * (p - 1)), [number(0)] * degree
-            for j, x in enumerate(given[0]):
-                moved[j * power % degree] += x * pow(nonresidue, j * power // degree, p)
+            for j, each in enumerate(given[0]):
+                moved[j * power % degree] += each * pow(nonresidue, j * power // degree, p)
             return moved
     raise Stuck(f"the prover does not know what {op} means")
 

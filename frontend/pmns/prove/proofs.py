@@ -62,7 +62,8 @@ class _Proof:
     def __init__(self, goal: Goal, cases: Sequence[Case]) -> None:
         self._goal, self._b, rng = goal, Builder(len(STYLES)), random.Random(0)
         self._given: list[list[_Given]] = []
-        rounding, inputs, elements = Rounding(self._b), {}, []
+        inputs: dict[Term, Form] = {}
+        rounding, elements = Rounding(self._b), []
         for index, operand in enumerate(goal.operands):
             region = Region(
                 operand.encoding, tuple(map(max, zip(*(case[index] for case in cases), strict=True)))

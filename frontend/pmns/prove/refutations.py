@@ -49,7 +49,8 @@ def _fault(goal: Goal, result: Region, bound: Bound, drawn: Sequence[Sequence[Wo
     wanted, found = [each.constant % goal.field.p for each in meant], _element(goal.encoding, parts)
     for index, (one, other) in enumerate(zip(found, wanted, strict=True)):
         if one != other:
-            return f"{f'coefficient {index} of ' * (len(found) > 1)}{goal.name} stands for {one:#x}, and should for {other:#x}"
+            which = f"coefficient {index} of " * (len(found) > 1)
+            return f"{which}{goal.name} stands for {one:#x}, and should for {other:#x}"
     return None
 
 

@@ -97,7 +97,8 @@ class Section(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         numbers: dict[tuple[str, Bound], int] = {}
-        bounds, routines = [], []
+        bounds: list[dict[str, Any]] = []
+        routines = []
         for statement, verdict in self.rows:
             encodings, cases = _encodings(statement), []
             for case in statement.cases if encodings else ():
@@ -108,7 +109,7 @@ class Section(NamedTuple):
                         bounds.append({"value": encoding.meaning, "p": str(encoding.p), "limits": limits})
                 names = statement.meaning.names + statement.meaning.result_names
                 cases.append({name: numbers[key] for name, key in zip(names, keys, strict=False)})
-            words = verdict.operands and {name: [*map(str, own)] for name, own in verdict.operands.items()}
+            words = {name: [*map(str, own)] for name, own in (verdict.operands or {}).items()} or None
             routines.append(
                 {
                     "symbol": statement.symbol,

@@ -26,6 +26,7 @@ Op = Literal[
     "nearest",  # (x, k): x / 2^k, rounded to the nearest integer
     "truncated",  # (x, k): x / 2^k, rounded towards zero. It must fit a signed word.
 ]
+Bitwise = Literal["and", "or", "xor"]
 LEAVES = ("input", "unknown", "address")
 
 
@@ -236,7 +237,7 @@ class Graph:
         one, other = span(if_set), span(if_clear)
         return self.make("select", (bit, if_set, if_clear), min(one[0], other[0]), max(one[1], other[1]))
 
-    def bitwise(self, op: Literal["and", "or", "xor"], x: Value, y: Value, width: int) -> Value:
+    def bitwise(self, op: Bitwise, x: Value, y: Value, width: int) -> Value:
         """Of two words of that width."""
         if isinstance(x, int):
             x, y = y, x
@@ -245,6 +246,9 @@ class Graph:
             return {"and": x & y, "or": x | y, "xor": x ^ y}[op]
         if x is y:
             return 0 if op == "xor" else x
+        if width == 64 and all(isinstance(z, int) or (z.op == "join" and z.args[2] == 32) for z in (x, y)):
+            under, over = (self.bitwise(op, self.bits(x, i, 32), self.bits(y, i, 32), 32) for i in (0, 32))
+            return self.join(under, over, 32)  # Of two lanes.
         if isinstance(y, int) and (simple := self._with_constant(op, x, y, width)) is not None:
             return simple
         for under, over in ((x, y), (y, x)):

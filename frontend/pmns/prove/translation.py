@@ -6,16 +6,15 @@ is congruent to it, so a sum may pass through overflows that cancel, and signed 
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, cast
+from typing import cast, get_args
 
 from pmns.prove.algebra.builder import Division
 from pmns.prove.algebra.forms import Atom, Form, combine, number, of
 from pmns.prove.algebra.rounding import Rounding
 from pmns.prove.errors import Stuck
-from pmns.prove.terms import Graph, Term, Value, centred, in_order, span, zeros
+from pmns.prove.terms import Bitwise, Graph, Term, Value, centred, in_order, span, zeros
 
-Bitwise = Literal["and", "or", "xor"]
-_BITWISE = ("and", "or", "xor")
+_BITWISE = get_args(Bitwise)
 _MAX_NESTING = 4
 _MAX_RUNS = 4
 
@@ -112,7 +111,7 @@ class Translation:
         return self._b.divide(x, k)
 
     def _cut(self, x: Term, k: int, signed: bool) -> Division:
-        """The quotient is that of x only if something takes it. A word that is also signed is cut so first."""
+        """The quotient is x's only if something takes it. A word that is also signed is cut so first."""
         if not signed and (x, k) in self._signed:
             over, word = self._cut(x, k, signed=True)
             borrow, rest = self._divide(word, k, _maker(x))
@@ -131,7 +130,7 @@ class Translation:
             case "mul":
                 return self._product(x, self.exact)
             case "low" | "signed" | "shr":
-                return self._cut(*args, signed=x.op == "signed")[x.op != "shr"]
+                return self._cut(args[0], args[1], signed=x.op == "signed")[x.op != "shr"]
             case "select":
                 bit, if_set, if_clear = map(self.exact, args)
                 self._b.at = x.at

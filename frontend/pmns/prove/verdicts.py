@@ -60,7 +60,7 @@ class Prover:
             sys.setrecursionlimit(limit)
 
     def _decide(self, statement: Statement) -> Verdict:
-        for path in statement.paths or [None]:
+        for path in [*statement.paths] or [None]:
             for goal in Run(self._listing, statement, path).goals():
                 if (key := goal.key) not in self._proved:
                     if (verdict := _decide(goal)) is not PROVED:

@@ -1,82 +1,114 @@
 """Decides that a form is a multiple of an odd number.
 
-Written out, most of it cancels. What is left are the carries that the code dropped, and each must be shown
-to have one value only. Where a bit chooses between words, that is done for each of its values.
+Written out, most of it cancels. What is left are the carries that the code dropped, and each sum of them must
+be shown to have one value only. Where a bit chooses between words, that is done for each of its values. The
+two cases then usually leave the same, and go on as one.
 """
 
 from collections.abc import Iterator
 from math import gcd
 
-from pmns.prove.algebra.expansion import Assumed, Polynomial, modulo, without_quotients
-from pmns.prove.algebra.forms import Atom, Choice, Form, Quotient
+from pmns.prove.algebra.expansion import Assumed, Polynomial, modulo, multiplied, without_quotients
+from pmns.prove.algebra.forms import Atom, Choice, Form, Quotient, of
 from pmns.prove.algebra.ranges import Ranges
 
-MAX_CASE_DEPTH = 10
+MAX_CASE_DEPTH = 8
 _SMALL = 1 << 16
 
 
-def leftover(ranges: Ranges, form: Form, modulus: int, assumed: Assumed | None = None) -> Polynomial:
+def leftover(ranges: Ranges, form: Form, modulus: int) -> Polynomial:
     """Nothing if it is shown. Otherwise, what is left in the first case that fails."""
-    assumed = assumed or {}
-    left = modulo(form, modulus, assumed)
-    bits = {atom.bit for monomial in left for atom in monomial if isinstance(atom, Choice)}
-    while left and not bits and (fixed := _fixed(ranges, left, modulus, assumed)):
-        left = {
-            key: rest for key in {*left, ()} if (rest := (left.get(key, 0) - fixed.get(key, 0)) % modulus)
-        }
-    if left and not bits and all(len(monomial) < 2 for monomial in left):
-        bits = {*without_quotients(Form({key[0]: 1 for key in left if key}), assumed, True).bits}
-    if not bits or len(assumed) >= MAX_CASE_DEPTH:
+    return _Congruence(ranges, modulus).settle(modulo(form, modulus, {}), {})
+
+
+class _Congruence:
+    def __init__(self, ranges: Ranges, modulus: int) -> None:
+        self._ranges, self._modulus = ranges, modulus
+
+    def settle(self, left: Polynomial, assumed: Assumed) -> Polynomial:
+        left, tried = self._without_carries(left, assumed), {*assumed}
+        while left and (bits := _bits(left, assumed) - tried):
+            tried.add(bit := max(bits, key=lambda atom: atom.age))
+            cases = [{**assumed, bit: value} for value in (0, 1)]
+            cases = [
+                case for case in cases if not self._ranges.within(of(bit), (1 - case[bit],) * 2, assumed)
+            ]
+            rests = [self._without_carries(self._in_case(left, case), case) for case in cases]
+            if all(rest == rests[0] for rest in rests):
+                left = rests[0] if rests else {}
+            elif len(assumed) < MAX_CASE_DEPTH:
+                return next(filter(None, map(self.settle, rests, cases)), {})
+            else:
+                break
         return left
-    bit = max(bits, key=lambda atom: atom.age)
-    for value in (0, 1):
-        if (left := leftover(ranges, form, modulus, {**assumed, bit: value})) and not _impossible(
-            ranges, bit, value, assumed
-        ):
-            return left
-    return {}
 
+    def _in_case(self, left: Polynomial, assumed: Assumed) -> Polynomial:
+        found: Polynomial = {}
+        own: dict[Atom, Polynomial] = {}
+        for monomial, factor in left.items():
+            term: Polynomial = {(): factor}
+            for atom in monomial:
+                if atom not in own:
+                    own[atom] = modulo(of(atom), self._modulus, assumed)
+                term = multiplied(term, own[atom])
+            for key, each in term.items():
+                found[key] = found.get(key, 0) + each
+        return self._reduced(found)
 
-def _impossible(ranges: Ranges, bit: Quotient, value: int, assumed: Assumed) -> bool:
-    return ranges.within(Form({bit: 1}), (1 - value, 1 - value), assumed)
+    def _reduced(self, polynomial: Polynomial) -> Polynomial:
+        return {key: rest for key, factor in polynomial.items() if (rest := factor % self._modulus)}
 
+    def _without_carries(self, left: Polynomial, assumed: Assumed) -> Polynomial:
+        while zero := self._fixed(left, assumed):
+            left = self._reduced({key: left.get(key, 0) - zero.get(key, 0) for key in (*left, *zero)})
+        return left
 
-def _candidates(left: Polynomial, newest: Atom, modulus: int) -> Iterator[dict[Atom, int]]:
-    """Sums of carries that may be constant, each as a part of what is left."""
-    inverse = pow(left[newest,], -1, modulus)
-    half = modulus // 2
-    ratios = {
-        key[0]: (factor * inverse + half) % modulus - half for key, factor in left.items() if len(key) == 1
-    }
-    seen = []
-    for most in (1, 0, _SMALL, half):
-        terms = {atom: ratio for atom, ratio in ratios.items() if abs(ratio) <= most or atom is newest}
-        if terms not in seen:
-            seen.append(terms)
-            yield terms
-
-
-def _fixed(ranges: Ranges, left: Polynomial, modulus: int, assumed: Assumed) -> Polynomial | None:
-    """A part of what is left that is shown to be zero."""
-    newest = max((atom for monomial in left for atom in monomial), key=lambda atom: atom.age, default=None)
-    if not isinstance(newest, Quotient) or gcd(left.get((newest,), 0), modulus) > 1:
+    def _fixed(self, left: Polynomial, assumed: Assumed) -> Polynomial | None:
+        """A part of what is left that is shown to be zero: a sum of carries less its value, times the rest of
+        a monomial."""
+        carries = [(atom, key) for key in left for atom in key if type(atom) is Quotient]
+        if not carries:
+            return None
+        newest, key = max(carries, key=lambda pair: pair[0].age)
+        if gcd(scale := left[key], self._modulus) > 1:
+            return None
+        rest = _without(key, newest)
+        factors = {atom: left[own] for atom, own in carries if _without(own, atom) == rest}
+        for form in self._candidates(factors, newest):
+            for value in _likely(self._ranges, form, assumed):
+                if self._ranges.within(form, (value, value), assumed):
+                    zero: Polynomial = {(atom,): ratio for atom, ratio in form.terms.items()}
+                    return multiplied(zero | {(): -value}, {rest: scale})
         return None
-    for terms in _candidates(left, newest, modulus):
-        form = Form(terms)
-        for value in _likely(ranges, form, assumed):
-            if ranges.within(form, (value, value), assumed):
-                scale = left[newest,]
-                return {(atom,): scale * ratio for atom, ratio in terms.items()} | {(): -scale * value}
-    return None
+
+    def _candidates(self, factors: dict[Quotient, int], newest: Quotient) -> Iterator[Form]:
+        inverse, half = pow(factors[newest], -1, self._modulus), self._modulus // 2
+        ratios = {atom: (factor * inverse + half) % self._modulus - half for atom, factor in factors.items()}
+        seen: list[dict[Atom, int]] = []
+        for most in (1, 0, _SMALL, half):
+            terms: dict[Atom, int] = {
+                atom: c for atom, c in ratios.items() if abs(c) <= most or atom is newest
+            }
+            if terms not in seen:
+                seen.append(terms)
+                yield Form(terms)
+
+
+def _without(monomial: tuple[Atom, ...], atom: Atom) -> tuple[Atom, ...]:
+    index = monomial.index(atom)
+    return monomial[:index] + monomial[index + 1 :]
+
+
+def _bits(left: Polynomial, assumed: Assumed) -> set[Quotient]:
+    """Those that choose what is left, or failing that, those that the carries depend on."""
+    atoms = {atom: 1 for monomial in left for atom in monomial}
+    chosen = {atom.bit for atom in atoms if type(atom) is Choice}
+    return chosen or {*without_quotients(Form(atoms), assumed, multiplies=False).bits}
 
 
 def _likely(ranges: Ranges, form: Form, assumed: Assumed) -> list[int]:
-    """The one value that it has in the samples of this case, or a few small ones if there is no such sample."""
+    """The one value that it has in this case's samples, or a few small ones if there is no such sample."""
     samples = form.samples(len(next(iter(form.terms)).samples))
-    seen = {
-        each
-        for i, each in enumerate(samples)
-        if all(bit.samples[i] == value for bit, value in assumed.items())
-    }
+    seen = {each for i, each in enumerate(samples) if all(bit.samples[i] == assumed[bit] for bit in assumed)}
     low, high = ranges.plain(form)
     return [] if len(seen) > 1 else [*seen] or [value for value in (0, 1, -1, 2, -2) if low <= value <= high]

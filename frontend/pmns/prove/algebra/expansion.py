@@ -1,4 +1,4 @@
-"""Writes out the atoms of a form, from the newest down, until only those are left that stand for themselves."""
+"""Writes out the atoms of a form, from the newest down, until those that are left stand for themselves."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush
@@ -41,13 +41,18 @@ class _Queue:
         self.done[atom,] = self.done.get((atom,), 0) + factor
 
     def add_product(self, scale: int, x: Polynomial, y: Polynomial) -> None:
-        done = self.done
-        for one, first in x.items():
-            for other, second in y.items():
-                key = one + other
-                if one and other and (len(key) > 2 or key[0].age > key[1].age):
-                    key = tuple(sorted(key, key=lambda atom: atom.age))
-                done[key] = done.get(key, 0) + scale * first * second
+        multiplied(x, y, scale, self.done)
+
+
+def multiplied(x: Polynomial, y: Polynomial, scale: int = 1, onto: Polynomial | None = None) -> Polynomial:
+    found = {} if onto is None else onto
+    for one, first in x.items():
+        for other, second in y.items():
+            key = one + other
+            if one and other and (len(key) > 2 or key[0].age > key[1].age):
+                key = tuple(sorted(key, key=lambda atom: atom.age))
+            found[key] = found.get(key, 0) + scale * first * second
+    return found
 
 
 def _settles(queue: _Queue, atom: Atom, factor: int, assumed: Assumed) -> bool:
@@ -161,7 +166,7 @@ def _factor(form: Form, modulus: int, assumed: Assumed, kept: frozenset[Atom]) -
 
 
 def _exactly(form: Form) -> Polynomial:
-    """Without remainders and products. Quotients stand for themselves, but for those that only name a form."""
+    """Without remainders and products. Quotients stay, but for those that only name a form."""
     if "exactly" not in form.expansions:
         queue = _Queue(form)
         for atom, factor in queue:

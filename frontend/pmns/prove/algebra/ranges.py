@@ -10,7 +10,7 @@ from pmns.prove.algebra.simplex import Fact, stays_below
 from pmns.prove.doubles import PRECISION
 from pmns.prove.terms import corners
 
-MAX_CASE_DEPTH = 6
+MAX_CASE_DEPTH = 24
 
 
 class Whole(NamedTuple):

@@ -1,4 +1,4 @@
-"""What rounding does to an integer. The proofs hold in every rounding mode, and the samples round to nearest."""
+"""What rounding does to an integer. The proofs hold in every rounding mode. Samples round to nearest."""
 
 from pmns.prove.algebra.builder import Builder
 from pmns.prove.algebra.expansion import is_multiple
@@ -66,7 +66,7 @@ class Rounding:
             self._unrounded[atom] = self.unrounded(x)
 
     def _to_multiple(self, x: Form, k: int, error: int) -> Form:
-        """An integer q with |x - 2^k q| <= error. If x is an estimate of a multiple, it may have to be that."""
+        """An integer q with |x - 2^k q| <= error. If x estimates a multiple, it may have to be that."""
         b, meant = self._b, self.unrounded(x)
         low, high = b.ranges.close(x)
         span, slack = (-(error - low >> k), high + error >> k), (1 << k) - 1 - error

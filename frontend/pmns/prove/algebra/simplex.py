@@ -67,7 +67,8 @@ class _Tableau:
 
     def mend(self, leaving: Hashable, end: int, excess: fmpq) -> bool:
         """Moves the variables that cost the goal least. False if no point of the box meets this row."""
-        row, moves = self.rows[leaving], []
+        row = self.rows[leaving]
+        moves: list[tuple[fmpq, int, Hashable, int]] = []
         for variable, factor in row.items():
             far = self.spans[variable][(factor > 0) != (excess > 0)]
             if far != self.point[variable]:

@@ -11,13 +11,13 @@ from pmns.prove.encodings import limbs, polynomials, residues
 from pmns.prove.encodings.model import Encoding
 from pmns.prove.errors import Stuck
 
-ELEMENTS = ("mont.limbs", "pmns.poly", "rns.value", "rns.pair", "paff.elem")
+ELEMENTS = ("mont.limbs", "pmns.poly", "rns.value", "paff.poly")
 """The types that the C functions take."""
 
 _BY_TYPE: dict[str, Callable[[HolderEntry, SystemEntry], Encoding]] = {
     **dict.fromkeys(("mont.limbs", "mont.wide"), limbs.encoding),
     **dict.fromkeys(("pmns.poly", "pmns.digits", "pmns.wide", "pmns.long"), polynomials.pmns),
-    **dict.fromkeys(("paff.elem", "paff.wide"), polynomials.paff),
+    **dict.fromkeys(("paff.poly", "paff.wide"), polynomials.paff),
     **dict.fromkeys(("rns.value", "rns.wide"), residues.encoding),
 }
 

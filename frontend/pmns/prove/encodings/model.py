@@ -23,7 +23,7 @@ ANY: Span = (-1 << 20_000, 1 << 20_000)
 
 class Word(NamedTuple):
     array: int
-    index: int
+    place: int
     """In words of its own size."""
     bits: int
     kind: Literal["unsigned", "signed", "double"]

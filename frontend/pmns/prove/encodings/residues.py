@@ -58,6 +58,7 @@ def encoding(holder: HolderEntry, system: SystemEntry) -> Encoding:
         return [nearest_solution(residues, moduli, (bound[0] - bound[1]) // 2)]
 
     element = {hidden: pow(prod(first), -1 - wide, p)}
-    meaning = f"{count} {'scaled ' * lazy}residues of an integer that is congruent to the element times M1{'^2' * wide}"
+    kind, factor = "scaled residues" if lazy else "residues", "M1^2" if wide else "M1"
+    meaning = f"{count} {kind} of an integer that is congruent to the element times {factor}"
     witness = partial(find_integer, p, channels[: len(first)], channels[len(first) :])
     return Encoding(p, words, [element], limits, meaning, 1, ties, witness, recover)

@@ -2,15 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from pmns.prove.errors import Stuck, no_model
 from pmns.prove.machine import neon
-from pmns.prove.machine.aarch64_operands import WIDTHS, Access, Change, Operand, Register, Vector, parse
+from pmns.prove.machine.aarch64_operands import (
+    UNCHANGED,
+    WIDTHS,
+    Access,
+    Change,
+    Operand,
+    Register,
+    Vector,
+    parse,
+)
 from pmns.prove.machine.core import Convention, Flag, Machine
 from pmns.prove.machine.listing import Listing
 from pmns.prove.machine.memory import STACK
-from pmns.prove.terms import Value
+from pmns.prove.terms import Bitwise, Value
 
 _CONVENTION = Convention([f"x{n}" for n in range(8)], [f"x{n}" for n in range(19, 30)])
 _CONDITIONS: dict[tuple[str, str], tuple[Flag, ...]] = {
@@ -91,7 +100,7 @@ class AArch64(Machine):
     def _require_page(self, operands: Sequence[Operand]) -> None:
         """An instruction with a relocation adds the low bits of an address to its page."""
         base = operands[1].base if isinstance(operands[1], Access) else operands[1]
-        rest = operands[1].offset + operands[2:] if isinstance(operands[1], Access) else operands[2:]
+        rest = (*operands[1].offset, *operands[2:]) if isinstance(operands[1], Access) else operands[2:]
         if self.read(base) != self.g.address(("page", self.current.target), 0) or any(rest):
             raise Stuck("it takes an address apart in a way that is not understood")
 
@@ -115,7 +124,7 @@ class AArch64(Machine):
         ):
             raise no_model()
         own: Any = registers
-        size = (bits or own[0].width * (own[0].count if isinstance(own[0], Vector) else 1)) // 8
+        size = (bits or own[0].width * (own[0].lanes if isinstance(own[0], Vector) else 1)) // 8
         stored = (
             [] if loads else [self._neon.cells(x) if isinstance(x, Vector) else [self.read(x)] for x in own]
         )
@@ -148,9 +157,7 @@ class AArch64(Machine):
             self.flags["carry"] = lambda: self.g.flip(carried())
         self.flags = self.flags if sets else flags
 
-    def logic(
-        self, to: Register, x: Operand, *y: Operand, op: Literal["and", "or", "xor"], flips: bool, sets: bool
-    ) -> None:
+    def logic(self, to: Register, x: Operand, *y: Operand, op: Bitwise, flips: bool, sets: bool) -> None:
         other = self.read(*y, width=to.width)
         result = self.logical(op, self.read(x), self.g.flip(other, to.width) if flips else other, to.width)
         if sets:
@@ -158,7 +165,7 @@ class AArch64(Machine):
             self.flags["carry"] = lambda: 1
         self.write(to, result)
 
-    def keep(self, to: Register, part: int, shift: Change = Change("lsl", 0)) -> None:  # noqa: B008
+    def keep(self, to: Register, part: int, shift: Change = UNCHANGED) -> None:
         old = self.read(to)
         self.write(
             to,

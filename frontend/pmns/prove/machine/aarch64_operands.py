@@ -19,8 +19,8 @@ class Vector(NamedTuple):
     number: int
     width: int
     """Of a lane."""
-    count: int
-    index: int | None = None
+    lanes: int
+    lane: int | None = None
     """If it is only that lane."""
 
 
@@ -29,6 +29,9 @@ class Change(NamedTuple):
 
     kind: str
     amount: int
+
+
+UNCHANGED = Change("lsl", 0)
 
 
 class Access(NamedTuple):

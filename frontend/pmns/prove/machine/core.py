@@ -8,7 +8,7 @@ from pmns.check.code import Place
 from pmns.prove.errors import Stuck, no_model
 from pmns.prove.machine.listing import Instruction, Listing
 from pmns.prove.machine.memory import STACK, Memory, Region, place_of
-from pmns.prove.terms import Graph, Value, centred
+from pmns.prove.terms import Bitwise, Graph, Value, centred
 
 MAX_STEPS = 2_000_000
 MAX_STACK = 1 << 24
@@ -115,10 +115,10 @@ class Machine(ABC):
     def add(self, x: Value, y: Value, carry: Value, width: int, sign: int = 1) -> Value:
         """x + sign (y + carry), with its flags. After a subtraction, `carry` is the borrow."""
         g = self.g
-        if width == 64 and carry == 0 and (isinstance(y, int) or sign == 1):
-            if (moved := self.memory.moved(x, y * sign if isinstance(y, int) else y)) is not None:
-                self.flags = {}
-                return moved
+        may_move = width == 64 and carry == 0 and (isinstance(y, int) or sign == 1)
+        if may_move and (moved := self.memory.moved(x, y * sign if isinstance(y, int) else y)) is not None:
+            self.flags = {}
+            return moved
         if (
             sign == -1
             and width == 64
@@ -151,7 +151,7 @@ class Machine(ABC):
         self.flags = {"zero": lambda: g.less(result, 1, width), "sign": sign, "less": sign}
         self.flags["carry"] = self.flags["overflow"] = lambda: 0
 
-    def logical(self, op: Literal["and", "or", "xor"], x: Value, y: Value, width: int) -> Value:
+    def logical(self, op: Bitwise, x: Value, y: Value, width: int) -> Value:
         """The stack starts at a multiple of 64, so the low bits of an address in it are known."""
         if width == 64 and isinstance(y, int) and (place := place_of(x)) and place[0] == STACK:
             if op == "and" and -64 <= centred(y, 64) < 0:

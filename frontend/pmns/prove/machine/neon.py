@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pmns.prove import doubles
 from pmns.prove.errors import Stuck, no_model
-from pmns.prove.machine.aarch64_operands import Change, Operand, Register, Vector
+from pmns.prove.machine.aarch64_operands import UNCHANGED, Change, Operand, Register, Vector
 from pmns.prove.machine.core import Machine
 from pmns.prove.terms import Graph, Value, centred
 
@@ -40,26 +40,26 @@ class Neon:
 
     def _lanes(self, x: Vector) -> Lanes:
         lanes = self._m.lanes(self._whole(x.number), x.width)
-        return lanes[: x.count] if x.index is None else [lanes[x.index]]
+        return lanes[: x.lanes] if x.lane is None else [lanes[x.lane]]
 
     def _set(self, to: Vector, lanes: Lanes) -> None:
         """Setting one lane keeps the others. Anything else clears the rest."""
         whole: Lanes = [*lanes, *[0] * (128 // to.width - len(lanes))]
-        if to.index is not None:
+        if to.lane is not None:
             whole = self._m.lanes(self._whole(to.number), to.width)
-            whole[to.index] = lanes[0]
+            whole[to.lane] = lanes[0]
         self._registers[to.number] = self._m.cells(whole, to.width)
 
     def cells(self, x: Vector) -> Lanes:
         """What a store writes."""
-        return self._lanes(x) if x.count == 1 else self._whole(x.number)[: x.width * x.count // 64]
+        return self._lanes(x) if x.lanes == 1 else self._whole(x.number)[: x.width * x.lanes // 64]
 
     def load(self, to: Vector, cells: Lanes, repeats: bool) -> None:
-        self._set(to, cells * to.count if repeats or to.count == 1 else self._m.lanes(cells, to.width))
+        self._set(to, cells * to.lanes if repeats or to.lanes == 1 else self._m.lanes(cells, to.width))
 
     def _source(self, x: Operand, count: int) -> Lanes:
         if isinstance(x, Vector):
-            return self._lanes(x) * (1 if x.index is None else count)
+            return self._lanes(x) * (1 if x.lane is None else count)
         if isinstance(x, float):
             numerator, denominator = x.as_integer_ratio()
             return [doubles.pattern(numerator, 1 - denominator.bit_length())] * count
@@ -71,8 +71,8 @@ class Neon:
         model = MODELS.get(mnemonic)
         if (model and model.whole) or mnemonic == "mov":
             operands = [
-                Vector(x.number, 64, x.count // 8)
-                if isinstance(x, Vector) and x.width == 8 < x.count + 1
+                Vector(x.number, 64, x.lanes // 8)
+                if isinstance(x, Vector) and x.width == 8 < x.lanes + 1
                 else x
                 for x in operands
             ]
@@ -87,13 +87,11 @@ class Neon:
         else:
             raise no_model()
 
-    def _with_immediate(
-        self, mnemonic: str, to: Vector, value: int, shift: Change = Change("lsl", 0)
-    ) -> None:  # noqa: B008
+    def _with_immediate(self, mnemonic: str, to: Vector, value: int, shift: Change = UNCHANGED) -> None:
         g, ones = self._m.g, (1 << to.width) - 1
         value = value << shift.amount | (shift.kind == "msl") * ((1 << shift.amount) - 1)
         if mnemonic in ("movi", "mvni"):
-            return self._set(to, [value ^ ones * (mnemonic == "mvni")] * to.count)
+            return self._set(to, [value ^ ones * (mnemonic == "mvni")] * to.lanes)
         op: Any = "and" if mnemonic == "bic" else "or"
         self._set(
             to, [g.bitwise(op, lane, value ^ ones * (op == "and"), to.width) for lane in self._lanes(to)]
@@ -103,7 +101,7 @@ class Neon:
         if mnemonic == "ext":
             if sources[2] % 4:
                 raise no_model()
-            to, x, y = (Vector(each.number, 32, each.count // 4) for each in (to, *sources[:2]))
+            to, x, y = (Vector(each.number, 32, each.lanes // 4) for each in (to, *sources[:2]))
             sources = [x, y, sources[2] // 4]
         given = [self._lanes(x) if isinstance(x, Vector) else x for x in sources]
         self._set(to, [self._m.g.low(lane, to.width) for lane in SHUFFLES[mnemonic](self._m.g, *given)])
@@ -111,7 +109,7 @@ class Neon:
     def _each(self, model: Model, to: Vector, sources: Sequence[Operand]) -> None:
         g, count = (
             self._m.g,
-            min(x.count for x in (to, *sources) if isinstance(x, Vector) and (x is to or x.index is None)),
+            min(x.lanes for x in (to, *sources) if isinstance(x, Vector) and (x is to or x.lane is None)),
         )
         if model.rule in _ON_DOUBLES and to.width != 64:
             raise no_model()
@@ -124,7 +122,7 @@ class Neon:
                 else lanes
             )
         results = [g.low(model.rule(g, to.width, *lane), to.width) for lane in zip(*columns, strict=True)]
-        self._set(to, self._lanes(to)[: to.count - count] + results)
+        self._set(to, self._lanes(to)[: to.lanes - count] + results)
 
 
 def _shift_by(g: Graph, width: int, x: Value, by: Value) -> Value:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from pmns.prove.errors import Stuck, no_model
 from pmns.prove.machine import x86_vectors
@@ -10,7 +10,7 @@ from pmns.prove.machine.core import Convention, Flag, Machine
 from pmns.prove.machine.listing import Listing
 from pmns.prove.machine.memory import STACK
 from pmns.prove.machine.x86_operands import Access, Operand, Register, parse
-from pmns.prove.terms import Value
+from pmns.prove.terms import Bitwise, Value
 
 _SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
 _CONVENTIONS = {
@@ -160,7 +160,7 @@ class X86(Machine):
             self.flags.pop("less", None)
         self.write(to, total)
 
-    def logic(self, to: Place, y: Operand, op: Literal["and", "or", "xor"], writes: bool = True) -> None:
+    def logic(self, to: Place, y: Operand, op: Bitwise, writes: bool = True) -> None:
         result = self.logical(op, self.read(to), self.read(y, to.width), to.width)
         self.test(result, to.width)
         if writes:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from pmns.prove import doubles
 from pmns.prove.errors import Stuck, no_model
-from pmns.prove.terms import Graph, Value
+from pmns.prove.terms import Bitwise, Graph, Value
 
 Lanes = list[Value]
 SIZES = {"b": 8, "w": 16, "d": 32, "q": 64}
@@ -65,7 +65,7 @@ def _shift_all(kind: str, width: int) -> Model:
     return Model(run, 2, width)
 
 
-def _bitwise(g: Graph, x: Value, y: Value, op: Literal["and", "or", "xor"], flips: bool = False) -> Value:
+def _bitwise(g: Graph, x: Value, y: Value, op: Bitwise, flips: bool = False) -> Value:
     return g.bitwise(op, g.flip(x, 64) if flips else x, y, 64)
 
 
@@ -96,37 +96,46 @@ def _ternary(g: Graph, x: Value, y: Value, z: Value, table: int) -> Value:
     return build(_FORMULAS[table])
 
 
-def _less(g: Graph, x: Value, y: Value, signed: bool, width: int = 64) -> Value:
+def _less(g: Graph, x: Value, y: Value, width: int, signed: bool = False) -> Value:
     return g.less(g.signed(x, width), g.signed(y, width), width) if signed else g.less(x, y, width)
 
 
-def _equal(g: Graph, x: Value, y: Value, width: int = 64) -> Value:
-    return g.less(g.low(g.sub(x, y), width), 1, width)
+_RELATIONS: dict[str, Callable[..., Value]] = {
+    "eq{}": lambda g, x, y, width: g.less(g.low(g.sub(x, y), width), 1, width),
+    "gt{}": lambda g, x, y, width: _less(g, y, x, width, signed=True),
+    "ltu{}": _less,
+    "nleu{}": lambda g, x, y, width: _less(g, y, x, width),
+    "nltu{}": lambda g, x, y, width: g.flip(_less(g, x, y, width)),
+    "leu{}": lambda g, x, y, width: g.flip(_less(g, y, x, width)),
+}
 
 
-def _comparison(rule: Callable[..., Value], width: int = 64) -> Model:
+def _comparison(rule: Callable[..., Value], width: int) -> Model:
     """A mask register gets a bit for each lane, and a vector register a lane of such bits."""
 
     def run(g: Graph, count: int, x: Lanes, y: Lanes) -> Lanes:
-        bits = [rule(g, one, other) for one, other in zip(x, y, strict=True)]
+        bits = [rule(g, one, other, width) for one, other in zip(x, y, strict=True)]
         return [g.mask(bit, width) for bit in bits] if count else bits
 
     return Model(run, 2, width)
 
 
-def _orders() -> dict[str, Model]:
-    models = {f"vpcmpeq{size}": _comparison(partial(_equal, width=SIZES[size]), SIZES[size]) for size in "dq"}
-    models["vpcmpgtd"] = _comparison(lambda g, x, y: _less(g, y, x, True, 32), 32)
-    models["vpcmpgtq"] = _comparison(lambda g, x, y: _less(g, y, x, True))
-    models["vpcmpltuq"] = _comparison(lambda g, x, y: _less(g, x, y, False))
-    models["vpcmpnltuq"] = _comparison(lambda g, x, y: g.flip(_less(g, x, y, False)))
-    models["vpcmpnleuq"] = _comparison(lambda g, x, y: _less(g, y, x, False))
-    models["vpcmpleuq"] = _comparison(lambda g, x, y: g.flip(_less(g, y, x, False)))
-    for size in "dq":
-        width = SIZES[size]
-        models[f"vpminu{size}"] = _each(lambda g, x, y, w=width: g.select(g.less(x, y, w), x, y), 2, width)
-    models["vblendvpd"] = _each(lambda g, x, y, mask: g.select(_less(g, mask, 0, True), y, x), 3)
-    return models
+def _orders(size: str) -> dict[str, Model]:
+    width = SIZES[size]
+
+    def sign(g: Graph, x: Value) -> Value:
+        return _less(g, x, 0, width, signed=True)
+
+    return {f"vpcmp{name.format(size)}": _comparison(rule, width) for name, rule in _RELATIONS.items()} | {
+        f"vpminu{size}": _each(lambda g, x, y: g.select(g.less(x, y, width), x, y), 2, width),
+        f"vpmov{size}2m": _each(sign, 1, width),
+        f"vpmovm2{size}": Model(
+            lambda g, count, bits: [g.mask(bit, width) for bit in bits[:count]], 1, width
+        ),
+        f"vblendvp{'d' if size == 'q' else 's'}": _each(
+            lambda g, x, y, z: g.select(sign(g, z), y, x), 3, width
+        ),
+    }
 
 
 def _integers() -> dict[str, Model]:
@@ -148,7 +157,7 @@ def _integers() -> dict[str, Model]:
         for kind in ("sll", "srl", "sra"):
             models[f"vp{kind}{size}"] = _shift_all(kind, width)
             models[f"vp{kind}v{size}"] = _each(partial(_shift, kind=kind, width=width), 2, width)
-    rules: dict[str, Callable[..., Value]] = {op: partial(_bitwise, op=op) for op in ("and", "or", "xor")}
+    rules: dict[str, Callable[..., Value]] = {op: partial(_bitwise, op=op) for op in get_args(Bitwise)}
     for op, rule in (rules | {"andn": partial(_bitwise, op="and", flips=True)}).items():
         models |= dict.fromkeys((f"vp{op}", f"vp{op}q", f"v{op}pd"), _each(rule, 2))
         models |= dict.fromkeys((f"vp{op}d", f"v{op}ps"), unmasked(_each(rule, 2)))
@@ -190,4 +199,4 @@ def _doubles() -> dict[str, Model]:
     return models
 
 
-MODELS = _integers() | _orders() | _doubles()
+MODELS = _integers() | _orders("d") | _orders("q") | _doubles()

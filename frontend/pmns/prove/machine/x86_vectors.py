@@ -66,6 +66,8 @@ class Vectors:
 
     def _lanes(self, operand: Operand, width: int) -> list[Value]:
         m = self._m
+        if isinstance(operand, Mask):
+            return self._mask(operand.number, 16)
         if isinstance(operand, Vector):
             return m.lanes(self._whole(operand.number)[: operand.width // 64], width)
         if isinstance(operand, Access) and operand.width >= 64:
