@@ -24,6 +24,10 @@ def to_nearest(x: int, k: int) -> int:
     return (x + (1 << k - 1) - 1 + (x >> k & 1)) >> k if k else x
 
 
+def towards_zero(x: int, k: int) -> int:
+    return x >> k if x >= 0 else -(-x >> k)
+
+
 def to_precision(x: int) -> int:
     dropped = max(x.bit_length() - PRECISION, 0)
     return to_nearest(x, dropped) << dropped
@@ -119,5 +123,5 @@ def integer(g: Graph, word: Value) -> Value:
     x = read(word)
     scaled, k = g.shl(x.integer, max(x.exponent, 0)), max(-x.exponent, 0)
     if isinstance(scaled, int) and abs(scaled) >> k < 1 << 63:
-        return scaled >> k if scaled >= 0 else -(-scaled >> k)
+        return towards_zero(scaled, k)
     return g.make("truncated", (scaled, k), -1 << 63, (1 << 63) - 1)

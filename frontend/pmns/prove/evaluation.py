@@ -8,7 +8,7 @@ from pmns.prove.terms import LEAVES, Term, Value, centred
 
 
 def _truncated(x: int, k: int) -> int:
-    whole = x >> k if x >= 0 else -(-x >> k)
+    whole = doubles.towards_zero(x, k)
     return whole if centred(whole, 64) == whole else -1 << 63
 
 

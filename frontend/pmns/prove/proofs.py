@@ -1,6 +1,7 @@
 """Proves one goal."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from pmns.prove.algebra.rounding import Rounding
 from pmns.prove.encodings.draws import STYLES, Region
 from pmns.prove.encodings.model import ANY, Bound, Limit, Tie, weighted
 from pmns.prove.errors import Stuck
+from pmns.prove.evaluation import evaluate
 from pmns.prove.goals import Goal
 from pmns.prove.meanings import compute
 from pmns.prove.terms import Term
@@ -61,6 +63,8 @@ class _Proof:
 
     def __init__(self, goal: Goal, cases: Sequence[Case]) -> None:
         self._goal, self._b, rng = goal, Builder(len(STYLES)), random.Random(0)
+        self._valid = {*range(len(STYLES))}
+        """The samples whose operands are within their bounds."""
         self._given: list[list[_Given]] = []
         inputs: dict[Term, Form] = {}
         rounding, elements = Rounding(self._b), []
@@ -68,10 +72,9 @@ class _Proof:
             region = Region(
                 operand.encoding, tuple(map(max, zip(*(case[index] for case in cases), strict=True)))
             )
-            parts = [
-                _give(rounding, region, [region.draw(style[index % 2], rng) for style in STYLES])
-                for _ in operand.parts
-            ]
+            drawn = [[region.draw(style[index % 2], rng) for style in STYLES] for _ in operand.parts]
+            self._valid -= {i for part in drawn for i, values in enumerate(part) if region.fault(values)}
+            parts = [_give(rounding, region, part) for part in drawn]
             for terms, part in zip(operand.parts, parts, strict=True):
                 inputs |= dict(zip(terms, part.forms, strict=False))
             elements.append(
@@ -80,6 +83,7 @@ class _Proof:
             self._given.append(parts)
         self._translation = Translation(goal.g, rounding, inputs, goal.roots)
         self._words = [[self._translation.whole(*word) for word in part] for part in goal.parts]
+        self._cross_check(inputs)
         self._witnesses = [goal.encoding.witness(rounding, words) for words in self._words]
         self._sums: dict[tuple[int, str], Form] = {}
 
@@ -92,6 +96,16 @@ class _Proof:
                 difference = weighted(weights, variables) - next(meant) * witness.factor
                 if left := leftover(self._b.ranges, difference, goal.field.p):
                     raise self._blame(left)
+
+    def _cross_check(self, inputs: dict[Term, Form]) -> None:
+        """A guard against faults in the prover: on the samples, the forms must be what the terms give."""
+        known = inputs | {term: of(atom) for atom, term in self._translation.unknowns.items()}
+        for index in self._valid:
+            values = defaultdict(int, {term: self._b.samples(form)[index] for term, form in known.items()})
+            value = evaluate(self._goal.order, values.__getitem__)
+            for root in self._goal.roots:
+                if value(root) != self._b.samples(self._translation.exact(root))[index]:
+                    raise Stuck("the prover disagrees with itself: please report this")
 
     def _check_tie(self, tie: Tie, variables: Sequence[Form]) -> None:
         difference = variables[tie.word] - weighted(tie.weights, variables)

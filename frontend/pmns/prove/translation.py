@@ -74,12 +74,11 @@ class Translation:
         return self._residues[x, k]
 
     def _congruent(self, x: Term, k: int) -> Form:
+        """Any of the forms that it weighs would be right, but the proof may need a certain one."""
         if x.op in ("sum", "join") and x not in self._divided:
             constant, parts = _parts(x)
-            return combine(
-                centred(constant, k),
-                [(centred(c, k), self.residue(y, k - zeros(c))) for c, y in parts if zeros(c) < k],
-            )
+            kept = [(centred(c, k), self._shifted(y, zeros(c), k)) for c, y in parts if zeros(c) < k]
+            return combine(centred(constant, k), kept)
         if x.op == "mul" and x not in self._divided:
             return self._product(x, lambda y: self.residue(y, k))
         if x.op == "shr" and (word := x.args[0]).op == "low" and k + x.args[1] <= word.args[1]:
@@ -88,18 +87,26 @@ class Translation:
             return self.exact(x)
         if x.args[1] > k:
             whole = self.residue(x, x.args[1])
-            return whole if self._size(whole) < k else min(whole, self.residue(x.args[0], k), key=self._size)
+            if self._size(whole) < k or self._size(short := self.residue(x.args[0], k)) > k:
+                return whole
+            return min(whole, short, key=self._size)
         if x in self._needed and k not in (32, 64):  # No register is so wide: the code meant to cut it.
             return self.exact(x)
         unwrapped = self.residue(x.args[0], k)
-        return self.exact(x) if x in self._needed and not self._seems_to_fit(unwrapped, k) else unwrapped
+        if all(-1 << k - 1 <= each < 1 << k for each in self._b.samples(unwrapped)):
+            return unwrapped
+        self._b.at = x.at
+        return self.exact(x) if x in self._needed or self._b.by_a_mask(unwrapped, k) else unwrapped
+
+    def _shifted(self, x: Value, count: int, k: int) -> Form:
+        """What a shift to the left keeps of it. The code may take the other bits separately."""
+        whole, kept = self.residue(x, k - count), k - count
+        if count and isinstance(x, Term) and (x, kept) in self._carries and self._size(whole) > kept:
+            return self._cut(x, self.exact(x), kept)[1]
+        return whole
 
     def _size(self, x: Form) -> int:
         return max(map(abs, self._b.ranges.plain(x))).bit_length()
-
-    def _seems_to_fit(self, x: Form, k: int) -> bool:
-        """In a word, signed or not."""
-        return all(-1 << k - 1 <= each < 1 << k for each in self._b.samples(x))
 
     def _product(self, x: Term, translate: Callable[[Value], Form]) -> Form:
         factors = [*map(translate, x.args)]
@@ -110,14 +117,13 @@ class Translation:
         self._b.at = source.at
         return self._b.divide(x, k)
 
-    def _cut(self, x: Term, k: int, signed: bool) -> Division:
-        """The quotient is x's only if something takes it. A word that is also signed is cut so first."""
+    def _cut(self, x: Term, whole: Form, k: int, signed: bool = False) -> Division:
+        """`whole` is x, or congruent to it. A word that is also taken as signed is cut so first."""
         if not signed and (x, k) in self._signed:
-            over, word = self._cut(x, k, signed=True)
+            over, word = self._cut(x, whole, k, signed=True)
             borrow, rest = self._divide(word, k, _maker(x))
             return over + borrow, rest
         half = signed << k - 1
-        whole = self.exact(x) if x in self._divided else self.residue(x, k)
         quotient, rest = self._divide(whole + half, k, _maker(x))
         return quotient, rest - half
 
@@ -129,8 +135,11 @@ class Translation:
                 return combine(constant, [(factor, self.exact(y)) for factor, y in parts])
             case "mul":
                 return self._product(x, self.exact)
-            case "low" | "signed" | "shr":
-                return self._cut(args[0], args[1], signed=x.op == "signed")[x.op != "shr"]
+            case "low" | "signed":
+                whole = self.exact(args[0]) if args[0] in self._divided else self.residue(*args)
+                return self._cut(args[0], whole, args[1], signed=x.op == "signed")[1]
+            case "shr":
+                return self._cut(args[0], self.exact(args[0]), args[1])[0]
             case "select":
                 bit, if_set, if_clear = map(self.exact, args)
                 self._b.at = x.at

@@ -1,6 +1,7 @@
 """Decides the statements about one object."""
 
 import sys
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from pmns.prove.errors import Stuck
@@ -60,7 +61,8 @@ class Prover:
             sys.setrecursionlimit(limit)
 
     def _decide(self, statement: Statement) -> Verdict:
-        for path in [*statement.paths] or [None]:
+        paths: Sequence[int | None] = statement.paths or (None,)
+        for path in paths:
             for goal in Run(self._listing, statement, path).goals():
                 if (key := goal.key) not in self._proved:
                     if (verdict := _decide(goal)) is not PROVED:

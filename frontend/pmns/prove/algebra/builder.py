@@ -153,7 +153,7 @@ class Builder:
                 or self._by_own_bit(x, k)
                 or self._by_sign(x, k)
                 or self._by_few_values(x, k)
-                or self._by_a_mask(x, k)
+                or self.by_a_mask(x, k)
                 or self._in_steps(known, k)
                 or self._by_congruence(x, k)
             )
@@ -208,7 +208,7 @@ class Builder:
                     return quotient, self.named(x - quotient * (1 << k), (min(lows), max(highs)))
         return None
 
-    def _by_a_mask(self, x: Form, k: int) -> Division | None:
+    def by_a_mask(self, x: Form, k: int) -> Division | None:
         """Adding p back to a long difference carries just when that borrowed."""
         for bit in self._bits[-_RECENT_BITS:]:
             for quotient in (bit, bit * -1):

@@ -1,9 +1,11 @@
 """What rounding does to an integer. The proofs hold in every rounding mode. Samples round to nearest."""
 
+from collections.abc import Callable
+
 from pmns.prove.algebra.builder import Builder
 from pmns.prove.algebra.expansion import is_multiple
 from pmns.prove.algebra.forms import Atom, Form, Remainder, combine, of
-from pmns.prove.doubles import PRECISION, to_nearest, to_precision
+from pmns.prove.doubles import PRECISION, to_nearest, to_precision, towards_zero
 from pmns.prove.errors import Stuck
 from pmns.prove.terms import zeros
 
@@ -65,7 +67,7 @@ class Rounding:
             (atom,) = result.terms
             self._unrounded[atom] = self.unrounded(x)
 
-    def _to_multiple(self, x: Form, k: int, error: int) -> Form:
+    def _to_multiple(self, x: Form, k: int, error: int, rule: Callable[[int, int], int] = to_nearest) -> Form:
         """An integer q with |x - 2^k q| <= error. If x estimates a multiple, it may have to be that."""
         b, meant = self._b, self.unrounded(x)
         low, high = b.ranges.close(x)
@@ -73,13 +75,13 @@ class Rounding:
         is_likely = not any(each % (1 << k) for each in b.samples(meant))
         if is_likely and b.within(x - meant, (-slack, slack)) and is_multiple(meant, k):
             return of(b.exact_quotient(meant, k, span))
-        return b.apart(x, k, span, (-error, error), tuple(to_nearest(each, k) for each in b.samples(x)))[0]
+        return b.apart(x, k, span, (-error, error), tuple(rule(each, k) for each in b.samples(x)))[0]
 
     def nearest(self, x: Form, k: int) -> Form:
         return x >> k if _shared_zeros(x) >= k else self._to_multiple(x, k, 1 << k - 1)
 
     def truncated(self, x: Form, k: int) -> Form:
-        whole = x >> k if _shared_zeros(x) >= k else self._to_multiple(x, k, (1 << k) - 1)
+        whole = x >> k if _shared_zeros(x) >= k else self._to_multiple(x, k, (1 << k) - 1, towards_zero)
         if not self._b.within(whole, (-1 << 63, (1 << 63) - 1)):
             raise Stuck("the double may not fit a word", self._b.at)
         return whole

@@ -46,6 +46,11 @@ class _Tableau:
         self.spans = {variable: span(variable) for variable in others}
         self.point = {variable: ends[goal.get(variable, 0) > 0] for variable, ends in self.spans.items()}
         """Each of the others is at the end of its range that makes the goal greatest."""
+        self.nudge: Row = {
+            variable: fmpq(rank * rank + 1 if goal.get(variable, 0) > 0 else -rank * rank - 1)
+            for rank, variable in enumerate(others)
+        }
+        """A second goal, which breaks ties so that the steps cannot go round in a circle."""
         self.spans |= {index: (fact.low, fact.high) for index, fact in enumerate(facts)}
 
     def value(self, row: Row) -> fmpq:
@@ -68,13 +73,15 @@ class _Tableau:
     def mend(self, leaving: Hashable, end: int, excess: fmpq) -> bool:
         """Moves the variables that cost the goal least. False if no point of the box meets this row."""
         row = self.rows[leaving]
-        moves: list[tuple[fmpq, int, Hashable, int]] = []
+        moves: list[tuple[fmpq, fmpq, int, Hashable, int]] = []
         for variable, factor in row.items():
             far = self.spans[variable][(factor > 0) != (excess > 0)]
             if far != self.point[variable]:
-                moves.append((abs(self.goal.get(variable, _ZERO) / factor), len(moves), variable, far))
+                scale = (1 if far < self.point[variable] else -1) / abs(factor)
+                cost, tie = (own.get(variable, _ZERO) * scale for own in (self.goal, self.nudge))
+                moves.append((cost, tie, len(moves), variable, far))
         excess = abs(excess)
-        for _, _, variable, far in sorted(moves):
+        for *_, variable, far in sorted(moves):
             excess -= abs(row[variable] * (far - self.point[variable]))
             if excess <= 0:
                 self._exchange(leaving, variable)
@@ -87,7 +94,7 @@ class _Tableau:
         old = self.rows.pop(leaving)
         scale = 1 / old.pop(entering)
         new = {variable: -factor * scale for variable, factor in old.items()} | {leaving: scale}
-        for row in (self.goal, *self.rows.values()):
+        for row in (self.goal, self.nudge, *self.rows.values()):
             _substitute(row, entering, new)
         self.rows[entering] = new
 

@@ -12,6 +12,12 @@ from pmns.prove.terms import centred
 _MEANING = "coefficients of a polynomial, whose value at gamma is the element times a fixed factor"
 
 
+def _entries(holder: HolderEntry) -> list[Weights]:
+    """Those of all its arrays. One of 128 bits is two words."""
+    count, is_long = sum(array.words for array in holder.arrays), holder.arrays[0].bits == 128
+    return [{2 * j: 1, 2 * j + 1: 1 << 64} if is_long else {j: 1} for j in range(count)]
+
+
 def _units(holder: HolderEntry, system: SystemEntry) -> list[int]:
     """What one unit of each coefficient stands for."""
     own, p = system.parameters, int(system.p)
@@ -54,11 +60,7 @@ def pmns(holder: HolderEntry, system: SystemEntry) -> Encoding:
     size, split, in_two = holder.arrays[0].words, system.parameters.split_bits, len(holder.arrays) == 2
     if in_two and not split:
         return _estimates(holder, system)
-    parts: list[Weights] = [{j: 1} for j in range(size)]
-    if in_two:
-        parts = [{j: 1 << split, size + j: 1} for j in range(size)]
-    elif holder.arrays[0].bits == 128:
-        parts = [{2 * j: 1, 2 * j + 1: 1 << 64} for j in range(size)]
+    parts = [{j: 1 << split, size + j: 1} for j in range(size)] if in_two else _entries(holder)
 
     def limits(bound: Bound) -> list[Limit]:
         low = bound[-1] << split
@@ -71,18 +73,30 @@ def pmns(holder: HolderEntry, system: SystemEntry) -> Encoding:
 
     units = zip(parts, _units(holder, system), strict=True)
     element = {i: weight * unit % system.p for part, unit in units for i, weight in part.items()}
-    return Encoding(int(system.p), words_of(holder), [element], limits, f"{size} {_MEANING}")
+    return Encoding(
+        int(system.p),
+        words_of(holder),
+        [element],
+        limits,
+        f"{size} {'wide ' * (holder.type != 'pmns.poly')}{_MEANING}",
+    )
 
 
 def paff(holder: HolderEntry, system: SystemEntry) -> Encoding:
     m, w, wide = system.degree, system.parameters.word, holder.type == "paff.wide"
-    parts = [{j: 1, m + j: 1 << w} if wide else {j: 1} for j in range(m)]
+    entries = _entries(holder)
+    parts = entries[:m]
+    if wide:
+        parts = [
+            {**low, **{i: c << w for i, c in high.items()}}
+            for low, high in zip(parts, entries[m:], strict=True)
+        ]
 
     def limits(bound: Bound) -> list[Limit]:
         above, below, lows = bound[0], bound[1], bound[-1] << w
         span = -lows * (below > 0), lows * (above > 0)
-        low_words = [Limit(f"the low word of coefficient {j}", {j: 1}, span) for j in range(m) if wide]
+        low_words = [Limit(f"the low word of coefficient {j}", entries[j], span) for j in range(m) if wide]
         return low_words + [Limit(f"coefficient {j}", parts[j], (-below, above)) for j in range(m)]
 
-    meaning = f"{m} integers, each congruent to a coefficient"
+    meaning = f"{m} {'wide ' * wide}integers, each congruent to a coefficient"
     return Encoding(int(system.p), words_of(holder), parts, limits, meaning)

@@ -123,11 +123,16 @@ def _comparison(rule: Callable[..., Value], width: int) -> Model:
 def _orders(size: str) -> dict[str, Model]:
     width = SIZES[size]
 
+    def is_clear(g: Graph, x: Value, y: Value) -> Value:
+        return g.less(g.bitwise("and", x, y, width), 1, width)
+
     def sign(g: Graph, x: Value) -> Value:
         return _less(g, x, 0, width, signed=True)
 
     return {f"vpcmp{name.format(size)}": _comparison(rule, width) for name, rule in _RELATIONS.items()} | {
         f"vpminu{size}": _each(lambda g, x, y: g.select(g.less(x, y, width), x, y), 2, width),
+        f"vptestm{size}": _comparison(lambda g, x, y, _: g.flip(is_clear(g, x, y)), width),
+        f"vptestnm{size}": _comparison(lambda g, x, y, _: is_clear(g, x, y), width),
         f"vpmov{size}2m": _each(sign, 1, width),
         f"vpmovm2{size}": Model(
             lambda g, count, bits: [g.mask(bit, width) for bit in bits[:count]], 1, width

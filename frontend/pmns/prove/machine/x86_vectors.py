@@ -6,13 +6,15 @@ from typing import Any
 from pmns.prove.errors import no_model
 from pmns.prove.machine.core import Machine
 from pmns.prove.machine.x86_lanes import MODELS as ON_LANES
-from pmns.prove.machine.x86_lanes import Model
+from pmns.prove.machine.x86_lanes import Model, known
 from pmns.prove.machine.x86_operands import Access, Mask, Operand, Parsed, Register, Vector
 from pmns.prove.machine.x86_shuffles import MODELS as SHUFFLES
 from pmns.prove.terms import Value
 
 MODELS: dict[str, Model] = ON_LANES | SHUFFLES
 """By the mnemonic of the form with three operands, which starts with a v."""
+_EXPANDING = ("vpexpandq", "vexpandpd")
+MODELS |= dict.fromkeys(_EXPANDING, MODELS["vmovdqu64"])
 _CELLS = 8
 
 
@@ -81,6 +83,9 @@ class Vectors:
 
     def _deliver(self, parsed: Parsed, lanes: list[Value], width: int, legacy: bool) -> None:
         m, to = self._m, parsed.operands[0]
+        if parsed.mask and parsed.mnemonic in _EXPANDING:  # Each lane that it writes takes the next one.
+            bits = [*map(known, self._mask(parsed.mask, len(lanes)))]
+            lanes = [lanes[sum(bits[:i])] for i in range(len(lanes))]
         if parsed.mask:
             zeroing = parsed.zeroing or isinstance(to, Mask)
             old = [0] * len(lanes) if zeroing else self._lanes(to, width)
