@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pmns.prove.algebra.builder import Builder
 from pmns.prove.algebra.expansion import is_multiple
 from pmns.prove.algebra.forms import Atom, Form, Remainder, combine, of
+from pmns.prove.algebra.ranges import meet
 from pmns.prove.doubles import PRECISION, to_nearest, to_precision, towards_zero
 from pmns.prove.errors import Stuck
 from pmns.prove.terms import zeros
@@ -32,27 +33,26 @@ class Rounding:
         return combine(0, [(1, kept), *own])
 
     def rounded(self, x: Form) -> Form:
-        b, shift = self._b, _shared_zeros(x)
         if not x.terms:
             return Form({}, to_precision(x.constant))
-        x, exact = x >> shift, (-1 << PRECISION, 1 << PRECISION)
-        low, high = b.ranges.plain(x)
-        if exact[0] <= low and high <= exact[1]:
-            return x * (1 << shift)
-        if b.within(x, exact):
-            low, high = b.ranges.close(x)
-            span = max(low, exact[0]), min(high, exact[1])
-            named = b.named(x, span)
-            self._remember(named, x)
-            return named * (1 << shift)
-        k = abs(b.samples(x)[0]).bit_length() - PRECISION
-        if k > 0 and b.within(
-            x * (1 if b.samples(x)[0] > 0 else -1), (1 << PRECISION + k - 1, 1 << PRECISION + k)
-        ):
-            return self._to_multiple(x, k, (1 << k) - 1) * (
-                1 << k + shift
-            )  # All of one size share a last bit.
+        shift = _shared_zeros(x)
+        return self._rounded(x >> shift) * (1 << shift)
+
+    def _rounded(self, x: Form) -> Form:
+        b, exact = self._b, (-1 << PRECISION, 1 << PRECISION)
+        if meet(plain := b.ranges.plain(x), exact) == plain:
+            return x
         (low, high), error = b.ranges.close(x), b.ranges.of_error(x)
+        if b.within(x, exact):
+            self._remember(named := b.named(x, meet((low, high), exact)), x)
+            return named
+        # What is large has a large last bit. So adding a constant rounds to a multiple.
+        first = b.samples(x)[0]
+        if (k := abs(first).bit_length() - PRECISION) > 0:
+            if b.within(x * (1 if first > 0 else -1), (1 << PRECISION + k - 1, 1 << PRECISION + k)):
+                return self._to_multiple(x, k, (1 << k) - 1) * (1 << k)
+            if (k := max(low, -high, 0).bit_length() - PRECISION) > 0:
+                return self._to_multiple(x, k, error[1], lambda y, k: to_precision(y) >> k) * (1 << k)
         result, rest = b.apart(
             x, 0, (low + error[0], high + error[1]), error, tuple(map(to_precision, b.samples(x)))
         )
@@ -60,7 +60,7 @@ class Rounding:
         assert isinstance(atom, Remainder)
         atom.rounds = x
         self._remember(result, x)
-        return result * (1 << shift)
+        return result
 
     def _remember(self, result: Form, x: Form) -> None:
         if result is not x:

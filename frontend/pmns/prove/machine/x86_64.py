@@ -213,6 +213,8 @@ class X86(Machine):
         self.write(to, self.g.low(self.read(x), min(self._known(count), to.width)))
 
     def extract(self, to: Place, x: Operand, where: Operand) -> None:
+        if isinstance(where, int):
+            raise no_model()
         self.flags, known = {}, self._known(where, 16)
         self.write(to, self.g.bits(self.read(x), known & 255, known >> 8 & 255))
 
