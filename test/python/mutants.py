@@ -11,7 +11,7 @@ from harness import ROOT, compile_only, run
 from pmns.calls.loader import Library
 
 READS_CARRY = re.compile(r"\t(adc|adox|sbb|set(b|ae)\t|cmov(b|ae)[lq]\t)")
-CLEAR_OVERFLOW = "leaq -128(%rsp), %rsp; pushfq; andq $~0x800, (%rsp); popfq; leaq 128(%rsp), %rsp"
+CLEAR_OVERFLOW = "leaq -128(%rsp), %rsp; setb -1(%rsp); addb $255, -1(%rsp); leaq 128(%rsp), %rsp"
 
 
 class Mutant(NamedTuple):
@@ -20,8 +20,13 @@ class Mutant(NamedTuple):
     text: str
 
 
+def assemble(lines):
+    command = ["llvm-mc-19", "-filetype=obj", "-o", "-"]
+    return subprocess.run(command, input="\n".join(lines).encode(), capture_output=True, check=True).stdout
+
+
 class Subject:
-    """A field on full words, as assembly."""
+    """A field, as assembly."""
 
     def __init__(self, field, target, only=None, representation="mont"):
         built = compile_only(
@@ -51,10 +56,7 @@ class Subject:
         lines = list(self.lines)
         if mutant:
             lines.insert(mutant.line, CLEAR_OVERFLOW if mutant.text.startswith("adox") else "clc")
-        command = ["llvm-mc-19", "-filetype=obj", "-o", "-"]
-        return subprocess.run(
-            command, input="\n".join(lines).encode(), capture_output=True, check=True
-        ).stdout
+        return assemble(lines)
 
     def write(self, directory, mutant=None):
         (directory / "f.json").write_text(json.dumps(self.manifest))

@@ -253,6 +253,7 @@ def _models() -> dict[str, Callable[..., Any]]:
         "cdqe": lambda self: self.move(_RAX, Register("rax", 32), signed=True),
         "cqo": lambda self: self.shift_into(_RDX, _RAX, 63, "sar"),
         "lea": lambda self, to, access: self.write(to, self.address(access)),
+        "clc": lambda self: self.flags.update(carry=lambda: 0),
         "xchg": m.exchange,
         "push": m.push,
         "pop": m.pop,
