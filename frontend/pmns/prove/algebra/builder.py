@@ -14,6 +14,7 @@ from pmns.prove.algebra.forms import (
     Span,
     number,
     of,
+    two_valued,
 )
 from pmns.prove.algebra.ranges import Ranges, meet
 from pmns.prove.terms import zeros
@@ -196,16 +197,13 @@ class Builder:
 
     def _by_own_bit(self, x: Form, k: int) -> Division | None:
         """A correction that a comparison calls for may wrap just when it is made."""
-        for bit in sorted(x.terms, key=lambda atom: -atom.age) if len(x.terms) > 1 else ():
-            if type(bit) is Quotient and bit.span[1] - bit.span[0] == 1:
-                spans = [self._given(x, bit, value) for value in bit.span]
-                if all(low >> k == high >> k for low, high in spans):
-                    first, second = (low >> k for low, _ in spans)
-                    quotient = (of(bit) - bit.span[0]) * (second - first) + first
-                    lows, highs = zip(
-                        *((low % (1 << k), high % (1 << k)) for low, high in spans), strict=True
-                    )
-                    return quotient, self.named(x - quotient * (1 << k), (min(lows), max(highs)))
+        for bit in sorted(two_valued(x), key=lambda atom: -atom.age) if len(x.terms) > 1 else ():
+            spans = [self._given(x, bit, value) for value in bit.span]
+            if all(low >> k == high >> k for low, high in spans):
+                first, second = (low >> k for low, _ in spans)
+                quotient = (of(bit) - bit.span[0]) * (second - first) + first
+                left = min(low % (1 << k) for low, _ in spans), max(high % (1 << k) for _, high in spans)
+                return quotient, self.named(x - quotient * (1 << k), left)
         return None
 
     def by_a_mask(self, x: Form, k: int) -> Division | None:

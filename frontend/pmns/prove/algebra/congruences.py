@@ -51,6 +51,7 @@ class _Congruence:
                 if atom not in own:
                     own[atom] = modulo(of(atom), self._modulus, assumed)
                 term = multiplied(term, own[atom])
+            self._ranges.spend(len(term))
             for key, each in term.items():
                 found[key] = found.get(key, 0) + each
         return self._reduced(found)

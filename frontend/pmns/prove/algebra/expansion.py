@@ -76,6 +76,10 @@ class Scaled(NamedTuple):
 
 def without_quotients(form: Form, assumed: Assumed, multiplies: bool) -> Scaled:
     """`multiplies` says whether products are written out too."""
+    return _without_quotients(form, assumed, multiplies) if assumed else _remembered(form, {}, multiplies)
+
+
+def _remembered(form: Form, assumed: Assumed, multiplies: bool) -> Scaled:
     if (key := (multiplies, frozenset(assumed.items()))) not in form.expansions:
         form.expansions[key] = _without_quotients(form, assumed, multiplies)
     found: Scaled = form.expansions[key]
@@ -94,7 +98,7 @@ def _without_quotients(form: Form, assumed: Assumed, multiplies: bool) -> Scaled
             if atom.decides:
                 bits.add(atom)
         elif multiplies and type(atom) is Product:
-            x, y = (without_quotients(each, assumed, True) for each in atom.factors)
+            x, y = (_remembered(each, assumed, True) for each in atom.factors)
             assert not factor & (1 << x.shift + y.shift) - 1
             queue.add_product(factor >> x.shift + y.shift, x.polynomial, y.polynomial)
             bits |= x.bits | y.bits

@@ -115,6 +115,10 @@ class Quotient(Atom):
     """Whether it is a bit that chooses between values."""
 
 
+def two_valued(form: Form) -> set[Quotient]:
+    return {atom for atom in form.terms if type(atom) is Quotient and atom.span[1] - atom.span[0] == 1}
+
+
 class Remainder(Atom):
     """It equals `definition`, which holds a Quotient or an operand that nothing else defines."""
 

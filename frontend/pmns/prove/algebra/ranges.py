@@ -1,16 +1,18 @@
 """Decides inequalities, by ever dearer means: the atoms' ranges, those of the atoms that are left once
 quotients and products are written out, a linear program with what is known of whole operands, and cases."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from pmns.prove.algebra.expansion import Assumed, Monomial, Polynomial, Scaled, without_quotients
-from pmns.prove.algebra.forms import Atom, Form, Product, Quotient, Remainder, Span
+from pmns.prove.algebra.forms import Atom, Form, Product, Quotient, Remainder, Span, two_valued
 from pmns.prove.algebra.simplex import Fact, stays_below
 from pmns.prove.doubles import PRECISION
+from pmns.prove.errors import Stuck
 from pmns.prove.terms import corners
 
 MAX_CASE_DEPTH = 24
+MAX_WORK = 10_000_000
 
 
 class Whole(NamedTuple):
@@ -34,6 +36,13 @@ class Ranges:
     def __init__(self) -> None:
         self._wholes: dict[Atom, Whole] = {}
         self._monomials: dict[Monomial, Span] = {}
+        self._work = 0
+
+    def spend(self, terms: int) -> None:
+        """A limit on work, unlike one on time, gives the same verdict on every machine."""
+        self._work += terms
+        if self._work > MAX_WORK:
+            raise Stuck("its proof would take too long")
 
     def know(self, whole: Whole) -> None:
         self._wholes |= dict.fromkeys(whole.terms, whole)
@@ -87,6 +96,7 @@ class Ranges:
 
     def _boxed(self, scaled: Scaled) -> Span:
         low = high = 0
+        self.spend(len(scaled.polynomial))
         for monomial, factor in scaled.polynomial.items():
             ends = self._of_monomial(monomial)
             low += factor * ends[factor < 0]
@@ -99,28 +109,23 @@ class Ranges:
             scaled = without_quotients(form, assumed, multiplies)
             if sign * self._boxed(scaled)[sign > 0] <= limit:
                 return True
-        bits, facts = set(scaled.bits), []
+        bits, facts = set(scaled.bits), list[Fact[Monomial]]()
         known = {atom: self.of_atom(atom) for bit in assumed for atom in _carries(bit, 2)}
         for atom, (low, high) in (known | {bit: (value, value) for bit, value in assumed.items()}).items():
             own = without_quotients(atom.multiple, assumed, True)
-            shift = atom.k + own.shift
-            facts.append(Fact(cast(dict[Hashable, int], own.polynomial), low << shift, high << shift))
+            facts.append(Fact(own.polynomial, low << atom.k + own.shift, high << atom.k + own.shift))
             bits |= own.bits
-        facts += self._facts([scaled.polynomial, *(cast(Polynomial, fact.terms) for fact in facts)])
-        goal: dict[Hashable, int] = {key: sign * factor for key, factor in scaled.polynomial.items()}
-        if facts and stays_below(
-            goal, limit + 1 << scaled.shift, facts, lambda key: self._of_monomial(cast(Monomial, key))
-        ):
+        facts += self._facts([scaled.polynomial, *(fact.terms for fact in facts)])
+        goal = {key: sign * factor for key, factor in scaled.polynomial.items()}
+        if facts and stays_below(goal, limit + 1 << scaled.shift, facts, self._of_monomial, self.spend):
             return True
-        bits = bits or {
-            atom for atom in form.terms if type(atom) is Quotient and atom.span[1] - atom.span[0] == 1
-        }
-        if not (bits := bits - assumed.keys()) or len(assumed) >= MAX_CASE_DEPTH:
+        bits = (bits or two_valued(form)) - assumed.keys()
+        if not bits or len(assumed) >= MAX_CASE_DEPTH:
             return False
         bit = max(bits, key=lambda atom: atom.age)
         return all(self._at_most(form, sign, limit, {**assumed, bit: value}) for value in bit.span)
 
-    def _facts(self, polynomials: Sequence[Polynomial]) -> Iterator[Fact]:
+    def _facts(self, polynomials: Sequence[Mapping[Monomial, int]]) -> Iterator[Fact[Monomial]]:
         """The ranges of whole operands, of their products, and of each times a single word."""
         found: dict[frozenset[int], tuple[Whole, ...]] = {}
         rows: dict[tuple[int, Atom], tuple[Whole, ...]] = {}
@@ -143,10 +148,10 @@ def _carries(bit: Quotient, depth: int) -> Iterator[Quotient]:
             yield from _carries(atom, depth - 1)
 
 
-def _fact(x: Whole, y: Whole | None = None) -> Fact:
+def _fact(x: Whole, y: Whole | None = None) -> Fact[Monomial]:
     if y is None:
         return Fact({(atom,): factor for atom, factor in x.terms.items()}, *x.span)
-    terms: dict[Hashable, int] = {}
+    terms: Polynomial = {}
     for one, first in x.terms.items():
         for other, second in y.terms.items():
             key = (one, other) if one.age <= other.age else (other, one)

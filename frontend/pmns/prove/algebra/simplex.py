@@ -5,20 +5,21 @@ equations, so whatever it chooses, the function stays the same, and its greatest
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from flint import fmpq
 
 MAX_STEPS = 300
 
+Variable = TypeVar("Variable", bound=Hashable)
 Row = dict[Hashable, fmpq]
 _ZERO = fmpq(0)
 
 
-class Fact(NamedTuple):
+class Fact(NamedTuple, Generic[Variable]):
     """The sum of the terms is in [low, high]."""
 
-    terms: Mapping[Hashable, int]
+    terms: Mapping[Variable, int]
     low: int
     high: int
 
@@ -34,7 +35,7 @@ def _substitute(row: Row, variable: Hashable, by: Row) -> None:
 
 class _Tableau:
     def __init__(
-        self, goal: Mapping[Hashable, int], facts: Sequence[Fact], span: Callable[[Hashable], tuple[int, int]]
+        self, goal: Mapping[Any, int], facts: Sequence[Fact[Any]], span: Callable[[Any], tuple[int, int]]
     ) -> None:
         self.goal: Row = {variable: fmpq(factor) for variable, factor in goal.items()}
         self.rows: dict[Hashable, Row] = {
@@ -100,14 +101,19 @@ class _Tableau:
 
 
 def stays_below(
-    goal: Mapping[Hashable, int],
+    goal: Mapping[Variable, int],
     limit: int,
-    facts: Sequence[Fact],
-    span: Callable[[Hashable], tuple[int, int]],
+    facts: Sequence[Fact[Variable]],
+    span: Callable[[Variable], tuple[int, int]],
+    spend: Callable[[int], object] = int,
 ) -> bool:
-    """Whether the goal is shown to be less than the limit, wherever the facts hold."""
+    """Whether the goal is shown to be less than the limit, wherever the facts hold.
+
+    No variable is an int. `spend` is told how many terms each step looks at.
+    """
     tableau = _Tableau(goal, facts, span)
     for _ in range(MAX_STEPS):
+        spend(sum(map(len, tableau.rows.values())))
         if tableau.greatest() < limit:
             return True
         if not (broken := tableau.broken()):
