@@ -32,19 +32,26 @@ public:
         analysis(target.createMCInstrAnalysis(opcodes.get())),
         printer(target.createMCInstPrinter(triple, decoding.syntax, *syntax, *opcodes, *registers)) {}
 
+  /// A piece at a time, for the whole as one `json::Value` would take 200 times the object's size.
   void write(raw_ostream &os) {
-    json::Array functions;
-    for (const ObjectCode::Function &function : object.functions)
-      functions.push_back(read(function));
-    json::Array constants;
-    for (auto [section, bytes] : object.constants)
-      constants.push_back(json::Array{section, toHex(bytes)});
-    os << json::Value(json::Object{{"architecture", object.platform->architecture},
-                                   {"os", object.platform->os},
-                                   {"functions", std::move(functions)},
-                                   {"forms", std::move(forms)},
-                                   {"constants", std::move(constants)},
-                                   {"addresses", std::move(addresses)}});
+    json::OStream out(os);
+    out.object([&] {
+      out.attribute("architecture", object.platform->architecture);
+      out.attribute("os", object.platform->os);
+      out.attributeArray("functions", [&] {
+        for (const ObjectCode::Function &function : object.functions)
+          out.value(read(function));
+      });
+      out.attributeArray("forms", [&] {
+        for (const std::string &form : forms)
+          out.rawValue(form);
+      });
+      out.attributeArray("constants", [&] {
+        for (auto [section, bytes] : object.constants)
+          out.value(json::Array{section, toHex(bytes)});
+      });
+      out.attribute("addresses", std::move(addresses));
+    });
   }
 
 private:
@@ -59,7 +66,8 @@ private:
       size = std::clamp<uint64_t>(size, 1, rest.size());
       auto [entry, isNew] = known.try_emplace(toStringRef(rest.take_front(size)), forms.size());
       if (isNew)
-        forms.push_back(valid ? describe(instruction) : json::Object{{"text", "(undecodable)"}});
+        raw_string_ostream(forms.emplace_back())
+            << json::Value(valid ? describe(instruction) : json::Object{{"text", "(undecodable)"}});
       code.push_back(
           json::Array{address, entry->second, valid ? target(instruction, section, address, size) : nullptr});
     }
@@ -89,7 +97,8 @@ private:
     if (found != object.relocations.end() && found->first < std::pair(section, address + size)) {
       const ObjectCode::Referent &referent = found->second;
       constexpr uint64_t kField = 4;
-      auto offset = static_cast<int64_t>(referent.destination.second + address + size - found->first.second - kField);
+      auto offset =
+          static_cast<int64_t>(referent.destination.second + address + size - found->first.second - kField);
       if (referent.isPlain && referent.kind != ObjectCode::Referent::Code)
         addresses.push_back(json::Array{section, address, referent.destination.first, offset});
       return describe(referent);
@@ -132,7 +141,8 @@ private:
   std::unique_ptr<MCInstrAnalysis> analysis;
   std::unique_ptr<MCInstPrinter> printer;
   StringMap<size_t> known;
-  json::Array forms;
+  /// As JSON.
+  std::vector<std::string> forms;
   /// The place of each instruction that refers to data, and then that of the data.
   json::Array addresses;
 };

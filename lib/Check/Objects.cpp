@@ -95,8 +95,8 @@ private:
     if (file.getHeader().e_machine == EM_X86_64)
       return type == R_X86_64_PC32 || type == R_X86_64_PLT32;
     return is_contained({R_AARCH64_CALL26, R_AARCH64_JUMP26, R_AARCH64_ADR_PREL_PG_HI21,
-                         R_AARCH64_ADD_ABS_LO12_NC, R_AARCH64_LDST32_ABS_LO12_NC, R_AARCH64_LDST64_ABS_LO12_NC,
-                         R_AARCH64_LDST128_ABS_LO12_NC},
+                         R_AARCH64_ADD_ABS_LO12_NC, R_AARCH64_LDST32_ABS_LO12_NC,
+                         R_AARCH64_LDST64_ABS_LO12_NC, R_AARCH64_LDST128_ABS_LO12_NC},
                         type);
   }
 
@@ -226,7 +226,8 @@ private:
       Referent referent = bySymbol ? referentOf(symbols[index]) : Referent{kindOf(index)};
       referent.destination.second += isX86 ? *field : std::exchange(addend, 0);
       if (!bySymbol && referent.kind != Referent::Unknown) // The field leads there as the file is laid out.
-        referent.destination = {index, sections[number - 1].addr + offset + 4 + *field - sections[index - 1].addr};
+        referent.destination = {index,
+                                sections[number - 1].addr + offset + 4 + *field - sections[index - 1].addr};
       referent.isPlain = isPlain(type) && (bySymbol || isX86);
       bool isBranch = isX86 ? type == MachO::X86_64_RELOC_BRANCH
                             : type == MachO::ARM64_RELOC_BRANCH26 && !SignExtend32<26>(*field);

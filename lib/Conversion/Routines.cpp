@@ -15,7 +15,8 @@ namespace json = llvm::json;
 
 namespace {
 /// Numbers each key when it first comes, and keeps what describes it.
-template <typename Key, typename Map = DenseMap<Key, size_t>> struct Table {
+template <typename Key, typename Map = DenseMap<Key, size_t>>
+struct Table {
   size_t number(const Key &key, function_ref<json::Value()> describe) {
     auto [entry, fresh] = numbers.try_emplace(key, rows.size());
     if (fresh)

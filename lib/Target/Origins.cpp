@@ -9,7 +9,8 @@ static constexpr StringLiteral kMark = "pmns.origin";
 
 void Origins::mark(Function &function, size_t module) {
   IRBuilder<> b(function.getContext());
-  function.setMetadata(kMark, MDNode::get(b.getContext(), ConstantAsMetadata::get(b.getInt64(marked.size()))));
+  function.setMetadata(kMark,
+                       MDNode::get(b.getContext(), ConstantAsMetadata::get(b.getInt64(marked.size()))));
   // Merging then replaces all its uses, which a handle follows, and not just the calls.
   function.setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
   marked.push_back({module, function.getName().str(), "", ""});

@@ -84,11 +84,8 @@ def _x86_vector():
                     size == "x" and len(shape) in (count, count - 1) and "{" not in text
                 )
     found += [f"vpternlogq zmm0, zmm1, zmm2, {table}" for table in range(256)]
-    found += [
-        f"{v}movsd {x}"
-        for v in ("", "v")
-        for x in ("xmm4, qword ptr [rsi + 512]", "qword ptr [rdi + 256], xmm5")
-    ]
+    for v, name in product(("", "v"), ("movsd", "movlps", "movlpd", "movhps", "movhpd")):
+        found += [f"{v}{name} xmm4, qword ptr [rsi + 512]", f"{v}{name} qword ptr [rdi + 256], xmm5"]
     return [*dict.fromkeys(found), "vzeroupper", "kmovb k1, edx", "kmovw k1, edx", "kmovd k1, edx"]
 
 

@@ -1,5 +1,6 @@
 """Decides the statements about one object."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -59,6 +60,7 @@ class Prover:
             return Verdict("not proved", "its expressions are nested too deeply")
         finally:
             sys.setrecursionlimit(limit)
+            gc.collect(1)  # A quotient and its remainder refer to each other.
 
     def _decide(self, statement: Statement) -> Verdict:
         paths: Sequence[int | None] = statement.paths or (None,)

@@ -15,6 +15,7 @@ MODELS: dict[str, Model] = ON_LANES | SHUFFLES
 """By the mnemonic of the form with three operands, which starts with a v."""
 _EXPANDING = ("vpexpandq", "vexpandpd")
 MODELS |= dict.fromkeys(_EXPANDING, MODELS["vmovdqu64"])
+_HALVES = {"movlps": 0, "movlpd": 0, "movhps": 1, "movhpd": 1}
 _CELLS = 8
 
 
@@ -45,6 +46,8 @@ class Vectors:
         legacy = not mnemonic.startswith("v")
         if mnemonic in ("movsd", "vmovsd") and any(isinstance(x, Access) for x in operands):
             mnemonic = "movq" if legacy else "vmovq"
+        if mnemonic.removeprefix("v") in _HALVES and isinstance(operands[0], Access):
+            return self._write(operands[0], self._lanes(operands[1], 64)[_HALVES[mnemonic.removeprefix("v")]])
         if not (model := MODELS.get("v" * legacy + mnemonic)) or not operands:
             raise no_model()
         to, *sources = operands
