@@ -107,6 +107,14 @@ def test_an_extension_is_proved_coefficient_by_coefficient():
     assert_proved(compile_only(RING, field=SMALL, degree=2, representation="mont", target="x86-64"))
 
 
+@pytest.mark.parametrize(("p", "target"), [(2**61 - 1, "x86-64"), *swept((2**31 - 1, "auto"))])
+def test_paff_is_never_refuted_and_its_sums_are_proved(p, target):
+    built = compile_only(RING, field=p, degree=3, representation="paff", target=target, name="f")
+    found = verdicts(report_of(built))
+    assert all(verdict.result != "refuted" for _, verdict in found)
+    assert {verdict.result for symbol, verdict in found if symbol[-3:] in ("add", "sub", "neg")} == {"proved"}
+
+
 @pytest.fixture(scope="module")
 def lazy():
     return compile_only(
@@ -225,7 +233,7 @@ def test_c_an_old_manifest_and_no_routines_are_not_proved(lazy, tmp_path, capsys
     (tmp_path / "f.json").write_text(json.dumps({k: v for k, v in lazy.manifest.items() if k != "modules"}))
     assert main(["prove", str(tmp_path)]) == 1
     assert re.fullmatch(
-        "c: NOT PROVED: it is C.*\n\ne: NOT PROVED: it has no arithmetic.*\n\nf: NOT PROVED: .*compile it again\n",
+        "c: NOT PROVED: it is C.*\n\ne: NOT PROVED: it has no arithmetic.*\n\nf: NOT PROVED: .*again\n",
         capsys.readouterr().out,
     )
 

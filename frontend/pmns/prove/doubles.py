@@ -33,6 +33,12 @@ def to_precision(x: int) -> int:
     return to_nearest(x, dropped) << dropped
 
 
+def constant(x: int) -> int:
+    if to_precision(x) != x:
+        raise Stuck("it rounds a constant, which depends on the rounding mode")
+    return x
+
+
 def pattern(x: int, exponent: int) -> int:
     """The 64 bits of x 2^exponent."""
     shift = zeros(x) if x else 0
@@ -74,7 +80,7 @@ def write(g: Graph, x: Real) -> Value:
 
 def rounded(g: Graph, x: Real) -> Value:
     if isinstance(x.integer, int):
-        return write(g, Real(to_precision(x.integer), x.exponent))
+        return write(g, Real(constant(x.integer), x.exponent))
     low, high = span(x.integer)
     most = max(-low, high)
     most += most >> PRECISION - 1

@@ -69,9 +69,8 @@ class _Proof:
         inputs: dict[Term, Form] = {}
         rounding, elements = Rounding(self._b), []
         for index, operand in enumerate(goal.operands):
-            region = Region(
-                operand.encoding, tuple(map(max, zip(*(case[index] for case in cases), strict=True)))
-            )
+            bounds = {case[index] for case in cases}
+            region = Region(operand.encoding, tuple(map(max, zip(*bounds, strict=True))))
             drawn = [[region.draw(style[index % 2], rng) for style in STYLES] for _ in operand.parts]
             self._valid -= {i for part in drawn for i, values in enumerate(part) if region.fault(values)}
             parts = [_give(rounding, region, part) for part in drawn]
@@ -81,6 +80,8 @@ class _Proof:
                 [weighted(each, part.forms) for part in parts for each in operand.encoding.coefficients]
             )
             self._given.append(parts)
+            if not all(region.holds(Region(operand.encoding, bound)) for bound in bounds):
+                raise Stuck(f"no one bound on {operand.name} covers all its cases")
         self._translation = Translation(goal.g, rounding, inputs, goal.roots)
         self._words = [[self._translation.whole(*word) for word in part] for part in goal.parts]
         self._cross_check(inputs)

@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from typing import cast, get_args
 
-from pmns.prove.algebra.builder import Division
+from pmns.prove.algebra.atoms import Division
 from pmns.prove.algebra.forms import Atom, Form, combine, number, of
 from pmns.prove.algebra.rounding import Rounding
 from pmns.prove.errors import Stuck
@@ -87,9 +87,9 @@ class Translation:
             return self.exact(x)
         if x.args[1] > k:
             whole = self.residue(x, x.args[1])
-            if self._size(whole) < k or self._size(short := self.residue(x.args[0], k)) > k:
+            if self._size(whole) < k or x in self._needed:
                 return whole
-            return min(whole, short, key=self._size)
+            return min(whole, self.residue(x.args[0], k), key=self._size)
         if x in self._needed and k not in (32, 64):  # No register is so wide: the code meant to cut it.
             return self.exact(x)
         unwrapped = self.residue(x.args[0], k)
@@ -176,9 +176,9 @@ class Translation:
             both = number(0)
         else:
             raise Stuck("it mixes the bits of two words, and neither is a mask", x.at)
-        return (
-            both if x.op == "and" else self.exact(one) + self.exact(other) - both * (1 if x.op == "or" else 2)
-        )
+        if x.op == "and":
+            return both
+        return self.exact(one) + self.exact(other) - both * (1 if x.op == "or" else 2)
 
     def _apart(self, x: Form, y: Form) -> bool:
         """Whether no bit is set in both."""
@@ -229,8 +229,8 @@ def _with(g: Graph, x: Term, leaf: Term, value: int, depth: int) -> Value:
             return y
         if inner := _flipped(y, width):
             return g.flip(again(inner), width)
-        return (
-            value if y is leaf else _with(g, y, leaf, value, depth - 1) if y.op in _BITWISE and depth else y
-        )
+        if y is leaf:
+            return value
+        return _with(g, y, leaf, value, depth - 1) if y.op in _BITWISE and depth else y
 
     return g.bitwise(cast(Bitwise, x.op), again(x.args[0]), again(x.args[1]), width)

@@ -1,152 +1,28 @@
-"""Makes the atoms of one proof. Its one hard step is division by a power of two."""
+"""Division by a power of two, which is every carry, shift and mask.
+
+Two new atoms always serve, but they forget how the dividend was made. So each rule here first looks for a
+quotient and a remainder among what is known.
+"""
 
 from collections.abc import Hashable
 
+from pmns.prove.algebra.atoms import Atoms, Division, unfolded
 from pmns.prove.algebra.expansion import is_multiple
-from pmns.prove.algebra.forms import (
-    Atom,
-    Choice,
-    Form,
-    Product,
-    Quotient,
-    Remainder,
-    Samples,
-    Span,
-    number,
-    of,
-    two_valued,
-)
-from pmns.prove.algebra.ranges import Ranges, meet
-from pmns.prove.terms import zeros
+from pmns.prove.algebra.forms import Form, Remainder, Samples, number, of, two_valued
+from pmns.prove.terms import centred, zeros
 
 _RECENT_BITS = 2
-
-Division = tuple[Form, Form]
-"""The quotient and the remainder."""
+_LOOKALIKES = 4
 
 
-def _unfolded(x: Form, quotient: Atom | None = None) -> Form:
-    """With its newest remainder written out, or the one that goes with this quotient."""
-    own = [
-        atom
-        for atom in x.terms
-        if type(atom) is Remainder and (not quotient or quotient in atom.definition.terms)
-    ]
-    if not own:
-        return x
-    atom = max(own, key=lambda each: each.age)
-    return x + (atom.definition - of(atom)) * x.terms[atom]
-
-
-def _named_by(bit: Quotient, value: int) -> tuple[Quotient, int] | None:
-    """If it is another quotient but for a sign and a constant, that one and its value."""
-    if len(bit.multiple.terms) == 1 and not bit.k:
-        ((atom, sign),) = bit.multiple.terms.items()
-        if isinstance(atom, Quotient) and abs(sign) == 1:
-            return atom, (value - bit.multiple.constant) * sign
-    return None
-
-
-def _fixing(x: Form, bit: Quotient, value: int) -> Form:
-    """What it equals while a bit has this value. That may fix the quotient that the bit names."""
-    x = _unfolded(x, bit)
-    x += (number(value) - of(bit)) * x.terms.get(bit, 0)
-    return _fixing(x, *named) if (named := _named_by(bit, value)) else x
-
-
-class Builder:
+class Builder(Atoms):
     def __init__(self, size: int) -> None:
-        self.size = size
-        """How many samples an atom has."""
-        self.ranges = Ranges()
-        self.at: object = None
-        """The instruction that new atoms come from."""
+        super().__init__(size)
         self._divisions: dict[Hashable, dict[int, Division]] = {}
         self._remainders: dict[tuple[int, Samples], list[Form]] = {}
-        self._made: dict[Hashable, Form] = {}
-        self._bits: list[Form] = []
-
-    def samples(self, x: Form) -> Samples:
-        return x.samples(self.size)
-
-    def within(self, x: Form, span: Span) -> bool:
-        return all(span[0] <= each <= span[1] for each in self.samples(x)) and self.ranges.within(x, span)
-
-    def product(self, x: Form, y: Form) -> Form:
-        if not x.terms or not y.terms:
-            return x * y.constant if x.terms else y * x.constant
-        if (key := frozenset((x.key, y.key))) not in self._made:
-            y = x if len(key) == 1 else y
-            samples = tuple(map(int.__mul__, self.samples(x), self.samples(y)))
-            atom = Product(self.ranges.of_product(x, y), samples, self.at, x.depth + y.depth)
-            atom.factors = x, y
-            self._made[key] = of(atom)
-        return self._made[key]
-
-    def exact_quotient(self, multiple: Form, k: int, span: Span, dividend: Form | None = None) -> Quotient:
-        """The caller has shown that 2^k divides the form, and that the quotient is in the span."""
-        atom = Quotient(
-            span, tuple(each >> k for each in self.samples(multiple)), self.at, multiple.depth + k
-        )
-        atom.multiple, atom.k, atom.dividend = multiple, k, dividend
-        atom.is_free = atom.is_rounded = atom.decides = False
-        return atom
-
-    def named(self, x: Form, span: Span) -> Form:
-        """The caller has shown that it is in the span, which its atoms' ranges may not tell."""
-        plain = self.ranges.plain(x)
-        return x if meet(plain, span) == plain else of(self.exact_quotient(x, 0, meet(plain, span), x))
-
-    def bit(self, x: Form) -> Form:
-        """The caller has shown that it is 0 or 1. The result is one atom, whose cases a proof may take."""
-        if (key := ("bit", x.key)) not in self._made and x.terms:
-            atom = next(iter(x.terms))
-            is_plain = len(x.terms) == 1 and (x.terms[atom], x.constant) in ((1, 0), (-1, 1))
-            if not (isinstance(atom, Quotient) and atom.decides and is_plain):
-                atom = self.exact_quotient(x, 0, (0, 1))
-                atom.decides = True
-                self._made[key] = of(atom)
-                self._bits.append(of(atom))
-                self._made["bit", (number(1) - x).key] = number(1) - of(atom)
-        return self._made.get(key, x)
-
-    def choose(self, bit: Form, if_set: Form, if_clear: Form) -> Form:
-        """`bit` is from `self.bit`."""
-        if not bit.terms or not (if_set.terms or if_clear.terms):
-            return (
-                if_clear + bit * (if_set.constant - if_clear.constant)
-                if bit.terms
-                else (if_clear, if_set)[bit.constant]
-            )
-        ((decider, sign),) = bit.terms.items()
-        assert isinstance(decider, Quotient)
-        branches = (if_clear, if_set) if sign > 0 else (if_set, if_clear)
-        spans = [self._given(branch, decider, value) for value, branch in enumerate(branches)]
-        samples = tuple(self.samples(branches[value])[index] for index, value in enumerate(decider.samples))
-        hull = min(spans[0][0], spans[1][0]), max(spans[0][1], spans[1][1])
-        atom = Choice(hull, samples, self.at, max(if_set.depth, if_clear.depth))
-        atom.bit, atom.branches, atom.linear = decider, branches, None
-        clear, taken = (_fixing(branch, decider, value) for value, branch in enumerate(branches))
-        if not (step := taken - clear).terms:
-            atom.linear = clear + of(decider) * step.constant
-        return of(atom)
-
-    def _given(self, x: Form, bit: Quotient, value: int) -> Span:
-        """The range of a form while a bit has this value. A comparison of that very form narrows it."""
-        span, x = self.ranges.plain(x), _fixing(x, bit, value)
-        span = meet(span, self.ranges.plain(x))
-        while named := _named_by(bit, value):
-            bit, value = named
-        if bit.dividend and bit.dividend.terms and not bit.is_rounded:
-            compared = meet(self.ranges.plain(bit.dividend), (value << bit.k, (value + 1 << bit.k) - 1))
-            atom, own = next(iter(bit.dividend.terms.items()))
-            times = x.terms.get(atom, 0) // own
-            low, high = self.ranges.plain(x - bit.dividend * times)
-            span = meet(span, (low + times * compared[times < 0], high + times * compared[times > 0]))
-        return span
 
     def divide(self, x: Form, k: int) -> Division:
-        """The quotient rounds down. New atoms are the last resort, for they forget how x was made."""
+        """The quotient rounds down."""
         known = self._divisions.setdefault(x.key, {})
         if k not in known:
             known[k] = (
@@ -165,7 +41,7 @@ class Builder:
         low, high = self.ranges.plain(x)
         if low >> k == high >> k:
             return number(low >> k), x - (low >> k << k)
-        if len(x.terms) > 1 and len((shorter := _unfolded(x)).terms) == 1:
+        if len(x.terms) > 1 and len((shorter := unfolded(x)).terms) == 1:
             return self.divide(shorter, k)
         if shared := min(min(map(zeros, x.terms.values())), k):
             quotient, rest = self.divide(x >> shared, k - shared) if shared < k else (x >> k, number(0))
@@ -240,10 +116,9 @@ class Builder:
                 return over + quotient, rest
         low, high = self.ranges.plain(x)
         span, residues = (low >> k, high >> k), tuple(each & top for each in self.samples(x))
-        likely = [number(residues[0])] * (len({*residues}) == 1) + self._remainders.get((k, residues), [])[:4]
-        likely += [
-            number(top) - each for each in self._remainders.get((k, tuple(top - r for r in residues)), [])[:4]
-        ]
+        flipped = tuple(top - each for each in residues)
+        same, opposite = (self._remainders.get((k, each), [])[:_LOOKALIKES] for each in (residues, flipped))
+        likely = [number(residues[0])] * (len({*residues}) == 1) + same + [number(top) - y for y in opposite]
         likely += self._undone(x, k)
         for rest in likely:
             if is_multiple(x - rest, k):
@@ -251,22 +126,12 @@ class Builder:
         return self.apart(x, k, span, (0, top), tuple(each >> k for each in self.samples(x)))
 
     def _undone(self, x: Form, k: int) -> list[Form]:
-        """A sum that wrapped, less one of its terms, is congruent to the other. So code finds a carry."""
+        """A later step may undo one that wrapped: a sum less one of its terms, or q = t / p times p."""
         for atom, factor in x.terms.items():
-            if type(atom) is Remainder and abs(factor) == 1 and atom.span == (0, (1 << k) - 1):
+            if type(atom) is Remainder and atom.span == (0, (1 << k) - 1):
                 whole = x + (atom.definition - of(atom)) * factor
-                rest = Form({each: c for each, c in whole.terms.items() if c % (1 << k)}, whole.constant)
-                low, high = self.ranges.plain(rest)
+                terms = {each: centred(c, k) for each, c in whole.terms.items() if c % (1 << k)}
+                low, high = self.ranges.plain(rest := Form(terms, whole.constant))
                 if low >> k == high >> k:
                     return [rest - (low >> k << k)]
         return []
-
-    def apart(self, x: Form, k: int, span: Span, left: Span, samples: Samples) -> Division:
-        """Two new atoms, of which nothing is known but their ranges and that x = 2^k q + r."""
-        quotient = Quotient(span, samples, self.at, x.depth + k)
-        definition = x - of(quotient) * (1 << k)
-        rest = Remainder(left, self.samples(definition), self.at)
-        rest.definition, rest.rounds = definition, None
-        quotient.multiple, quotient.k, quotient.dividend = x - of(rest), k, x
-        quotient.is_free, quotient.is_rounded, quotient.decides = True, left[0] < 0, False
-        return of(quotient), of(rest)

@@ -6,7 +6,7 @@ from pmns.prove.algebra.builder import Builder
 from pmns.prove.algebra.expansion import is_multiple
 from pmns.prove.algebra.forms import Atom, Form, Remainder, combine, of
 from pmns.prove.algebra.ranges import meet
-from pmns.prove.doubles import PRECISION, to_nearest, to_precision, towards_zero
+from pmns.prove.doubles import PRECISION, constant, to_nearest, to_precision, towards_zero
 from pmns.prove.errors import Stuck
 from pmns.prove.terms import zeros
 
@@ -34,7 +34,7 @@ class Rounding:
 
     def rounded(self, x: Form) -> Form:
         if not x.terms:
-            return Form({}, to_precision(x.constant))
+            return Form({}, constant(x.constant))
         shift = _shared_zeros(x)
         return self._rounded(x >> shift) * (1 << shift)
 

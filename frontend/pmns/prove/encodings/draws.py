@@ -46,6 +46,10 @@ class Region:
         if any(low > high for low, high in self.spans):
             raise Stuck("no value is within its bound")
 
+    def holds(self, other: "Region") -> bool:
+        pairs = zip(self.limits, other.limits, strict=True)
+        return all(meet(own.span, limit.span) == limit.span for own, limit in pairs)
+
     def draw(self, style: str, rng: random.Random) -> list[int]:
         """From the weightiest word down, each moves as little as lets the sums keep to their limits."""
         values: list[int] = []
