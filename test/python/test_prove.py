@@ -15,6 +15,7 @@ from pmns.cli import main
 from pmns.curves.known import catalogue
 from pmns.prove.algebra import ranges
 from pmns.prove.directory import prove_object
+from pmns.prove.machine.listing import Listing
 from pmns.representations import sbmm
 
 DOUBLING = [ROOT / "examples/jubjub-doubling/double.txt"]
@@ -101,6 +102,17 @@ def test_random_primes_are_proved(seed):
     while not fmpz(p).is_probable_prime():
         p = rng.getrandbits(bits) | 1 << bits - 1
     assert_proved(pmns.compile(DOUBLING, field=p, name="f"))
+
+
+def test_no_outlined_product_is_left_out(lazy):
+    symbols = Listing(lazy.files["f.o"]).symbols
+    outlined = {name for name in symbols if re.fullmatch(r"(mul|product|square|fold|redc)[_.\d]*", name)}
+    assert len(outlined) >= 3 and outlined <= dict(verdicts(report_of(lazy))).keys()
+
+
+def test_the_products_behind_a_rust_crate_are_proved():
+    built = pmns.compile(field=SMALL, target="x86-64", name="f", emit="rust")
+    assert {"f_words_mul", "f_words_sqr"} <= dict(verdicts(assert_proved(built))).keys()
 
 
 def test_an_extension_is_proved_coefficient_by_coefficient():

@@ -228,6 +228,7 @@ def build(request: Request, paths: list[PathChoice] | None = None, systems: Sequ
     modules = tuple(each.module for each in lowered)
 
     outputs = _emit(layout, links, lowered, request.os)
+    listed = [(each.module, each.listed) for each in lowered]
     facts = Facts(
         outputs["object"],
         {symbol.removeprefix(f"{name}_"): size for symbol, size in outputs["stack"].items()},
@@ -235,11 +236,7 @@ def build(request: Request, paths: list[PathChoice] | None = None, systems: Sequ
         {function: place for each in lowered for function, place in each.leaks.items()},
         {each.module.variant: each.counts for each in lowered} if request.pipeline else None,
         sum((each.compared for each in lowered if each.compared), Compared()),
-        None
-        if request.is_source
-        else routines.entries(
-            layout, [(each.module, each.listed) for each in lowered], outputs["placements"]
-        ),
+        None if request.is_source else routines.entries(layout, listed, outputs["placements"]),
     )
     for symbol, size in facts.stack.items():
         if size > MAX_STACK_BYTES:

@@ -52,8 +52,3 @@ def require_consistent(manifest: Manifest, modules: list[ModuleEntry]) -> None:
             valid = False
         if not valid:
             raise InputError(f"the manifest's module {quote(module.label)} is not valid")
-    served = {use for module in modules for use in module.serves}
-    for name in statements.exported_steps(manifest):
-        for path in manifest.paths:
-            if (path.target, f"x{manifest.functions[name].lanes}") not in served:
-                raise InputError(f"the manifest has no module for {name} on {path.target}")

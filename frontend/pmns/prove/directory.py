@@ -10,12 +10,13 @@ from pmns.check import objects
 from pmns.prove import statements
 from pmns.prove.consistency import require_consistent
 from pmns.prove.machine.listing import Listing
-from pmns.prove.report import Report, Row, Section
+from pmns.prove.report import Report
+from pmns.prove.sections import Row, Section
 from pmns.prove.verdicts import Prover
 
 
 def prove_object(described: Manifest, content: bytes) -> Report:
-    exported = statements.exported_steps(described)
+    exported = {each.name for each in statements.exports(described)}
     others = [f"{described.name}_{name}" for name in described.functions if name not in exported]
     if described.is_source:
         return Report(described.name, [], others, "it is C, and only machine code can be proved")
@@ -28,6 +29,9 @@ def prove_object(described: Manifest, content: bytes) -> Report:
     if described.object_sha256 not in (None, hashlib.sha256(content).hexdigest()):
         raise InputError("the object and its manifest come from different compilations")
     require_consistent(described, described.modules)
+    if missing := statements.unstated(described, described.modules):
+        reason = "its manifest does not say how {} holds its elements on {}".format(*missing[0])
+        return Report(described.name, [], others, reason)
     prover, sections = Prover(listing), []
     with progress(f"proving {described.name}") as tell:
         for module in described.modules:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from pmns.abi.manifest import Manifest
+from pmns.abi.manifest import Manifest, Opaque
 from pmns.abi.routines import ModuleEntry, RoutineEntry
-from pmns.base.errors import InputError
 from pmns.prove import encodings
 from pmns.prove.encodings.model import Bound, Encoding
 from pmns.prove.meanings import Field, Meaning, Step
@@ -56,28 +56,39 @@ def _outlined(module: ModuleEntry, routine: RoutineEntry) -> Statement:
     return Statement(routine.symbol, routine.convention, meaning, cases, module, holders)
 
 
-def exported_steps(manifest: Manifest) -> dict[str, Step]:
-    """The exported functions that are proved. Their names alone say what they must compute."""
-    return {
-        name: step
-        for name, entry in manifest.functions.items()
-        if entry.group in ("field", "scalar")
-        and (step := EXPORTED.get((entry.eight_of or name).removeprefix("sc_")))
-    }
+class Export(NamedTuple):
+    """An exported function that has a statement. Its name alone says what it must compute."""
+
+    name: str
+    step: Step
+    field: Field
+    use: str
+    """The key of the variant that holds its operands."""
+    elements: int
+
+
+def exports(manifest: Manifest) -> list[Export]:
+    found = []
+    forms = {form.prefix + name: (name, form.type) for form in manifest.word_forms or () for name in EXPORTED}
+    for name, entry in manifest.functions.items():
+        type: Opaque
+        if entry.group == "words" and name in forms:
+            (operation, type), use = forms[name], "words"
+        elif entry.group in ("field", "scalar"):
+            operation, use = (entry.eight_of or name).removeprefix("sc_"), f"x{entry.lanes}"
+            type = "fe" if entry.group == "field" else "sc"
+        else:
+            continue
+        if operation in EXPORTED:
+            degree = manifest.degree if type == "fe" else 1
+            field = Field(manifest.modulus(type), degree, int(manifest.nonresidue or 0))
+            found.append(Export(name, EXPORTED[operation], field, use, entry.lanes))
+    return found
 
 
 def _exported(manifest: Manifest, module: ModuleEntry) -> Iterator[Statement]:
-    for name, step in exported_steps(manifest).items():
-        entry = manifest.functions[name]
-        paths = [
-            i for i, path in enumerate(manifest.paths) if (path.target, f"x{entry.lanes}") in module.serves
-        ]
-        if not paths:
-            continue
-        type, operands = entry.parameters[0].type, len(step[1])
-        field = Field(
-            manifest.modulus(type), manifest.degree if type == "fe" else 1, int(manifest.nonresidue or 0)
-        )
+    for name, step, field, use, elements in exports(manifest):
+        paths = [i for i, path in enumerate(manifest.paths) if (path.target, use) in module.serves]
         own = [
             (system.degree, number, system.reduced)
             for number, holder in enumerate(module.holders)
@@ -85,14 +96,24 @@ def _exported(manifest: Manifest, module: ModuleEntry) -> Iterator[Statement]:
             and system.degree in (1, field.degree)
             and holder.type in encodings.ELEMENTS
         ]
-        if not own:
-            raise InputError(f"the manifest's `modules` do not say how {name} holds its elements")
-        _, holder, reduced = max(own)
-        meaning, bound = Meaning(field, operands, [step], [operands]), tuple(map(int, module.bounds[reduced]))
-        cases, holders = [[bound] * (operands + 1)], [holder] * (operands + 1)
-        yield Statement(
-            f"{manifest.name}_{name}", "system", meaning, cases, module, holders, paths, entry.lanes
-        )
+        if paths and own:
+            (_, holder, reduced), count = max(own), len(step[1])
+            meaning, bound = Meaning(field, count, [step], [count]), tuple(map(int, module.bounds[reduced]))
+            cases, holders = [[bound] * (count + 1)], [holder] * (count + 1)
+            yield Statement(
+                f"{manifest.name}_{name}", "system", meaning, cases, module, holders, paths, elements
+            )
+
+
+def unstated(manifest: Manifest, modules: Sequence[ModuleEntry]) -> list[tuple[str, str]]:
+    """The exported functions and paths that should have a statement, but that no module tells of."""
+    stated = {
+        (each.symbol, i) for module in modules for each in _exported(manifest, module) for i in each.paths
+    }
+    wanted = (
+        (f"{manifest.name}_{each.name}", i) for each in exports(manifest) for i in range(len(manifest.paths))
+    )
+    return [(symbol, manifest.paths[i].target) for symbol, i in wanted if (symbol, i) not in stated]
 
 
 def of_module(manifest: Manifest, module: ModuleEntry) -> list[Statement]:

@@ -32,9 +32,11 @@ def encoding(holder: HolderEntry, system: SystemEntry) -> Encoding:
 
     def limits(bound: Bound) -> list[Limit]:
         if full:
-            return [Limit("the integer", value, (0, bound[0]))]
+            return [Limit("the integer", value, (0, bound[0]), is_integer=True)]
         each = [Limit(f"limb {i}", {i: 1}, limb(bound, i)) for i in range(size)]
-        return each if special else [*each, Limit("the integer", value, (-bound[1], bound[0]))]
+        return (
+            each if special else [*each, Limit("the integer", value, (-bound[1], bound[0]), is_integer=True)]
+        )
 
     inverse = pow(factor, -1 - wide, p)
     times = "" if factor == 1 else f" times 2^{radix * n * (1 + wide)}"

@@ -41,6 +41,8 @@ class Limit(NamedTuple):
     name: str
     weights: Weights
     span: Span
+    is_integer: bool = False
+    """Whether it is of the one integer that stands for the element."""
 
 
 class Tie(NamedTuple):

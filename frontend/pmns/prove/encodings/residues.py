@@ -53,7 +53,7 @@ def encoding(holder: HolderEntry, system: SystemEntry) -> Encoding:
         if any(max(-low, high) >> 63 for low, high in spans):
             raise Stuck("its bound lets a word wrap")
         each = [Limit(f"word {i}", {i: 1}, span) for i, span in enumerate(spans)]
-        return [*each, Limit("the integer", {hidden: 1}, (-bound[1], bound[0]))]
+        return [*each, Limit("the integer", {hidden: 1}, (-bound[1], bound[0]), is_integer=True)]
 
     def recover(given: Sequence[int], bound: Bound) -> list[int]:
         residues = [total(channel.weights, given) for channel in channels]

@@ -72,7 +72,7 @@ class Neon:
         if (model and model.whole) or mnemonic == "mov":
             operands = [
                 Vector(x.number, 64, x.lanes // 8)
-                if isinstance(x, Vector) and x.width == 8 < x.lanes + 1
+                if isinstance(x, Vector) and x.width == 8 and x.lanes > 1
                 else x
                 for x in operands
             ]
@@ -107,10 +107,9 @@ class Neon:
         self._set(to, [self._m.g.low(lane, to.width) for lane in SHUFFLES[mnemonic](self._m.g, *given)])
 
     def _each(self, model: Model, to: Vector, sources: Sequence[Operand]) -> None:
-        g, count = (
-            self._m.g,
-            min(x.lanes for x in (to, *sources) if isinstance(x, Vector) and (x is to or x.lane is None)),
-        )
+        """Where the operands' lanes differ in number, those with more give or take their upper ones."""
+        g = self._m.g
+        count = min(x.lanes for x in (to, *sources) if isinstance(x, Vector) and (x is to or x.lane is None))
         if model.rule in _ON_DOUBLES and to.width != 64:
             raise no_model()
         columns = []
