@@ -38,7 +38,7 @@ def changed_constant(lines, i, body, rng):
         found = re.match(r"\t\.(?:quad|long|byte)\t(-?\w+)", lines[i])
     elif (
         "rsp" in lines[i]
-        or re.match(r"\tv?p?s[har]", lines[i])
+        or re.match(r"\t(v?p?s[har]|vround)", lines[i])
         or not (found := re.search(r"\$(-?\d+)", lines[i]))
     ):
         return None

@@ -21,8 +21,8 @@ def encoding(holder: HolderEntry, system: SystemEntry) -> Encoding:
     own, p, wide = system.parameters, int(system.p), holder.type == "rns.wide"
     first, second = ([(1 << own.width) - c for c in base or ()] for base in (own.first, own.second))
     moduli, lazy, arrays = first + second, own.extensions == ["lazy"], len(holder.arrays)
-    if lcm(2, *moduli) != 2 * prod(moduli):
-        raise Stuck("its moduli are not odd and prime to each other")
+    if not (first and second) or lcm(2, *moduli) != 2 * prod(moduli):
+        raise Stuck("it lacks two bases of odd moduli that are prime to each other")
     gap = -len(first) % PACKED_WORDS * holder.arrays[0].packed
     places = [i + gap * (i >= len(first)) for i in range(len(moduli))]
     words = [
