@@ -12,6 +12,7 @@ from harness import RING, ROOT, compile_only, run_cli, swept
 from mutants import Subject, assemble
 from pmns.abi.manifest import Manifest
 from pmns.cli import main
+from pmns.compiler import manifest as manifests
 from pmns.curves.known import catalogue
 from pmns.prove.algebra import ranges
 from pmns.prove.directory import prove_object
@@ -248,6 +249,12 @@ def test_c_an_old_manifest_and_no_routines_are_not_proved(lazy, tmp_path, capsys
         "c: NOT PROVED: it is C.*\n\ne: NOT PROVED: it has no arithmetic.*\n\nf: NOT PROVED: .*again\n",
         capsys.readouterr().out,
     )
+
+
+def test_routines_never_make_a_manifest_too_long_to_load(lazy, monkeypatch):
+    monkeypatch.setattr(manifests, "MAX_MANIFEST_BYTES", len(lazy.files["f.json"]) - 1)
+    shorter = json.loads(manifests.render(Manifest.from_json(lazy.manifest)))
+    assert shorter == {key: value for key, value in lazy.manifest.items() if key != "modules"}
 
 
 def test_another_object_is_refused(lazy, subject, tmp_path, capsys):

@@ -7,10 +7,13 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import cast
 
+from msgspec.structs import replace
+
 from pmns import __version__
 from pmns.abi.function import CFunction
 from pmns.abi.manifest import (
     FORMAT,
+    MAX_MANIFEST_BYTES,
     AbreastEntry,
     CurveEntry,
     FormulaEntry,
@@ -151,4 +154,10 @@ def content(layout: Layout, facts: Facts, pipelines: Mapping[str, str]) -> Manif
 
 
 def render(manifest: Manifest) -> str:
-    return json.dumps(schema.to_json(manifest), indent=1) + "\n"
+    """Without its routines, if they would make it too long to load."""
+    text = json.dumps(schema.to_json(manifest), indent=1) + "\n"
+    return (
+        render(replace(manifest, modules=None))
+        if manifest.modules and len(text) > MAX_MANIFEST_BYTES
+        else text
+    )

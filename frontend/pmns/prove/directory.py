@@ -21,9 +21,10 @@ def prove_object(described: Manifest, content: bytes) -> Report:
     if described.is_source:
         return Report(described.name, [], others, "it is C, and only machine code can be proved")
     if described.modules is None:
-        return Report(
-            described.name, [], others, "its manifest is too old to state its routines: compile it again"
+        reason = (
+            "its manifest states no routines, being too old or too long: compile it, or less of it, again"
         )
+        return Report(described.name, [], others, reason)
     listing = Listing(content)
     objects.require_platform(described, listing.architecture, listing.os)
     if described.object_sha256 not in (None, hashlib.sha256(content).hexdigest()):
