@@ -17,7 +17,7 @@ from pmns.prove import statements
 from pmns.prove.encodings.draws import Region
 from pmns.prove.layouts import layout
 from pmns.prove.machine.listing import Listing
-from pmns.prove.verdicts import Prover
+from pmns.prove.verdicts import PROVED, Prover
 
 OPERATIONS = {"add": operator.add, "sub": operator.sub, "neg": operator.neg, "mul": operator.mul}
 OPERATIONS["sqr"] = lambda x: x * x
@@ -207,3 +207,16 @@ def test_a_carry_that_random_operands_never_reach_is_found(count, tmp_path):
     print(len(mutants), len(rare), Counter(verdict.result for verdict in verdicts))
     assert all(verdict.result != "proved" and verdict.instruction for verdict in verdicts)
     assert any(verdict.result == "refuted" for verdict in verdicts)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("field", ["P-256", "BLS12-381", "secp256k1"])
+def test_a_lost_carry_is_proved_harmless_only_if_no_search_finds_harm(field, tmp_path):
+    require("avx2")
+    subject = Subject(field, "avx2", RING | {"inv", "sqrt"})
+    own = {name: Bench(subject, name).statement for name in ("mul", "sqr")}
+    mutants = subject.mutants()
+    proved = {m for m in mutants if Prover(Listing(subject.assemble(m))).decide(own[m.function]) == PROVED}
+    wrong = {*subject.search(mutants, tmp_path, 200_000)}
+    print(len(mutants), len(wrong), len(proved))
+    assert len(wrong) > len(mutants) // 2 and not wrong & proved

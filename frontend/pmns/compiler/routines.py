@@ -7,6 +7,7 @@ from typing import Any
 from pmns._mlir._mlir_libs import _pmns
 from pmns.abi.routines import ModuleEntry
 from pmns.base import schema
+from pmns.base.textfile import MAX_JSON_DIGITS
 from pmns.compiler.layout import Layout
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
@@ -37,8 +38,12 @@ def _uses(layout: Layout, variant: Variant) -> Iterator[tuple[str, str]]:
 
 def entries(
     layout: Layout, modules: Sequence[tuple[Module, Listed]], placed: Placements
-) -> list[ModuleEntry]:
-    """A routine that nothing in the object calls is left out."""
+) -> list[ModuleEntry] | None:
+    """A routine that nothing in the object calls is left out. None if no manifest can hold some bound."""
+    if any(
+        len(entry) > MAX_JSON_DIGITS for _, each in modules for bound in each["bounds"] for entry in bound
+    ):
+        return None
     found = []
     for number, (module, record) in enumerate(modules):
         own = {name: place for (index, name), place in placed.items() if index == number}
