@@ -163,6 +163,7 @@ def test_a_wrong_model_is_noticed(monkeypatch, tmp_path):
         ("mov [rdi + 316], rax", "it reaches outside out"),
         ("mov [rsp + 8], rax", "it reaches outside the stack"),
         ("mov rax, [rip + table + 60]", "not among the object's constants"),
+        ("movabs rax, offset table", "a linker will change it"),
         ("not rbx", "without restoring rbx"),
         ("push rax", "an address that no call left"),
     ],

@@ -95,7 +95,7 @@ class AArch64(Machine):
         return self.any_of(*_BY_NAME[condition])
 
     def page(self, to: Register, _: int) -> None:
-        self.write(to, self.g.address(("page", self.current.target), 0))
+        self.write(to, self.g.address(("page", self.target()), 0))
 
     def _require_page(self, operands: Sequence[Operand]) -> None:
         """An instruction with a relocation adds the low bits of an address to its page."""

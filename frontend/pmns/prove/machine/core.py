@@ -37,6 +37,7 @@ class Machine(ABC):
         """Few are ever read, so each is made only then."""
         self.current: Instruction
         self._next: Place | None = None
+        self._unused_target: Place | None = None
 
     @abstractmethod
     def enter(self, convention: str, arguments: Sequence[Value], back: Value) -> dict[str, Value]:
@@ -54,11 +55,13 @@ class Machine(ABC):
         try:
             for _ in range(MAX_STEPS):
                 self.g.at = self.current = self.listing.at(self._next)
-                self._next = self.current.next
+                self._next, self._unused_target = self.current.next, self.current.target
                 try:
                     self.step(self.current.text)
                 except (TypeError, AttributeError, IndexError, ValueError):  # Its model takes other operands.
                     raise no_model() from None
+                if self._unused_target:
+                    raise Stuck("a linker will change it in a way that is not understood")
                 if self._next == _CALLER:
                     break
             else:
@@ -93,17 +96,21 @@ class Machine(ABC):
     def code(self, place: Place | None) -> Value:
         return self.g.address(("code", place), 0)
 
-    def data(self) -> Value:
-        """The address that the instruction's relocation gives."""
+    def target(self) -> Place:
+        """Where the instruction branches to, or the data that its relocation names."""
         if not self.current.target:
             raise Stuck("it names an address that has no relocation")
-        return self.g.address(*self.current.target)
+        self._unused_target = None
+        return self.current.target
+
+    def data(self) -> Value:
+        return self.g.address(*self.target())
 
     def branch(self, taken: Value = 1) -> None:
         if not isinstance(taken, int):
             raise Stuck("whether it branches depends on the operands")
-        if taken:
-            self._next = self.current.target
+        target = self.target()
+        self._next = target if taken else self._next
 
     def return_to(self, address: Value) -> None:
         match place_of(address):
