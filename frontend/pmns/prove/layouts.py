@@ -36,12 +36,9 @@ def _bytes(array: ArrayEntry, lanes: int) -> int:
 
 def layout(statement: Statement, index: int, name: str) -> Layout:
     """A C type is a row of groups, each with as many elements as a register has lanes."""
-    module, words = statement.module, statement.encoding(index).words
-    holder, lanes = module.holders[statement.holders[index]], module.lanes
-    parts, count = (
-        statement.meaning.field.degree // module.systems[holder.system].degree,
-        statement.count or lanes,
-    )
+    holder, system = statement.held(index)
+    words, lanes = statement.encoding(index).words, statement.module.lanes
+    parts, count = statement.meaning.field.degree // system.degree, statement.count or lanes
     sizes = [_bytes(array, lanes) for array in holder.arrays]
     names = [name] if len(sizes) == 1 else [f"array {i + 1} of {name}" for i in range(len(sizes))]
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pmns.prove.algebra.forms import number
-from pmns.prove.doubles import Real
 from pmns.prove.encodings.draws import STYLES, Region
 from pmns.prove.encodings.model import Bound, Encoding, total
 from pmns.prove.evaluation import evaluate
@@ -35,10 +34,10 @@ def _fault(goal: Goal, result: Region, bound: Bound, drawn: Sequence[Sequence[Wo
     value = evaluate(goal.order, inputs.__getitem__)
     parts = []
     for part in goal.parts:
-        reals = [Real(value(x), exponent) for x, exponent in part]
-        if any(value(x) % (1 << -exponent) for x, exponent in reals if exponent < 0):
+        reals = [(value(x), exponent) for x, exponent in part]
+        if any(x % (1 << -exponent) for x, exponent in reals if exponent < 0):
             return f"a word of {goal.name} is no integer"
-        words = [value(x) << max(exponent, 0) >> max(-exponent, 0) for x, exponent in reals]
+        words = [x << max(exponent, 0) >> max(-exponent, 0) for x, exponent in reals]
         parts.append([*words, *goal.encoding.recover(words, bound)])
         if fault := result.fault(parts[-1]):
             return f"in {goal.name}, {fault}"

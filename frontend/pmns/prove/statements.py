@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pmns.abi.manifest import Manifest, Opaque
-from pmns.abi.routines import ModuleEntry, RoutineEntry
+from pmns.abi.routines import HolderEntry, ModuleEntry, RoutineEntry, SystemEntry
 from pmns.prove import encodings
 from pmns.prove.encodings.model import Bound, Encoding
 from pmns.prove.meanings import Field, Meaning, Step
@@ -36,14 +36,16 @@ class Statement:
     count: int = 0
     """If it is exported, how many elements that type holds."""
 
-    def encoding(self, index: int) -> Encoding:
+    def held(self, index: int) -> tuple[HolderEntry, SystemEntry]:
         holder = self.module.holders[self.holders[index]]
-        return encodings.encoding(holder, self.module.systems[holder.system])
+        return holder, self.module.systems[holder.system]
+
+    def encoding(self, index: int) -> Encoding:
+        return encodings.encoding(*self.held(index))
 
     def type(self, index: int) -> str:
         """Equal for values whose words mean the same."""
-        holder = self.module.holders[self.holders[index]]
-        system = self.module.systems[holder.system]
+        holder, system = self.held(index)
         return repr((holder.type, holder.arrays, system.p, system.degree, system.parameters))
 
 

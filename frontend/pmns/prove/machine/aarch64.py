@@ -45,7 +45,7 @@ class AArch64(Machine):
     def enter(self, convention: str, arguments: Sequence[Value], back: Value) -> dict[str, Value]:
         if convention != "system":
             raise Stuck("its calling convention is not known")
-        self.pass_arguments(_CONVENTION, arguments, 0)
+        self.pass_arguments(_CONVENTION, arguments)
         self.registers |= {"sp": self.g.address(STACK, 0), "x30": back}
         return {name: self.register(name) for name in ("sp", *_CONVENTION.kept)}
 

@@ -72,10 +72,10 @@ class Machine(ABC):
         except Stuck as error:
             raise Stuck(error.reason, self.g.at) from None
 
-    def pass_arguments(self, own: Convention, arguments: Sequence[Value], top: int) -> None:
-        """Those that no register takes lie upwards from `top`, after the spare bytes."""
+    def pass_arguments(self, own: Convention, arguments: Sequence[Value]) -> None:
+        """Those that no register takes lie on the stack, after the spare bytes."""
         self.registers.update(zip(own.arguments, arguments, strict=False))
-        rest, first = arguments[len(own.arguments) :], top + own.spare
+        rest, first = arguments[len(own.arguments) :], own.spare
         cells = {first + 8 * index: value for index, value in enumerate(rest)}
         self.memory.regions[STACK] = Region(range(-MAX_STACK, first + 8 * len(rest)), cells, writable=True)
 

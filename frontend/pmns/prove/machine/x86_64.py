@@ -45,7 +45,7 @@ class X86(Machine):
             convention = "windows" if self.listing.os == "windows" else "sysv"
         if convention not in _CONVENTIONS:
             raise Stuck("its calling convention is not known")
-        self.pass_arguments(_CONVENTIONS[convention], arguments, 0)
+        self.pass_arguments(_CONVENTIONS[convention], arguments)
         self.registers["rsp"] = self.g.address(STACK, 0)
         kept = {name: self.register(name) for name in ("rsp", *_CONVENTIONS[convention].kept)}
         self._push(back)
