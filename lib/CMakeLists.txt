@@ -10,7 +10,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
 endif()
 
 # Each becomes a string literal.
-foreach(name IN ITEMS cpu.ll c/common.h c/c32.h c/c64.h c/derived.h)
+foreach(name IN ITEMS cpu.ll c/common.h c/c32.h c/c64.h c/derived.h cox-rower/core.v cox-rower/cox.v
+    cox-rower/rower.v cox-rower/sequencer.v)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/${name})
   file(READ ${PROJECT_SOURCE_DIR}/runtime/${name} text)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/runtime/${name}.inc CONTENT "R\"ll(@text@)ll\"" @ONLY)

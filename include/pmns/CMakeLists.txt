@@ -22,6 +22,7 @@ pmns_dialect(${CMAKE_CURRENT_SOURCE_DIR} Word dialect typedef op)
 pmns_passes(${CMAKE_CURRENT_SOURCE_DIR} Transforms Shared)
 pmns_passes(${CMAKE_CURRENT_SOURCE_DIR} Conversion Conversion)
 pmns_passes(${CMAKE_CURRENT_SOURCE_DIR} Interpreter Interpreter)
+pmns_passes(${PROJECT_SOURCE_DIR}/lib CoxRower CoxRower)
 
 # A representation's headers are its own, so they lie beside its sources.
 foreach(representation ${PMNS_REPRESENTATIONS})

@@ -1,5 +1,6 @@
 #include "pmns-c/Compiler.h"
 
+#include "../CoxRower/Passes.h"
 #include "pmns/Conversion/Passes.h"
 #include "pmns/Conversion/Registration.h"
 #include "pmns/Dialect/ModArith/ModArith.h"
@@ -24,7 +25,8 @@ void pmnsRegister(MlirDialectRegistry registry) {
     each.insertDialect(dialects);
   pmns::insertBackEndDialects(dialects);
   [[maybe_unused]] static bool registered =
-      (pmns::registerPassesAndPipelines(), pmns::interpreter::registerInterpreterPass(), true);
+      (pmns::registerPassesAndPipelines(), pmns::interpreter::registerInterpreterPass(),
+       cox_rower::registerPasses(), true);
 }
 
 static void listPasses(OpPassManager &pm, PmnsPassCallback out, void *data) {

@@ -88,4 +88,4 @@ def test_curves_lists_the_catalogue():
 
 
 def test_help_names_every_target():
-    assert tuple(options.TARGET_HELP.split(", ")) == targets.NAMES
+    assert tuple(options.TARGET_HELP.split(", ")) == (*targets.NAMES, targets.COX_ROWER)

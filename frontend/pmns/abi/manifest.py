@@ -21,7 +21,7 @@ from pmns.base.textfile import printable
 from pmns.curves.curve import Curve, Form
 from pmns.curves.pairings import Family, Pairing, TwistKind
 from pmns.formula.model import Op, Step, evaluate
-from pmns.ir.targets import BY_NAME
+from pmns.ir.targets import BY_NAME, COX_ROWER
 from pmns.representations import recorded
 
 FORMAT = 1
@@ -299,8 +299,10 @@ class Sizes(Record, kw_only=True):
         return {key: size for key, size in schema.to_json(self).items() if key not in TYPES}
 
 
-class _Version(Record):
+class _Heading(Record):
     format: int
+    target: str | None = None
+    """Only a circuit's manifest has it here."""
 
 
 class Manifest(Record, kw_only=True):
@@ -334,8 +336,11 @@ class Manifest(Record, kw_only=True):
     @classmethod
     def from_json(cls, record: object) -> Self:
         """An InputError names the first key that is missing or of another type."""
-        if (version := schema.from_json(record, _Version, _SUBJECT).format) != FORMAT:
-            raise InputError(f"this pmns reads manifests of format {FORMAT}, not {abridge(version)}")
+        heading = schema.from_json(record, _Heading, _SUBJECT)
+        if heading.format != FORMAT:
+            raise InputError(f"this pmns reads manifests of format {FORMAT}, not {abridge(heading.format)}")
+        if heading.target == COX_ROWER:
+            raise InputError("this is a circuit, and no object: run its testbench, or call `Build.simulate`")
         manifest = schema.from_json(record, cls, _SUBJECT)
         for place in manifest._gaps():
             raise schema.lacks(_SUBJECT, place)

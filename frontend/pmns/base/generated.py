@@ -1,4 +1,4 @@
-"""Tells a C file of ours from one of the user's, which may well have the same name."""
+"""Tells a C or Verilog file of ours from one of the user's, which may well have the same name."""
 
 from pathlib import Path
 

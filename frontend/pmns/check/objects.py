@@ -49,6 +49,8 @@ def examine_each(directory: Path, examine: Callable[[Manifest, Path, bytes], Rep
         objects = [path for path in objects if path.suffix != ".c" or (path.is_file() and is_generated(path))]
     except OSError as error:
         raise InputError(f"{printable(str(directory))}: cannot be read: {error.strerror}") from None
+    if not objects and any(directory.glob("*_tb.v")):
+        raise InputError(f"{printable(str(directory))} holds a circuit, and no object: N_tb.v checks that")
     if not objects:
         cause = (
             "holds no N.o with its N.json, nor an N.c of pmns" if directory.is_dir() else "is not a directory"

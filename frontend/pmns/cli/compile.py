@@ -11,6 +11,7 @@ pmns compile --curve brainpoolP384r1 --only mul,sqr -o out
 pmns compile --curve JubJub --name jubjub --emit rust -o out
 pmns compile --curve BLS12-381 --with pairing --name bls -o out
 pmns compile --curve P-256 --name p256 --os macos --target aarch64 -o out
+pmns compile double.txt --field JubJub --target cox-rower -o out
 pmns compile --curve P-256 --name p256 --tune -o out
 pmns compile --curve P-256 --name p256 --tuned out/p256.json -o again"""
 

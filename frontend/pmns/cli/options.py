@@ -9,7 +9,7 @@ from pmns.base.errors import InputError
 from pmns.base.textfile import quote
 
 FIELD_HELP = "the prime: decimal, hex, an expression such as '2^255 - 19', a curve's name, or NAME.order"
-TARGET_HELP = "auto, native, x86-64, avx2, avx512, avx512-ifma, aarch64, c32, c64"
+TARGET_HELP = "auto, native, x86-64, avx2, avx512, avx512-ifma, aarch64, c32, c64, cox-rower"
 """Spelled out, because the table of targets is in the compiler, which help does not load."""
 
 

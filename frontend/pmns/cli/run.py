@@ -44,8 +44,10 @@ def _by_input(words: Sequence[str], inputs: Sequence[str]) -> dict[str, str]:
 
 def main(arguments: Namespace) -> int:
     from pmns.base.numbers import parse_coefficients
+    from pmns.compiler import circuit
     from pmns.compiler.build import build
     from pmns.compiler.request import make_request
+    from pmns.ir.targets import COX_ROWER
 
     request = make_request([arguments.formula], **kernel_options(arguments))
     kernel = replace(request.kernels[0], name="formula")
@@ -63,10 +65,15 @@ def main(arguments: Namespace) -> int:
     if source := kernel.formula:
         for choice in source.choices:
             print(f"pmns: note: {printable(source.path.name)}: {choice}", file=sys.stderr)
-    needed = frozenset({"from_bytes", "to_bytes", kernel.name})
-    library = build(replace(request, kernels=(kernel,), only=needed)).load()
-    results = [library.element() for _ in kernel.outputs]
-    library[kernel.name](*results, *map(library.element, values))
+    if request.target == COX_ROWER:
+        (elements,) = circuit.build(request).simulate([[each[0] for each in values]])
+        results = [[each] for each in elements]
+    else:
+        needed = frozenset({"from_bytes", "to_bytes", kernel.name})
+        library = build(replace(request, kernels=(kernel,), only=needed)).load()
+        places = [library.element() for _ in kernel.outputs]
+        library[kernel.name](*places, *map(library.element, values))
+        results = [[*library.coefficients(each)] for each in places]
     for (name, _), result in zip(kernel.outputs, results, strict=True):
-        print(f"{name} = {','.join(map(str, library.coefficients(result)))}")
+        print(f"{name} = {','.join(map(str, result))}")
     return 0

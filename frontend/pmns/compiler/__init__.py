@@ -4,13 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
 
 from pmns.base.errors import InputError
-from pmns.compiler import choice, selection, tuner
+from pmns.compiler import choice, circuit, selection, tuner
 from pmns.compiler.build import Build, build
 from pmns.compiler.crate import build_with_crate
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
 from pmns.compiler.request import Constant, File, make_request
 from pmns.compiler.steps import Given
+from pmns.ir.targets import COX_ROWER
 from pmns.representations.system import System
 from pmns.trace import Field, Kernel
 
@@ -64,7 +65,7 @@ def compile(
         kernels: Functions marked with `pmns.trace.kernel`.
         name: The prefix of files and symbols.
         representation: A value of `--repr`. If it is left out, an `.mlir` file keeps its own system.
-        target: auto, native, or any other value of `--target`.
+        target: auto, native, or any other value of `--target`. With cox-rower, see `Build.simulate`.
         constants: The formulas' constants, by name. One in GF(p^m) may be a list of coefficients.
         inputs: The formulas' inputs, in argument order.
         outputs: Likewise their outputs.
@@ -97,6 +98,10 @@ def compile(
     if not isinstance(kernels, Sequence) or not all(isinstance(kernel, Kernel) for kernel in kernels):
         raise InputError("kernels must be a list of functions marked with @pmns.trace.kernel")
     request = make_request(**options)
+    if target == COX_ROWER:
+        if only is not None:
+            raise InputError(f"--target {target} writes one formula as Verilog: leave out --only")
+        return circuit.build(request)
     names = None if only is None else selection.checked(request, only)
     if names == [] and not with_forms:
         raise InputError("--only names no function: leave it out to build them all")

@@ -13,6 +13,7 @@ from pmns.abi import data
 from pmns.abi.function import CFunction, define
 from pmns.abi.manifest import ON_ARRAYS, Manifest
 from pmns.abi.singles import Converter, Reaching
+from pmns.base import schema
 from pmns.base.errors import InputError
 from pmns.base.inputs import Input
 from pmns.base.textfile import quote
@@ -29,6 +30,8 @@ from pmns.compiler.modules import Module, repeatable
 from pmns.compiler.request import Request
 from pmns.compiler.step_rules import VARIABLE_TIME
 from pmns.compiler.subjects import Abi
+from pmns.cox_rower import simulation
+from pmns.cox_rower.manifest import Circuit
 from pmns.emit import files, header, source
 from pmns.ir import pipelines, platforms
 from pmns.trace.program import Program
@@ -84,6 +87,18 @@ class Build:
         if described.is_source:
             code = compile_source(self.name, code, self.files[f"{self.name}.h"])
         return Library(code, self.manifest)
+
+    def simulate(
+        self, trials: Sequence[Sequence[int]], simulator: str | None = None
+    ) -> list[tuple[int, ...]]:
+        """Runs the Verilog of `target="cox-rower"`. A trial has an int for each input, and gives the outputs.
+
+        The simulator is iverilog or verilator. By default it is the one that should finish first.
+        """
+        if f"{self.name}.v" not in self.files:
+            raise InputError(f"{self.name} is no circuit: call `load`, or compile for the target cox-rower")
+        circuit = schema.from_json(self.manifest, Circuit, "the manifest")
+        return simulation.on_values(self.files[f"{self.name}.v"], circuit, trials, simulator)
 
 
 def _labels(layout: Layout) -> dict[Variant, str]:

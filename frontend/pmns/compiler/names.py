@@ -14,6 +14,7 @@ from pmns.base.textfile import printable, quote
 from pmns.compiler import c_names
 from pmns.compiler.standard import has_arrays
 from pmns.compiler.standard import names as standard_names
+from pmns.cox_rower import names as verilog_names
 
 if TYPE_CHECKING:
     from pmns.compiler.request import Request
@@ -74,6 +75,21 @@ def _warnings(name: str) -> Iterator[str]:
         yield f"{name}.h will hide the standard <{name}.h> wherever its directory is given to -I: {advice}"
 
 
+def _avoiding(request: "Request", fault: str | None, chosen: bool) -> "Request":
+    if not fault:
+        return request
+    if chosen:
+        raise InputError(f"--name {request.name} cannot be used, because {fault}")
+    name = f"f{request.name}"
+    return replace(request, name=name, notes=(*request.notes, f"the prefix is {name}, because {fault}"))
+
+
+def settle_circuit(request: "Request", *, chosen: bool) -> "Request":
+    while fault := verilog_names.fault(request.name):  # `or` would become `for`.
+        request = _avoiding(request, fault, chosen)
+    return request
+
+
 def settle(request: "Request", *, chosen: bool) -> "Request":
     """The request with names that can be used. `chosen` says whether the user gave its prefix."""
     standard, displaced = standard_names(request)
@@ -81,12 +97,8 @@ def settle(request: "Request", *, chosen: bool) -> "Request":
     standard.update(["vec"] if has_arrays(request) else ())
     standard.update(["NONCE_BYTES"] if "ecdsa" in request.features else ())
     standard.update(PAIRING_CONSTANTS if request.pairing else ())
+    request = _avoiding(request, next(_prefix_faults(request, standard), None), chosen)
     notes = list(request.notes)
-    if fault := next(_prefix_faults(request, standard), None):
-        if chosen:
-            raise InputError(f"--name {request.name} cannot be used, because {fault}")
-        request = replace(request, name=f"f{request.name}")
-        notes.append(f"the prefix is {request.name}, because {fault}")
     kernels, files = list(request.all_kernels), request.origin.formulas
     for index, kernel in enumerate(kernels):
         if fault := _function_fault(request.name, kernel.name, standard):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pmns import curves, representations
+from pmns.abi.manifest import ROOT_FLAGS
 from pmns.base.errors import InputError
 from pmns.base.fields import Field
 from pmns.base.inputs import Input, of_files, of_specs
@@ -24,6 +25,7 @@ from pmns.ir import listings, platforms, targets
 from pmns.ir.listings import Listing
 from pmns.library import power_plans
 from pmns.representations import binomials, files
+from pmns.representations.rns import RNS
 from pmns.representations.system import System
 from pmns.trace import Kernel
 
@@ -305,6 +307,11 @@ def _require_portable(target: str, os: str | None, emit: Sequence[str], tune: bo
         raise InputError(f"--tune times machine code, and --target {target} writes C: leave one out")
 
 
+def _refuse_for_circuit(options: Mapping[str, object]) -> None:
+    for flag in (flag for flag, given in options.items() if given):
+        raise InputError(f"--target {targets.COX_ROWER} writes one formula as Verilog: leave out {flag}")
+
+
 def _os(wanted: str | None, emit: Sequence[str]) -> str:
     os = platforms.HOST if wanted is None else wanted
     require_choice("--os", os, platforms.NAMES)
@@ -344,15 +351,26 @@ def make_request(
     """`tune` says that the caller will time the candidates."""
     flagged, representation = representation, "auto" if representation is None else representation
     require_choice("--repr", representation, REPRESENTATIONS)
-    require_choice("--target", target, targets.NAMES)
+    require_choice("--target", target, (*targets.NAMES, targets.COX_ROWER))
     for extra in emit:
         require_choice("--emit", extra, EXTRAS)
     one_system = os is not None or target == "native"
     if target in targets.BY_NAME and targets.BY_NAME[target].is_source:
         _require_portable(target, os, emit, tune)
         os = "linux"  # The default of a manifest, so that every host writes the same.
+    if is_circuit := target == targets.COX_ROWER:
+        unfit: dict[str, object] = {
+            "--os": os,
+            "--with": features,
+            "--randomize": randomize,
+            "--pipeline": pipeline,
+        }
+        unfit |= {"--tune": tune, "--tuned": tuned, "other_fields": other_fields}
+        unfit |= {ROOT_FLAGS["fe"]: primitive_root, ROOT_FLAGS["sc"]: scalar_primitive_root}
+        _refuse_for_circuit(unfit | {f"--emit {each}": each != "mlir" for each in emit})
+        os = "linux"
     os = _os(os, emit)
-    served = platforms.paths(target, os)
+    served = targets.TARGETS if is_circuit else platforms.paths(target, os)
     loaded = None if curve is None else curves.load(curve)
     paths = [*map(Path, formulas)]
     listed = {path: listings.read(path) for path in paths if listings.is_listing(path)}
@@ -376,6 +394,10 @@ def make_request(
     m, b = extension_of(p, degree, nonresidue, representation, pinned)
     if first and first.field != Field(p, m, b):
         raise InputError(f"{first.place} works in {first.field}, but --params gives {Field(p, m, b)}")
+    if is_circuit and m > 1:
+        raise InputError(f"a Cox-Rower core works in a prime field, not in {Field(p, m, b)}")
+    if not is_circuit and isinstance(pinned, RNS) and pinned.extra_bits:
+        raise InputError(f"a system with extra_bits is only for --target {targets.COX_ROWER}")
     require_choice("--pow", pow_method, ("auto", *power_plans.METHODS))
     if m == 1 and pow_method != "auto":
         raise InputError("--pow needs a --degree of 2 or more")
@@ -435,6 +457,8 @@ def make_request(
         origin=origin,
         read=(*of_files(named), *of_files(custom.files if custom else ()), *of_specs([field, curve])),
     )
+    if is_circuit:
+        return names.settle_circuit(request, chosen=name is not None)
     request = names.settle(request, chosen=name is not None)
     forms = word_forms.of(request, {"fe": primitive_root, "sc": scalar_primitive_root})
     request = replace(request, word_forms=forms)

@@ -70,7 +70,7 @@ def write_all(directory: Path, files: Mapping[str, bytes], inputs: Iterable[Inpu
                 if (directory / name).is_dir():
                     raise InputError(f"cannot write {directory / name}: it is a directory")
                 if (
-                    name.endswith(".c")
+                    name.endswith((".c", ".v"))
                     and (directory / name).is_file()
                     and not is_generated(directory / name)
                 ):

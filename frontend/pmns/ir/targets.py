@@ -55,6 +55,8 @@ TARGETS = tuple(target for target in BY_NAME.values() if not target.is_source)
 """Those that give machine code. Those of one architecture come from the least to the best."""
 X86_64, AVX2, AVX512, IFMA = (BY_NAME[name] for name in ("x86-64", "avx2", "avx512", "avx512-ifma"))
 NAMES = ("auto", "native", *BY_NAME)
+"""Those that give code for a processor."""
+COX_ROWER = "cox-rower"
 
 
 def _host_targets() -> list[Target]:
@@ -74,6 +76,8 @@ def runnable() -> list[Target]:
 
 def paths(name: str) -> list[Target]:
     """The paths of an object compiled with `--target name`."""
+    if name == COX_ROWER:
+        raise InputError(f"--target {name} writes Verilog: only `pmns compile` and `pmns run` take it")
     if name not in NAMES:
         raise InputError(f"unknown target {name!r}: choose from {', '.join(NAMES)}")
     if name == "auto":

@@ -70,6 +70,8 @@ class RNS(System):
     second: tuple[int, ...]
     extensions: tuple[str, ...]
     """The methods of the reduction's two base extensions."""
+    extra_bits: int = 0
+    """Unless it is 0, the second base ends with 2 to this power. Only SBMM has that."""
 
     @classmethod
     def find(cls, needs: Needs, multiplier: int, options: Mapping[str, Any]) -> "RNS":
@@ -109,6 +111,18 @@ class RNS(System):
     def n(self) -> int:
         """The channels in which a reduction starts."""
         return len(self.first)
+
+    @property
+    def bases(self) -> tuple[list[int], list[int]]:
+        """Their moduli."""
+        first, second = ([(1 << self.width) - c for c in base] for base in (self.first, self.second))
+        return first, second + [1 << self.extra_bits] * bool(self.extra_bits)
+
+    @property
+    def weights(self) -> list[int]:
+        """What one unit of each of an element's integers stands for."""
+        first = math.prod(self.bases[0])
+        return [pow(first, -1, self.p)] if self.extensions else [first, 1]
 
     @property
     def reduction(self) -> str:
@@ -222,12 +236,11 @@ class Residues(Form):
     """RNS: one signed integer, or SBMM's K and R, each by its residues in both bases."""
 
     def __init__(self, system: RNS) -> None:
-        self._p, self._moduli = system.p, [(1 << system.width) - c for c in (*system.first, *system.second)]
-        self._whole, first = math.prod(self._moduli), math.prod(self._moduli[: system.n])
+        self._p, self._moduli = system.p, [*itertools.chain(*system.bases)]
+        self._whole, self._weights = math.prod(self._moduli), system.weights
         self._units = [self._whole // m * pow(self._whole // m, -1, m) for m in self._moduli]
         one, other = map(int, system.to_json()["bounds"][:2])
         self._ranges = [(-other, one)] if system.extensions else [(-one, one), (-other, other)]
-        self._weights = [pow(first, -1, self._p)] if system.extensions else [first, 1]
         self._zeros = [[self._p], [-self._p]] if system.extensions else []
 
     def _split(self, integers: Sequence[int]) -> Words:

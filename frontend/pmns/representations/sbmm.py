@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -14,11 +14,17 @@ from pmns.base.numbers import MAX_MODULUS_BITS
 from pmns.base.progress import progress
 from pmns.ir.targets import Target
 from pmns.representations.rns import RNS, BasesFile, all_offsets, coprime_offsets
-from pmns.representations.schema import parse
+from pmns.representations.schema import Integer, parse
 from pmns.representations.system import Needs
 
 MAX_PROVED_BITS = 2048
 """Past this a proof of primality takes hours."""
+EXTRA_BITS = 6
+"""Bigou and Tisserand's."""
+
+
+class _File(BasesFile):
+    extra_bits: Integer = Integer(0)
 
 
 @dataclass(frozen=True)
@@ -52,14 +58,18 @@ class SBMM(RNS):
 
     @classmethod
     def read(cls, record: dict[str, Any], p: int) -> "SBMM":
-        return cls(p, *parse(record, BasesFile).bases()).checked()
+        file = parse(record, _File)
+        return cls(p, *file.bases(), extra_bits=int(file.extra_bits)).checked()
 
     @property
     def reduction(self) -> str:
-        return "sbmm"
+        return f"sbmm(extra_bits = {self.extra_bits})" if self.extra_bits else "sbmm"
 
     def __str__(self) -> str:
-        return f"SBMM, {self.moduli}"
+        return f"SBMM, {self.moduli}" + f" and 2^{self.extra_bits}" * bool(self.extra_bits)
+
+    def parameters(self) -> dict[str, Any]:
+        return super().parameters() | ({"extra_bits": self.extra_bits} if self.extra_bits else {})
 
 
 SYSTEM = SBMM
@@ -104,6 +114,12 @@ def recover(p: int) -> SBMM:
         "--repr sbmm needs a prime M^2 - 2, where M is a product of moduli 2^w - c: "
         f"`pmns search --repr sbmm --bits {p.bit_length()}` finds one"
     )
+
+
+def with_extra_channel(p: int) -> SBMM:
+    """The same for hardware, where the last channel is a small one."""
+    system = recover(p)
+    return replace(system, second=system.second[:-1], extra_bits=EXTRA_BITS).checked()
 
 
 def find_prime(bits: int, multiplier_bits: int) -> SBMM:

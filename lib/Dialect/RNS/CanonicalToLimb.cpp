@@ -235,6 +235,8 @@ private:
          llvm::make_filter_range(types, llvm::IsaPred<rns::ValueType, rns::WideType, rns::HalfType>)) {
       if (unsigned width = systemOf(type).first.width; packed && width > 32 && width != 52)
         return op->emitOpError() << "has no packed multiplier for moduli of " << width << " bits";
+      if (systemOf(type).extraBits)
+        return op->emitOpError("has a system with extra_bits, which only --target cox-rower takes");
       if (isa<rns::HalfType>(type) && modarith::isLinear(op))
         return op->emitOpError("cannot take a value in one base");
     }

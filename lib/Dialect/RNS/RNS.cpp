@@ -66,6 +66,9 @@ Attribute SystemAttr::parse(AsmParser &parser, Type) {
     if (parser.parseKeyword("montgomery") || parser.parseLParen() || parseExtension(parser, methods.first) ||
         parser.parseComma() || parseExtension(parser, methods.second) || parser.parseRParen())
       return {};
+  } else if (!given.lazy && succeeded(parser.parseOptionalLParen())) {
+    if (parseKeyed(parser, "extra_bits", given.extraBits.emplace()) || parser.parseRParen())
+      return {};
   }
   if (parser.parseGreater())
     return {};

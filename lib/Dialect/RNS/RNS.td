@@ -61,6 +61,9 @@ def RNS_SystemAttr : Representation_SystemAttr<RNS_Dialect> {
 
     The lists give each modulus's c. The last entry names the two extensions, or is `sbmm` or `lazy`.
 
+    `sbmm(extra_bits = 6)` ends the second base with one more modulus, 2^6, which costs little in hardware. Only
+    `rns-to-microcode` takes such a system: it has no lowering to `limb`, and so the interpreter cannot run it.
+
     A lazy system has two bases of the same size, up to 16, and a width from 40 to 50. Each modulus m is a
     prime that is 3 modulo 4. Modulo m, -p M1 / m must be a square in base 1, and M1 M2 / m in base 2.
   }];
@@ -235,7 +238,7 @@ def RNS_CompressOp : RNS_UnaryOp<"compress", RNS_Pair, RNS_Pair, [Outlined, Redu
   let description = RNS_PairDoc<[{
     Divides K and R by M1 and recombines them, as `rns.split` does. This is the paper's Algorithm 5. The
     quotients are small, so one channel tells them: the last of base 2. They must be within 2^(width - 2) of
-    zero. Each half of the result is within about M1 / 2, plus the other's quotient once or twice.
+    zero, or less than 2^(extra_bits - 1) from it. Each half of the result is within about M1 / 2, plus the other's quotient once or twice.
   }], "%a: !value, %b: !value", [
       "%s = modarith.add %a, %b : !value",
       "%r = rns.compress %s : (!value) -> !value"]>.text;

@@ -80,6 +80,15 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
     return error;
   if (llvm::Error error = makeBase(given.width.low(), given.second, taken).moveInto(system->second))
     return error;
+  if (given.extraBits) {
+    // Kawamura's estimate takes its digit whole.
+    if (BigInt most = std::min<BigInt>(given.width, 32); *given.extraBits < 2 || *given.extraBits > most)
+      return violation("extra_bits must be from 2 to {0}, not {1}", most.str(), given.extraBits->str());
+    system->extraBits = given.extraBits->low();
+    BigVector moduli = system->second.moduli;
+    moduli.push_back(BigInt::power2(system->extraBits));
+    system->second = Base(given.width.low(), std::move(moduli));
+  }
   if (llvm::Error error = system->derive())
     return error;
 
@@ -101,6 +110,8 @@ llvm::Expected<std::shared_ptr<const System>> System::create(const Parameters &g
   if (given.extensions)
     os << "montgomery(" << stringifyExtension(given.extensions->first) << ", "
        << stringifyExtension(given.extensions->second) << ")>";
+  else if (given.extraBits)
+    os << "sbmm(extra_bits = " << system->extraBits << ")>";
   else
     os << (given.lazy ? "lazy>" : "sbmm>");
   return system;
@@ -117,8 +128,8 @@ bool System::isRecoverable(Type type, const Bound &bound) const {
 }
 
 llvm::json::Object System::parameters() const {
-  auto offsets = [](const Base &base) {
-    return llvm::json::Array(llvm::map_range(base.offsets(), [](const BigInt &c) { return c.low(); }));
+  auto offsets = [](const BigVector &list) {
+    return llvm::json::Array(llvm::map_range(list, [](const BigInt &c) { return c.low(); }));
   };
   llvm::json::Array methods;
   if (isLazy()) {
@@ -129,9 +140,11 @@ llvm::json::Object System::parameters() const {
   }
   llvm::json::Object set{{"representation", isSingle() ? "sbmm" : "rns"},
                          {"width", first.width},
-                         {"first", offsets(first)},
-                         {"second", offsets(second)},
+                         {"first", offsets(first.offsets())},
+                         {"second", offsets(secondOffsets())},
                          {"extensions", std::move(methods)}};
+  if (extraBits)
+    set["extra_bits"] = extraBits;
   return llvm::json::Object{{"set", std::move(set)},
                             {"bounds", llvm::json::Array{reduced()[0].str(), reduced()[1].str()}}};
 }

@@ -11,7 +11,7 @@ namespace mlir::rns {
 
 using modarith::Bound;
 
-/// Pairwise coprime moduli 2^width - c.
+/// Pairwise coprime moduli 2^width - c. The last of a second base may instead be an extra one, 2^extraBits.
 struct Base {
   Base() = default;
   Base(unsigned width, BigVector moduli);
@@ -45,6 +45,8 @@ struct Parameters {
   /// None for SBMM, or a lazy system.
   std::optional<std::pair<Extension, Extension>> extensions;
   bool lazy = false;
+  /// For SBMM: the second base has one more modulus, which is 2 to this power.
+  std::optional<BigInt> extraBits;
 };
 
 /// As "2.50 p".
@@ -75,7 +77,12 @@ public:
   double need(const Bound &bound) const override { return largest(bound).log2(); }
   llvm::json::Object parameters() const override;
 
+  /// The c of each modulus of the second base but the extra one.
+  BigVector secondOffsets() const { return second.slice(0, second.size() - (extraBits != 0)).offsets(); }
+
   Base first, second;
+  /// 0 if there is no extra modulus.
+  unsigned extraBits = 0;
 
 protected:
   /// Sets the reduced bound, or says what the bases cannot do.
@@ -120,7 +127,9 @@ public:
   BigVector encode(const BigInt &value) const override;
   BigVector digitWeight(unsigned i) const override { return encode(BigInt::power2(i * digitBits()) % p); }
   /// Compress's quotients must lie within this of zero.
-  BigInt maxQuotient() const { return BigInt::power2(first.width - 2); }
+  BigInt maxQuotient() const {
+    return extraBits ? BigInt::power2(extraBits - 1) - 1 : BigInt::power2(first.width - 2);
+  }
 
   Bound multiply(const Bound &a, const Bound &b) const override;
   llvm::Expected<Bound> reduce(const Bound &wide) const override;
