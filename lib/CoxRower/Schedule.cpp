@@ -55,8 +55,9 @@ public:
       }
     }
     for (size_t i = sums.size(); i--;) {
-      for (unsigned next : followers[i])
-        heights[i] = std::max(heights[i], heights[next]);
+      auto isFree = [&](const Term &term) { return !llvm::is_contained(term.rows(), sums[i].result); };
+      for (unsigned next : followers[i]) // Its terms that do not need this row can go first.
+        heights[i] = std::max<int>(heights[i], heights[next] - llvm::count_if(sums[next].terms, isFree));
       heights[i] += sums[i].terms.size() + kStages;
     }
   }

@@ -1,10 +1,10 @@
 """`--target cox-rower`: from a request to Verilog, with its testbench and its manifest."""
 
 import json
-import math
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 from pmns import __version__
 from pmns._mlir import ir
@@ -28,9 +28,12 @@ from pmns.representations import rns, sbmm
 from pmns.representations.rns import RNS
 from pmns.trace import Element, Kernel, kernel
 
+LABEL = "cox_rower"
 NARROW, WIDE = 17, 33
 """The widths of Bigou and Tisserand's Rowers. A product takes one DSP block of an FPGA, or four."""
 MAX_NARROW_ROWERS = 12
+EXTRA_BITS = (6, 12)
+"""Theirs too. The wider extra channel is taken if it saves cycles, by sparing a Compress."""
 TESTED_CYCLES = 20_000
 """The testbench has fewer trials, down to two, if they would take longer than this."""
 
@@ -47,23 +50,48 @@ def _only_kernel(request: Request) -> Kernel:
         raise InputError(f"{request.array_kernels[0].name} takes arrays, which a Cox-Rower core lacks")
     if request.curve and not request.kernels:
         raise InputError("a Cox-Rower core has none of a curve's functions: give it a formula or a kernel")
-    return request.kernels[0] if request.kernels else mul
+    return request.kernels[0] if request.kernels else replace(mul, outputs=(("r", None),))
 
 
-def _system(request: Request) -> RNS:
+def _systems(request: Request) -> list[RNS]:
+    """From the smallest core up."""
     given = request.pinned
     wanted = given.representation if given else request.representation
     if wanted not in ("auto", "rns", "sbmm"):
         raise InputError(f"a Cox-Rower core works on residues: it takes rns and sbmm, not {wanted}")
     if isinstance(given, RNS):
-        return given
-    if wanted == "sbmm":
-        return sbmm.with_extra_channel(request.p)
-    if wanted == "auto":
-        with suppress(InputError):  # Where the prime allows it, it takes half the Rowers.
-            return sbmm.with_extra_channel(request.p)
+        return [given]
+    if wanted != "rns":  # Where the prime allows it, SBMM takes half the Rowers.
+        try:
+            return [sbmm.with_extra_channel(request.p, bits) for bits in EXTRA_BITS]
+        except InputError:
+            if wanted == "sbmm":
+                raise
     narrow = request.p.bit_length() < NARROW * MAX_NARROW_ROWERS
-    return rns.smallest(request.p, NARROW if narrow else WIDE)
+    return [rns.smallest(request.p, NARROW if narrow else WIDE)]
+
+
+class _Scheduled(NamedTuple):
+    system: RNS
+    module: Module
+    facts: ir.DictAttr
+    """What `rns-to-microcode` says."""
+    reference: Callable[[list[int]], list[int]]
+    """From the inputs to the outputs, as the kernel was traced."""
+
+
+def _schedule(source: Kernel, system: RNS, name: str) -> _Scheduled:
+    variant = Variant(system, targets.X86_64)  # No plan of residues depends on the instructions.
+    program, symbol = variant.program(), f"{LABEL}.{source.name}"
+    with program.building():
+        define_bare(program, source, symbol)
+    run_passes(program, "symbol-dce")
+    traced, reference = str(program.module), Interpreter(program.module)
+    (planned.plan_of([source], None, variant) or Plan.standard(variant)).run(program.module)
+    module = Module(LABEL, variant, (source.name,), None, traced, str(program.module))
+    run_passes(program, f"rns-to-microcode{{top={name}}}")
+    facts = ir.DictAttr(program.module.operation.attributes["cox_rower.circuit"])
+    return _Scheduled(system, module, facts, lambda values: reference.run(symbol, values).results)
 
 
 def _describe(request: Request, source: Kernel, system: RNS, facts: ir.DictAttr) -> Circuit:
@@ -75,7 +103,6 @@ def _describe(request: Request, source: Kernel, system: RNS, facts: ir.DictAttr)
 
     first, second = system.bases
     channels = facts["rowers"].value + bool(system.extra_bits)
-    product = math.prod(first)
     return Circuit(
         format=FORMAT,
         pmns=__version__,
@@ -126,27 +153,18 @@ def _summary(request: Request, source: Kernel, system: RNS, circuit: Circuit) ->
     yield f"  {circuit.rowers} Rowers of {circuit.width} bits{extra}"
     sides = (", ".join(each.name for each in side) for side in (circuit.inputs, circuit.outputs))
     yield f"  {source.name}: {' -> '.join(sides)} in {circuit.cycles} cycles"
-    yield f"  words: {words.registers} in registers, {words.constants} constants, {words.microcode} of microcode"
+    yield f"  words: {words.registers} of registers, {words.constants} constants, {words.microcode} steps"
     yield from (f"note: {each}" for each in request.notes)
     if system.representation == "sbmm" and not system.extra_bits:
         yield "note: the given system has no extra_bits, so its last modulus takes a whole Rower"
 
 
 def build(request: Request) -> Build:
-    source, system = _only_kernel(request), _system(request)
-    variant = Variant(system, targets.X86_64)  # No plan of residues depends on the instructions.
-    program, symbol = variant.program(), f"cox_rower.{source.name}"
-    with program.building():
-        define_bare(program, source, symbol)
-    run_passes(program, "symbol-dce")
-    traced, reference = str(program.module), Interpreter(program.module)
-    plan = planned.plan_of([source], None, variant)
-    (plan or Plan.standard(variant)).run(program.module)
-    module = Module("cox_rower", variant, (source.name,), None, traced, str(program.module))
-    run_passes(program, f"rns-to-microcode{{top={request.name}}}")
-    facts = ir.DictAttr(program.module.operation.attributes["cox_rower.circuit"])
+    source = _only_kernel(request)
+    options = (_schedule(source, each, request.name) for each in _systems(request))
+    system, module, facts, reference = min(options, key=lambda each: each.facts["cycles"].value)
     circuit = _describe(request, source, system, facts)
-    trials = [(each, reference.run(symbol, each).results) for each in _operands(circuit)]
+    trials = [(each, reference(each)) for each in _operands(circuit)]
     written = {
         f"{request.name}.v": opening(circuit) + facts["verilog"].value,
         f"{request.name}_tb.v": benches.testbench(circuit, trials),

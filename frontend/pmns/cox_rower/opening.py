@@ -32,8 +32,8 @@ def _paragraphs(circuit: Circuit) -> Iterator[str]:
     yield conversion.from_words
     for side, operands in (("Input", circuit.inputs), ("Output", circuit.outputs)):
         for each in operands:
-            bits = f"{each.addresses[0]} to {each.addresses[-1]}"
-            yield f"{side} {each.name} at {bits if each.kind == 'secret' else ' '.join(map(str, each.addresses))}"
+            shown = [each.addresses[0], "to", each.addresses[-1]] if each.kind == "secret" else each.addresses
+            yield f"{side} {each.name} at {' '.join(map(str, shown))}"
 
 
 def opening(circuit: Circuit) -> str:

@@ -19,8 +19,6 @@ from pmns.representations.system import Needs
 
 MAX_PROVED_BITS = 2048
 """Past this a proof of primality takes hours."""
-EXTRA_BITS = 6
-"""Bigou and Tisserand's."""
 
 
 class _File(BasesFile):
@@ -116,10 +114,10 @@ def recover(p: int) -> SBMM:
     )
 
 
-def with_extra_channel(p: int) -> SBMM:
+def with_extra_channel(p: int, bits: int) -> SBMM:
     """The same for hardware, where the last channel is a small one."""
     system = recover(p)
-    return replace(system, second=system.second[:-1], extra_bits=EXTRA_BITS).checked()
+    return replace(system, second=system.second[:-1], extra_bits=bits).checked()
 
 
 def find_prime(bits: int, multiplier_bits: int) -> SBMM:
