@@ -15,9 +15,8 @@ import tempfile
 from pathlib import Path
 from typing import Annotated
 
-from ladder import multiply
-
 import pmns
+from ladder import multiply
 from pmns.trace import Element, Kernel, Public, Secret, kernel, repeat, select, swap
 
 Point = tuple[Element, Element]
