@@ -16,7 +16,6 @@ from pmns.representations import rns, sbmm
 from pmns.trace import Element, Secret, function, kernel, repeat, select, swap
 
 SIZES = (192, 384, 512)
-Pair = tuple[Element, Element]
 
 
 def check_extremes(build, evaluate, rng, count):
@@ -105,7 +104,7 @@ def test_single_bases_of_any_width_with_or_without_an_extra_channel(tmp_path, se
 
 
 def _check_divisions(system, integers, divide):
-    """`divide` gives the remainders and the quotients by M1, as the circuit found them. Returns the latter."""
+    """`divide` gives the circuit's remainders and quotients by M1. Returns the quotients."""
     m1 = math.prod(system.bases[0])
     remainders, quotients = zip(*divide(integers), strict=True)
     assert [q * m1 + r for r, q in zip(remainders, quotients, strict=True)] == integers

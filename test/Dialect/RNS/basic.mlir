@@ -76,3 +76,13 @@ func.func @pairs(%s: !rns.wide<#s>) {
   %1 = rns.compress %0 : (!rns.value<#s>) -> !rns.value<#s>
   return
 }
+
+// -----
+
+// CHECK: #rns = #rns.system<p = 4294574087, width = 16, first = [3], second = [1], sbmm(extra_bits = 6)>
+#s = #rns.system<p = 4294574087, width = 16, first = [3], second = [1], sbmm(extra_bits = 6)>
+
+// CHECK-LABEL: @extra_channel
+func.func @extra_channel(%a: !rns.value<#s>) {
+  return
+}

@@ -288,3 +288,7 @@ func.func private @high_word(%a: !wide {modarith.bound = #modarith<ints [0, 0, 0
   %0 = rns.reduce %a : (!wide) -> !value
   return
 }
+
+// -----
+// expected-error @below {{extra_bits must be from 2 to 16, not 17}}
+#s = #rns.system<p = 4294574087, width = 16, first = [3], second = [1], sbmm(extra_bits = 17)>
