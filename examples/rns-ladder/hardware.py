@@ -2,7 +2,7 @@
 
 .venv/bin/python examples/rns-ladder/hardware.py [192] [384] [512]
 
-It needs Yosys, and Verilator or Icarus Verilog. All three sizes take a quarter of an hour.
+It needs Yosys, and Verilator or Icarus Verilog. All three sizes take about five minutes.
 """
 
 import json

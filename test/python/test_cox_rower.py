@@ -250,6 +250,12 @@ def test_the_extra_channel_grows_only_if_that_saves_cycles():
     assert chosen.manifest["extra_bits"] == 12 and chosen.manifest["cycles"] < narrow.manifest["cycles"]
 
 
+def test_one_more_rower_is_taken_if_it_spares_a_reduction():
+    p = 2**521 - 1
+    chosen, least = circuit(field=p).manifest, circuit(params=rns.smallest(p, 33)).manifest
+    assert (chosen["rowers"], least["rowers"]) == (17, 16) and chosen["cycles"] < least["cycles"]
+
+
 @pytest.mark.sweep
 @pytest.mark.parametrize("bits", SIZES)
 def test_the_single_base_takes_less_area(bits):

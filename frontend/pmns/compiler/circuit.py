@@ -31,9 +31,9 @@ from pmns.trace import Element, Kernel, kernel
 LABEL = "cox_rower"
 NARROW, WIDE = 17, 33
 """The widths of Bigou and Tisserand's Rowers. A product takes one DSP block of an FPGA, or four."""
-MAX_NARROW_ROWERS = 12
+MAX_NARROW_BITS = 192
 EXTRA_BITS = (6, 12)
-"""Theirs too. The wider extra channel is taken if it saves cycles, by sparing a Compress."""
+"""Both are theirs too."""
 TESTED_CYCLES = 20_000
 """The testbench has fewer trials, down to two, if they would take longer than this."""
 
@@ -54,7 +54,7 @@ def _only_kernel(request: Request) -> Kernel:
 
 
 def _systems(request: Request) -> list[RNS]:
-    """From the smallest core up."""
+    """From the smallest core up. A larger one has more budget, which may spare reductions."""
     given = request.pinned
     wanted = given.representation if given else request.representation
     if wanted not in ("auto", "rns", "sbmm"):
@@ -67,8 +67,7 @@ def _systems(request: Request) -> list[RNS]:
         except InputError:
             if wanted == "sbmm":
                 raise
-    narrow = request.p.bit_length() < NARROW * MAX_NARROW_ROWERS
-    return [rns.smallest(request.p, NARROW if narrow else WIDE)]
+    return rns.of_width(request.p, NARROW if request.p.bit_length() <= MAX_NARROW_BITS else WIDE)
 
 
 class _Scheduled(NamedTuple):

@@ -221,10 +221,14 @@ def smallest(p: int, width: int, extensions: tuple[str, ...] = DEFAULT_EXTENSION
     return _system(p, width, least + 2, extensions)
 
 
-def candidates(p: int, multiplier_bits: int, extensions: tuple[str, ...] = DEFAULT_EXTENSIONS) -> list[RNS]:
+def of_width(p: int, width: int, extensions: tuple[str, ...] = DEFAULT_EXTENSIONS) -> list[RNS]:
     """The smallest bases, and those with one channel more, which is more budget."""
-    least = smallest(p, WIDTHS[multiplier_bits], extensions)
-    return [least, _system(p, least.width, least.n + 1, extensions)]
+    least = smallest(p, width, extensions)
+    return [least, _system(p, width, least.n + 1, extensions)]
+
+
+def candidates(p: int, multiplier_bits: int, extensions: tuple[str, ...] = DEFAULT_EXTENSIONS) -> list[RNS]:
+    return of_width(p, WIDTHS[multiplier_bits], extensions)
 
 
 def lazy_candidates(p: int) -> list[RNS]:
