@@ -17,7 +17,10 @@ constexpr StringLiteral kModules[] = {
 #include "runtime/cox-rower/cox.v.inc"
 };
 
-constexpr StringLiteral kTop = R"(// verilator lint_off DECLFILENAME
+constexpr StringLiteral kTop =
+    R"(// This file has several modules, and the first may share its name with a signal.
+// verilator lint_off DECLFILENAME
+// verilator lint_off VARHIDDEN
 module {0} (
     input wire clk,
     input wire reset,

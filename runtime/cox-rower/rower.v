@@ -25,8 +25,6 @@ module pmns_rower #(
 );
   localparam W = WIDTH, K = OFFSET_BITS;
 
-  // The top module may have the name of one of their variables.
-  // verilator lint_off VARHIDDEN
   function [K-1:0] offset(input second);
     offset = second ? OFFSET2 : OFFSET1;
   endfunction
@@ -39,7 +37,6 @@ module pmns_rower #(
       canonical = raised[W] ? raised[W-1:0] : x[W-1:0];
     end
   endfunction
-  // verilator lint_on VARHIDDEN
 
   reg [W-1:0] registers[0:REGISTERS-1];
   reg [W-1:0] a, b, term, sum;

@@ -234,6 +234,48 @@ def test_loops_and_secret_choices(system, count):
     assert found == [tuple(each % SMALL for each in _choices(*row)) for row in rows]
 
 
+def _random_loops(seed, values, constant, loop, choose):
+    """The same draws make a kernel and its value in integers. `choose` takes the place of a bit."""
+
+    def straight(rng, values, index):
+        for _ in range(rng.randint(0, 5)):
+            x, y, place = rng.choice(values), rng.choice(values), rng.randrange(8)
+            operations = [x * y, x + y, x - y, x * rng.getrandbits(place**2), choose(index + place, x, y)]
+            values = [*values, rng.choice([*operations, constant(place)])]
+        return values
+
+    rng = random.Random(seed)
+    for _ in range(3):
+        values, size, inner = straight(rng, values, 0), rng.randint(1, 4), rng.random()
+
+        def turn(i, state, outside=values, size=size, inner=inner):
+            own = random.Random(inner)
+            return tuple(own.choices(straight(own, [*state, own.choice(outside)], i), k=size))
+
+        values = [*values[-2:], *loop(rng.randint(1, 3), turn, tuple(rng.choices(values, k=size)))]
+    return tuple(values[-3:])
+
+
+@pytest.mark.parametrize(("form", "seed"), grid(FORMS, range(150), sweep=lambda _, seed: seed > 0))
+def test_random_loops(form, seed):
+    @kernel
+    def loops(k: Annotated[Secret, 16], x: Element, y: Element) -> tuple[Element, Element, Element]:
+        return _random_loops(seed, [x, y], Element.of, repeat, lambda i, a, b: select(k.bits(i), a, b))
+
+    def loop(count, turn, state):
+        for i in range(count):
+            state = [each % SMALL for each in turn(i, state)]
+        return state
+
+    def expected(k, *values):
+        return _random_loops(seed, values, int, loop, lambda i, a, b: a if k >> i & 1 else b)
+
+    rng = random.Random(seed)
+    rows = [(rng.getrandbits(16), *samples(rng, SMALL, 2)) for _ in range(4)]
+    found = circuit(kernels=[loops], field=SMALL, representation=form).simulate(rows)
+    assert found == [tuple(each % SMALL for each in expected(*row)) for row in rows]
+
+
 @pytest.mark.parametrize(
     ("text", "row", "results"),
     [("inputs x, y\noutputs y, x", (2, 3), (3, 2)), ("outputs r, s\nr = 0\ns = -1", (), (0, SMALL - 1))],
