@@ -64,7 +64,8 @@ private:
         return failure();
       if (isa<modarith::SelectOp, modarith::SwapOp>(op) && !isIntegerOp(&op))
         choices.bits[&op].push_back(at(op.getOperand(0)).bits.front());
-      if ((work += kWorkOfOp) > kMaxWork)
+      work += kWorkOfOp;
+      if (work > kMaxWork)
         return refuse(&op) << "the compiler would take too long to follow so many rounds of this loop";
     }
     return success();

@@ -51,7 +51,7 @@ private:
   Element each(function_ref<Residues(unsigned part)> build) const {
     return llvm::map_to_vector(llvm::seq(system.isSingle() ? 4U : 2U), build);
   }
-  static Element half(Residues x) { return x.base ? Element{{0}, x} : Element{x, {1}}; }
+  static Element half(const Residues &x) { return x.base ? Element{{0}, x} : Element{x, {1}}; }
 
   /// Gives the value rows of its own.
   SmallVector<Row, 4> hold(Value value) {

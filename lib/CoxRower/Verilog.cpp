@@ -17,7 +17,7 @@ constexpr StringLiteral kModules[] = {
 #include "runtime/cox-rower/cox.v.inc"
 };
 
-constexpr StringLiteral kTop =
+constexpr const char *kTop =
     R"(// This file has several modules, and the first may share its name with a signal.
 // verilator lint_off DECLFILENAME
 // verilator lint_off VARHIDDEN
@@ -152,7 +152,7 @@ std::vector<int64_t> Shape::addresses(const Operand &operand) const {
 std::string cox_rower::verilogOf(const Shape &shape, StringRef top) {
   std::string text;
   llvm::raw_string_ostream os(text);
-  os << formatv(kTop.data(), top, shape.addressBits - 1, shape.program.system->first.width - 1);
+  os << formatv(kTop, top, shape.addressBits - 1, shape.program.system->first.width - 1);
   printMemory(os, "steps", shape.steps, shape.code.steps, Step(),
               [&](const Step &step) { return stepWord(shape, step); });
   printMemory(os, "constants", shape.constants, shape.code.constants, BigVector(),
