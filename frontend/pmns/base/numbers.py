@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import fmpz
 
@@ -67,6 +68,13 @@ def require_prime(p: int, what: str) -> None:
 def inverse(value: int, p: int) -> int:
     """The inverse modulo the prime p, with 1/0 = 0. FLINT is faster than Python, but aborts on 0."""
     return int(pow(fmpz(value), -1, p)) if value % p else 0
+
+
+@lru_cache(maxsize=16)
+def crt_units(*moduli: int) -> tuple[int, ...]:
+    """For the Chinese remainder formula: each is 1 modulo its modulus, and 0 modulo the others."""
+    whole = math.prod(moduli)
+    return tuple(whole // m * pow(whole // m, -1, m) for m in moduli)
 
 
 def abridge(value: int) -> str:

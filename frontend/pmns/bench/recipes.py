@@ -10,7 +10,6 @@ import json
 import os
 import platform
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
@@ -21,6 +20,7 @@ from pathlib import Path
 
 from pmns import curves
 from pmns.base.errors import InputError
+from pmns.base.programs import captured
 
 SOURCES = Path(__file__).parent
 FIXED_FIELDS = (
@@ -118,16 +118,7 @@ class Job:
         program = str(command[0])
         if shutil.which(program) is None:
             raise InputError(f"it needs {program}, which is not on the PATH")
-        done = subprocess.run(
-            ["nice", *command],
-            cwd=directory or self.scratch,
-            env={**os.environ, **environment},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            check=False,
-        )
+        done = captured(["nice", *command], directory or self.scratch, {**os.environ, **environment})
         if done.returncode:
             last = (done.stderr or done.stdout).strip().splitlines()[-30:]
             raise InputError("\n".join([f"{program} failed:", *last]))

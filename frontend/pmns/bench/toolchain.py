@@ -1,9 +1,9 @@
 """The C compiler on which the times of `--target c32` and `c64` depend."""
 
 import shlex
-import subprocess
 from dataclasses import dataclass
 
+from pmns.base.programs import captured
 from pmns.base.textfile import printable
 from pmns.calls import c_compiler
 
@@ -24,12 +24,5 @@ class Toolchain:
         """The one that `Build.load` uses. If it cannot compile, that is an error before any race."""
         c_compiler.compile_source("probe", b"typedef int probe;\n", b"")
         command = c_compiler.command()
-        done = subprocess.run(
-            [*command, "--version"],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            check=False,
-        )
+        done = captured([*command, "--version"])
         return cls(printable(done.stdout.partition("\n")[0].strip()), tuple(command))

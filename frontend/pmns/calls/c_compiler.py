@@ -3,12 +3,12 @@
 import os
 import re
 import shlex
-import subprocess
 import tempfile
 from pathlib import Path
 
 from pmns.abi.manifest import Manifest
 from pmns.base.errors import InputError
+from pmns.base.programs import captured
 from pmns.base.textfile import printable, quote
 
 FLAGS = ("-std=c99", "-O2", "-fPIC", "-ffreestanding", "-fno-stack-protector")
@@ -35,14 +35,7 @@ def compile_source(name: str, source: bytes, header: bytes) -> bytes:
         path.write_bytes(source)
         path.with_name(f"{name}.h").write_bytes(header)
         try:
-            done = subprocess.run(
-                [*words, "-c", path, "-o", path.with_suffix(".o")],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                check=False,
-            )
+            done = captured([*words, "-c", path, "-o", path.with_suffix(".o")])
         except OSError as error:
             raise InputError(
                 f"running C takes a C compiler, but {printable(words[0])} cannot be started "

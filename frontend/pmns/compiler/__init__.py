@@ -9,7 +9,7 @@ from pmns.compiler.build import Build, build
 from pmns.compiler.crate import build_with_crate
 from pmns.compiler.lowering import Variant
 from pmns.compiler.modules import Module
-from pmns.compiler.request import Constant, File, make_request
+from pmns.compiler.request import Constant, File, make_request, refuse_for_circuit
 from pmns.compiler.steps import Given
 from pmns.ir.targets import COX_ROWER
 from pmns.representations.system import System
@@ -99,8 +99,7 @@ def compile(
         raise InputError("kernels must be a list of functions marked with @pmns.trace.kernel")
     request = make_request(**options)
     if target == COX_ROWER:
-        if only is not None:
-            raise InputError(f"--target {target} writes one formula as Verilog: leave out --only")
+        refuse_for_circuit({"--only": only is not None})
         return circuit.build(request)
     names = None if only is None else selection.checked(request, only)
     if names == [] and not with_forms:

@@ -307,7 +307,7 @@ def _require_portable(target: str, os: str | None, emit: Sequence[str], tune: bo
         raise InputError(f"--tune times machine code, and --target {target} writes C: leave one out")
 
 
-def _refuse_for_circuit(options: Mapping[str, object]) -> None:
+def refuse_for_circuit(options: Mapping[str, object]) -> None:
     for flag in (flag for flag, given in options.items() if given):
         raise InputError(f"--target {targets.COX_ROWER} writes one formula as Verilog: leave out {flag}")
 
@@ -359,15 +359,20 @@ def make_request(
         _require_portable(target, os, emit, tune)
         os = "linux"  # The default of a manifest, so that every host writes the same.
     if is_circuit := target == targets.COX_ROWER:
-        unfit: dict[str, object] = {
-            "--os": os,
-            "--with": features,
-            "--randomize": randomize,
-            "--pipeline": pipeline,
-        }
-        unfit |= {"--tune": tune, "--tuned": tuned, "other_fields": other_fields}
-        unfit |= {ROOT_FLAGS["fe"]: primitive_root, ROOT_FLAGS["sc"]: scalar_primitive_root}
-        _refuse_for_circuit(unfit | {f"--emit {each}": each != "mlir" for each in emit})
+        refuse_for_circuit(
+            {
+                "--os": os,
+                "--with": features,
+                "--randomize": randomize,
+                "--pipeline": pipeline,
+                "--tune": tune,
+                "--tuned": tuned,
+                "other_fields": other_fields,
+                ROOT_FLAGS["fe"]: primitive_root,
+                ROOT_FLAGS["sc"]: scalar_primitive_root,
+                **{f"--emit {each}": each != "mlir" for each in emit},
+            }
+        )
         os = "linux"
     os = _os(os, emit)
     served = targets.TARGETS if is_circuit else platforms.paths(target, os)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 
 from pmns.base.generated import MARK
+from pmns.base.numbers import crt_units
 from pmns.cox_rower.manifest import Circuit
 
 Memory = tuple[int, Sequence[int]]
@@ -56,7 +57,7 @@ def testbench(circuit: Circuit, trials: Sequence[tuple[Sequence[int], Sequence[i
         "WHOLE": f"{bits}'h{whole:x}",
     }
     memories: dict[str, Memory] = {
-        "units": (bits, circuit.units),
+        "units": (bits, crt_units(*circuit.moduli)),
         "weights": (bits, weights),
         "given": (circuit.width, [word for given, _ in trials for word in circuit.to_words(given)]),
         "expected": (bits, [value for _, expected in trials for value in expected]),

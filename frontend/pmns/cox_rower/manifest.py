@@ -5,6 +5,7 @@ import operator
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from pmns.base.numbers import crt_units
 from pmns.base.schema import Big, Record
 
 TO_WORDS = {
@@ -70,12 +71,6 @@ class Circuit(Record, kw_only=True):
     def moduli(self) -> list[int]:
         return [*map(int, self.conversion.first_base), *map(int, self.conversion.second_base)]
 
-    @property
-    def units(self) -> list[int]:
-        """Each is 1 modulo its modulus, and 0 modulo the others."""
-        whole = math.prod(self.moduli)
-        return [whole // m * pow(whole // m, -1, m) for m in self.moduli]
-
     def residues(self, integers: Sequence[int]) -> list[int]:
         return [integer % m for integer in integers for m in self.moduli]
 
@@ -94,7 +89,7 @@ class Circuit(Record, kw_only=True):
 
     def integers(self, words: Sequence[int]) -> list[int]:
         """The inverse of `residues`."""
-        units, whole = self.units, math.prod(self.moduli)
+        units, whole = crt_units(*self.moduli), math.prod(self.moduli)
         sums = (sum(map(operator.mul, words[i:], units)) for i in range(0, len(words), len(units)))
         return [(each + whole // 2) % whole - whole // 2 for each in sums]
 

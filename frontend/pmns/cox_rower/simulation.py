@@ -1,12 +1,12 @@
 """Runs a circuit's Verilog in Icarus Verilog or Verilator."""
 
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from pmns.base.errors import InputError
+from pmns.base.programs import captured
 from pmns.base.textfile import printable, quote
 from pmns.cox_rower import benches
 from pmns.cox_rower.manifest import Circuit
@@ -32,15 +32,7 @@ def _choose(wanted: str | None, work: int) -> str:
 
 def _call(command: Sequence[str], directory: str) -> None:
     try:
-        done = subprocess.run(
-            command,
-            cwd=directory,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            check=False,
-        )
+        done = captured(command, directory)
     except OSError as error:
         raise InputError(f"{command[0]} cannot be started: {error.strerror}") from None
     if done.returncode:

@@ -12,6 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from pmns.base.errors import InputError
+from pmns.base.numbers import crt_units
 from pmns.base.schema import Big, Record
 from pmns.ir.attributes import derive
 from pmns.ir.targets import Target
@@ -242,7 +243,7 @@ class Residues(Form):
     def __init__(self, system: RNS) -> None:
         self._p, self._moduli = system.p, [*itertools.chain(*system.bases)]
         self._whole, self._weights = math.prod(self._moduli), system.weights
-        self._units = [self._whole // m * pow(self._whole // m, -1, m) for m in self._moduli]
+        self._units = crt_units(*self._moduli)
         one, other = map(int, system.to_json()["bounds"][:2])
         self._ranges = [(-other, one)] if system.extensions else [(-one, one), (-other, other)]
         self._zeros = [[self._p], [-self._p]] if system.extensions else []
